@@ -1,0 +1,89 @@
+"""The entry point: the list of commands, and how a run ends."""
+
+import gc
+import io
+import os
+import sys
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from extractor.cli.console import complain
+from extractor.model.errors import SystemModelError
+
+# Each is a module of this package with a `command`, in the order that `--help` shows.
+COMMANDS = (
+    "coverage",
+    "generate",
+    "check",
+    "extract",
+    "show",
+    "diff",
+    "html",
+    "evaluations",
+    "serve",
+)
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"extractor.cli.{cmd_name}").command
+        return command
+
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            try:
+                super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except SystemModelError as error:
+            complain(f"error: {error}")
+            ctx.exit(2)
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+        except BrokenPipeError:
+            _discard_output()
+            ctx.exit(PIPE_CLOSED)
+        except OSError as error:
+            _discard_output()
+            place = error.filename or "output"
+            complain(f"error: {place}: {error.strerror or error}. Mend that and run again.")
+            ctx.exit(2)
+
+
+def _discard_output() -> None:
+    """Python flushes stdout once more as it exits, which would fail again, aloud."""
+    if sys.stdout is sys.__stdout__:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="system-model", message="system-model %(version)s")
+def cli() -> None:
+    """Model the classes of a source tree without running it, and keep its design docs true.
+
+    \b
+    Start here (no config is needed; PATH defaults to the current folder):
+      system-model coverage     see every class, and what could not be known
+      system-model generate     write design/generated/, then commit it
+      system-model check        in CI: fail when the pages or the rules no longer hold
+
+    Exit status: 0 clean, 1 findings, 2 could not do the job.
+    """
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # A run builds millions of objects that live to its end: looking for cycles among them is waste.
+    gc.set_threshold(200_000, 50, 1000)
+    cli.main(prog_name="system-model")

@@ -1,0 +1,1 @@
+"""Inheritance, uses and dependencies as graphs. The only importer of networkx."""

@@ -1,0 +1,65 @@
+"""Dependencies between files, and between any grouping of them."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Literal, NamedTuple
+
+import networkx as nx
+
+from extractor.model.cards import UseKind
+from extractor.model.tree import Model
+
+
+class Dependency(NamedTuple):
+    """One site where a file of the workspace depends on another."""
+
+    path: str
+    line: int
+    source: str
+    """The name of the class or module that depends."""
+    kind: Literal["imports", "inherits"] | UseKind
+    target_path: str
+    target: str
+
+
+def dependencies(model: Model) -> Iterator[Dependency]:
+    """Every import, base and use whose target is in the workspace."""
+    cards = {card.id: card for card in model.cards}
+    for module in model.modules:
+        for found in module.imports:
+            if found.path is not None:
+                yield Dependency(
+                    module.path, found.line, module.name, "imports", found.path, found.name
+                )
+    for card in model.cards:
+        for parent_id in (*card.base_ids, *(mixin.id for mixin in card.mixins)):
+            if parent := cards.get(parent_id):
+                yield Dependency(
+                    card.path, card.line, card.name, "inherits", parent.path, parent.name
+                )
+    for users in (model.cards, model.modules):
+        for user in users:
+            for use in user.uses:
+                if used := cards.get(use.id or ""):
+                    yield Dependency(use.path, use.line, user.name, use.kind, used.path, used.name)
+
+
+def between(
+    found: Iterable[Dependency], group_of: Callable[[str], str | None]
+) -> dict[tuple[str, str], list[Dependency]]:
+    """The dependencies that cross groups, by sorted pair. `group_of` maps a path to its group."""
+    crossing: dict[tuple[str, str], list[Dependency]] = {}
+    for dependency in found:
+        source, target = group_of(dependency.path), group_of(dependency.target_path)
+        if source is not None and target is not None and source != target:
+            crossing.setdefault((source, target), []).append(dependency)
+    return dict(sorted(crossing.items()))
+
+
+def between_units(model: Model) -> dict[tuple[str, str], list[Dependency]]:
+    return between(dependencies(model), {file.path: file.unit for file in model.files}.get)
+
+
+def cycles(edges: Iterable[tuple[str, str]]) -> list[list[str]]:
+    """The sorted members of each set of nodes that all reach each other."""
+    components = nx.strongly_connected_components(nx.DiGraph(list(edges)))
+    return sorted(sorted(members) for members in components if len(members) > 1)

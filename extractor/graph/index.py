@@ -1,0 +1,49 @@
+"""Look-ups over a model."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import networkx as nx
+
+from extractor.model.cards import Card, OutsideClass
+from extractor.model.tree import Model, Module
+
+
+def inheritance_graph(
+    cards: Iterable[Card], outside: Iterable[OutsideClass] = ()
+) -> "nx.DiGraph[str]":
+    """Edges run from a base or mixin to its child, by id, in the order given."""
+    graph: nx.DiGraph[str] = nx.DiGraph()
+    graph.add_edges_from((base, known.name) for known in outside for base in known.bases)
+    for card in cards:
+        graph.add_node(card.id)
+        graph.add_edges_from((base, card.id) for base in card.base_ids)
+        graph.add_edges_from((mixin.id, card.id) for mixin in card.mixins)
+    return graph
+
+
+class Index:
+    """A model by id and by path, with its inheritance graph. Every answer has a fixed order."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.cards: dict[str, Card] = {card.id: card for card in model.cards}
+        self.outside: dict[str, OutsideClass] = {known.name: known for known in model.outside}
+        self.modules: dict[str, Module] = {module.path: module for module in model.modules}
+        self._inheritance = inheritance_graph(model.cards, model.outside)
+        self._cards_by_unit: dict[str, list[Card]] = defaultdict(list)
+        for card in model.cards:
+            self._cards_by_unit[card.unit].append(card)
+
+    def cards_of(self, unit: str) -> Sequence[Card]:
+        return self._cards_by_unit.get(unit, ())
+
+    def children(self, class_id: str) -> list[str]:
+        """Ids of the direct subclasses, outside ones too, and of the classes that mix it in."""
+        return list(self._inheritance.successors(class_id)) if class_id in self._inheritance else []
+
+    def descendants(self, class_id: str) -> list[Card]:
+        if class_id not in self._inheritance:
+            return []
+        found = sorted(nx.descendants(self._inheritance, class_id))
+        return [self.cards[child] for child in found if child in self.cards]

@@ -1,0 +1,86 @@
+"""What a language gives to the shared stages, and what it gets from them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from extractor.model.cards import Card, OutsideClass
+from extractor.model.config import Config
+from extractor.model.tree import Gap, Module
+
+LedgerT = TypeVar("LedgerT")
+
+
+class UnreadableError(Exception):
+    """A file gives no facts at all. The reason says why, and what to do."""
+
+    def __init__(self, reason: str, line: int = 1) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.line = line
+
+
+@dataclass(frozen=True, slots=True)
+class SourceFile:
+    """A file to read, and where it stands."""
+
+    path: str
+    """Relative to the workspace."""
+    unit: str
+    language: str
+    import_path: str
+    """Relative to its import root, such as `shop/errors.py`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sources(Generic[LedgerT]):
+    """All files of one language in a workspace, in path order."""
+
+    files: Sequence[tuple[SourceFile, LedgerT | None]]
+    """An unreadable file has no ledger; its gap is reported already."""
+    config: Config
+    search: Callable[[str], LedgerT | None]
+    """The ledger of a path below the search paths, if there is such a file."""
+
+
+@dataclass(frozen=True, slots=True)
+class Resolution:
+    """Cards without `subclasses`, `used_by` and roles, which later stages add. Any order."""
+
+    cards: Sequence[Card]
+    modules: Sequence[Module]
+    outside: Sequence[OutsideClass]
+    gaps: Sequence[Gap]
+
+
+class Language(ABC, Generic[LedgerT]):
+    """One source language. Importing its module must be cheap: load the parser in `read`."""
+
+    name: str
+    suffixes: tuple[str, ...]
+    ledger_type: type[LedgerT]
+    """A msgspec Struct, so that it can cross processes and be cached."""
+    parser_distributions: tuple[str, ...]
+    """Their versions are part of the cache key."""
+    project_files: tuple[str, ...]
+    """Glob patterns of the file names that mark a folder as a unit."""
+    test_folders: tuple[str, ...]
+    test_files: tuple[str, ...]
+    """Glob patterns of file names."""
+
+    def claims(self, path_in_unit: str) -> bool:
+        """Whether a file with one of the suffixes belongs in the model."""
+        return True
+
+    def unavailable(self) -> str | None:
+        """Why files of this language cannot be read on this installation, with the remedy."""
+        return None
+
+    @abstractmethod
+    def read(self, data: bytes) -> LedgerT:
+        """The facts of one file, from its bytes alone. Raises UnreadableError."""
+
+    @abstractmethod
+    def resolve(self, sources: Sources[LedgerT]) -> Resolution:
+        """Resolve the names of all ledgers together. It runs with a deep stack."""

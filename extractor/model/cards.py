@@ -1,0 +1,164 @@
+"""A card is one class, resolved.
+
+Two units may each have a class of one name, so links between cards go by id. An id is opaque:
+look it up, never parse it. The id of a class outside the workspace is its name.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Kind = Literal[
+    "class", "dataclass", "namedtuple", "typeddict", "enum", "protocol", "module", "data", "struct"
+]
+Flag = Literal["abstract", "final", "frozen", "slots", "unnamed"]
+Visibility = Literal["public", "protected", "private"]
+Sort = Literal["abstract", "async", "class", "property", "static"]
+UseKind = Literal["holds", "takes", "returns", "constructs", "raises", "catches"]
+Confidence = Literal["low", "medium", "high"]
+
+
+def card_id(unit: str, name: str) -> str:
+    return f"{unit}:{name}"
+
+
+class Field(Struct, frozen=True):
+    """A field of a record, or a member of an enum. `origin` names the ancestor it comes from."""
+
+    name: str
+    type: str | None = None
+    default: str | None = None
+    origin: str | None = None
+
+
+class Attribute(Struct, frozen=True):
+    """A class or instance attribute that is no field."""
+
+    name: str
+    scope: Literal["class", "instance"]
+    visibility: Visibility = "public"
+    type: str | None = None
+    default: str | None = None
+
+
+class Method(Struct, frozen=True):
+    """A method or property. `signature` follows the name, as in `(self, x: int) -> str`."""
+
+    name: str
+    visibility: Visibility = "public"
+    signature: str = ""
+    sorts: tuple[Sort, ...] = ()
+    summary: str = ""
+    line: int = 0
+    overloads: tuple[str, ...] = ()
+    overrides: str | None = None
+    """The name of the nearest ancestor that has a method of this name."""
+
+
+class Use(Struct, frozen=True):
+    """One site where a class is used.
+
+    Under `uses`, `name` and `id` are those of the class that is used. Under `used_by` they are
+    the user's; a module has no id. `via` is the user's member or function that holds the site.
+    """
+
+    kind: UseKind
+    name: str
+    id: str | None
+    via: str
+    path: str
+    line: int
+
+
+class Mixin(Struct, frozen=True):
+    """A module mixed into a class, in languages that tell this from inheritance."""
+
+    how: str
+    name: str
+    id: str
+
+
+class Variant(Struct, frozen=True):
+    """What the class would be if another branch ran."""
+
+    guard: str
+    line: int
+    bases: tuple[str, ...] = ()
+    methods: tuple[str, ...] = ()
+
+
+class Evidence(Struct, frozen=True):
+    """One pattern that matched one card or module."""
+
+    pattern_id: str
+    artifact_path: str
+    artifact_name: str
+    asserted_role: str
+    confidence: Confidence
+    rationale: str
+
+
+class Card(Struct, frozen=True, kw_only=True):
+    """One class, resolved."""
+
+    name: str
+    unit: str
+    id: str
+    language: str
+    kind: Kind
+    form: str
+    path: str
+    line: int
+    module: str
+    """The name of the Module record of its file."""
+    package: str
+    """The group that it is documented in; "" at the top level."""
+    short_name: str
+    """The last part of `name`."""
+    public_name: str
+    """The shortest public path to it; `name` if there is no other."""
+    visibility: Visibility = "public"
+    local: bool = False
+    value: bool = False
+    error: bool = False
+    flags: tuple[Flag, ...] = ()
+    decorators: tuple[str, ...] = ()
+    metaclass: str | None = None
+    type_parameters: tuple[str, ...] = ()
+    summary: str = ""
+    bases: tuple[str, ...] = ()
+    base_ids: tuple[str, ...] = ()
+    mixins: tuple[Mixin, ...] = ()
+    mro: tuple[str, ...] = ()
+    mro_ids: tuple[str, ...] = ()
+    mro_complete: bool = True
+    subclasses: tuple[str, ...] = ()
+    fields: tuple[Field, ...] = ()
+    attributes: tuple[Attribute, ...] = ()
+    methods: tuple[Method, ...] = ()
+    to_implement: tuple[str, ...] = ()
+    """Abstract methods, its own or inherited, that a subclass still has to define."""
+    guard: str | None = None
+    """The condition under which it is declared."""
+    variants: tuple[Variant, ...] = ()
+    other_paths: tuple[str, ...] = ()
+    """Further files that reopen it."""
+    uses: tuple[Use, ...] = ()
+    used_by: tuple[Use, ...] = ()
+    role: str | None = None
+    role_basis: str = ""
+    evidence: tuple[Evidence, ...] = ()
+
+
+class OutsideClass(Struct, frozen=True, kw_only=True):
+    """A class that cards descend from, raise or catch, but that the workspace does not declare."""
+
+    name: str
+    language: str
+    short_name: str
+    bases: tuple[str, ...] = ()
+    mro: tuple[str, ...] = ()
+    mro_complete: bool = True
+    error: bool = False
+    root: bool = False
+    """True for what every class descends from, such as `object`: not worth drawing."""

@@ -1,0 +1,36 @@
+"""The keys of `[tool.system-model]`."""
+
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from extractor.model.policy import Policy
+
+
+class Factory(Struct, frozen=True, kw_only=True, rename="kebab"):
+    """A function that returns a new class in a way that cannot be read from its source."""
+
+    function: str
+    bases: tuple[str, ...] = ()
+    """Qualified names of bases that every result has."""
+    bases_from: tuple[int | str, ...] = ()
+    """Arguments, by position or keyword, that hold a base or a sequence of bases."""
+
+
+class Config(Policy, frozen=True, kw_only=True, rename="kebab"):
+    """A workspace's config. Every key is optional."""
+
+    units: tuple[str, ...] | None = None
+    roots: tuple[str, ...] | None = None
+    include: tuple[str, ...] = ()
+    exclude: tuple[str, ...] = ()
+    languages: tuple[str, ...] | None = None
+    python: str | None = None
+    platform: str = "linux"
+    search_paths: tuple[str, ...] = ()
+    factories: tuple[Factory, ...] = ()
+    output: str = "design/generated"
+    local_classes: bool = False
+    fail_under: Annotated[float, Meta(ge=0, le=100)] | None = None
+    store: str | None = None
+    project: str | None = None

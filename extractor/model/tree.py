@@ -1,0 +1,110 @@
+"""The model of a whole source tree. Paths are relative to the workspace, with forward slashes."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from extractor.model.cards import Card, Evidence, OutsideClass, Use
+
+SCHEMA = 1
+
+GapKind = Literal["unreadable", "lost-statement", "no-card", "ancestry", "members"]
+Outcome = Literal["unknown", "partial", "modelled", "no_classes"]
+
+
+class Gap(Struct, frozen=True, order=True):
+    """Something that could not be known.
+
+    `unreadable`: the file, or a part that could hide a class. `lost-statement`: a part that could
+    not. `no-card`: a class-making site. `ancestry`: a base, or the order of bases. `members`: some
+    fields or methods. Pages print the reason, so it holds no line number.
+    """
+
+    path: str
+    line: int
+    reason: str
+    kind: GapKind
+
+
+class Import(Struct, frozen=True):
+    """One import. `path` is the imported file, if the workspace has it."""
+
+    name: str
+    path: str | None
+    line: int
+    type_only: bool = False
+    in_function: bool = False
+
+
+class Inactive(Struct, frozen=True):
+    """A class statement that has no card because it does not run on the target."""
+
+    name: str
+    line: int
+    guard: str
+
+
+class Module(Struct, frozen=True, kw_only=True):
+    """One source file that could be read. Its path identifies it."""
+
+    name: str
+    unit: str
+    language: str
+    path: str
+    package: str
+    """The group that it is documented in. A package's own module has `package == name`."""
+    summary: str = ""
+    doc: str = ""
+    """The whole docstring, kept for packages only."""
+    functions: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+    """Every name that it binds at the top level, imported ones too."""
+    names_complete: bool = True
+    """False if it may have more names, such as through a star import."""
+    parents: tuple[str, ...] = ()
+    """The files that load before it because they enclose it."""
+    imports: tuple[Import, ...] = ()
+    uses: tuple[Use, ...] = ()
+    inactive: tuple[Inactive, ...] = ()
+    role: str | None = None
+    role_basis: str = ""
+    evidence: tuple[Evidence, ...] = ()
+
+
+class FileOutcome(Struct, frozen=True):
+    """How much of one file is in the model. `basis` names the rule that decided it."""
+
+    path: str
+    unit: str
+    language: str
+    outcome: Outcome
+    basis: str
+
+
+class EntryPoint(Struct, frozen=True):
+    """An entry point of a project file. `target` is as written there: `module:object`."""
+
+    group: str
+    name: str
+    target: str
+
+
+class Unit(Struct, frozen=True):
+    """A plugin or project with its own `design/`. The path of the workspace's own folder is "."."""
+
+    name: str
+    path: str
+    summary: str = ""
+    entry_points: tuple[EntryPoint, ...] = ()
+
+
+class Model(Struct, frozen=True, kw_only=True):
+    """All that is known of a source tree, in a fixed order."""
+
+    schema: int = SCHEMA
+    units: tuple[Unit, ...] = ()
+    cards: tuple[Card, ...] = ()
+    outside: tuple[OutsideClass, ...] = ()
+    modules: tuple[Module, ...] = ()
+    files: tuple[FileOutcome, ...] = ()
+    gaps: tuple[Gap, ...] = ()

@@ -1,0 +1,1 @@
+"""Values to text: pages, reports and the explorer."""

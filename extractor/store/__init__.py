@@ -1,0 +1,1 @@
+"""Recorded evaluations: the database, and the HTTP service in front of it."""

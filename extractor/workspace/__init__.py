@@ -1,0 +1,1 @@
+"""The disk: config, finding files, the cache, worker processes and written output."""

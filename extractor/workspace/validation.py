@@ -1,0 +1,61 @@
+"""Read what users write by hand into records, with errors that say what to change."""
+
+import codecs
+import re
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+import msgspec.inspect as shapes
+
+from extractor.model.errors import SystemModelError, did_you_mean
+
+T = TypeVar("T")
+MAX_TEXT_BYTES = 16 * 2**20
+
+
+def read_text(path: Path) -> str:
+    """A text file as editors save it: UTF-8, UTF-16 or Windows-1252, with any line ends."""
+    try:
+        if not path.is_file():
+            raise SystemModelError(f"{path}: not a regular file. Replace it with one.")
+        if path.stat().st_size > MAX_TEXT_BYTES:
+            raise SystemModelError(f"{path}: over the limit of 16 MiB. Make it smaller.")
+        data = path.read_bytes()
+    except OSError as error:
+        raise SystemModelError(f"{path}: {error.strerror}. Make it readable.") from error
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        text = data.decode("utf-16" if wide else "utf-8-sig")
+    except UnicodeDecodeError:
+        text = data.decode("cp1252", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def validated(raw: object, record: type[T], place: str) -> T:
+    """Convert parsed TOML or YAML. `place` names the file, and the part of it, in errors."""
+    _reject_unknown_keys(raw, shapes.type_info(record), place, "")
+    try:
+        return msgspec.convert(raw, record)
+    except msgspec.ValidationError as error:
+        cause, _, key = str(error).replace(" | null", "").partition(" - at `$")
+        where = f" `{re.sub(r'^[.]|`$', '', key)}`:" if key else ""
+        raise SystemModelError(f"{place}:{where} {cause}. Correct that value.") from error
+
+
+def _reject_unknown_keys(raw: object, shape: shapes.Type, place: str, table: str) -> None:
+    match shape, raw:
+        case shapes.UnionType(), _:
+            for member in shape.types:
+                _reject_unknown_keys(raw, member, place, table)
+        case shapes.VarTupleType() | shapes.ListType(), list():
+            for number, item in enumerate(raw):
+                _reject_unknown_keys(item, shape.item_type, place, f"{table}[{number}]")
+        case shapes.StructType(), dict():
+            known = {field.encode_name: field.type for field in shape.fields}
+            for key, value in raw.items():
+                dotted = f"{table}.{key}".lstrip(".")
+                if key not in known:
+                    hint = did_you_mean(str(key), known) or f" Known: {', '.join(sorted(known))}."
+                    raise SystemModelError(f"{place}: unknown key `{dotted}`.{hint}")
+                _reject_unknown_keys(value, known[key], place, dotted)
