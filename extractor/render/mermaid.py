@@ -1,0 +1,60 @@
+"""Mermaid flowcharts in which users' names stay text."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from typing import Literal, NamedTuple
+from zlib import crc32
+
+from extractor.render.terminal import one_line
+
+MAX_LABEL = 80
+
+_PLAIN = re.compile(r"(?!.*direction\s)[^\W_]+(?:(?:[-._ /]|::)[^\W_]+)*")
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]")
+_NOT_IN_ID = re.compile(r"[^A-Za-z0-9]+")
+_STYLES = {"outside": "fill:none,stroke-dasharray:4 3", "focus": "stroke-width:3px"}
+
+
+class Node(NamedTuple):
+    label: str
+    style: Literal["outside", "focus"] | None = None
+
+
+def label(text: str) -> str:
+    """Text for a place between double quotes, where Mermaid reads HTML and Markdown."""
+    text = one_line(text if len(text) <= MAX_LABEL else f"…{text[1 - MAX_LABEL :]}")
+    if _PLAIN.fullmatch(text):
+        return text
+    return _NOT_ALPHANUMERIC.sub(lambda found: f"#{ord(found[0])};", text or " ")
+
+
+def flowchart(
+    nodes: Mapping[str, Node],
+    edges: Iterable[tuple[str, str]],
+    direction: Literal["RL", "LR", "TB", "BT"] = "RL",
+) -> str:
+    """A diagram without its fence. Edges join keys of `nodes`; for inheritance, child to parent.
+
+    Mermaid refuses over 500 edges or 50,000 characters: the caller keeps it small.
+    """
+    ids = _ids(nodes)
+    lines = [f"flowchart {direction}"]
+    for key, node in nodes.items():
+        style = f":::{node.style}" if node.style else ""
+        lines.append(f'  {ids[key]}["{label(node.label)}"]{style}')
+    lines += [f"  {ids[source]} --> {ids[target]}" for source, target in edges]
+    used = {node.style for node in nodes.values()}
+    lines += [f"  classDef {name} {style}" for name, style in _STYLES.items() if name in used]
+    return "\n".join(lines)
+
+
+def _ids(nodes: Mapping[str, Node]) -> dict[str, str]:
+    """Ids come from labels, not from a counter, so that a new node changes no other line."""
+    # The prefix keeps them apart from keywords such as `end`.
+    ids = {key: f"n_{_NOT_IN_ID.sub('_', node.label)[-40:]}" for key, node in nodes.items()}
+    uses = Counter(ids.values())
+    return {
+        key: name if uses[name] == 1 else f"{name}_{crc32(ascii(key).encode()):08x}"
+        for key, name in ids.items()
+    }
