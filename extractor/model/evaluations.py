@@ -7,6 +7,8 @@ from msgspec import Meta, Struct
 
 from extractor.model.verdicts import Evaluator, Finding, Status
 
+MAX_PAGE_SIZE = 500
+MAX_OFFSET = 1_000_000_000
 HashStart = Annotated[str, Meta(pattern="^[0-9a-fA-F]{4,64}$")]
 
 
@@ -58,6 +60,12 @@ class EvaluationPage(Struct, frozen=True):
     total: int
 
 
+class Refusal(Struct, frozen=True):
+    """Why a request has no answer."""
+
+    detail: str
+
+
 class Query(Struct, frozen=True, kw_only=True):
     """Which evaluations to list. `snapshot` and `commit` are the starts of hashes."""
 
@@ -67,8 +75,8 @@ class Query(Struct, frozen=True, kw_only=True):
     unit: str | None = None
     snapshot: HashStart | None = None
     commit: HashStart | None = None
-    limit: Annotated[int, Meta(ge=1, le=500)] = 50
-    offset: Annotated[int, Meta(ge=0, le=1_000_000_000)] = 0
+    limit: Annotated[int, Meta(ge=1, le=MAX_PAGE_SIZE)] = 50
+    offset: Annotated[int, Meta(ge=0, le=MAX_OFFSET)] = 0
 
 
 class EvaluationSource(Protocol):
