@@ -14,7 +14,7 @@ Kind = Literal[
 Flag = Literal["abstract", "final", "frozen", "slots", "unnamed"]
 Visibility = Literal["public", "protected", "private"]
 Sort = Literal["abstract", "async", "class", "property", "static"]
-UseKind = Literal["holds", "takes", "returns", "constructs", "raises", "catches"]
+UseKind = Literal["holds", "takes", "returns", "constructs", "raises", "catches", "refers"]
 Confidence = Literal["low", "medium", "high"]
 
 
