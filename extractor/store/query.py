@@ -23,13 +23,16 @@ FILTERS = {
 
 def parse_query(given: Mapping[str, object], prefix: str = "") -> Query:
     """`prefix` goes before a filter's name in errors."""
+    values = {}
     for name, value in given.items():
         if name not in FILTERS:
             hint = did_you_mean(name, FILTERS) or f" Known: {', '.join(FILTERS)}."
             raise SystemModelError(f"unknown filter {name!r}.{hint}")
         try:
-            msgspec.convert({name: value}, Query, strict=False)
+            # Lax conversion reads numbers from text, but would take "null" for no filter at all.
+            one = msgspec.convert({name: value}, Query, strict=name not in ("limit", "offset"))
         except (msgspec.ValidationError, UnicodeError) as error:
             message = f"`{prefix}{name}` cannot be {value!r}. Give {FILTERS[name]}."
             raise SystemModelError(message) from error
-    return msgspec.convert(given, Query, strict=False)
+        values[name] = getattr(one, name)
+    return Query(**values)

@@ -75,7 +75,13 @@ def _conditions(query: Query) -> list[ColumnElement[bool]]:
         "evaluator": query.evaluator,
         "compliance_status": query.status,
     }
-    conditions = [evaluations.c[k] == storable(v) for k, v in exact.items() if v is not None]
+    # A hash selects few rows, which SQLite cannot know. `+ ""` keeps it off the other indexes.
+    by_hash = query.snapshot or query.commit
+    conditions = [
+        (evaluations.c[name] + "" if by_hash else evaluations.c[name]) == storable(value)
+        for name, value in exact.items()
+        if value is not None
+    ]
     if query.snapshot:
         conditions.append(_starts_with(evaluations.c.snapshot, query.snapshot))
     if query.commit:
@@ -127,7 +133,7 @@ def _fields(row: RowMapping) -> dict[str, Any]:
 
 def _sighting(row: RowMapping, prefix: str = "") -> Sighting:
     fields = {name: row[prefix + name] for name in Sighting.__struct_fields__}
-    return Sighting(**fields | {"seen_at": _utc(fields["seen_at"])})
+    return Sighting(seen_at=_utc(fields.pop("seen_at")), **fields)
 
 
 def _utc(time: datetime) -> datetime:

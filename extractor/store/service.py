@@ -166,8 +166,8 @@ def _responses(answer: type, *refusals: int) -> dict[int | str, dict[str, Any]]:
         schema = {"$ref": _SCHEMAS.format(name=record.__name__)}
         return {"description": description, "content": {"application/json": {"schema": schema}}}
 
-    refused = {status: described(_REFUSALS[status], Refusal) for status in refusals}
-    return {200: described("The answer.", answer), **refused}
+    answers = [(200, "The answer.", answer), *((s, _REFUSALS[s], Refusal) for s in refusals)]
+    return {status: described(text, record) for status, text, record in answers}
 
 
 def _refusal(status: int, detail: str) -> Response:
