@@ -1,8 +1,33 @@
 """Give cards and modules their evidence and role."""
 
-from extractor.model.tree import Model
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from extractor.evaluate.classifier import classify
+from extractor.evaluate.facts import Facts
+from extractor.evaluate.patterns import compile_patterns, evidence_for
+from extractor.evaluate.signals import SignalTests
+from extractor.model.cards import Card
+from extractor.model.tree import Model, Module
 from extractor.workspace.layout import Workspace
+from extractor.workspace.patterns import load_patterns
+
+ArtifactT = TypeVar("ArtifactT", Card, Module)
 
 
 def with_roles(model: Model, workspace: Workspace) -> Model:
-    return model
+    patterns = load_patterns(workspace)
+    compiled = compile_patterns(patterns, SignalTests(Facts(model)))
+    fallbacks = {unit: {p.id for p in found if p.fallback} for unit, found in patterns.items()}
+
+    def classified(artifact: ArtifactT, ancestry_known: bool) -> ArtifactT:
+        evidence = evidence_for(artifact, compiled[artifact.unit])
+        role, basis = classify(evidence, ancestry_known, fallbacks[artifact.unit])
+        return replace(artifact, role=role, role_basis=basis, evidence=evidence)
+
+    return replace(
+        model,
+        cards=tuple(classified(card, card.mro_complete) for card in model.cards),
+        modules=tuple(classified(module, True) for module in model.modules),
+    )

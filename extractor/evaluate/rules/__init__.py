@@ -1,0 +1,1 @@
+"""Enforcement: one file per kind of rule, then the baseline and the verdicts."""

@@ -1,0 +1,51 @@
+"""The `rules` evaluator of `check`, and its baseline."""
+
+from extractor.evaluate.rules.baseline import entry_locator
+from extractor.evaluate.rules.judgement import judge
+from extractor.evaluate.rules.verdicts import Setting, verdicts
+from extractor.model.errors import SystemModelError
+from extractor.model.policy import BASELINE_FILE
+from extractor.model.verdicts import Verdict
+from extractor.pipeline.analysis import Analysis
+from extractor.render.terminal import one_line
+from extractor.workspace.baseline import read_baseline, save_baseline
+from extractor.workspace.patterns import load_patterns
+from extractor.workspace.validation import read_text
+
+
+def rules_verdicts(analysis: Analysis) -> list[Verdict]:
+    """Judge the whole workspace, and report on the part that PATH selects."""
+    workspace, config_file = analysis.workspace, analysis.workspace.config_file
+    setting = Setting(
+        workspace_name=workspace.name,
+        selects=workspace.selects,
+        policy=workspace.config,
+        patterns=load_patterns(workspace),
+        config_path=config_file.name if config_file else "",
+        config_text=read_text(config_file) if config_file else "",
+        baseline=read_baseline(workspace.root),
+    )
+    judgement = judge(analysis.model, setting.policy, setting.patterns, setting.selects)
+    return verdicts(analysis.model, judgement, setting)
+
+
+def write_baseline(analysis: Analysis) -> str:
+    """Accept today's breaches at or below PATH, and leave the other entries as they are."""
+    workspace, model = analysis.workspace, analysis.model
+    judgement = judge(model, workspace.config, load_patterns(workspace), workspace.selects)
+    problems = [f"{gap.path}:{gap.line}: {gap.reason}" for gap in judgement.unreadable]
+    problems += [fault.message for fault in judgement.faults]
+    if problems:
+        lines = "".join(f"\n  {one_line(problem)}" for problem in problems)
+        raise SystemModelError(f"{BASELINE_FILE} is left as it is. Mend this first:{lines}")
+
+    old, locate = read_baseline(workspace.root).keys(), entry_locator(model)
+    current = {key for key, _ in judgement.breaches}
+    new = {entry for entry in old if entry in current or not workspace.selects(locate(entry))}
+    new |= {key for key, finding in judgement.breaches if workspace.selects(finding.path)}
+    save_baseline(workspace.root, new)
+    undecided = sum(entry.undecided for entry in new)
+    return (
+        f"{BASELINE_FILE}: {len(new - old)} added, {len(old - new)} removed, {len(new)} in all"
+        + (f", of which {undecided} undecided." if undecided else ".")
+    )
