@@ -5,7 +5,7 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import NamedTuple
 
-from extractor.evaluate.names import last_part
+from extractor.evaluate.globs import last_part
 from extractor.model.cards import Card, OutsideClass
 from extractor.model.tree import Gap, GapKind, Model, Module
 

@@ -17,7 +17,7 @@ from typing import Any
 from msgspec import UNSET
 
 from extractor.evaluate.facts import Artifact, Facts, Names, ancestor_ids, only_named, parent_ids
-from extractor.evaluate.names import Matcher, matcher, name_matcher, path_matcher, prefix_matcher
+from extractor.evaluate.globs import Matcher, matcher, name_matcher, path_matcher, prefix_matcher
 from extractor.model.cards import Card, OutsideClass
 from extractor.model.signals import COMBINATORS, PLACES, Members, Relative, Signals, words
 from extractor.model.tree import Module

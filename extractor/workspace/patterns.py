@@ -73,9 +73,11 @@ def _entries(path: Path) -> tuple[Any, ...]:
     except yaml.MarkedYAMLError as error:
         line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
         cause = ", ".join(filter(None, (error.context, error.problem)))
-        hint = "Quote a glob that starts with `*`." if "alias" in cause else "Correct the YAML."
+        hint = (
+            "Quote text that starts with `*` or `!`." if "alias" in cause else "Correct the YAML."
+        )
         raise SystemModelError(f"{path}{line}: {cause}. {hint}") from error
-    except (yaml.YAMLError, ValueError) as error:
+    except (yaml.YAMLError, ValueError) as error:  # A date such as 2024-13-01 gives the latter.
         raise SystemModelError(f"{path}: {str(error).splitlines()[0]}. Correct it.") from error
     if not isinstance(document, dict | None):
         raise SystemModelError(f"{path}: no `patterns:` key. Put the list of patterns below one.")
@@ -83,12 +85,13 @@ def _entries(path: Path) -> tuple[Any, ...]:
 
 
 class _CarefulLoader(yaml.SafeLoader):
-    """Refuses a repeated key, which would drop a signal, and aliases, which can grow unbounded."""
+    """Plain data only. A repeated key would drop a signal, and aliases can grow without bound."""
 
     def compose_node(self, parent: yaml.Node | None, index: Any) -> yaml.Node:
-        if self.check_event(yaml.AliasEvent):
-            mark = self.peek_event().start_mark  # type: ignore[no-untyped-call]
-            raise yaml.MarkedYAMLError(problem="aliases are not supported", problem_mark=mark)
+        event = self.peek_event()  # type: ignore[no-untyped-call]
+        if isinstance(event, yaml.AliasEvent) or event.tag:
+            problem = "aliases and tags are not supported"
+            raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
         return super().compose_node(parent, index)
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:

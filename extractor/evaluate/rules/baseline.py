@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from extractor.evaluate.names import prefixes
+from extractor.evaluate.globs import prefixes
 from extractor.model.policy import BreachKey
 from extractor.model.tree import Model
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from extractor.evaluate.facts import Facts
-from extractor.evaluate.names import prefixes
+from extractor.evaluate.globs import prefixes
 from extractor.evaluate.rules.breaches import (
     Breach,
     Report,

@@ -4,15 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 
 from extractor.evaluate.facts import Facts
-from extractor.evaluate.names import (
-    Matcher,
-    is_glob,
-    is_qualified,
-    matcher,
-    path_matcher,
-    prefix_matcher,
-    prefixes,
-)
+from extractor.evaluate.globs import Matcher, matcher, path_matcher, prefix_matcher, prefixes
 from extractor.evaluate.rules.breaches import Fault
 from extractor.model.errors import did_you_mean
 from extractor.model.patterns import PatternsByUnit
@@ -41,6 +33,8 @@ class Mentions:
             noun, known = "role", self._roles
         elif key == "unit":
             noun, known = "unit", [unit.name for unit in model.units]
+        elif key == "language":
+            noun, known = "language", {file.language for file in model.files}
         elif key == "path":
             noun, known, make = "file", [file.path for file in model.files], path_matcher
         elif key == "module" or (key == "imports" and self._is_ours(word)):
@@ -55,8 +49,8 @@ class Mentions:
 
     def _is_ours(self, word: str) -> bool:
         """Whether it is a qualified name below a module or class of the workspace."""
-        above = (prefix for prefix in list(prefixes(word))[1:] if not is_glob(prefix))
-        return is_qualified(word) and any(prefix in self._namespaces for prefix in above)
+        _, *above = prefixes(word)
+        return not self._namespaces.isdisjoint(above)
 
     @cached_property
     def _module_names(self) -> set[str]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from extractor.evaluate.facts import Facts
-from extractor.evaluate.names import prefix_matcher
+from extractor.evaluate.globs import prefix_matcher
 from extractor.evaluate.rules.breaches import Breach, Report, selects_nothing, with_reason
 from extractor.graph.loading import Load, first_steps
 from extractor.model.policy import BreachKey, Purity

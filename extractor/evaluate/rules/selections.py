@@ -8,7 +8,7 @@ import msgspec
 
 from extractor.evaluate.classifier import leading_roles
 from extractor.evaluate.facts import Artifact, Facts
-from extractor.evaluate.names import matcher, prefix_matcher
+from extractor.evaluate.globs import matcher, prefix_matcher
 from extractor.evaluate.patterns import applicable, compile_patterns
 from extractor.evaluate.rules.breaches import Breach, Report, selects_nothing, with_reason
 from extractor.evaluate.signals import SignalTests, Test, Truth, negate, settle
