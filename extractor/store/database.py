@@ -73,7 +73,8 @@ class Database:
                     connection.exec_driver_sql(statement)
                 yield connection
         except SQLAlchemyError as error:
-            cause = error.orig if isinstance(error, DBAPIError) else error
+            said = str(error.orig if isinstance(error, DBAPIError) else error)
+            cause = said.partition("\nLINE ")[0]  # PostgreSQL goes on to quote our SQL.
             remedy = "Check the store's URL, and that the database is up and lets you in."
             if self.address.file:
                 remedy = "Mend the file or its folder, or name another with --store."

@@ -43,11 +43,14 @@ def listen(host: str, port: int, token: str | None) -> socket.socket:
         )
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family)
+        listener = socket.create_server((host, port), family=family)
     except (OSError, TypeError, ValueError) as error:
         raise SystemModelError(
             f"cannot listen on {host} port {port}: {error}. Choose another --host or --port."
         ) from error
+    # Connections inherit this. Without it each answer on a reused one waits 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def url_of(listener: socket.socket) -> str:
