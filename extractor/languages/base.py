@@ -68,6 +68,8 @@ class Language(ABC, Generic[LedgerT]):
     test_folders: tuple[str, ...]
     test_files: tuple[str, ...]
     """Glob patterns of file names."""
+    catch_keyword = "except"
+    """What starts a handler of errors."""
 
     def claims(self, path_in_unit: str) -> bool:
         """Whether a file with one of the suffixes belongs in the model."""
