@@ -31,6 +31,7 @@ class Config(Policy, frozen=True, kw_only=True, rename="kebab"):
     factories: tuple[Factory, ...] = ()
     output: str = "design/generated"
     local_classes: bool = False
+    source_url: Annotated[str, Meta(pattern=r"^https?://[^\s()<>]+$")] | None = None
     fail_under: Annotated[float, Meta(ge=0, le=100)] | None = None
     store: str | None = None
     project: str | None = None
