@@ -1,0 +1,80 @@
+import shlex
+from pathlib import Path
+
+import click
+
+from extractor.cli.console import complain, say_data
+from extractor.cli.options import format_option, path_argument, reads_source
+from extractor.render.terminal import printable
+from extractor.workspace.options import ReadOptions
+
+
+@click.command("check", short_help="Fail if the pages, the notes or the rules no longer hold.")
+@path_argument
+@click.option(
+    "--only",
+    multiple=True,
+    type=click.Choice(("drift", "coverage", "references", "rules")),
+    help="Run just this evaluator. Repeat it for several.",
+)
+@format_option("text", "json", "github", "sarif")
+@click.option(
+    "--fail-under",
+    type=click.FloatRange(0, 100),
+    metavar="PERCENT",
+    help="Fail if a unit's coverage is lower.  [default: `fail-under` in the config]",
+)
+@click.option(
+    "--update-baseline", is_flag=True, help="First accept today's breaches of the design rules."
+)
+@click.option("--record", is_flag=True, help="Keep the verdicts, for `evaluations`.")
+@click.option("--store", metavar="URL", help="The database to record in.")
+@click.option("--run-id", metavar="ID", help="The CI run to record the verdicts under.")
+@reads_source
+def command(
+    path: Path,
+    only: tuple[str, ...],
+    output_format: str,
+    fail_under: float | None,
+    update_baseline: bool,
+    record: bool,
+    store: str | None,
+    run_id: str | None,
+    reading: ReadOptions,
+) -> None:
+    """The CI gate for each unit that PATH is in or holds. It changes no page.
+
+    \b
+      drift       the generated pages are those that the source gives
+      coverage    enough of the source is in the model
+      references  names in hand-written design/*.md exist
+      rules       the design rules of the config hold
+
+    Exit status: 0 clean, 1 findings, 2 could not judge.
+
+    \b
+    Examples:
+      system-model check
+      system-model check plugins/shop --only drift --format github
+    """
+    if not record and (store is not None or run_id is not None):
+        raise click.UsageError("--store and --run-id go with --record. Add it, or leave them out.")
+
+    from extractor.pipeline.analysis import analyse
+    from extractor.pipeline.check import check
+    from extractor.pipeline.rules import write_baseline
+    from extractor.render.check import FORMATS
+
+    analysis = analyse(path, reading)
+    if update_baseline:
+        click.echo(printable(write_baseline(analysis)), err=True)
+    mend = shlex.join(["system-model", "generate", *([] if path == Path() else [str(path)])])
+    report = check(analysis, only, fail_under, mend)
+    say_data(FORMATS[output_format](report))
+    for error in report.errors:
+        complain(f"error: {error}")
+    if record:
+        from extractor.pipeline.record import record as record_verdicts
+
+        click.echo(printable(record_verdicts(analysis, report.verdicts, store, run_id)), err=True)
+    raise click.exceptions.Exit(report.exit_code)

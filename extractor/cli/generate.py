@@ -1,0 +1,35 @@
+from pathlib import Path
+
+import click
+
+from extractor.cli.console import complain, say
+from extractor.cli.options import path_argument, reads_source
+from extractor.render.terminal import one_line, plural
+from extractor.workspace.options import ReadOptions
+
+
+@click.command("generate", short_help="Write the design pages of each unit.")
+@path_argument
+@reads_source
+def command(path: Path, reading: ReadOptions) -> None:
+    """Write design/generated/ in each unit that PATH is in or holds: an index, and a page for each
+    package with its classes, diagrams and cards. Commit the pages; `check` keeps them true.
+
+    Pages that are no longer needed are removed. Files that it did not write are never touched.
+
+    \b
+    Examples:
+      system-model generate
+      system-model generate plugins/shop
+    """
+    from extractor.pipeline.analysis import analyse
+    from extractor.pipeline.generate import generate
+
+    result = generate(analyse(path, reading))
+    for done in result.written:
+        counts = f"{done.unchanged} unchanged, {done.removed} removed"
+        say(f"{one_line(done.folder)}: {plural(done.changed, 'page')} written, {counts}")
+    for error in result.errors:
+        complain(f"error: {error}")
+    if result.errors:
+        raise click.exceptions.Exit(2)

@@ -1,0 +1,59 @@
+"""Generated pages: how one is told from a hand-written file, and what it says of a class."""
+
+import re
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+FORMAT = 1
+"""Raise it whenever the same source would give other pages."""
+
+_MARKER = re.compile(r"^<!-- system-model page (\S+), format (\d{1,9})\b.*-->$", re.MULTILINE)
+
+
+def marker(file_name: str) -> str:
+    """It names its own file, so that a page which someone copied or renamed is theirs."""
+    return (
+        f"<!-- system-model page {file_name}, format {FORMAT}."
+        " Do not edit: run `system-model generate`. -->"
+    )
+
+
+def marked(text: str) -> tuple[str, int] | None:
+    """The file name and the format in the text's marker."""
+    found = _MARKER.search(text)
+    return (found[1], int(found[2])) if found else None
+
+
+class StoredPage(Struct, frozen=True):
+    """A page on disk that `generate` wrote, with its line ends normalised."""
+
+    text: str
+    format: int
+
+
+class StoredPages(Struct, frozen=True):
+    """An output folder as it is on disk. `folder` is relative to the workspace."""
+
+    folder: str
+    pages: dict[str, StoredPage] = {}
+    foreign: tuple[str, ...] = ()
+    """The names of all else that is there."""
+
+    def in_the_way(self, names: Iterable[str]) -> dict[str, str]:
+        """The foreign file that each page would replace, on a disk that ignores case."""
+        foreign = {name.casefold(): name for name in self.foreign}
+        return {name: foreign[name] for name in names if name in foreign}
+
+
+class Outline(Struct, frozen=True):
+    """What a page says of one class, read back from its text."""
+
+    page: str
+    kind: str
+    bases: tuple[str, ...]
+    flags: tuple[str, ...]
+    members: dict[tuple[str, str], str]
+    """Each member as written, by sort ("field", "attribute" or "method") and name."""
+    rest: tuple[str, ...]
+    """Its other lines, without those that only mirror other classes."""

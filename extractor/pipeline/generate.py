@@ -1,0 +1,97 @@
+"""Render the pages that PATH selects, and write them."""
+
+import posixpath
+from collections import defaultdict
+from dataclasses import dataclass
+
+from extractor.model.errors import SystemModelError
+from extractor.model.pages import StoredPages
+from extractor.model.tree import Gap, Unit
+from extractor.pipeline.analysis import Analysis
+from extractor.render.pages.book import Book
+from extractor.render.pages.templating import Templates, UserTemplate
+from extractor.render.terminal import one_line
+from extractor.workspace.design import read_templates
+from extractor.workspace.layout import is_within
+from extractor.workspace.pages import Written, read_pages, write_pages
+
+
+@dataclass(frozen=True, slots=True)
+class Target:
+    """A unit to document, or the root of a tree."""
+
+    unit: Unit
+    unreadable: list[Gap]
+    """While there are any, its pages would lack classes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Generated:
+    written: list[Written]
+    errors: list[str]
+
+
+def generate(analysis: Analysis) -> Generated:
+    """A unit that cannot be done keeps its pages, and does not stop the others."""
+    printer, chosen = Printer(analysis), targets(analysis)
+    written, errors = [], unreadable_errors(analysis, chosen)
+    for unit in (target.unit for target in chosen if not target.unreadable):
+        try:
+            pages, stored = printer.pages(unit), printer.stored(unit)
+            if pages or stored.pages:
+                written.append(write_pages(analysis.workspace.root, stored, pages))
+        except SystemModelError as error:
+            errors.append(str(error))
+    return Generated(written, list(dict.fromkeys(errors)))
+
+
+def targets(analysis: Analysis) -> list[Target]:
+    """The units that PATH is in or holds, and last the root if PATH holds them all."""
+    workspace, model = analysis.workspace, analysis.model
+    unit_of = {file.path: file.unit for file in model.files}
+    unreadable = defaultdict(list)
+    for gap in model.gaps:
+        if gap.kind == "unreadable":
+            unreadable[unit_of.get(gap.path)].append(gap)
+    touched = {unit for path, unit in unit_of.items() if workspace.selects(path)}
+    below_root = [unit for unit in model.units if unit.path != "."]
+    found = [
+        Target(unit, unreadable[unit.name])
+        for unit in below_root
+        if unit.name in touched or workspace.selects(unit.path)
+    ]
+    root = next((unit for unit in model.units if unit.path == "."), Unit(workspace.name, "."))
+    if root in model.units and root.name in set(unit_of.values()):
+        return [*found, Target(root, unreadable[root.name])] if root.name in touched else found
+    inside_a_unit = any(is_within(workspace.selection, unit.path) for unit in below_root)
+    if all(map(workspace.selects, unit_of)) and not inside_a_unit:
+        found.append(Target(root, [gap for target in found for gap in target.unreadable]))
+    return found
+
+
+def unreadable_errors(analysis: Analysis, chosen: list[Target]) -> list[str]:
+    """One message for all unreadable files, since one line of config leaves them all out."""
+    gaps = sorted({gap for target in chosen for gap in target.unreadable})
+    causes = [one_line(f"{gap.path}:{gap.line}: {gap.reason}") for gap in gaps]
+    advice = analysis.workspace.exclusion_advice(sorted({gap.path for gap in gaps}))
+    return ["\n".join([*causes, advice])] if gaps else []
+
+
+class Printer:
+    """A unit's pages as they should be, and as they are."""
+
+    def __init__(self, analysis: Analysis) -> None:
+        self._root = analysis.workspace.root
+        self._book = Book(analysis.index, analysis.workspace.config)
+        self._templates: dict[tuple[str, ...], Templates] = {}
+
+    def pages(self, unit: Unit) -> dict[str, str]:
+        texts = read_templates(self._root, unit.path)
+        if (paths := tuple(texts)) not in self._templates:
+            self._templates[paths] = Templates(
+                {posixpath.basename(path): UserTemplate(path, texts[path]) for path in paths}
+            )
+        return self._book.pages(unit, self._templates[paths])
+
+    def stored(self, unit: Unit) -> StoredPages:
+        return read_pages(self._root, self._book.site.folder(unit.path))

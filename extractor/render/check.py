@@ -1,0 +1,191 @@
+"""The result of `check`, for people and for CI services."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from textwrap import indent
+from urllib.parse import quote
+
+from extractor.model.verdicts import Evaluator, Finding, Status, Verdict
+from extractor.render.json import to_json
+from extractor.render.terminal import one_line, plural, printable
+
+_EXIT_CODES: dict[Status, int] = {"compliant": 0, "non_compliant": 1, "errored": 2}
+_MAX_DIFFS = 5
+_PURPOSES: dict[Evaluator, str] = {
+    "drift": "Generated pages match the source.",
+    "coverage": "The classes of the source are in the model.",
+    "references": "Names in hand-written design notes exist.",
+    "rules": "The design rules of the config hold.",
+}
+
+
+def worst(verdicts: Iterable[Verdict]) -> Status:
+    return max((v.status for v in verdicts), key=_EXIT_CODES.__getitem__, default="compliant")
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    verdicts: Sequence[Verdict]
+    errors: Sequence[str]
+    """Why some could not judge, each with its remedy."""
+    mend: str
+    """The command that brings pages up to date."""
+    folder: str
+    """Where the workspace is in its repository."""
+
+    @property
+    def exit_code(self) -> int:
+        return 2 if self.errors else _EXIT_CODES[worst(self.verdicts)]
+
+    @property
+    def drifted(self) -> bool:
+        return any(v.evaluator == "drift" and v.status == "non_compliant" for v in self.verdicts)
+
+
+def as_text(report: Report) -> str:
+    lines = []
+    diffs = 0
+    for verdict, finding in _distinct(report):
+        # Errors go to stderr. Gaps are the business of `coverage`, unless they fail the check.
+        is_gap = verdict.evaluator == "coverage" and verdict.status == "compliant"
+        if is_gap or (report.errors and finding.code in ("error", "unreadable")):
+            continue
+        label = verdict.evaluator if finding.blocking else f"{verdict.evaluator} (warning)"
+        lines.append(one_line(f"{finding.path}:{finding.line}: {label}: {finding.message}"))
+        diffs += verdict.evaluator == "drift"
+        if detail := _without_diff(finding) if diffs > _MAX_DIFFS else finding.detail:
+            lines.append(indent(printable(detail), "    "))
+    return "\n".join([*lines, *[""] * bool(lines), *_summary(report)])
+
+
+def as_json(report: Report) -> bytes:
+    mend = report.mend if report.drifted else None
+    status = worst(report.verdicts)
+    return to_json({"schema": 1, "status": status, "verdicts": report.verdicts, "mend": mend})
+
+
+def as_github(report: Report) -> str:
+    """Workflow commands, which GitHub Actions shows beside the lines that they name."""
+    lines = []
+    for verdict, finding in _distinct(report):
+        place = f"file={_property(_path(report, finding))},line={max(finding.line, 1)}"
+        title = _property(f"system-model {verdict.evaluator}")
+        message = _data(_message(report, verdict, finding))
+        lines.append(f"::{_level(finding)} {place},title={title}::{message}")
+    return "\n".join([*lines, *_summary(report)])
+
+
+def as_sarif(report: Report) -> bytes:
+    """SARIF 2.1.0, for code scanning."""
+    from importlib.metadata import version
+
+    found = {f"{v.evaluator}/{finding.code}": v.evaluator for v, finding in _distinct(report)}
+    rules = [
+        {
+            "id": rule,
+            "shortDescription": {"text": rule},
+            "fullDescription": {"text": _PURPOSES[evaluator]},
+            "help": {"text": f"See it with `system-model check --only {evaluator}`."},
+        }
+        for rule, evaluator in sorted(found.items())
+    ]
+    results = [
+        {
+            "ruleId": f"{verdict.evaluator}/{finding.code}",
+            "level": _level(finding),
+            "message": {"text": _sarif_text(_message(report, verdict, finding))},
+            "locations": [
+                {
+                    "physicalLocation": {
+                        "artifactLocation": {"uri": quote(_path(report, finding))},
+                        "region": {"startLine": max(finding.line, 1)},
+                    }
+                }
+            ],
+        }
+        for verdict, finding in _distinct(report)
+    ]
+    driver = {"name": "system-model", "version": version("system-model"), "rules": rules}
+    invocation = {"executionSuccessful": report.exit_code != 2}
+    run = {"tool": {"driver": driver}, "invocations": [invocation], "results": results}
+    schema = "https://json.schemastore.org/sarif-2.1.0.json"
+    return to_json({"$schema": schema, "version": "2.1.0", "runs": [run]})
+
+
+FORMATS: dict[str, Callable[[Report], str | bytes]] = {
+    "text": as_text,
+    "json": as_json,
+    "github": as_github,
+    "sarif": as_sarif,
+}
+
+
+def _distinct(report: Report) -> Iterator[tuple[Verdict, Finding]]:
+    """An unreadable file stops every evaluator, and is told once."""
+    seen = set()
+    for verdict in report.verdicts:
+        for finding in verdict.findings:
+            if finding not in seen:
+                seen.add(finding)
+                yield verdict, finding
+
+
+def _summary(report: Report) -> Iterator[str]:
+    by_evaluator = defaultdict(list)
+    for verdict in report.verdicts:
+        by_evaluator[verdict.evaluator].append(verdict)
+    for evaluator, verdicts in by_evaluator.items():
+        yield f"{evaluator:<11} {_outcome(verdicts)}"
+    if report.drifted:
+        yield f"\nTo bring the pages up to date, run: {one_line(report.mend)}"
+
+
+def _outcome(verdicts: list[Verdict]) -> str:
+    parts = []
+    if failed := [verdict for verdict in verdicts if verdict.status == "non_compliant"]:
+        count = sum(finding.blocking for verdict in failed for finding in verdict.findings)
+        parts.append(f"failed: {plural(count, 'finding')} in {_units(failed)}")
+    if errored := [verdict for verdict in verdicts if verdict.status == "errored"]:
+        parts.append(f"could not judge {_units(errored)}")
+    return "; ".join(parts) or "ok"
+
+
+def _units(verdicts: list[Verdict]) -> str:
+    names = ", ".join(one_line(verdict.unit) for verdict in verdicts)
+    return names if len(verdicts) <= 5 else plural(len(verdicts), "unit")
+
+
+def _without_diff(finding: Finding) -> str:
+    if finding.code != "changed-page":
+        return finding.detail
+    return "\n".join(line for line in finding.detail.split("\n") if line[:1] not in "+-…")
+
+
+def _message(report: Report, verdict: Verdict, finding: Finding) -> str:
+    is_drift = verdict.evaluator == "drift" and verdict.status == "non_compliant"
+    parts = (finding.message, finding.detail, f"Run: {report.mend}" if is_drift else "")
+    return printable("\n".join(filter(None, parts)))
+
+
+def _level(finding: Finding) -> str:
+    return "error" if finding.blocking else "warning"
+
+
+def _path(report: Report, finding: Finding) -> str:
+    return printable(posixpath.normpath(f"{report.folder}/{finding.path}"))
+
+
+def _data(text: str) -> str:
+    return text.replace("%", "%25").replace("\n", "%0A")
+
+
+def _property(text: str) -> str:
+    return _data(text).replace(":", "%3A").replace(",", "%2C")
+
+
+def _sarif_text(text: str) -> str:
+    """Brackets would make a link, and braces a placeholder."""
+    text = text.replace("[", "\\[").replace("]", "\\]")
+    return text.replace("{", "{{").replace("}", "}}")

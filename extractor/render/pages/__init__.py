@@ -1,0 +1,1 @@
+"""Design pages: `site` places each card, views turn cards into Markdown, templates lay it out."""

@@ -1,0 +1,43 @@
+"""All pages of one output folder."""
+
+from functools import cached_property
+
+from extractor.graph.index import Index
+from extractor.model.config import Config
+from extractor.model.tree import Unit
+from extractor.render.markdown import escape
+from extractor.render.pages.extension import Implementers
+from extractor.render.pages.index import IndexView, index_view, workspace_view
+from extractor.render.pages.package import package_view
+from extractor.render.pages.site import INDEX, Links, Site
+from extractor.render.pages.templating import Templates
+
+
+class Book:
+    def __init__(self, index: Index, config: Config) -> None:
+        self.site = Site(index, config)
+
+    @cached_property
+    def _implementers(self) -> Implementers:
+        return Implementers(self.site)
+
+    def pages(self, unit: Unit, templates: Templates) -> dict[str, str]:
+        """The text of each page by file name. The root of a tree needs no source to have one."""
+        site = self.site
+        if unit.name in site.units_with_source and site.units[unit.name] == unit:
+            index = index_view(site, unit, self._implementers)
+        elif unit.path == "." and site.is_tree:
+            workspace = workspace_view(site, Links(site, None, INDEX))
+            index = IndexView(
+                title=escape(unit.name), summary=escape(unit.summary), workspace=workspace
+            )
+            return {INDEX: templates.render("index.md.j2", INDEX, index)}
+        else:
+            return {}
+        return {INDEX: templates.render("index.md.j2", INDEX, index)} | {
+            page: templates.render(
+                "package.md.j2", page, package_view(site, unit.name, package, page)
+            )
+            for package in site.packages(unit.name).values()
+            for page in package.parts
+        }

@@ -1,0 +1,194 @@
+"""The index of a unit, and that of a workspace with several."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+
+from msgspec import Struct
+
+from extractor.model.cards import Card
+from extractor.model.tree import Unit
+from extractor.render.markdown import code, escape
+from extractor.render.pages.cards import shortened, summary
+from extractor.render.pages.extension import ExtensionPoint, Implementers, is_extension_point
+from extractor.render.pages.overview import (
+    Overview,
+    package_overview,
+    unit_dependencies,
+    unit_overview,
+)
+from extractor.render.pages.package import Table, one_line_summary, table
+from extractor.render.pages.site import INDEX, MAX_LINKS, Links, Package, Site, capped
+
+_MAX_ROWS = 300
+_MAX_POINTS = 150
+_MAX_DEPTH = 10
+_KEY_CLASSES = 4
+_MAIN_BASES = 15
+_MANY_SUBCLASSES = 4
+
+
+class WorkspaceView(Struct, frozen=True):
+    overview: Overview | None
+    units: Table
+
+
+class IndexView(Struct, frozen=True, kw_only=True):
+    title: str
+    summary: str = ""
+    workspace: WorkspaceView | None = None
+    depends_on: Sequence[str] = ()
+    overview: Overview | None = None
+    packages: Table | None = None
+    extension_points: Sequence[ExtensionPoint] = ()
+    main_bases: Table | None = None
+    entry_points: Table | None = None
+    exceptions: Sequence[str] = ()
+    values: Table | None = None
+    gaps: Sequence[str] = ()
+
+
+def workspace_view(site: Site, links: Links) -> WorkspaceView:
+    weights = unit_dependencies(site)
+    needs = defaultdict(list)
+    for source, target in sorted(weights):
+        needs[source].append(links.to_unit(target))
+    rows = [
+        [links.to_unit(name), one_line_summary(_about(site, unit)), _joined(needs[name])]
+        for name, unit in sorted(site.units.items())
+        if name in site.units_with_source
+    ]
+    return WorkspaceView(unit_overview(weights), table("", ("Unit", "Summary", "Depends on"), rows))
+
+
+def index_view(site: Site, unit: Unit, implementers: Implementers) -> IndexView:
+    links = Links(site, unit.name, INDEX)
+    cards = site.cards_of(unit.name)
+    needs = sorted({target for _, (target, _) in site.dependencies[unit.name]} - {unit.name})
+    points = [implementers.view(card, links) for card in cards if is_extension_point(card)]
+    if len(points) > _MAX_POINTS:
+        points[_MAX_POINTS:] = [ExtensionPoint("… and more", "", [])]
+    packages = [_package_row(unit, p, links) for p in site.packages(unit.name).values()]
+    values = [_value_row(card, links) for card in cards if card.value]
+    gaps = sorted({(gap.path, gap.reason) for gap in site.gaps[unit.name]})
+    return IndexView(
+        title=escape(unit.name),
+        summary=summary(_about(site, unit)),
+        workspace=workspace_view(site, links) if unit.path == "." and site.is_tree else None,
+        depends_on=[links.to_unit(name) for name in needs],
+        overview=package_overview(site, unit.name),
+        packages=_table(("Package", "Summary", "Key classes"), packages, limit=len(packages)),
+        extension_points=points,
+        main_bases=_table(("Class", "Summary", "Some subclasses"), _main_bases(cards, links)),
+        entry_points=_table(("Group", "Name", "Target"), _entry_points(unit, cards, links)),
+        exceptions=_exception_tree([card for card in cards if card.error], links),
+        values=_table(("Class", "Fields", "Summary"), values),
+        gaps=capped([f"{links.to_file(path)}: {summary(why)}" for path, why in gaps], _MAX_ROWS),
+    )
+
+
+def _table(columns: Sequence[str], rows: list[list[str]], limit: int = _MAX_ROWS) -> Table | None:
+    if len(rows) > limit:
+        rows = [*rows[:limit], ["… and more", "", ""]]
+    return table("", columns, rows) if rows else None
+
+
+def _joined(links: Sequence[str], limit: int = MAX_LINKS) -> str:
+    return ", ".join(capped(links, limit))
+
+
+def _about(site: Site, unit: Unit) -> str:
+    """The project's description, or else what its outermost package says of itself."""
+    packages = site.packages(unit.name)
+    top = min(packages, key=len, default="")
+    module = packages[top].module if top and all(p.startswith(top) for p in packages) else None
+    return unit.summary or (module.summary if module else "")
+
+
+def _foremost(cards: Iterable[Card], score: Callable[[Card], int], count: int) -> list[Card]:
+    """Listed by name and not by rank, which would change with every use."""
+    public = [card for card in cards if card.visibility == "public"]
+    return sorted(sorted(public, key=score, reverse=True)[:count], key=lambda card: card.name)
+
+
+def _reach(card: Card) -> int:
+    return len(card.subclasses) + len({use.name for use in card.used_by})
+
+
+def _package_row(unit: Unit, package: Package, links: Links) -> list[str]:
+    cards = [card for part in package.parts.values() for card in part]
+    key = _foremost([card for card in cards if not card.error] or cards, _reach, _KEY_CLASSES)
+    return [
+        links.to_package(unit.name, package.name),
+        one_line_summary(package.module.summary if package.module else ""),
+        _joined([links.to_class_as(card.id, links.site.place(card).title) for card in key]),
+    ]
+
+
+def _main_bases(cards: Sequence[Card], links: Links) -> list[list[str]]:
+    """Much code is extended by subclassing classes that are not marked abstract."""
+    extended = [
+        card
+        for card in cards
+        if len(card.subclasses) >= _MANY_SUBCLASSES and not (card.error or is_extension_point(card))
+    ]
+    return [
+        [
+            links.to_class(card.id),
+            one_line_summary(card.summary),
+            ", ".join(links.to_classes(links.site.index.children(card.id))[:3]),
+        ]
+        for card in _foremost(extended, lambda card: len(card.subclasses), _MAIN_BASES)
+    ]
+
+
+def _entry_points(unit: Unit, cards: Sequence[Card], links: Links) -> list[list[str]]:
+    ids = {name: card.id for card in cards for name in (card.public_name, card.name)}
+    return [
+        [
+            code(entry.group),
+            code(entry.name),
+            links.to_class_as(ids.get(entry.target.replace(":", "."), ""), entry.target),
+        ]
+        for entry in unit.entry_points
+    ]
+
+
+def _value_row(card: Card, links: Links) -> list[str]:
+    fields = _joined([code(shortened(field.name)) for field in card.fields], 10)
+    return [links.to_class(card.id), fields, one_line_summary(card.summary)]
+
+
+def _exception_tree(errors: Sequence[Card], links: Links) -> list[str]:
+    """The lines of a nested list, from the language's own exceptions down."""
+    index = links.site.index
+
+    def error_bases(class_id: str) -> list[str]:
+        card, known = index.cards.get(class_id), index.outside.get(class_id)
+        bases = card.base_ids if card else known.bases if known else ()
+        return [b for b in bases if (p := index.cards.get(b) or index.outside.get(b)) and p.error]
+
+    children: dict[str | None, list[str]] = defaultdict(list)
+    parents: dict[str, list[str]] = {}
+    for card in errors:
+        node: str | None = card.id
+        while node and node not in parents:
+            parents[node] = error_bases(node)
+            main = next(iter(parents[node]), None)
+            children[main].append(node)
+            node = main
+
+    def below(node: str | None, depth: int) -> list[tuple[str, int]]:
+        return [(child, depth) for child in sorted(children[node], key=links.label, reverse=True)]
+
+    lines: list[str] = []
+    pending = below(None, 0)
+    while pending and len(lines) < 2 * _MAX_ROWS:
+        node, depth = pending.pop()
+        line = f"{'    ' * min(depth, _MAX_DEPTH)}- {links.to_class(node)}"
+        if others := parents[node][depth <= _MAX_DEPTH :]:
+            line += f" (also a kind of {_joined([code(links.label(other)) for other in others])})"
+        if node in index.cards and index.cards[node].summary:
+            line += f" — {one_line_summary(index.cards[node].summary)}"
+        lines.append(line)
+        pending += below(node, depth + 1)
+    return [*lines, "- … and more"] if pending else lines

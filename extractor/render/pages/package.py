@@ -1,0 +1,91 @@
+"""The page of one package, or of one part of a large one."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from extractor.model.cards import Card
+from extractor.render.markdown import cell, code, escape, paragraphs
+from extractor.render.pages.cards import CardView, card_view, shortened, summary
+from extractor.render.pages.hierarchy import Diagram, diagrams
+from extractor.render.pages.names import within
+from extractor.render.pages.site import INDEX, MAX_LINKS, Links, Package, Site, capped
+
+_MAX_DOC = 20_000
+_ONE_LINE = 120
+
+
+class Table(Struct, frozen=True):
+    """Cells that are ready for a table. A column that would be empty is left out."""
+
+    title: str
+    columns: list[str]
+    rows: list[list[str]]
+
+
+class PackageView(Struct, frozen=True):
+    title: str
+    unit: str
+    doc: str
+    parts: list[str]
+    depends_on: list[str]
+    tables: list[Table]
+    diagrams: list[Diagram]
+    cards: list[CardView]
+
+
+def table(title: str, columns: Sequence[str], rows: Sequence[Sequence[str]]) -> Table:
+    kept = [number for number in range(len(columns)) if any(row[number] for row in rows)]
+    return Table(title, [columns[n] for n in kept], [[cell(row[n]) for n in kept] for row in rows])
+
+
+def one_line_summary(text: str) -> str:
+    return summary(text, _ONE_LINE)
+
+
+def package_view(site: Site, unit: str, package: Package, page: str) -> PackageView:
+    links = Links(site, unit, page)
+    cards = package.parts[page]
+    first = page == package.page
+    number = list(package.parts).index(page) + 1
+    targets = sorted(to for source, to in site.dependencies[unit] if source == package.name)
+    doc = package.module.doc if package.module and first else ""
+    return PackageView(
+        title=escape(package.title) + ("" if first else f", part {number}"),
+        unit=f"[{escape(unit)}]({INDEX})",
+        doc=paragraphs(shortened(doc, _MAX_DOC)),
+        parts=_parts(package, page),
+        depends_on=capped([links.to_package(*to) for to in targets if first], MAX_LINKS),
+        tables=_tables(cards, links),
+        diagrams=diagrams(cards, links),
+        cards=[card_view(card, links) for card in cards],
+    )
+
+
+def _parts(package: Package, current: str) -> list[str]:
+    if len(package.parts) == 1:
+        return []
+    lines = []
+    for number, (page, cards) in enumerate(package.parts.items(), 1):
+        first, last = (code(within(card.name, package.name)) for card in (cards[0], cards[-1]))
+        name = f"**Part {number}**" if page == current else f"[Part {number}]({page})"
+        lines.append(f"{name}: {first} to {last}")
+    return lines
+
+
+def _tables(cards: Sequence[Card], links: Links) -> list[Table]:
+    """A table for each role, and last the classes that have none."""
+    rows: dict[str, list[list[str]]] = defaultdict(list)
+    for card in cards:
+        bases = ", ".join(code(links.label(base)) for base in card.base_ids)
+        rows[card.role or ""].append(
+            [links.to_class(card.id), bases, one_line_summary(card.summary)]
+        )
+    others = "Other classes" if len(rows) > 1 else ""
+    return [
+        table(
+            f"Role: {escape(role)}" if role else others, ("Class", "Bases", "Summary"), rows[role]
+        )
+        for role in sorted(rows, key=lambda role: (not role, role))
+    ]
