@@ -1,0 +1,36 @@
+from pathlib import Path
+
+import click
+
+from extractor.cli.console import say, say_data
+from extractor.cli.options import format_option, path_argument, reads_source, warn_of_unreadable
+from extractor.workspace.options import ReadOptions
+
+
+@click.command("show", short_help="Print one class: its card, ancestors, descendants and users.")
+@click.argument("name")
+@path_argument
+@format_option("text", "json", "mermaid")
+@reads_source
+def command(name: str, path: Path, output_format: str, reading: ReadOptions) -> None:
+    """Print the class NAME: its card and role, what it inherits, its descendants and its users.
+
+    NAME is a qualified, public or short name, or UNIT:NAME where two units have the same one.
+    It may be a base outside the workspace. Among namesakes, those at or below PATH are preferred.
+
+    \b
+    Examples:
+      system-model show Refused
+      system-model show Exception          every error, and who raises or catches the base
+      system-model show shop.Cart --format mermaid
+    """
+    from extractor.pipeline.show import show
+    from extractor.render.json import to_json
+    from extractor.render.show import profile_mermaid, profile_text
+
+    profile, index = show(name, path, reading)
+    warn_of_unreadable(index.model)
+    if output_format == "json":
+        say_data(to_json(profile))
+    else:
+        say(profile_text(profile) if output_format == "text" else profile_mermaid(profile, index))

@@ -1,0 +1,1 @@
+"""What changed in the design between two models."""

@@ -1,0 +1,125 @@
+"""Tell which unit or class of before is which of today."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from posixpath import basename
+from typing import Generic, TypeVar
+
+from extractor.model.cards import Card
+from extractor.model.tree import Model, Unit
+
+T = TypeVar("T", Card, Unit)
+
+# The share of their traits that two classes must have in common to be called one.
+MOVED = 0.25
+RENAMED = 0.6
+MOVED_UNDER_A_COMMON_NAME = 0.8
+MAX_COMPARISONS = 40_000
+"""In one group of candidates. A larger one is left to the steps that need no comparing."""
+
+
+def pair_units(before: Model, now: Model) -> dict[str, Unit]:
+    """Today's unit for each earlier name. A unit may be named after a folder that was renamed."""
+    contents: dict[Unit, set[str]] = defaultdict(set)
+    for model in (before, now):
+        units = {unit.name: unit for unit in model.units}
+        for card in model.cards:
+            contents[units[card.unit]].add(card.short_name)
+
+    def overlap(old: Unit, new: Unit) -> float:
+        share = _share(contents[old], contents[new])
+        return share if share >= RENAMED else 0
+
+    pairs = _Pairs(before.units, now.units)
+    pairs.join(lambda unit: unit.name)
+    pairs.join(lambda unit: unit.path)
+    pairs.join(lambda unit: True, overlap)
+    return {old.name: new for old, new in pairs.found}
+
+
+def pair_cards(
+    before: Sequence[Card], now: Sequence[Card], units: Mapping[str, Unit]
+) -> list[tuple[Card, Card]]:
+    """Each class that lives on, perhaps moved or renamed. When in doubt, two are no pair."""
+    cards = {id(card): card for card in (*before, *now)}
+    traits = cache(lambda identity: _traits(cards[identity]))
+    common = Counter(card.short_name for card in before) | Counter(card.short_name for card in now)
+
+    def moved(old: Card, new: Card) -> float:
+        share = _share(traits(id(old)), traits(id(new)))
+        if not traits(id(old)) and not traits(id(new)):
+            share = float(old.kind == new.kind)
+        needed = MOVED if common[old.short_name] == 1 else MOVED_UNDER_A_COMMON_NAME
+        return share if share >= needed else 0
+
+    def renamed(old: Card, new: Card) -> float:
+        share = _share(traits(id(old)), traits(id(new)))
+        return share if share >= RENAMED and old.error == new.error else 0
+
+    def whole_shape(card: Card) -> Hashable:
+        return traits(id(card)) if len(traits(id(card))) > 2 else None
+
+    pairs = _Pairs(before, now)
+    todays_unit = {id(card): units[card.unit].name for card in before if card.unit in units}
+    pairs.join(lambda card: (todays_unit.get(id(card), card.unit), card.name))
+    pairs.join(lambda card: (basename(card.path), card.name.removeprefix(card.module)), moved)
+    pairs.join(lambda card: card.name.removeprefix(card.module), moved)
+    pairs.join(lambda card: card.short_name, moved)
+    pairs.join(lambda card: (todays_unit.get(id(card), card.unit), card.module), renamed)
+    pairs.join(whole_shape)
+    return pairs.found
+
+
+def _traits(card: Card) -> frozenset[Hashable]:
+    """What tells a class from its siblings, apart from its name and place."""
+    found: set[Hashable] = {card.summary} if card.summary else set()
+    for method in card.methods:
+        found |= {(method.name,), (method.name, method.signature, method.summary)}
+    own_fields = [field for field in card.fields if field.origin is None]
+    for data in (own_fields, card.attributes):
+        for member in data:
+            found |= {(member.name,), (member.name, member.type, member.default)}
+    if not found:  # An empty class is known by the company it keeps.
+        found |= {("child", name) for name in card.subclasses}
+        found |= {(use.kind, use.via) for use in card.used_by}
+    return frozenset(found)
+
+
+def _share(one: set[str] | frozenset[Hashable], other: set[str] | frozenset[Hashable]) -> float:
+    return len(one & other) / len(one | other) if one or other else 0
+
+
+class _Pairs(Generic[T]):
+    """Two lists that shrink as their items are paired, by ever weaker signs."""
+
+    def __init__(self, before: Iterable[T], now: Iterable[T]) -> None:
+        self.before: list[T] = list(before)
+        self.now: list[T] = list(now)
+        self.found: list[tuple[T, T]] = []
+
+    def join(
+        self, key: Callable[[T], Hashable], likeness: Callable[[T, T], float] = lambda *_: 1
+    ) -> None:
+        """Among items of equal key, pair those that are each other's one best match."""
+        groups: dict[Hashable, tuple[list[T], list[T]]] = defaultdict(lambda: ([], []))
+        for side, items in enumerate((self.before, self.now)):
+            for item in items:
+                groups[key(item)][side].append(item)
+        groups.pop(None, None)
+        for olds, news in groups.values():
+            if 0 < len(olds) * len(news) <= MAX_COMPARISONS:
+                scores = [[likeness(old, new) for new in news] for old in olds]
+                self.found += ((olds[row], news[column]) for row, column in _mutual_best(scores))
+        taken = [{id(pair[side]) for pair in self.found} for side in (0, 1)]
+        self.before = [item for item in self.before if id(item) not in taken[0]]
+        self.now = [item for item in self.now if id(item) not in taken[1]]
+
+
+def _mutual_best(scores: list[list[float]]) -> Iterator[tuple[int, int]]:
+    for row, of_row in enumerate(scores):
+        best = max(of_row)
+        if best > 0 and of_row.count(best) == 1:
+            column = of_row.index(best)
+            if sum(other[column] >= best for other in scores) == 1:
+                yield row, column

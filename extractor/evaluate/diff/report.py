@@ -1,0 +1,65 @@
+"""What `diff` says."""
+
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from extractor.evaluate.wording import Phrase
+
+ChangeKind = Literal[
+    "added",
+    "removed",
+    "moved",
+    "renamed",
+    "parents",
+    "kind",
+    "flag",
+    "name",
+    "field",
+    "attribute",
+    "method",
+    "dependency",
+]
+
+
+class Consequence(Struct, frozen=True):
+    """What a change does to other code, with the place of that code today."""
+
+    message: Phrase
+    path: str
+    line: int
+
+
+class Aspect(NamedTuple):
+    """A change, apart from what it happened to."""
+
+    kind: ChangeKind
+    message: Phrase
+    consequences: tuple[Consequence, ...] = ()
+
+
+class Change(Struct, frozen=True, kw_only=True):
+    """One change to the class `name`, or to the unit `name` for a dependency."""
+
+    kind: ChangeKind
+    name: str
+    unit: str
+    path: str
+    line: int
+    message: Phrase
+    consequences: tuple[Consequence, ...] = ()
+
+
+class NotCompared(Struct, frozen=True):
+    """A file whose classes could be seen on one side at most."""
+
+    path: str
+    side: Literal["before", "now"]
+    reason: str
+
+
+class Difference(Struct, frozen=True, kw_only=True):
+    schema: int = 1
+    against: str
+    changes: tuple[Change, ...]
+    not_compared: tuple[NotCompared, ...]

@@ -1,0 +1,24 @@
+"""All that is known about one class."""
+
+from pathlib import Path
+
+from extractor.evaluate.lookup import find_class
+from extractor.evaluate.profile import Profile, profile
+from extractor.graph.index import Index
+from extractor.model.errors import SystemModelError
+from extractor.pipeline.analysis import analyse
+from extractor.workspace.options import ReadOptions
+
+
+def show(name: str, path: Path, options: ReadOptions) -> tuple[Profile, Index]:
+    """PATH helps to find the class. Its descendants and users are those of the whole workspace."""
+    analysis = analyse(path, options)
+    try:
+        found = find_class(name, analysis.model, analysis.workspace.selects)
+    except SystemModelError as error:
+        unreadable = sorted({gap.path for gap in analysis.model.gaps if gap.kind == "unreadable"})
+        if not unreadable:
+            raise
+        more = f" and {len(unreadable) - 1} more" if unreadable[1:] else ""
+        raise SystemModelError(f"{error}\nCould not be read: {unreadable[0]}{more}.") from error
+    return profile(found, analysis.index), analysis.index

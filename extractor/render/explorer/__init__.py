@@ -1,0 +1,1 @@
+"""The offline explorer: one page with its style, script and data inside."""
