@@ -34,6 +34,18 @@ class SourceFile:
 
 
 @dataclass(frozen=True, slots=True)
+class UnitOutline:
+    """What a unit holds, before any file is read."""
+
+    projects: frozenset[str]
+    """The languages that have a project file in its folder."""
+    languages: frozenset[str]
+    """The languages of the source files below it, those of inner units too."""
+    folders: frozenset[str]
+    """Its top-level folders that hold source files."""
+
+
+@dataclass(frozen=True, slots=True)
 class Sources(Generic[LedgerT]):
     """All files of one language in a workspace, in path order."""
 
@@ -71,7 +83,7 @@ class Language(ABC, Generic[LedgerT]):
     catch_keyword = "except"
     """What starts a handler of errors."""
 
-    def claims(self, path_in_unit: str) -> bool:
+    def claims(self, path_in_unit: str, unit: UnitOutline) -> bool:
         """Whether a file with one of the suffixes belongs in the model."""
         return True
 

@@ -1,0 +1,51 @@
+"""Ruby: `reading` turns one file into a ledger, and `resolving` turns all ledgers into cards."""
+
+from importlib.util import find_spec
+
+from extractor.languages.base import Language, Resolution, Sources, UnitOutline
+from extractor.languages.ruby.ledger import Ledger
+from extractor.model.errors import install_hint
+
+_NO_LIBRARY_CODE = ("spec/", "vendor/")
+
+
+class Ruby(Language[Ledger]):
+    name = "ruby"
+    suffixes = (".rb",)
+    ledger_type = Ledger
+    parser_distributions = ("tree-sitter", "tree-sitter-ruby")
+    # Not Gemfile: Python projects keep one beside their Jekyll docs.
+    project_files = ("*.gemspec", "config.ru")
+    test_folders = ("test", "tests")
+    test_files = ("*_spec.rb", "*_test.rb")
+    catch_keyword = "rescue"
+
+    def claims(self, path_in_unit: str, unit: UnitOutline) -> bool:
+        """`lib/` always; `app/` of a Ruby project; all of a folder that is nothing but Ruby."""
+        if path_in_unit.startswith("lib/"):
+            return True
+        if self.name in unit.projects:
+            return path_in_unit.startswith("app/")
+        if unit.projects or unit.languages != {self.name}:
+            return False
+        if "lib" in unit.folders:
+            return path_in_unit.startswith("app/")
+        return not path_in_unit.startswith(_NO_LIBRARY_CODE)
+
+    def unavailable(self) -> str | None:
+        if find_spec("tree_sitter") and find_spec("tree_sitter_ruby"):
+            return None
+        return (
+            f"to read Ruby, {install_hint('ruby')}; "
+            'to leave Ruby out, set `languages = ["python"]` in the config'
+        )
+
+    def read(self, data: bytes) -> Ledger:
+        from extractor.languages.ruby.reading.walk import read_ledger
+
+        return read_ledger(data)
+
+    def resolve(self, sources: Sources[Ledger]) -> Resolution:
+        from extractor.languages.ruby.resolving.resolution import resolve
+
+        return resolve(sources.files)

@@ -1,0 +1,125 @@
+"""The facts of one Ruby file. Constant paths are as written: `A::B`, `::Top`, `self::B`."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from extractor.model.cards import Attribute, Method, UseKind, Visibility
+from extractor.model.tree import GapKind
+
+How = Literal["include", "prepend", "extend"]
+
+# Forms of a site besides those of the matchers.
+FILE = "file"
+CONSTANT = "constant"
+REOPENING = "reopening"
+"""A class that is changed from outside: `A.include B`, `A.class_eval do`, `def A.b`."""
+OBJECT = "object"
+"""A body that belongs to no class that can be named, such as `class << logger`."""
+
+
+class Guard(Struct, frozen=True, array_like=True):
+    """The condition of a branch. A fallback is any branch but the first."""
+
+    text: str
+    fallback: bool = False
+
+
+class Mixing(Struct, frozen=True, array_like=True):
+    """`include`, `prepend` or `extend` of one module. With `doubt`, the reason that it is a gap.
+
+    With `hook`, such as `included`, it changes the class that triggers the hook.
+    """
+
+    how: How
+    path: str | None
+    line: int
+    position: int
+    hook: str | None = None
+    doubt: str | None = None
+
+
+class Definition(Struct, frozen=True, array_like=True, tag=0):
+    method: Method
+    singleton: bool
+    fallback: bool = False
+
+
+class Alias(Struct, frozen=True, array_like=True, tag=1):
+    name: str
+    singleton: bool
+    original: str
+    line: int
+
+
+class Exposure(Struct, frozen=True, array_like=True, tag=2):
+    """A change to a method that is defined already."""
+
+    name: str
+    singleton: bool
+    change: Literal["public", "protected", "private", "module_function", "remove"]
+
+
+class Reference(Struct, frozen=True, array_like=True):
+    kind: UseKind
+    path: str
+    via: str
+    line: int
+
+
+class Loss(Struct, frozen=True, array_like=True):
+    """A gap that has no path yet."""
+
+    line: int
+    reason: str
+    kind: GapKind
+
+
+class Site(Struct, kw_only=True, omit_defaults=True):
+    """One place that declares, reopens or assigns a constant, with the facts of its body."""
+
+    form: str
+    name: str | None = None
+    line: int = 1
+    position: int = 0
+    """The offset in the file, which orders statements."""
+    parent: int = 0
+    """The index of the site that encloses it."""
+    maker: str | None = None
+    """The form of the call that makes the class or its superclass."""
+    callee: str | None = None
+    """The receiver of that call, which may turn out to be shadowed."""
+    base: str | None = None
+    unknown_base: str | None = None
+    """The text of a superclass that is no constant path."""
+    fields: tuple[str, ...] = ()
+    value: str | None = None
+    """The text that is assigned."""
+    target: str | None = None
+    """The constant that is assigned, which makes this one an alias."""
+    doc: str = ""
+    guard: Guard | None = None
+    mixins: list[Mixing] = []
+    members: list[Definition | Alias | Exposure] = []
+    attributes: list[Attribute] = []
+    constant_visibility: dict[str, Visibility] = {}
+    references: list[Reference] = []
+    losses: list[Loss] = []
+
+
+class Require(Struct, frozen=True, array_like=True):
+    """`require`, `require_relative` or `autoload`. A lazy one does not load with the file."""
+
+    feature: str
+    relative: bool
+    lazy: bool
+    line: int
+    position: int
+
+
+class Ledger(Struct, frozen=True):
+    """Sites are in source order. The first stands for the file's top level."""
+
+    sites: list[Site]
+    requires: list[Require]
+    losses: list[Loss]

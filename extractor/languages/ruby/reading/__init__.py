@@ -1,0 +1,1 @@
+"""From the bytes of one file to its ledger. No tree-sitter node leaves this package."""

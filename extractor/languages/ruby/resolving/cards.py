@@ -1,0 +1,154 @@
+"""The card of one class or module."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from extractor.languages.ruby.ledger import REOPENING
+from extractor.languages.ruby.prose import summary
+from extractor.languages.ruby.resolving.ancestry import Ancestry
+from extractor.languages.ruby.resolving.constants import Constant, Constants
+from extractor.languages.ruby.resolving.layout import Layout
+from extractor.languages.ruby.resolving.members import (
+    Methods,
+    constant_visibility,
+    methods_of,
+    variables_of,
+)
+from extractor.languages.ruby.resolving.program import Place
+from extractor.languages.ruby.resolving.standard import ROOTS
+from extractor.model.cards import Attribute, Card, Field, Method, Mixin, Use, Variant, Visibility
+
+
+class Cards:
+    def __init__(
+        self,
+        constants: Constants,
+        ancestry: Ancestry,
+        layout: Layout,
+        file_names: Mapping[str, str],
+    ) -> None:
+        self._constants = constants
+        self._ancestry = ancestry
+        self._layout = layout
+        self._file_names = file_names
+        self._methods: dict[Constant, Methods] = {}
+        self._values: dict[tuple[str, str], list[Constant]] = defaultdict(list)
+        self._hidden: set[tuple[str, str]] = set()
+        for constant in constants.all():
+            if constant.is_value:
+                self._values[constant.unit, constant.owner_name].append(constant)
+            for name, said in constant_visibility(p.site for p in constant.places).items():
+                if said == "private":
+                    self._hidden.add((constant.unit, f"{constant.name}::{name}"))
+
+    def card(self, constant: Constant, uses: Sequence[Use]) -> Card:
+        home, ancestry = self._layout.homes[constant], self._ancestry
+        ancestors = ancestry.ancestors(constant)
+        lineage = ancestry.lineage(constant)
+        base = lineage.superclass
+        bases = [base] if base and base.name != "Object" else []
+        record = next((a for a in ancestors if a.kind in ("data", "struct")), None)
+        adding = [home, *filter(self._layout.adds_to, constant.places)]
+        methods = self._own_methods(constant, ancestors)
+        return Card(
+            name=constant.name,
+            unit=constant.unit,
+            id=constant.id,
+            language=home.file.source.language,
+            kind=(record or constant).kind or "class",
+            form=REOPENING if constant.standard else home.site.form,
+            path=home.path,
+            line=home.site.line,
+            module=self._file_names[home.path],
+            package=self._layout.package(constant.unit, constant.name),
+            short_name=constant.short_name,
+            public_name=constant.name,
+            visibility=self._visibility(constant),
+            value=record is not None,
+            error=any(ancestor.name == "Exception" for ancestor in ancestors),
+            flags=("abstract",) if any("abstract" in method.sorts for method in methods) else (),
+            summary=next(filter(None, (summary(place.site.doc) for place in adding)), ""),
+            bases=tuple(base.name for base in bases),
+            base_ids=tuple(base.id for base in bases),
+            mixins=tuple(Mixin(how, module.name, module.id) for how, module in lineage.mixins),
+            mro=tuple(ancestor.name for ancestor in ancestors),
+            mro_ids=tuple(ancestor.id for ancestor in ancestors),
+            mro_complete=all(ancestry.lineage(ancestor).complete for ancestor in ancestors),
+            fields=_fields(record, constant) if record else (),
+            attributes=self._attributes(constant),
+            methods=methods,
+            to_implement=self._to_implement(ancestors),
+            guard=_guard(constant),
+            variants=tuple(map(_variant, constant.variants)),
+            other_paths=tuple(sorted({place.path for place in adding} - {home.path})),
+            uses=tuple(uses),
+        )
+
+    def _visibility(self, constant: Constant) -> Visibility:
+        return "private" if (constant.unit, constant.name) in self._hidden else "public"
+
+    def _attributes(self, constant: Constant) -> tuple[Attribute, ...]:
+        values = [
+            Attribute(c.short_name, "class", self._visibility(c), None, c.assignments[0].site.value)
+            for c in self._values.get((constant.unit, constant.name), ())
+        ]
+        return (*values, *variables_of(place.site for place in constant.places))
+
+    def _methods_of(self, constant: Constant) -> Methods:
+        """With those that Ruby gives it, which have no line."""
+        if constant not in self._methods:
+            known = constant.standard
+            names = known.methods.split() if known and constant.name not in ROOTS else []
+            own = methods_of(place.site for place in constant.places)
+            self._methods[constant] = {(name, False): Method(name) for name in names} | own
+        return self._methods[constant]
+
+    def _own_methods(self, constant: Constant, ancestors: list[Constant]) -> tuple[Method, ...]:
+        above = ancestors[ancestors.index(constant) + 1 :]
+        methods = []
+        for (name, singleton), method in methods_of(p.site for p in constant.places).items():
+            if singleton:
+                origin = self._class_method_origin(name, constant, above)
+                method = replace(method, sorts=(*method.sorts, "class"))
+            else:
+                origin = next((a for a in above if (name, False) in self._methods_of(a)), None)
+            methods.append(replace(method, overrides=origin.name if origin else None))
+        return tuple(methods)
+
+    def _class_method_origin(
+        self, name: str, constant: Constant, above: list[Constant]
+    ) -> Constant | None:
+        """Each class's own, then the modules that extend it, the latest first."""
+        for owner in (constant, *(a for a in above if a.kind != "module")):
+            if owner is not constant and (name, True) in self._methods_of(owner):
+                return owner
+            for how, module in reversed(self._ancestry.lineage(owner).mixins):
+                for candidate in self._ancestry.ancestors(module) if how == "extend" else ():
+                    if candidate is not constant and (name, False) in self._methods_of(candidate):
+                        return candidate
+        return None
+
+    def _to_implement(self, ancestors: list[Constant]) -> tuple[str, ...]:
+        nearest: Methods = {}
+        for ancestor in reversed(ancestors):
+            nearest |= self._methods_of(ancestor)
+        return tuple(sorted({m.name for m in nearest.values() if "abstract" in m.sorts}))
+
+
+def _fields(record: Constant, constant: Constant) -> tuple[Field, ...]:
+    names = next((place.site.fields for place in record.places if place.site.maker), ())
+    return tuple(Field(name, origin=None if record is constant else record.name) for name in names)
+
+
+def _guard(constant: Constant) -> str | None:
+    guards = [place.site.guard for place in constant.places if place.site.form != REOPENING]
+    return guards[0].text if guards and guards[0] and all(guards) else None
+
+
+def _variant(place: Place) -> Variant:
+    site = place.site
+    names = dict.fromkeys(name for name, _ in methods_of([site]))
+    guard = site.guard.text if site.guard else ""
+    return Variant(guard, site.line, (site.base,) if site.base else (), tuple(names))
