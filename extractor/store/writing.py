@@ -22,6 +22,9 @@ from extractor.store.database import Database
 from extractor.store.identity import Judgement
 from extractor.store.tables import evaluations, findings, recordings, sightings, snapshots, storable
 
+# Evaluations that agree in these follow one another in time.
+_SERIES = ("project", "unit", "path", "evaluator")
+
 
 @dataclass(frozen=True)
 class Occasion:
@@ -46,6 +49,7 @@ class _Stored:
 def write(database: Database, judgements: Sequence[Judgement], occasion: Occasion) -> int:
     """Store all or nothing, and return how many evaluations are new."""
     with database.transaction(write=True) as connection:
+        _supersede_errors(connection, judgements, occasion)
         known = {
             (each.inputs_digest, each.result_digest): (each, _find(connection, each, occasion))
             for each in judgements
@@ -66,9 +70,6 @@ def write(database: Database, judgements: Sequence[Judgement], occasion: Occasio
             returned = bool(stored and stored.displaced)
             sighting = {"evaluation": evaluation, "recording": recording, "returned": returned}
             connection.execute(insert(sightings), sighting)
-        for judgement, stored in known:
-            if not stored:
-                _supersede_errors(connection, judgement)
         return sum(stored is None for _, stored in known)
 
 
@@ -83,20 +84,35 @@ def _is_settled(connection: Connection, judgement: Judgement) -> bool:
     return connection.execute(select(real)).scalar_one()
 
 
-def _supersede_errors(connection: Connection, judgement: Judgement) -> None:
-    if judgement.verdict.status != "errored":
-        connection.execute(
-            delete(evaluations).where(
-                evaluations.c.inputs_digest == judgement.inputs_digest,
-                evaluations.c.compliance_status == "errored",
-            )
-        )
+def _supersede_errors(
+    connection: Connection, judgements: Sequence[Judgement], occasion: Occasion
+) -> None:
+    """Delete the errors about a snapshot, or a commit, that now has a real verdict.
+
+    Their other inputs are not compared: an evaluator that failed may not have read them.
+    """
+    judged = {
+        (*map(storable, (each.project, each.verdict.unit, each.path)), each.verdict.evaluator): each
+        for each in judgements
+        if each.verdict.status != "errored"
+    }
+    errors = (
+        select(*evaluations.c["id", "snapshot", "commit", "dirty"], recordings.c.commit)
+        .add_columns(*evaluations.c[_SERIES])
+        .join_from(evaluations, recordings)
+        .where(evaluations.c.compliance_status == "errored")
+    )
+    for error, snapshot, first, dirty, last, *series in connection.execute(errors).all():
+        real = judged.get(tuple(series))
+        retried = first and first == last == occasion.commit and not (dirty or occasion.dirty)
+        if real and (retried or real.snapshot == snapshot):
+            connection.execute(delete(evaluations).where(evaluations.c.id == error))
 
 
 _later = evaluations.alias("later")
 _DISPLACED = exists().where(
     _later.c.last_recording > evaluations.c.last_recording,
-    *(_later.c[name] == evaluations.c[name] for name in ("project", "unit", "path", "evaluator")),
+    *(_later.c[name] == evaluations.c[name] for name in _SERIES),
 )
 
 

@@ -112,7 +112,7 @@ def test_other_units_evaluators_and_paths_displace_nothing(store):
 
 
 def test_a_real_verdict_supersedes_an_error(store):
-    store.record(store.verdict("errored", "disk failed"), commit=C1)
+    store.record(store.verdict("errored", "disk failed", policy="", inputs="unread"), commit=C1)
     [errored] = store.page().items
     store.record(store.verdict(), commit=C2)
     assert store.statuses() == ["compliant"]
@@ -128,10 +128,32 @@ def test_an_error_never_supersedes_a_real_verdict(store):
     assert store.page() == before
 
 
-def test_an_error_about_other_inputs_stays_in_the_history(store):
-    store.record(store.verdict("errored", "syntax error"), source="broken")
-    store.record(store.verdict(), source="mended")
-    assert store.statuses() == ["compliant", "errored"]
+def test_an_error_about_new_inputs_stands_beside_the_real_verdict_until_that_is_back(store):
+    store.record(store.verdict())
+    store.record(store.verdict("errored", "bad template", inputs="edited template"))
+    assert store.statuses() == ["errored", "compliant"]
+    store.record(store.verdict(evaluator="rules"), store.verdict(unit="till"))
+    assert store.page(status="errored").total == 1
+    store.record(store.verdict())
+    assert store.page(status="errored").total == 0
+
+
+@pytest.mark.parametrize(
+    ("failed", "retried", "statuses"),
+    [
+        ({"commit": C1}, {"commit": C1}, ["compliant"]),
+        ({"commit": C1}, {"commit": C2}, ["compliant", "errored"]),
+        ({"commit": C1}, {"commit": C1, "dirty": True}, ["compliant", "errored"]),
+        ({"commit": C1, "dirty": True}, {"commit": C1}, ["compliant", "errored"]),
+        ({}, {}, ["compliant", "errored"]),
+    ],
+)
+def test_an_error_about_another_model_goes_only_when_its_commit_is_retried(
+    store, failed, retried, statuses
+):
+    store.record(store.verdict("errored", "unreadable"), source="a file short", **failed)
+    store.record(store.verdict(), source="whole", **retried)
+    assert store.statuses() == statuses
 
 
 def test_any_other_conflict_fails_the_whole_recording(store):
