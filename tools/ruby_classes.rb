@@ -6,9 +6,10 @@
 
 LIBRARIES = %w[
   benchmark bigdecimal csv date delegate digest erb etc fileutils forwardable ipaddr json logger
-  monitor net/http observer open-uri open3 openssl optparse ostruct pathname pp pstore resolv
-  securerandom shellwords singleton socket stringio strscan tempfile time timeout tsort uri
-  weakref yaml zlib
+  minitest monitor net/ftp net/http net/smtp observer open-uri open3 openssl optparse ostruct
+  pathname pp prism pstore psych rake rake/packagetask rake/tasklib rake/testtask resolv ripper
+  rubygems rubygems/command rubygems/user_interaction securerandom shellwords singleton socket
+  stringio strscan tempfile time timeout tsort uri weakref yaml zlib
 ].freeze
 
 # A module, so that its methods do not show up as Object's.
@@ -38,7 +39,7 @@ module Survey
     pending = [Object]
     while (owner = pending.shift)
       owner.constants(false).sort.each do |constant|
-        next if owner.autoload?(constant) || constant == :Survey
+        next if constant == :Survey
 
         mod = owner.const_get(constant)
         next unless Module === mod && name_of(mod)&.match?(/\A[A-Z][\w:]*\z/)
@@ -50,6 +51,8 @@ module Survey
           name = name_of(ancestor)
           found[name] ||= description(ancestor) if name && !name.include?("#")
         end
+      rescue LoadError, NameError, SystemExit
+        next # An autoload that needs something that is not installed.
       end
     end
     found
@@ -73,8 +76,11 @@ table = core.dup
 loaded_by = Hash.new { |libraries, name| libraries[name] = [] }
 LIBRARIES.each do |library|
   survey.call("-r#{library}").each do |name, entry|
-    next if core.key?(name) || name.match?(/\A(Gem|Bundler)\b/)
-    next if with_rubygems.key?(name) && !(library == "monitor" && name.start_with?("Monitor"))
+    next if core.key?(name) || name.start_with?("Bundler")
+
+    # Ruby loads rubygems as it starts, whatever the library.
+    is_its_own = name.start_with?(library.start_with?("rubygems") ? "Gem" : library.capitalize)
+    next if with_rubygems.key?(name) && !is_its_own
 
     table[name] ||= entry
     loaded_by[name] << library

@@ -17,7 +17,7 @@ class Ruby(Language[Ledger]):
     # Not Gemfile: Python projects keep one beside their Jekyll docs.
     project_files = ("*.gemspec", "config.ru")
     test_folders = ("test", "tests")
-    test_files = ("*_spec.rb", "*_test.rb")
+    test_files = ()  # Tests are not in lib/, where `gem_spec.rb` is code like any other.
     catch_keyword = "rescue"
 
     def claims(self, path_in_unit: str, unit: UnitOutline) -> bool:

@@ -39,6 +39,14 @@ class Mixing(Struct, frozen=True, array_like=True):
     doubt: str | None = None
 
 
+class Macro(Struct, frozen=True, array_like=True):
+    """A mixin within a method, which takes effect in a class whose body calls that method."""
+
+    name: str
+    singleton: bool
+    mixing: Mixing
+
+
 class Definition(Struct, frozen=True, array_like=True, tag=0):
     method: Method
     singleton: bool
@@ -100,6 +108,9 @@ class Site(Struct, kw_only=True, omit_defaults=True):
     doc: str = ""
     guard: Guard | None = None
     mixins: list[Mixing] = []
+    macros: list[Macro] = []
+    calls: dict[str, int] = {}
+    """The methods that its body calls on itself, each with the position of the first call."""
     members: list[Definition | Alias | Exposure] = []
     attributes: list[Attribute] = []
     constant_visibility: dict[str, Visibility] = {}
@@ -115,6 +126,8 @@ class Require(Struct, frozen=True, array_like=True):
     lazy: bool
     line: int
     position: int
+    autoloads: str | None = None
+    """The constant whose first use loads it."""
 
 
 class Ledger(Struct, frozen=True):

@@ -1,11 +1,11 @@
-"""Calls: those that load files, mix modules in or reopen a class, and those that use one."""
+"""Calls: those that load files or reopen a class, and those that use one."""
 
 import re
-from typing import cast, get_args
+from typing import get_args
 
 from tree_sitter import Node
 
-from extractor.languages.ruby.ledger import FILE, REOPENING, How, Mixing, Require
+from extractor.languages.ruby.ledger import FILE, How, Require
 from extractor.languages.ruby.reading import declarations
 from extractor.languages.ruby.reading.context import (
     Context,
@@ -17,11 +17,12 @@ from extractor.languages.ruby.reading.context import (
     within,
 )
 from extractor.languages.ruby.reading.methods import member_call
+from extractor.languages.ruby.reading.mixins import mix
 from extractor.languages.ruby.syntax import (
     Call,
     as_call,
     constant_path,
-    excerpt,
+    flattened,
     line_of,
     literal,
     parts,
@@ -30,6 +31,13 @@ from extractor.languages.ruby.syntax import (
 
 _SENDS = ("send", "__send__", "public_send")
 _EVALS = ("class_eval", "module_eval", "class_exec", "module_exec")
+_BESIDE_THIS_FILE = re.compile(
+    r""" "\#\{__dir__\}/([\w./-]+)"
+       | File\.expand_path\(["']([\w./-]+)["'],\ ?__dir__\)
+       | File\.join\(__dir__,\ ?["']([\w./-]+)["']\) """,
+    re.VERBOSE,
+)
+_DECLARATION = re.compile(r"""(?:^|[;"'{(])[ \t]*(?:class|module) +[A-Z#:]""", re.MULTILINE)
 _CONSTANT_NAME = re.compile(r"[A-Z]\w*")
 
 
@@ -62,45 +70,20 @@ def _operands(found: Call, context: Context) -> list[Step]:
 
 def _require(reader: Reader, found: Call, context: Context) -> list[Step] | None:
     is_kernels = found.receiver is None or constant_path(found.receiver) in ("Kernel", "::Kernel")
-    if is_kernels and found.arguments and (feature := literal(found.arguments[-1])):
-        lazy = context.method is not None or found.name == "autoload"
-        relative, node = found.name == "require_relative", found.node
-        reader.requires.append(Require(feature, relative, lazy, line_of(node), node.start_byte))
-        return []
-    return None
-
-
-def _mix(reader: Reader, found: Call, context: Context) -> list[Step] | None:
-    how, receiver, doubt = cast(How, found.name), found.receiver, None
-    on_singleton = receiver is not None and text(receiver) == "singleton_class"
-    if context.hook and (text(receiver) or None) == context.hook_receiver:
-        site = context.site
-    elif context.method is not None or (context.in_block and context.site.form == FILE):
+    if not is_kernels or not found.arguments:
         return None
-    elif path := constant_path(receiver):
-        site = reader.open(REOPENING, path, found.node, context).site
-    elif receiver is not None and not on_singleton:
+    node, argument = found.node, found.arguments[-1]
+    beside = _BESIDE_THIS_FILE.fullmatch(flattened(argument))
+    feature = next(filter(None, beside.groups())) if beside else literal(argument)
+    if feature is None:
         return None
-    elif context.site.form == FILE and how == "include" and not context.singleton:
-        site = reader.open(REOPENING, "::Object", found.node, context).site
-    else:
-        site = context.site
-        how = "extend" if context.singleton or on_singleton else how
-    if context.in_block and not context.hook:
-        doubt = "is in a block, which may not run"
-    elif context.guard and context.guard != context.site.guard:
-        doubt = f"depends on `{context.guard.text}`"
-    only_doubt = doubt and (context.in_block or (context.guard and context.guard.fallback))
-    hook = context.hook if site is context.site else None
-    for argument in reversed(found.arguments):  # `include A, B` puts A first, so B goes in first.
-        module = "self" if argument.type == "self" else constant_path(argument)
-        why = doubt if module else "names no constant"
-        reason = why and f"`{found.name} {excerpt(argument)}` {why}"
-        module = None if only_doubt else module
-        site.mixins.append(
-            Mixing(how, module, line_of(argument), argument.start_byte, hook, reason)
-        )
-    return within(context, *(a for a in found.arguments if not constant_path(a)))
+    relative = bool(beside) or found.name == "require_relative"
+    autoloads = literal(found.arguments[0]) if found.name == "autoload" else None
+    lazy = context.method is not None or found.name == "autoload"
+    reader.requires.append(
+        Require(feature, relative, lazy, line_of(node), node.start_byte, autoloads)
+    )
+    return []
 
 
 def _evaluate(reader: Reader, found: Call, context: Context) -> list[Step] | None:
@@ -108,6 +91,8 @@ def _evaluate(reader: Reader, found: Call, context: Context) -> list[Step] | Non
     if found.block is None:
         if context.method is None and found.receiver is None and context.site.form != FILE:
             lose(f"`{found.name}` of a string may define methods", "members", found.node, context)
+        if found.arguments and _DECLARATION.search(reader.string(found.arguments[0])):
+            lose(f"`{found.name}` of a string declares a class", "no-card", found.node, context)
         return None
     if context.hook and text(found.receiver) == context.hook_receiver:
         return within(context.but(hook_receiver=None), *parts(found.block))
@@ -119,7 +104,7 @@ def _hook_block(reader: Reader, found: Call, context: Context) -> list[Step] | N
     """ActiveSupport::Concern's `included do`, whose block runs in the class that includes it."""
     if found.receiver is not None or found.block is None or not context.in_body:
         return None
-    return within(context.but(hook=found.name, hook_receiver=None), found.block)
+    return within(context.but(hook=found.name, method=found.name), *parts(found.block))
 
 
 def _set_constant(reader: Reader, found: Call, context: Context) -> list[Step] | None:
@@ -155,7 +140,7 @@ def _raise(reader: Reader, found: Call, context: Context) -> list[Step] | None:
 
 _HANDLERS = {
     **dict.fromkeys(("require", "require_relative", "autoload"), _require),
-    **dict.fromkeys(get_args(How), _mix),
+    **dict.fromkeys(get_args(How), mix),
     **dict.fromkeys(_EVALS, _evaluate),
     **dict.fromkeys(("included", "prepended"), _hook_block),
     **dict.fromkeys(("raise", "fail"), _raise),

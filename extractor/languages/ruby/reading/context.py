@@ -1,6 +1,7 @@
 """Where the walk stands, and the ledger that it fills."""
 
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from typing import Any, Literal
 
 from tree_sitter import Node
@@ -8,7 +9,7 @@ from tree_sitter import Node
 from extractor.languages.base import UnreadableError
 from extractor.languages.ruby.ledger import FILE, Guard, Loss, Reference, Require, Site
 from extractor.languages.ruby.reading.source import comment_above
-from extractor.languages.ruby.syntax import line_of
+from extractor.languages.ruby.syntax import line_of, text
 from extractor.model.cards import UseKind
 from extractor.model.tree import GapKind
 
@@ -35,7 +36,7 @@ class Context:
     """Within `class << self` or `def self.name`."""
     method: str | None = None
     in_block: bool = False
-    """Within a block that may run at any time, with any `self`."""
+    """Within code that may not run, or not with this `self`: a block, or a branch of a method."""
     guard: Guard | None = None
     hook: str | None = None
     """Within a hook such as `included`, whose class is `hook_receiver` (None: `self`)."""
@@ -87,6 +88,14 @@ class Reader:
             return ""
         self._documented_row = row
         return comment_above(self._lines, row)
+
+    def string(self, node: Node) -> str:
+        """The text of a literal. That of a heredoc is on the lines that follow."""
+        if node.type != "heredoc_beginning":
+            return text(node)
+        mark, rows = text(node).strip("<-~'\"`"), range(line_of(node), len(self._lines))
+        following = (self._lines[row] for row in rows)
+        return "\n".join(takewhile(lambda line: line.strip() != mark, following))
 
 
 def refer(kind: UseKind, path: str, node: Node, context: Context) -> None:

@@ -35,7 +35,12 @@ _ALWAYS_PRIVATE = (
     "initialize_dup",
     "respond_to_missing?",
 )
-_HOOKS = ("included", "prepended", "extended", "inherited")
+_HOOKS = {
+    **{hook: hook for hook in ("included", "prepended", "extended", "inherited")},
+    "append_features": "included",
+    "prepend_features": "prepended",
+    "extend_object": "extended",
+}
 _MODES: dict[str, Mode] = {
     "public": "public",
     "protected": "protected",
@@ -64,7 +69,7 @@ def definition(reader: Reader, node: Node, context: Context) -> list[Step]:
         sorts: tuple[Sort, ...] = ("abstract",) if _only_refuses(body) else ()
         _define(name, _signature(parameters), summary(reader.comment(node)), node, context, sorts)
         if context.singleton and name in _HOOKS and (first := parts(parameters)[:1]):
-            inside = inside.but(hook=name, hook_receiver=text(first[0]))
+            inside = inside.but(hook=_HOOKS[name], hook_receiver=text(first[0]))
     elif context.method is None:
         _lose_block_member(name, node, context)
     return within(inside, parameters, body)
@@ -146,9 +151,11 @@ def undef(reader: Reader, node: Node, context: Context) -> list[Step]:
 def member_call(reader: Reader, call: Call, context: Context) -> list[Step] | None:
     """Read a call on the class being defined. None if it says nothing of its members."""
     if context.in_body:
-        handler = _HANDLERS.get(call.name)
-        return handler(reader, call, context) if handler else None
-    if context.method is None and call.name in _DEFINERS:
+        if handler := _HANDLERS.get(call.name):
+            return handler(reader, call, context)
+        if not context.singleton:
+            context.site.calls.setdefault(call.name, call.node.start_byte)
+    elif context.method is None and call.name in _DEFINERS:
         _lose_block_member(excerpt(call.node), call.node, context)
     return None
 

@@ -17,9 +17,12 @@ from extractor.languages.ruby.ledger import Loss
 
 _MAX_REPARSED_LINES = 1_000_000
 _MAX_SEARCH_DEPTH = 50
+_MAX_SEARCHED_LINE = 2000
 _LITERALS = ("string", "heredoc_body", "comment", "regex", "uninterpreted")
-_ENDLESS_HEAD = re.compile(
-    r"\s*(?:\w+\s+)?def\s+(?:\w+\.)?[^\s(;]+(?:\s*\((?:[^()]|\([^()]*\))*\)\s*|\s+)=(?=\s|$)"
+_HEAD = r"\bdef\s+(?:\w+\.)?[^\s(;]+(?:\s*\((?:[^()]|\([^()]*\))*\)\s*|\s+)=(?=\s|$)"
+_ENDLESS_HEAD = re.compile(rf"\s*(?:\w+\s+)?{_HEAD}")
+_ENDLESS_WITHIN_LINE = re.compile(
+    rf"""({_HEAD})(?:"[^"]*"|'[^']*'|[^;"'])*?(?=;|\send\s*$|\s}}\s*$|$)"""
 )
 _OPENS = re.compile(
     r"\s*(?:(?:\w+\s+)?def|class|module|if|unless|case|begin|while|until|for)\b(?!.*\bend\s*$)"
@@ -67,11 +70,18 @@ class _Repair:
     def drop_endless_bodies(self) -> None:
         """Most valid code that fails is like `def a = raise Foo, "x"`. The method can be kept."""
         for row, line in enumerate(self.lines):
-            if row not in self._quoted and (head := _ENDLESS_HEAD.match(line)):
+            if not self._is_code(row) or len(line) > _MAX_SEARCHED_LINE:
+                continue
+            if head := _ENDLESS_HEAD.match(line):
                 end = self._end_by_indent(row, len(self.lines))
                 if self._fails(row, end) and not _parse([f"{head[0]} nil"]).has_error:
                     self._blank(row, end)
                     self.lines[row] = f"{head[0]} nil"
+                continue
+            for found in _ENDLESS_WITHIN_LINE.finditer(line):
+                if _parse([found[0]]).has_error:
+                    self.lines[row] = self.lines[row].replace(found[0], f"{found[1]} nil", 1)
+                    self.losses.append(Loss(row + 1, _complaint(found[0]), "lost-statement"))
 
     def drop_statements(self) -> None:
         self._search(0, len(self.lines), 0)
@@ -80,7 +90,7 @@ class _Repair:
         for row, end in self._statements(start, stop):
             if not self._fails(row, end):
                 continue
-            if end - row > 1 and depth < _MAX_SEARCH_DEPTH and _OPENS.match(self.lines[row]):
+            if end - row > 1 and depth < _MAX_SEARCH_DEPTH and self._opens(row):
                 closed = bool(_ENDS.match(self.lines[end - 1]))
                 self._search(row + 1, end - closed, depth + 1)
                 if not self._fails(row, end):
@@ -108,7 +118,8 @@ class _Repair:
         return len(line) - len(line.lstrip())
 
     def _opens(self, row: int) -> bool:
-        return bool(_OPENS.match(self.lines[row])) and not _ENDLESS_HEAD.match(self.lines[row])
+        line = self.lines[row][:_MAX_SEARCHED_LINE]
+        return bool(_OPENS.match(line)) and not _ENDLESS_HEAD.match(line)
 
     def _end_by_keyword(self, start: int, stop: int) -> int | None:
         """The row after the `end` that lines up with an opening keyword."""
@@ -148,12 +159,16 @@ class _Repair:
         self.lines[start:end] = [""] * (end - start)
         while self.losses and start < self.losses[-1].line <= end:
             self.losses.pop()
-        what = f"cannot parse the statement `{' '.join(self._original[start].split())[:60]}`"
+        what = _complaint(self._original[start])
         if _MAY_DECLARE.search(lost) and not _ENDLESS_HEAD.match(lost):
             reason = f"{what}, which may declare a class; check it with `ruby -c`"
             self.losses.append(Loss(start + 1, reason, "unreadable"))
         else:
             self.losses.append(Loss(start + 1, what, "lost-statement"))
+
+
+def _complaint(line: str) -> str:
+    return f"cannot parse the statement `{' '.join(line.partition(' # ')[0].split())[:60]}`"
 
 
 def _rows_within_literals(root: Node) -> Iterator[int]:

@@ -20,10 +20,12 @@ _CALL_SEQUENCE = re.compile(r"^:?call-seq:.*?(?:\n\n|\Z)", re.DOTALL | re.MULTIL
 
 
 def source_lines(data: bytes) -> list[str]:
-    text = _decoded(data)
-    if "\0" in text.partition("\n__END__")[0]:
+    text = _decoded(data).replace("\r\n", "\n").replace("\r", "\n")
+    if "\0" in text:  # The data after __END__ may be binary.
+        text = text.partition("\n__END__\n")[0]
+    if "\0" in text:
         raise UnreadableError("holds NUL bytes, so it is no Ruby source; exclude it")
-    return text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return text.split("\n")
 
 
 def _decoded(data: bytes) -> str:

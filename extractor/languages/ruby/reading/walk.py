@@ -87,8 +87,8 @@ def _block(reader: Reader, node: Node, context: Context) -> list[Step]:
 
 
 def _under(context: Context, condition: str, *, fallback: bool) -> Context:
-    if context.method is not None and not context.hook:
-        return context
+    if context.method is not None:
+        return context.but(in_block=True)
     if outer := context.guard:
         condition, fallback = f"{outer.text} && {condition}", fallback or outer.fallback
     if len(condition) > _GUARD_LENGTH:
@@ -99,8 +99,8 @@ def _under(context: Context, condition: str, *, fallback: bool) -> Context:
 def _conditional(reader: Reader, node: Node, context: Context) -> list[Step]:
     field = node.child_by_field_name
     condition, first, other = field("condition"), field("consequence"), field("alternative")
-    if context.method is not None and not context.hook:
-        return within(context, *node.named_children)
+    if context.method is not None:
+        return within(context.but(in_block=True), *node.named_children)
     holds, fails = excerpt(condition), f"!({excerpt(condition)})"
     if node.type.startswith("unless"):
         holds, fails = fails, holds

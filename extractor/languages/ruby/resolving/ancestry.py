@@ -5,6 +5,7 @@ segment and then its superclass's ancestors. A segment grows as mixins are appli
 for one `include` sees the modules of those before it, as in Ruby.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from extractor.languages.ruby.ledger import How, Mixing
@@ -33,6 +34,7 @@ class Ancestry:
         self.lookup = Lookup(constants, self.ancestors)
         self.gaps: list[Gap] = []
         self._constants = constants
+        self._macros = {m.name for place in constants.program.places for m in place.site.macros}
         self._lineages: dict[Constant, Lineage] = {}
 
     def ancestors(self, constant: Constant) -> list[Constant]:
@@ -113,15 +115,44 @@ class Ancestry:
                 if mixing.hook == "inherited":
                     self._apply(constant, place, mixing)
         for place in constant.places:
-            for mixing in place.site.mixins:
-                if not mixing.hook:
-                    self._apply(constant, place, mixing)
+            steps: list[tuple[int, Mixing | str]]
+            steps = [(mixing.position, mixing) for mixing in place.site.mixins if not mixing.hook]
+            steps += [(at, name) for name, at in place.site.calls.items() if name in self._macros]
+            for _, step in sorted(steps, key=lambda step: step[0]):
+                if isinstance(step, Mixing):
+                    self._apply(constant, place, step)
+                else:
+                    self._call(constant, step)
+
+    def _call(self, constant: Constant, name: str) -> None:
+        """Apply the mixins of the class method that a body calls."""
+        for owner, singleton in self.class_method_owners(constant):
+            found = [
+                (place, macro.mixing)
+                for place in owner.places
+                for macro in place.site.macros
+                if (macro.name, macro.singleton) == (name, singleton)
+            ]
+            for place, mixing in found:
+                self._apply(constant, place, mixing)
+            if found:
+                return
+
+    def class_method_owners(self, constant: Constant) -> Iterator[tuple[Constant, bool]]:
+        """Where a call on the class looks: each class's own methods (True), then the instance
+        methods of the modules that extend it, the latest first."""
+        for owner, lineage in self._up_from(constant):
+            yield owner, True
+            for how, module in reversed(list(lineage.mixins)):
+                if how == "extend":
+                    yield from ((ancestor, False) for ancestor in self.ancestors(module))
 
     def _apply(self, constant: Constant, place: Place, mixing: Mixing) -> None:
         lineage, module = self._lineages[constant], None
-        reason = mixing.doubt
+        is_own = self._constants.opened_by.get(place) is constant
+        reason = mixing.doubt or (_guarded_reopening(constant, place) if is_own else None)
         if mixing.path:
-            view = Viewpoint(place, None if mixing.hook else mixing.position)
+            view = Viewpoint(place, mixing.position if is_own else None)
             module = self.lookup.resolve(mixing.path, place.scope, view)
             if module.kind not in (None, "module") or not self._is_named(module):
                 reason, module = f"`{mixing.how} {mixing.path}` names no known module", None
@@ -149,6 +180,14 @@ class Ancestry:
     def _doubt(self, lineage: Lineage, place: Place, reason: str, line: int = 0) -> None:
         lineage.complete = False
         self.gaps.append(Gap(place.path, line or place.site.line, reason, "ancestry"))
+
+
+def _guarded_reopening(constant: Constant, place: Place) -> str | None:
+    """A doubt, if the class exists whether or not this site runs."""
+    guard = place.site.guard
+    if guard and (constant.standard or not all(other.site.guard for other in constant.places)):
+        return f"the mixins of {constant.name} depend on `{guard.text}`"
+    return None
 
 
 def _include(

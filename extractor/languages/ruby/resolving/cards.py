@@ -106,29 +106,21 @@ class Cards:
         return self._methods[constant]
 
     def _own_methods(self, constant: Constant, ancestors: list[Constant]) -> tuple[Method, ...]:
-        above = ancestors[ancestors.index(constant) + 1 :]
+        if not any(place.site.members for place in constant.places):
+            return ()
+        instance_side = [(above, False) for above in ancestors[ancestors.index(constant) + 1 :]]
+        class_side = [
+            o for o in self._ancestry.class_method_owners(constant) if o[0] is not constant
+        ]
         methods = []
         for (name, singleton), method in methods_of(p.site for p in constant.places).items():
-            if singleton:
-                origin = self._class_method_origin(name, constant, above)
-                method = replace(method, sorts=(*method.sorts, "class"))
-            else:
-                origin = next((a for a in above if (name, False) in self._methods_of(a)), None)
-            methods.append(replace(method, overrides=origin.name if origin else None))
+            owners = class_side if singleton else instance_side
+            origin = next(
+                (o.name for o, side in owners if (name, side) in self._methods_of(o)), None
+            )
+            sorts = (*method.sorts, "class") if singleton else method.sorts
+            methods.append(replace(method, sorts=sorts, overrides=origin))
         return tuple(methods)
-
-    def _class_method_origin(
-        self, name: str, constant: Constant, above: list[Constant]
-    ) -> Constant | None:
-        """Each class's own, then the modules that extend it, the latest first."""
-        for owner in (constant, *(a for a in above if a.kind != "module")):
-            if owner is not constant and (name, True) in self._methods_of(owner):
-                return owner
-            for how, module in reversed(self._ancestry.lineage(owner).mixins):
-                for candidate in self._ancestry.ancestors(module) if how == "extend" else ():
-                    if candidate is not constant and (name, False) in self._methods_of(candidate):
-                        return candidate
-        return None
 
     def _to_implement(self, ancestors: list[Constant]) -> tuple[str, ...]:
         nearest: Methods = {}

@@ -21,7 +21,7 @@ class Constant:
     kind: Kind | None = None
     standard: StandardClass | None = None
     places: list[Place] = field(default_factory=list)
-    """The sites that declare or reopen it, in load order."""
+    """The sites that declare or reopen it, in the order that they run."""
     assignments: list[Place] = field(default_factory=list)
     """The sites that give it a value that is no declaration."""
     variants: list[Place] = field(default_factory=list)

@@ -68,7 +68,8 @@ class Layout:
             if constant := opened_by.get(place):
                 named += [constant] if _is_named_for(file, constant) else []
                 if place.site.form != REOPENING:
-                    inside[place.outer_scope and opened_by.get(place.outer_scope)][constant] = None
+                    scope = place.outer_scope
+                    inside[opened_by.get(scope) if scope else None][constant] = None
         if named:
             # In lib/rake/rake.rb, `Rake::Rake` is a better answer than the `Rake` around it.
             return max(named, key=lambda constant: self.homes[constant].file is file)
@@ -83,7 +84,8 @@ class Layout:
         path, subject = PurePosixPath(file.source.import_path), self.subject(file)
         if subject is None:
             return "::".join(map(_camel_case, path.with_suffix("").parts))
-        is_its_own = subject.kind != "module" and self.homes[subject].file is file
+        home = self.homes[subject]
+        is_its_own = home.file is file and (subject.kind != "module" or self.adds_to(home))
         if is_its_own or _is_named_for(file, subject):
             return subject.name
         return qualified(subject.name, _camel_case(path.stem))

@@ -34,7 +34,7 @@ class Lookup:
         return steps
 
     def makes_class(self, place: Place) -> bool:
-        """Whether the `Struct` of a site's `Struct.new` is Ruby's, and not a class of the project."""
+        """Whether the `Struct` of a site's `Struct.new` is Ruby's, and not the project's."""
         site = place.site
         if site.callee is None or site.maker is None:
             return False
@@ -81,7 +81,7 @@ class Lookup:
         if found := self._constants.declared(name, view):
             return found
         # A project's own Logger does not have the constants of the standard one.
-        if owner.standard or owner.kind == "module":
+        if owner.standard or owner.kind in (None, "module"):
             return self._constants.standard(name, view.place.unit)
         return None
 
@@ -101,10 +101,11 @@ class Lookup:
             return constant
         place, *others = constant.assignments
         target = place.site.target
-        if target is None or place.parent is None or any(o.site.target != target for o in others):
+        is_fallback = place.site.guard is not None and place.site.guard.fallback
+        if target is None or is_fallback or any(o.site.target != target for o in others):
             return constant
         self._following.add(constant)
-        view = Viewpoint(place.parent, place.site.position, declaring=constant)
+        view = Viewpoint(place.parent or place, place.site.position, declaring=constant)
         found = self.resolve(target, place.outer_scope, view)
         self._following.remove(constant)
         return found

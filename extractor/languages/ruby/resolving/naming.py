@@ -27,8 +27,11 @@ def name_sites(program: Program) -> Constants:
     constants.homeless = [p for p in waiting if not naming.declare(p, lookup, last_chance=True)]
     for place in reopenings:
         naming.reopen(place, lookup)
+    # Even `class A` loads the file that `autoload :A` names, before its body runs.
+    autoloads = {(r.autoloads, path) for f in program.files.values() for r, path in f.requires}
     for constant in constants.all():
-        constant.places.sort(key=lambda place: place.order)
+        name = constant.short_name
+        constant.places.sort(key=lambda place: ((name, place.path) not in autoloads, place.order))
     return constants
 
 

@@ -97,13 +97,15 @@ class Program:
         return feature in self._reached(unit)[2]
 
     def _reached(self, unit: str) -> tuple[set[str], set[str], set[str]]:
-        """The files, units and outside features that a unit's files may load, however indirectly."""
+        """The files, units and outside features that a unit may load, however indirectly."""
         if unit not in self._reach:
             pending = list(self._by_unit[unit])
             paths, features = {file.source.path for file in pending}, set()
             while pending:
                 for require, path in pending.pop().requires:
-                    if path is None and not require.relative:
+                    # In the folder `rubygems` by itself, `rubygems/command` is no outside library.
+                    inner = f"{require.feature.partition('/')[2]}.rb"
+                    if path is None and not require.relative and inner not in self._by_feature:
                         features.add(require.feature)
                     elif path in self.files and path not in paths:
                         paths.add(path)

@@ -1,7 +1,7 @@
 """Resolve all ledgers together."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from extractor.languages.base import Resolution, SourceFile
 from extractor.languages.ruby.ledger import CONSTANT, Definition, Ledger, Reference
@@ -131,15 +131,15 @@ def _names_within(file: File, name: str) -> Iterator[str]:
             yield place.site.name.rpartition("::")[2]
 
 
-def _outside(cards: Iterable[Card], modules: Iterable[Module]) -> list[OutsideClass]:
+def _outside(cards: Sequence[Card], modules: Sequence[Module]) -> list[OutsideClass]:
     """A class outside the workspace has its name for an id."""
     names: set[str] = set()
     errors: set[str] = set()
     for card in cards:
         names.update(n for n, id in zip(card.mro, card.mro_ids, strict=True) if n == id)
         names.update(mixin.name for mixin in card.mixins if mixin.name == mixin.id)
-    for user in (*cards, *modules):
-        errors.update(use.name for use in user.uses if use.name == use.id)
+    for uses in (*(card.uses for card in cards), *(module.uses for module in modules)):
+        errors.update(use.name for use in uses if use.name == use.id)
     names |= errors
     for name in names & table().classes.keys():
         names.update(standard_ancestors(name))
