@@ -18,7 +18,8 @@ def inheritance_graph(
     for card in cards:
         graph.add_node(card.id)
         graph.add_edges_from((base, card.id) for base in card.base_ids)
-        graph.add_edges_from((mixin.id, card.id) for mixin in card.mixins)
+        # A module may mix itself in, as with Ruby's `extend self`.
+        graph.add_edges_from((mixin.id, card.id) for mixin in card.mixins if mixin.id != card.id)
     return graph
 
 

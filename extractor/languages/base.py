@@ -80,6 +80,8 @@ class Language(ABC, Generic[LedgerT]):
     test_folders: tuple[str, ...]
     test_files: tuple[str, ...]
     """Glob patterns of file names."""
+    installed_folders: tuple[str, ...] = ()
+    """Where its package manager installs other people's code, such as `vendor/bundle`."""
     catch_keyword = "except"
     """What starts a handler of errors."""
 

@@ -84,6 +84,7 @@ CLEAN = "# Café.\nclass Café\n  def größe; end\nend\n"
         codecs.BOM_UTF8 + CLEAN.encode(),
         CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.replace("\n", "\r").encode(),
+        CLEAN.replace(".", ".\0").encode(),
         CLEAN.encode("utf-16"),
         CLEAN.encode("cp1252"),
         f"# encoding: ibm850\n{CLEAN}".encode("cp850"),
@@ -114,6 +115,12 @@ def test_long_and_deep_expressions(cards, code):
 def test_a_chain_a_thousand_deep_that_starts_at_its_far_end(cards, link):
     found = cards("\n".join(link.format(n, n + 1) for n in range(1000)))
     assert found["C0"].mro == tuple(f"C{n}" for n in range(1001))
+
+
+@pytest.mark.parametrize("base", ["Hash", "Rack::Request"])
+def test_a_long_chain_of_aliases(cards, base):
+    aliases = "".join(f"A{n + 1} = A{n}\n" for n in range(100))
+    assert cards(f"A0 = {base}\n{aliases}class B < A100; end")["B"].bases == (base,)
 
 
 @pytest.mark.parametrize(

@@ -195,6 +195,7 @@ def test_two_superclasses_are_a_gap(cards_and_gaps):
         ("#--\n# All rights reserved.\n#++\n# Takes money.", "Takes money."),
         ("=begin\nTakes money.\n=end", "Takes money."),
         ("# About the file.\n", ""),
+        ("##\n# Takes money.\n", "Takes money."),
         ("x = 1 # About x.", ""),
     ],
 )

@@ -23,7 +23,8 @@ import pytest
             "C::A", "P::B", id="ancestors go before the top level",
         ),
         pytest.param(
-            "class P; class B; end; end; module M; class B; end; class C < P; class A < B; end end end",
+            "class P; class B; end; end\n"
+            "module M; class B; end; class C < P; class A < B; end; end; end",
             "M::C::A", "M::B", id="scopes go before ancestors",
         ),
         pytest.param(
@@ -90,6 +91,7 @@ MODULES = "module X; end; module Y; end; module XY; include X, Y; end\n"
         ("class B; include X; end; class A < B; include X; end", "A B X"),
         ("class B; include X; end; class A < B; prepend X; end", "X A B X"),
         ("class A; end; A.include X; A.send(:prepend, Y)", "Y A X"),
+        ("class A; end; module X; A.prepend self; end", "X A"),
         ("class A; def self.later = include(X); end", "A"),
         (
             "class B; def self.listed = include(X); end; class A < B; listed; include Y; end",

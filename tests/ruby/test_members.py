@@ -26,16 +26,17 @@ def methods(cards):
         ("def a; end; send(:private, :a)", "private a"),
         ("private; def a; end; public :a", "a"),
         ("private; end; class A; def a; end", "a"),
-        ("def initialize; end; def respond_to_missing?; end", "private initialize, private respond_to_missing?"),
+        ("def initialize; end; def initialized; end", "private initialize, initialized"),
         ("attr_reader :a, :b; attr_writer :c; attr_accessor :d; attr :e", "a, b, c=, d, d=, e"),
         ("private; attr_reader :a", "private a"),
         ("private attr_accessor :a", "private a, private a="),
         ("private; def self.a; end; def A.b; end", ".a, .b"),
         ("def self.a; end; private_class_method :a", "private .a"),
         ("private_class_method def self.a; end", "private .a"),
-        ("class << self; attr_reader :a; private; def b; end; end; def c; end", ".a, private .b, c"),
+        ("class << self; attr :a; private; def b; end; end; def c; end", ".a, private .b, c"),
         ("def a; end; def self.a; end", "a, .a"),
-        ("private def a; end; alias b a; alias_method :c, :a; public :a", "a, private b, private c"),
+        ("private def a; end; alias b a; public :a", "a, private b"),
+        ("protected def a; end; alias_method :b, :a", "protected a, protected b"),
         ("def a; end; private; alias :b :a", "a, b"),
         ("def a; end; private alias_method :b, :a", "a, private b"),
         ("alias $new $old", ""),
@@ -104,6 +105,7 @@ def test_constants_and_variables_are_attributes(cards):
     found = cards("""
         class A
           LIMIT = 3
+          DOUBLE = ->(x) { x * 2 }
           SECRET = "x".freeze
           class Hidden; end
           private_constant :SECRET, :Hidden
@@ -117,6 +119,7 @@ def test_constants_and_variables_are_attributes(cards):
         (a.name, a.scope, a.visibility, a.type or a.default) for a in found["A"].attributes
     ] == [
         ("LIMIT", "class", "public", "3"),
+        ("DOUBLE", "class", "public", "->(x) { ... }"),
         ("SECRET", "class", "private", '"x"'),
         ("@@count", "class", "private", None),
         ("@cache", "class", "private", None),

@@ -40,6 +40,7 @@ def without_the_extra(monkeypatch):
             "lib/a.rb lib/a_spec.rb",
         ),
         ("config.ru app/models/a.rb lib/b.rb db/schema.rb", "app/models/a.rb lib/b.rb"),
+        ("lib/a.rb vendor/bundle/b/b.gemspec vendor/bundle/b/lib/b.rb", "lib/a.rb"),
         ("lib/a.rb script.rb", "lib/a.rb"),
         ("a.rb commands/b.rb spec/helper.rb", "a.rb commands/b.rb"),
         ("pyproject.toml a.py Formula/a.rb app/b.rb lib/c.rb", "a.py lib/c.rb"),
@@ -99,7 +100,12 @@ def test_a_base_that_two_units_have_needs_a_require(model_of):
 
 
 def test_requires_are_imports(ruby):
-    main = "require 'json'\nrequire_relative 'shop/a.rb'\nautoload :B, 'shop/b'\ndef x = require('shop/a')"
+    main = """
+        require "json"
+        require_relative "shop/a.rb"
+        autoload :B, File.expand_path("shop/b", __dir__)
+        def x = require("shop/a")
+    """
     module = ruby({"shop.rb": main, "shop/a.rb": "", "shop/b.rb": ""}).modules[0]
     assert [(found.name, found.path, found.in_function) for found in module.imports] == [
         ("json", None, False),
@@ -113,9 +119,10 @@ def test_files_are_named_and_grouped_by_their_constants(ruby):
     model = ruby(
         {
             "my_shop.rb": "module Shop; end; require 'my_shop/errors'",
-            "my_shop/errors.rb": "module Shop; A = Class.new; module Close; B = Class.new; end; end",
+            "my_shop/errors.rb": "module Shop; A = Class.new; module B; C = Class.new; end; end",
             "my_shop/io/http_client.rb": "module Shop; module IO; class HTTPClient; end; end; end",
             "my_shop/io/other.rb": "class Shop::IO::Socket; class Error; end; end",
+            "my_shop/kinds.rb": "class Shop::Big; end; class Shop::Small; end",
             "my_shop/tasks.rb": "puts 1",
         }
     )
@@ -124,6 +131,7 @@ def test_files_are_named_and_grouped_by_their_constants(ruby):
         ("Shop::Errors", "Shop"),
         ("Shop::IO::HTTPClient", "Shop::IO"),
         ("Shop::IO::Socket", "Shop::IO"),
+        ("Shop::Kinds", "Shop"),
         ("MyShop::Tasks", ""),
     ]
     assert {card.package for card in model.cards if "IO" not in card.name} == {"Shop"}
@@ -164,6 +172,11 @@ def test_show_and_html(tree, run, tmp_path):
     assert "Shop::Close::Failed" in run("show", "StandardError", root).out
     assert run("html", root, "--output", tmp_path / "a.html").code == 0
     assert "Shop::Close::Failed" in (tmp_path / "a.html").read_text()
+
+
+def test_a_module_that_extends_itself_is_not_its_own_descendant(tree, run):
+    shown = run("show", "Tools", tree({"lib/a.rb": "module Tools; extend self; end"})).out
+    assert ("extend Tools" in shown, "Descendants" in shown) == (True, False)
 
 
 def test_roles(tree, run):

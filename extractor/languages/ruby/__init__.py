@@ -18,6 +18,7 @@ class Ruby(Language[Ledger]):
     project_files = ("*.gemspec", "config.ru")
     test_folders = ("test", "tests")
     test_files = ()  # Tests are not in lib/, where `gem_spec.rb` is code like any other.
+    installed_folders = ("vendor/bundle", "vendor/cache")
     catch_keyword = "rescue"
 
     def claims(self, path_in_unit: str, unit: UnitOutline) -> bool:

@@ -33,15 +33,16 @@ def excerpt(node: Node | None) -> str:
 
 
 def flattened(node: Node | None, enough: int = 2000) -> str:
-    """The tokens of a node, with one space wherever the source has any."""
+    """The tokens of a node, with one space wherever the source has any. Blocks are elided."""
     result, end, pending = "", None, [node] if node else []
     while pending and len(result) < enough:
         token = pending.pop()
-        if token.child_count and token.type not in _QUOTED:
+        is_block = token.type in ("block", "do_block")
+        if token.child_count and token.type not in _QUOTED and not is_block:
             pending += reversed(token.children)
         elif token.type not in _ASIDES:
             gap = " " if end is not None and token.start_byte > end else ""
-            result += gap + " ".join(text(token).split())
+            result += gap + ("{ ... }" if is_block else " ".join(text(token).split()))
             end = token.end_byte
     return result
 

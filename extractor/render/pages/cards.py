@@ -14,7 +14,7 @@ _MAX_ANCESTORS = 12
 _MAX_DEFAULT = 80
 _MAX_TEXT = 600
 _KINDS = {"namedtuple": "NamedTuple", "typeddict": "TypedDict"}
-_USE_KINDS = get_args(UseKind)
+_USES = {kind: kind.capitalize() for kind in get_args(UseKind)} | {"refers": "Refers to"}
 
 
 class Fact(Struct, frozen=True):
@@ -155,9 +155,9 @@ def _uses(card: Card, links: Links) -> Iterator[Fact]:
     for use in card.uses:
         if use.id != card.id:
             used[use.kind].add(use.id or use.name)
-    for kind in _USE_KINDS:
+    for kind, label in _USES.items():
         if kind in used:
-            yield Fact(kind.capitalize(), links=links.to_classes(used[kind]))
+            yield Fact(label, links=links.to_classes(used[kind]))
     if card.used_by:
         classes = links.to_classes(use.id for use in card.used_by if use.id and use.id != card.id)
         yield Fact("Used by", links=classes)

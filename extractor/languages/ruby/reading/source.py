@@ -23,9 +23,9 @@ def source_lines(data: bytes) -> list[str]:
     text = _decoded(data).replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:  # The data after __END__ may be binary.
         text = text.partition("\n__END__\n")[0]
-    if "\0" in text:
+    if text.count("\0") > 1 + len(text) // 1000:  # A string or a comment may hold the odd one.
         raise UnreadableError("holds NUL bytes, so it is no Ruby source; exclude it")
-    return text.split("\n")
+    return text.replace("\0", " ").split("\n")
 
 
 def _decoded(data: bytes) -> str:
@@ -44,6 +44,8 @@ def _decoded(data: bytes) -> str:
 def comment_above(lines: Sequence[str], row: int) -> str:
     """The prose of the comment that ends on the line before `row`, without tool directives."""
     found = []
+    detached = row > 1 and not lines[row - 1].strip()
+    row -= detached
     if row and lines[row - 1].startswith("=end"):
         row -= 1
         while row and not lines[row - 1].startswith("=begin"):
@@ -53,5 +55,7 @@ def comment_above(lines: Sequence[str], row: int) -> str:
         while row and lines[row - 1].lstrip().startswith("#"):
             row -= 1
             found.append(lines[row].lstrip().lstrip("#").removeprefix(" ").rstrip())
+    if detached and lines[row].strip() != "##":  # RDoc's mark lets a blank line follow.
+        return ""
     shown = _CALL_SEQUENCE.sub("", _HIDDEN.sub("", "\n".join(reversed(found))))
     return "\n".join(line for line in shown.split("\n") if not _DIRECTIVE.match(line)).strip()

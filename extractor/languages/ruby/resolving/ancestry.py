@@ -152,7 +152,9 @@ class Ancestry:
         is_own = self._constants.opened_by.get(place) is constant
         reason = mixing.doubt or (_guarded_reopening(constant, place) if is_own else None)
         if mixing.path:
-            view = Viewpoint(place, mixing.position if is_own else None)
+            # The `self` of `A.extend self` is that of the code around the call.
+            caller = place.parent if mixing.position == place.site.position else None
+            view = Viewpoint(caller or place, mixing.position if is_own else None)
             module = self.lookup.resolve(mixing.path, place.scope, view)
             if module.kind not in (None, "module") or not self._is_named(module):
                 reason, module = f"`{mixing.how} {mixing.path}` names no known module", None

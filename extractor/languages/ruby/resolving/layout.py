@@ -82,13 +82,20 @@ class Layout:
 
     def file_name(self, file: File) -> str:
         path, subject = PurePosixPath(file.source.import_path), self.subject(file)
-        if subject is None:
-            return "::".join(map(_camel_case, path.with_suffix("").parts))
-        home = self.homes[subject]
-        is_its_own = home.file is file and (subject.kind != "module" or self.adds_to(home))
-        if is_its_own or _is_named_for(file, subject):
-            return subject.name
-        return qualified(subject.name, _camel_case(path.stem))
+        if subject:
+            home = self.homes[subject]
+            is_its_own = home.file is file and (subject.kind != "module" or self.adds_to(home))
+            if is_its_own or _is_named_for(file, subject):
+                return subject.name
+        if namespace := subject.name if subject else self._shared_namespace(file):
+            return qualified(namespace, _camel_case(path.stem))
+        return "::".join(map(_camel_case, path.with_suffix("").parts))
+
+    def _shared_namespace(self, file: File) -> str:
+        """The `A` of a file with `class A::B` and `class A::C`."""
+        opened = (self._constants.opened_by.get(p) for p in file.places if p.site.form != REOPENING)
+        around = [set(_namespaces(constant.owner_name)) for constant in opened if constant]
+        return max(set.intersection(*around), key=len, default="") if around else ""
 
 
 def _namespaces(name: str) -> list[str]:

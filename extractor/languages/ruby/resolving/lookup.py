@@ -19,7 +19,10 @@ class Lookup:
     ) -> None:
         self._constants = constants
         self._ancestors = ancestors
-        self._following: set[Constant] = set()
+        self._targets: dict[Constant, Constant] = {}
+        # Aliases that are being followed, or that led to no class. That may change as sites are
+        # named, so this lasts for one chain only.
+        self._open: dict[Constant, Constant] = {}
 
     def resolve(self, path: str, scope: Place | None, view: Viewpoint) -> Constant:
         """The constant that `path` names within `scope`. One that nothing defines is unknown."""
@@ -97,15 +100,20 @@ class Lookup:
 
     def followed(self, constant: Constant) -> Constant:
         """What `A = B` stands for. An alias that differs by branch stays a mere value."""
-        if not constant.is_value or constant in self._following:
+        if not constant.is_value:
             return constant
+        if known := self._targets.get(constant) or self._open.get(constant):
+            return known
         place, *others = constant.assignments
         target = place.site.target
         is_fallback = place.site.guard is not None and place.site.guard.fallback
         if target is None or is_fallback or any(o.site.target != target for o in others):
             return constant
-        self._following.add(constant)
+        starts_chain = not self._open
+        self._open[constant] = constant
         view = Viewpoint(place.parent or place, place.site.position, declaring=constant)
         found = self.resolve(target, place.outer_scope, view)
-        self._following.remove(constant)
+        (self._targets if found.kind else self._open)[constant] = found
+        if starts_chain:
+            self._open.clear()
         return found

@@ -1,0 +1,68 @@
+from pathlib import Path
+
+import click
+
+from extractor.cli.console import complain, say, say_data
+from extractor.cli.options import format_option, path_argument, reads_source, warn_of_unreadable
+from extractor.workspace.options import ReadOptions
+
+
+@click.command("coverage", short_help="List every class, every gap and the totals.")
+@path_argument
+@click.option(
+    "--fail-under",
+    type=click.FloatRange(0, 100),
+    metavar="PERCENT",
+    help="Exit 1 if a unit's coverage is lower.",
+)
+@click.option("--skip-covered", is_flag=True, help="Leave out the cards of fully modelled files.")
+@click.option(
+    "--verify",
+    is_flag=True,
+    help="RUNS THE CODE: import it in a subprocess, and exit 1 where the model differs.",
+)
+@click.option("--python", metavar="EXECUTABLE", help="The interpreter for --verify.")
+@click.option(
+    "--timeout",
+    type=click.FloatRange(min=0, min_open=True),
+    default=120,
+    metavar="SECONDS",
+    show_default=True,
+    help="The time limit of --verify, for each unit.",
+)
+@format_option("text", "json", "markdown")
+@reads_source
+def command(
+    path: Path,
+    fail_under: float | None,
+    skip_covered: bool,
+    verify: bool,
+    python: str | None,
+    timeout: float,
+    output_format: str,
+    reading: ReadOptions,
+) -> None:
+    """List each class below PATH by qualified name, then what could not be known, then totals.
+
+    Coverage is the share of files that are fully modelled, among those that declare a class or
+    could not be read.
+
+    \b
+    Examples:
+      system-model coverage plugins/shop | grep -c shop.close.Failed
+      system-model coverage --skip-covered --fail-under 95
+    """
+    from extractor.pipeline.analysis import analyse
+    from extractor.pipeline.coverage import coverage_report, shortfalls
+    from extractor.render.coverage import as_json, as_markdown, as_text
+
+    analysis = analyse(path, reading)
+    warn_of_unreadable(analysis.selected)
+    report = coverage_report(analysis, skip_covered)
+    if output_format == "json":
+        say_data(as_json(report))
+    else:
+        say(as_text(report) if output_format == "text" else as_markdown(report))
+    if failures := shortfalls(analysis, report, fail_under):
+        complain("\n".join(failures))
+        raise SystemExit(1)

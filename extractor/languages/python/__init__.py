@@ -1,0 +1,28 @@
+"""Python: `reading` turns bytes into a ledger, and `resolving` turns ledgers into cards."""
+
+from extractor.languages.base import Language, Resolution, Sources, UnitOutline
+from extractor.languages.python.ledger import Ledger
+
+
+class Python(Language[Ledger]):
+    name = "python"
+    suffixes = (".py", ".pyi")
+    ledger_type = Ledger
+    parser_distributions = ("libcst",)
+    project_files = ("pyproject.toml", "setup.py", "setup.cfg")
+    test_folders = ("tests", "test")
+    test_files = ("test_*.py", "*_test.py", "tests.py", "conftest.py")
+
+    def claims(self, path_in_unit: str, unit: UnitOutline) -> bool:
+        """A file such as `rates.old.py` cannot be imported."""
+        return path_in_unit.rpartition("/")[2].count(".") == 1
+
+    def read(self, data: bytes) -> Ledger:
+        from extractor.languages.python.reading import read
+
+        return read(data)
+
+    def resolve(self, sources: Sources[Ledger]) -> Resolution:
+        from extractor.languages.python.describing import describe
+
+        return describe(sources)

@@ -1,0 +1,28 @@
+"""What a card shows of a docstring."""
+
+import inspect
+import re
+
+MAX_SUMMARY = 240
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)\s(?![a-z])")
+_RULE = re.compile(r"([-=~^*#+])\1{2,}")
+_FIELD_OR_ITEM = re.compile(r":[\w ]+:(\s|$)|\.\. |>>> |[-*] |(Args|Arguments|Returns|Raises):$")
+
+
+def cleaned(docstring: str) -> str:
+    return "\n".join(line.rstrip() for line in inspect.cleandoc(docstring).split("\n")).strip()
+
+
+def summary(docstring: str) -> str:
+    """The first sentence, on one line. An underlined title is passed over if text follows it."""
+    paragraph: list[str] = []
+    title = ""
+    for line in map(str.strip, docstring.split("\n")):
+        if _RULE.fullmatch(line):
+            title, paragraph = title or " ".join(paragraph), []
+        elif line and not _FIELD_OR_ITEM.match(line):
+            paragraph.append(line)
+        elif line or paragraph:
+            break
+    text = _SENTENCE_END.split(" ".join((" ".join(paragraph) or title).split()), maxsplit=1)[0]
+    return text if len(text) <= MAX_SUMMARY else text[:MAX_SUMMARY].rsplit(" ", 1)[0] + "…"

@@ -1,0 +1,152 @@
+"""Split source into logical lines, nested by indentation.
+
+libcst gives line numbers only at several times the price of a parse. But its statements, clauses
+and decorators come in the order of these lines, one each, so the walk reads the numbers from here.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+from extractor.languages.base import UnreadableError
+from extractor.languages.python.reading.strings import HIDDEN_NEWLINE, blank
+
+# CPython's own limits.
+MAX_BRACKETS = 200
+MAX_INDENTS = 100
+
+NAME_CHARACTER = r"[^\x00-\x2f\x3a-\x40\x5b-\x5e\x60\x7b-\x7f]"
+_FIRST_WORD = re.compile(rf"(?:async\s+)?({NAME_CHARACTER}*)")
+_ROUND = str.maketrans("[]{}", "()()")
+_BLANKS = " \t\f" + HIDDEN_NEWLINE
+_CLAUSES = frozenset(["elif", "else", "except", "finally"])
+_CONFLICT_MARKER = re.compile(r"^<{7}(?: |$)", re.MULTILINE)
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    number: int
+    code: str
+    """On one line, with its strings numbered."""
+    keyword: str = ""
+    """Its first word, past `async`."""
+    block: list["Line"] = field(default_factory=list)
+    whole: bool = False
+    """On a `def`: its body belongs in the ledger."""
+    declares: bool = False
+    """On a `def`: its body seems to make a class."""
+
+
+@dataclass(slots=True)
+class Source:
+    lines: list[Line]
+    strings: list[str]
+
+
+def scan(text: str) -> Source:
+    try:
+        code, strings = blank(text)
+        if not code.isascii():
+            code = unicodedata.normalize("NFKC", code)  # As CPython does with names.
+            if code.count('"') != 2 * len(strings):
+                raise syntax_error("a character that Python does not allow", 1)
+        return Source(_nested(_logical_lines(code)), strings)
+    except UnreadableError:
+        if marker := _CONFLICT_MARKER.search(text):
+            raise conflict_error(text.count("\n", 0, marker.start()) + 1) from None
+        raise
+
+
+def syntax_error(cause: str, line: int) -> UnreadableError:
+    return UnreadableError(f"syntax error: {cause}; mend it", line)
+
+
+def conflict_error(line: int) -> UnreadableError:
+    return UnreadableError("merge conflict markers; finish the merge", line)
+
+
+def statements(lines: list[Line]) -> Iterator[list[Line]]:
+    """Lines grouped by statement: a header with its further clauses, or with its decorators."""
+    statement: list[Line] = []
+    for line in lines:
+        if statement and line.keyword not in _CLAUSES and statement[-1].code[0] != "@":
+            yield statement
+            statement = []
+        statement.append(line)
+    if statement:
+        yield statement
+
+
+def in_order(lines: list[Line]) -> Iterator[Line]:
+    pending = lines[::-1]
+    while pending:
+        line = pending.pop()
+        yield line
+        if line.block:
+            pending += line.block[::-1]
+
+
+def _logical_lines(code: str) -> Iterator[tuple[int, Line]]:
+    """Each line with the width of its indentation."""
+    number, first, width, depth = 1, 1, 0, 0
+    parts: list[str] = []
+    for physical, shape in zip(code.split("\n"), code.translate(_ROUND).split("\n"), strict=True):
+        if stripped := physical.strip(_BLANKS):
+            if not parts:
+                margin = physical[: len(physical) - len(physical.lstrip(_BLANKS))]
+                first, width = number + margin.count(HIDDEN_NEWLINE), _width(margin)
+            parts.append(stripped)
+            depth += shape.count("(") - shape.count(")")
+            if depth < 0:
+                raise syntax_error("a closing bracket has no opening one", number)
+            if not depth:
+                yield width, _line(first, " ".join(parts).replace(HIDDEN_NEWLINE, " "))
+                parts = []
+        number += 1 + physical.count(HIDDEN_NEWLINE)
+    if parts:
+        raise syntax_error("a bracket is never closed", first)
+
+
+def _line(number: int, code: str) -> Line:
+    if len(code) > MAX_BRACKETS and (shape := code.translate(_ROUND)).count("(") > MAX_BRACKETS:
+        depths = accumulate(1 if mark == "(" else -1 for mark in re.findall("[()]", shape))
+        if any(depth > MAX_BRACKETS for depth in depths):
+            reason = f"brackets nest deeper than the limit of {MAX_BRACKETS}; flatten them"
+            raise UnreadableError(reason, number)
+    word = _FIRST_WORD.match(code)
+    return Line(number, code, word[1] if word else "")
+
+
+def _width(margin: str) -> int:
+    if not margin.strip(" "):
+        return len(margin)
+    # After a lone backslash, the first margin that is not empty counts.
+    margin = margin.lstrip(HIDDEN_NEWLINE).partition(HIDDEN_NEWLINE)[0]
+    return len(margin.rpartition("\f")[2].expandtabs(8))
+
+
+def _nested(lines: Iterator[tuple[int, Line]]) -> list[Line]:
+    widths: list[int] = [0]
+    blocks: list[list[Line]] = [[]]
+    header: Line | None = None
+    for width, line in lines:
+        if header:
+            if width <= widths[-1]:
+                break
+            widths.append(width)
+            blocks.append(header.block)
+            if len(widths) > MAX_INDENTS + 1:
+                reason = f"blocks nest deeper than the limit of {MAX_INDENTS}; flatten them"
+                raise UnreadableError(reason, line.number)
+        while width < widths[-1]:
+            widths.pop()
+            blocks.pop()
+        if width != widths[-1]:
+            raise syntax_error("the indentation fits no block", line.number)
+        blocks[-1].append(line)
+        header = line if line.code[-1] == ":" else None
+    if header:
+        raise syntax_error("a block is missing", header.number)
+    return blocks[0]

@@ -1,0 +1,76 @@
+"""Rewrites of one line, for valid code that libcst rejects or cannot afford."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from extractor.languages.python.reading.lines import Line
+from extractor.languages.python.reading.strings import is_formatted
+
+MAX_STATEMENT = 40_000
+"""Characters of code, not counting strings. A longer statement loses its value, not its name."""
+
+_STAND_INS = {
+    "if": "if ...:",
+    "elif": "elif ...:",
+    "else": "else:",
+    "for": "while ...:",
+    "while": "while ...:",
+    "with": "if ...:",
+    "try": "try:",
+    "except": "except ...:",
+    "finally": "finally:",
+}
+_SOFT_STAND_INS = {"match": "match ...:", "case": "case _:"}
+
+
+def repairs(line: Line, strings: list[str]) -> Iterator[str]:
+    """Ever bolder rewrites, none of which changes a class."""
+    code = line.code
+    if line.keyword == "class":
+        yield (code := _keywords_last(code))
+    # Long runs of strings, and runs of t-strings.
+    yield (code := re.sub(r'"\d+"(?:\s*"\d+")+', " ... ", code))
+    yield re.sub(r'"(\d+)"', lambda n: " ... " if is_formatted(strings[int(n[1])]) else n[0], code)
+
+
+def stand_in(line: Line) -> str:
+    """What takes the place of a lost line, so that its neighbours and its block still parse."""
+    if line.code[0] == "@":
+        return "@..."
+    if line.block:
+        return _STAND_INS.get(line.keyword) or _SOFT_STAND_INS.get(line.keyword, "if ...:")
+    return f"{_STAND_INS.get(line.keyword, '')} pass".lstrip()
+
+
+def shortened(line: Line) -> str:
+    """The line with its largest brackets emptied, or else with no value."""
+    open_brackets: list[list[str]] = [[]]
+    for piece in re.split(r"([][(){}])", line.code):
+        if piece in ("(", "[", "{"):
+            open_brackets.append([piece])
+        elif piece in (")", "]", "}") and len(open_brackets) > 1:
+            text = "".join(open_brackets.pop())
+            inner = text if len(text) < MAX_STATEMENT // 2 else f"{text[0]}*...,"
+            open_brackets[-1].append(inner + piece)
+        else:
+            open_brackets[-1].append(piece)
+    if len(code := "".join(open_brackets[0])) <= MAX_STATEMENT:
+        return code
+    target = re.match(r"[\w.]+\s*(:[^=]{1,200})?=(?!=)", code)
+    return f"{target[0]} ..." if target and line.keyword not in _STAND_INS else stand_in(line)
+
+
+def _keywords_last(code: str) -> str:
+    """`class A(metaclass=M, *B)` as `class A(*B, metaclass=M)`."""
+    depth, cuts = 0, []
+    for mark in re.finditer(r"[][(){},]", code):
+        depth += mark[0] in "([{"
+        if depth == 1 and (mark[0] == "(" or (cuts and mark[0] in ",)")):
+            cuts.append(mark.start())
+        depth -= mark[0] in ")]}"
+        if cuts and not depth:
+            arguments = [code[a + 1 : b].strip() for a, b in pairwise(cuts)]
+            arguments.sort(key=lambda text: re.match(r"\w+\s*=(?!=)|\*\*", text) is not None)
+            return f"{code[: cuts[0]]}({', '.join(filter(None, arguments))}{code[cuts[-1] :]}"
+    return code

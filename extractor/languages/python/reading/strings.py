@@ -1,0 +1,130 @@
+"""Take the strings and comments out of source text, so that plain searches see only code.
+
+    x = f"{a["k"]}" + 'b'  # why      becomes      x = "0" + "1"
+
+Each number is an index into the list of strings. A line end that ends no line, within a string or
+after a backslash, becomes HIDDEN_NEWLINE, so lines can still be counted.
+"""
+
+import re
+
+from extractor.languages.base import UnreadableError
+
+HIDDEN_NEWLINE = "\x01"
+MAX_FORMAT_NESTING = 150  # CPython's own limit.
+
+_COMMENT_OR_QUOTE = re.compile(r"""#[^\n]*|["']""")
+_PREFIX = re.compile(r"(?<![\w\x80-\U0010ffff])(?:[bft]r|r[bft]|[rbftu])\Z", re.IGNORECASE)
+_PREFIX_LETTERS = frozenset("rbftuRBFTU")
+_PLAIN_REST = {
+    quote: re.compile(pattern.replace("Q", quote[0]), re.DOTALL)
+    for mark in "'\""
+    for quote, pattern in (
+        (mark, r"[^Q\\\n]*(?:\\.[^Q\\\n]*)*Q"),
+        (mark * 3, r"[^Q\\]*(?:(?:\\.|Q(?!QQ))[^Q\\]*)*QQQ"),
+    )
+}
+_IN_TEXT = re.compile(r"""[\\{}"'\n]""")
+_IN_FIELD = re.compile(r"""#[^\n]*|["'()\[\]{}:]""")
+
+
+class _Unterminated(Exception):
+    pass
+
+
+def blank(text: str) -> tuple[str, list[str]]:
+    """The code with numbered strings, and those strings as written."""
+    pieces: list[str] = []
+    strings: list[str] = []
+    position = 0
+    while found := _COMMENT_OR_QUOTE.search(text, position):
+        start = found.start()
+        if text[start] == "#":
+            pieces.append(text[position:start] + " ")
+            position = found.end()
+            continue
+        prefix = _prefix(text, start)
+        try:
+            end = _string_end(text, start, prefix, 0)
+        except _Unterminated:
+            line = text.count("\n", 0, start) + 1
+            raise UnreadableError("syntax error: a string is never closed; mend it", line) from None
+        start -= len(prefix)
+        string = text[start:end]
+        hidden = HIDDEN_NEWLINE * string.count("\n")
+        pieces.append(f'{text[position:start]}"{len(strings)}"{hidden}')
+        strings.append(string)
+        position = end
+    pieces.append(text[position:])
+    return "".join(pieces).replace("\\\n", HIDDEN_NEWLINE), strings
+
+
+def restore(code: str, strings: list[str]) -> str:
+    if '"' not in code:
+        return code
+    pieces = code.split('"')
+    pieces[1::2] = [strings[int(number)] for number in pieces[1::2]]
+    return "".join(pieces)
+
+
+def is_formatted(string: str) -> bool:
+    return string.lstrip("rR")[0] in "fFtT"
+
+
+def _prefix(text: str, quote_at: int) -> str:
+    if text[quote_at - 1] not in _PREFIX_LETTERS:
+        return ""
+    found = _PREFIX.search(text, max(0, quote_at - 2), quote_at)
+    return found[0].lower() if found else ""
+
+
+def _string_end(text: str, start: int, prefix: str, nesting: int) -> int:
+    quote = text[start] * 3 if text.startswith(text[start] * 3, start) else text[start]
+    if "f" in prefix or "t" in prefix:
+        return _text_end(text, start + len(quote), quote, "r" in prefix, nesting, in_spec=False)
+    if rest := _PLAIN_REST[quote].match(text, start + len(quote)):
+        return rest.end()
+    raise _Unterminated
+
+
+def _text_end(text: str, at: int, quote: str, raw: bool, nesting: int, *, in_spec: bool) -> int:
+    """The end of an f-string, or of the format spec of one of its fields."""
+    while found := _IN_TEXT.search(text, at):
+        mark, at = found[0], found.end()
+        if mark == "\\":
+            if not raw and text.startswith("N{", at):
+                at = text.find("}", at) + 1 or len(text)
+            elif not text.startswith(("{", "}"), at):
+                at += 1
+        elif mark == "{":
+            if not in_spec and text.startswith("{", at):
+                at += 1
+            else:
+                at = _field_end(text, at, quote, raw, nesting + 1)
+        elif mark == "}" and in_spec:
+            return at
+        elif text.startswith(quote, at - 1):
+            if in_spec:
+                break
+            return at - 1 + len(quote)
+        elif mark == "\n" and len(quote) == 1 and not in_spec:
+            break
+    raise _Unterminated
+
+
+def _field_end(text: str, at: int, quote: str, raw: bool, nesting: int) -> int:
+    """The end of a `{field}`, which may hold any code, quotes of the same kind included."""
+    depth = 0
+    while nesting <= MAX_FORMAT_NESTING and (found := _IN_FIELD.search(text, at)):
+        mark, at = found[0], found.end()
+        if mark in ("'", '"'):
+            at = _string_end(text, at - 1, _prefix(text, at - 1), nesting)
+        elif mark in ("(", "[", "{"):
+            depth += 1
+        elif mark in (")", "]", "}"):
+            if not depth:
+                return at
+            depth -= 1
+        elif mark == ":" and not depth:
+            return _text_end(text, at, quote, raw, nesting, in_spec=True)
+    raise _Unterminated

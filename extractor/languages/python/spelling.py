@@ -1,0 +1,131 @@
+"""Expressions as text, in one style, so that reformatting the source changes no page."""
+
+from collections.abc import Iterable
+
+from extractor.languages.python.ledger import (
+    Attribute,
+    Call,
+    Comprehension,
+    Const,
+    Display,
+    Expr,
+    Lambda,
+    Operation,
+    Verbatim,
+)
+
+_BRACKETS = {"tuple": "()", "generator": "()", "list": "[]", "set": "{}", "dict": "{}"}
+_LOOSEST_FIRST = (
+    ":= yield",
+    "if",
+    "or",
+    "and",
+    "not",
+    "== != < <= > >= in is not_in is_not",
+    "|",
+    "^",
+    "&",
+    "<< >>",
+    "+ -",
+    "* / // % @",
+    "+x -x ~x",
+    "**",
+    "await",
+)
+_RANK = {
+    operator.replace("_", " "): rank
+    for rank, operators in enumerate(_LOOSEST_FIRST)
+    for operator in operators.split()
+}
+_ATOM = len(_LOOSEST_FIRST)
+_ITEMS_SHOWN = 24
+
+
+def spell(expr: Expr, limit: int = 80) -> str:
+    """One line of at most `limit` characters."""
+    text = _spell(expr)
+    return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
+def _spell(expr: Expr, within: int = 0) -> str:
+    """`within` is how tightly the surrounding operator binds."""
+    match expr:
+        case str():
+            return expr
+        case Const(value=str() as text):
+            # Unlike repr, this does not depend on the host's Unicode tables.
+            return f'"{text[:200].translate(_ESCAPES)}"'
+        case Const():
+            return str(expr.value)
+        case Verbatim():
+            return expr.text
+        case Attribute():
+            return f"{_spell(expr.owner, _ATOM)}.{expr.name}"
+        case Call():
+            named = [f"{f'{k.name}=' if k.name else '**'}{_spell(k.value)}" for k in expr.keywords]
+            return f"{_spell(expr.callee, _ATOM)}({_listed(expr.arguments, named)})"
+        case Display():
+            return _display(expr)
+        case Comprehension():
+            return _comprehension(expr)
+        case Lambda():
+            text = f"lambda {expr.signature[1:-1]}".rstrip() + f": {_spell(expr.body)}"
+            return f"({text})" if within else text
+        case Operation():
+            rank = _RANK.get(expr.operator, _ATOM)
+            text = _operation(expr, rank)
+            return f"({text})" if rank < within else text
+
+
+_ESCAPES = {code: ascii(chr(code))[1:-1] for code in (*range(32), *range(127, 160), 92, 8232, 8233)}
+_ESCAPES[ord('"')] = '\\"'
+
+
+def _listed(items: tuple[Expr, ...], more: Iterable[str] = ()) -> str:
+    rest = ["…"] if len(items) > _ITEMS_SHOWN else []
+    return ", ".join([*map(_spell, items[:_ITEMS_SHOWN]), *rest, *more])
+
+
+def _display(display: Display) -> str:
+    opening, closing = _BRACKETS[display.kind]
+    items = display.items
+    if display.kind == "dict":
+        pairs = zip(items[: 2 * _ITEMS_SHOWN : 2], items[1::2], strict=False)
+        inner = ", ".join(f"{'**' if k == '**' else f'{_spell(k)}: '}{_spell(v)}" for k, v in pairs)
+    else:
+        inner = _listed(items) + ("," if display.kind == "tuple" and len(items) == 1 else "")
+    return opening + inner + closing
+
+
+def _comprehension(expr: Comprehension) -> str:
+    opening, closing = _BRACKETS[expr.kind]
+    words = [_spell(expr.element)]
+    if expr.kind == "dict" and isinstance(expr.element, Display):
+        words = [": ".join(map(_spell, expr.element.items))]
+    for clause in expr.clauses:
+        words.append(f"for {_spell(clause.target)} in {_spell(clause.source)}")
+        words += [f"if {_spell(condition)}" for condition in clause.conditions]
+    return opening + " ".join(words) + closing
+
+
+def _operation(expr: Operation, rank: int) -> str:
+    match expr.operator, expr.operands:
+        case "[]", (owner, Display(kind="tuple", items=(_, _, *_) as items)):
+            return f"{_spell(owner, _ATOM)}[{_listed(items)}]"
+        case "[]", (owner, index):
+            return f"{_spell(owner, _ATOM)}[{_spell(index)}]"
+        case ":", bounds:
+            return ":".join("" if b == Const(None) else _spell(b) for b in bounds).removesuffix(":")
+        case "if", (chosen, test, other):
+            return f"{_spell(chosen, rank + 1)} if {_spell(test, rank + 1)} else {_spell(other)}"
+        case "f", parts:
+            pieces = [_spell(p)[1:-1] if isinstance(p, Const) else f"{{{_spell(p)}}}" for p in parts]
+            return f'f"{"".join(pieces)}"'
+        case "+x" | "-x" | "~x" | "*x", (operand,):
+            return expr.operator[0] + _spell(operand, min(rank, _ATOM))
+        case operator, (operand,):
+            return f"{operator} {_spell(operand, rank)}"
+        case operator, operands:
+            spelled = [_spell(each, rank + bool(i)) for i, each in enumerate(operands[:80])]
+            return f" {operator} ".join(spelled)
+    raise AssertionError

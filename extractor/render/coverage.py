@@ -1,0 +1,109 @@
+"""The report of `coverage`."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from extractor.evaluate.coverage import Totals
+from extractor.model.cards import Card
+from extractor.model.tree import Model, Outcome
+from extractor.render.json import to_json
+from extractor.render.markdown import cell, code, escape
+from extractor.render.terminal import one_line, plural
+
+
+@dataclass(frozen=True)
+class CoverageReport:
+    model: Model
+    units: Sequence[Totals]
+    total: Totals
+    left_out: Mapping[str, str]
+    skip_covered: bool
+
+    @property
+    def cards(self) -> list[Card]:
+        covered = {f.path for f in self.model.files if self.skip_covered and f.outcome == "modelled"}
+        return [card for card in self.model.cards if card.path not in covered]
+
+    @property
+    def rows(self) -> list[Totals]:
+        return [*self.units, self.total] if len(self.units) > 1 else list(self.units)
+
+
+def as_text(report: CoverageReport) -> str:
+    sections = [
+        [card.name for card in report.cards],
+        [f"{gap.path}:{gap.line}: {gap.reason}" for gap in report.model.gaps],
+        *(list(_totals_text(row)) for row in report.rows),
+        [_left_out(report)] if report.left_out else [],
+    ]
+    return "\n\n".join("\n".join(map(one_line, lines)) for lines in sections if lines)
+
+
+def _totals_text(row: Totals) -> Iterator[str]:
+    yield f"{row.unit}: {row.coverage}% coverage, {plural(row.gaps, 'gap')}"
+    yield f"  files           {row.files} ({_counts(row.outcomes)})"
+    yield f"  cards           {row.cards}" + (f" ({_counts(row.forms)})" if row.cards else "")
+    if row.cards:
+        yield f"  bases resolved  {_share(row.bases_resolved, row.cards)}"
+        yield f"  with docstring  {_share(row.documented, row.cards)}"
+    if row.inactive:
+        yield f"  inactive        {plural(row.inactive, 'class')} that the target does not keep"
+
+
+def as_markdown(report: CoverageReport) -> str:
+    table = [
+        "| Unit | Coverage | Files | Cards | Bases resolved | With docstring | Gaps |",
+        "| --- | ---: | --- | --- | ---: | ---: | ---: |",
+    ]
+    for row in report.rows:
+        cells = (
+            row.unit,
+            f"{row.coverage}%",
+            f"{row.files} ({_counts(row.outcomes)})",
+            f"{row.cards} ({_counts(row.forms)})" if row.cards else "0",
+            _share(row.bases_resolved, row.cards),
+            _share(row.documented, row.cards),
+            str(row.gaps),
+        )
+        table.append(f"| {' | '.join(cell(escape(text)) for text in cells)} |")
+    sections = {
+        "Cards": [f"- {code(card.name)}" for card in report.cards],
+        "Gaps": [f"- {code(f'{g.path}:{g.line}')}: {escape(g.reason)}" for g in report.model.gaps],
+        "Totals": [*table, "", escape(_left_out(report))] if report.left_out else table,
+    }
+    parts = [f"## {title}\n\n" + "\n".join(lines) for title, lines in sections.items() if lines]
+    return "\n\n".join(["# Coverage", *parts])
+
+
+def as_json(report: CoverageReport) -> bytes:
+    files = report.model.files
+    return to_json(
+        {
+            "cards": [
+                {"name": c.name, "unit": c.unit, "form": c.form, "path": c.path, "line": c.line}
+                for c in report.cards
+            ],
+            "gaps": report.model.gaps,
+            "files": [f for f in files if not report.skip_covered or f.outcome in _UNCOVERED],
+            "left_out": [{"path": p, "reason": why} for p, why in sorted(report.left_out.items())],
+            "units": report.units,
+            "total": report.total,
+        }
+    )
+
+
+_UNCOVERED = ("partial", "unknown")
+
+
+def _left_out(report: CoverageReport) -> str:
+    reasons = Counter(sorted(report.left_out.values()))
+    return f"left out (files or folders): {_counts(reasons)}"
+
+
+def _counts(counts: Mapping[str, int] | Mapping[Outcome, int]) -> str:
+    return ", ".join(f"{count} {name}" for name, count in counts.items() if count)
+
+
+def _share(part: int, whole: int) -> str:
+    return f"{part} of {whole} ({100 * part // whole}%)" if whole else "-"

@@ -1,0 +1,102 @@
+"""Get each file's ledger: from the cache, in this process, or from workers."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from extractor.languages import LANGUAGES
+from extractor.languages.base import Language, LedgerT, UnreadableError
+from extractor.languages.stack import with_deep_stack
+from extractor.model.tree import Gap
+from extractor.workspace.cache import Cache, default_folder
+from extractor.workspace.layout import Workspace
+from extractor.workspace.options import ReadOptions
+from extractor.workspace.payloads import ledger_in, read_to_payload, refusal
+from extractor.workspace.workers import Done, Job, available_cpus, in_workers
+
+MAX_FILE_BYTES = 16 * 2**20
+_BYTES_PER_WORKER = 300_000  # With less to parse, starting a process costs more than it saves.
+
+
+class LedgerReader:
+    def __init__(self, workspace: Workspace, options: ReadOptions) -> None:
+        self._workspace = workspace
+        self._options = options
+        self._cache = Cache(options.cache_dir or default_folder()) if options.cache else None
+
+    def read_all(self) -> tuple[dict[str, Any], list[Gap]]:
+        """The ledgers by path, and a gap for each file that has none."""
+        root, files = os.fsencode(self._workspace.root), self._workspace.files
+        payloads = self._payloads(
+            [(file.path, root + b"/" + file.path.encode(), file.language) for file in files]
+        )
+        return with_deep_stack(self._decode, payloads)
+
+    def _decode(self, payloads: dict[str, bytes]) -> tuple[dict[str, Any], list[Gap]]:
+        ledgers, gaps = {}, []
+        for file in self._workspace.files:
+            try:
+                ledgers[file.path] = ledger_in(payloads.pop(file.path), LANGUAGES[file.language])
+            except UnreadableError as error:
+                gaps.append(Gap(file.path, error.line, error.reason, "unreadable"))
+        return ledgers, gaps
+
+    def searcher(self, language: Language[LedgerT]) -> Callable[[str], LedgerT | None]:
+        def search(path: str) -> LedgerT | None:
+            for folder in self._workspace.search_paths:
+                if os.path.isfile(folder / path):
+                    found = self._payloads([(path, os.fsencode(folder / path), language.name)])
+                    with suppress(UnreadableError):
+                        return ledger_in(found[path], language)
+            return None
+
+        return search
+
+    def _payloads(self, files: Sequence[tuple[str, bytes, str]]) -> dict[str, bytes]:
+        """`files` are (key in the result, place on disk, language)."""
+        cache, payloads, jobs = self._cache, {}, []
+        unavailable = {name: LANGUAGES[name].unavailable() for name in {f[2] for f in files}}
+        for path, place, language in files:
+            data = unavailable[language] or _content(place)
+            if isinstance(data, str):
+                payloads[path] = refusal(data)
+            elif cache and (hit := cache.get(cache.key(LANGUAGES[language], data))):
+                payloads[path] = hit
+            else:
+                jobs.append(Job(path, language, data))
+        for job, payload, repeatable in self._parse(jobs):
+            payloads[job.path] = payload
+            if cache and repeatable:
+                cache.put(cache.key(LANGUAGES[job.language], job.data), payload)
+        if cache:
+            cache.prune()
+        return payloads
+
+    def _parse(self, jobs: Sequence[Job]) -> Iterable[Done]:
+        worth_starting = sum(len(job.data) for job in jobs) // _BYTES_PER_WORKER
+        if not worth_starting:
+            yield from with_deep_stack(_parse_here, jobs) if jobs else ()
+            return
+        count = min(self._options.jobs or available_cpus(), worth_starting)
+        for number, done in enumerate(in_workers(jobs, count), 1):
+            if self._options.progress:
+                self._options.progress(number, len(jobs))
+            yield done
+
+
+def _parse_here(jobs: Sequence[Job]) -> list[Done]:
+    return [Done(job, read_to_payload(LANGUAGES[job.language], job.data), True) for job in jobs]
+
+
+def _content(place: bytes) -> bytes | str:
+    """The file's bytes, or why they cannot be had."""
+    try:
+        if os.path.isdir(place):
+            os.listdir(place)  # A folder is listed as a file only where this fails.
+        if os.path.getsize(place) > MAX_FILE_BYTES:
+            return f"larger than the limit of {MAX_FILE_BYTES >> 20} MiB; split or exclude it"
+        with open(place, "rb") as file:
+            return file.read()
+    except OSError as error:
+        return f"cannot be opened ({error.strerror}); make it readable"

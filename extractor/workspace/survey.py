@@ -1,0 +1,199 @@
+"""Walk a workspace: which files are source, which folders are units, and what is left out."""
+
+import os
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+from extractor.languages import LANGUAGES
+from extractor.languages.base import Language
+from extractor.model.config import Config
+from extractor.model.errors import SystemModelError
+from extractor.workspace.config import config_file
+from extractor.workspace.ignores import GitIgnores, Patterns
+from extractor.workspace.layout import is_within
+
+PACKAGE_MARK = "__init__.py"
+PLUGIN_FOLDERS = ("plugins", "packages")
+SOURCE_FOLDERS = ("src", "lib")
+_NEVER_SOURCE = {".git", ".hg", ".svn", "__pycache__"}
+_ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
+_UNLESS_A_PACKAGE = {
+    "venv": "virtual environment",
+    "site-packages": "virtual environment",
+    "node_modules": "virtual environment",
+    "__pypackages__": "virtual environment",
+    "build": "build output",
+    "_build": "build output",
+    "dist": "build output",
+}
+
+
+def has_project_file(names: Collection[str]) -> bool:
+    # In a package, setup.py is just a module.
+    names = [name for name in names if name != "setup.py" or PACKAGE_MARK not in names]
+    return any(_matches(n, language.project_files) for language in LANGUAGES.values() for n in names)
+
+
+def _matches(name: str, patterns: Iterable[str]) -> bool:
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
+
+
+@dataclass(frozen=True, slots=True)
+class _Folder:
+    path: str
+    """"" for the root, else ending in a slash."""
+    in_code: bool = False
+    """Below a package or source folder, where names such as `build` are the code's own."""
+    holds_plugins: bool = False
+    left_out: str | None = None
+    """Set where it is entered only to look for what `include` brings back."""
+
+
+class Survey:
+    """The walk. With `toward`, it goes down that one path only."""
+
+    def __init__(self, root: Path, config: Config, *, alone: bool, toward: str = ".") -> None:
+        self.files: dict[str, Language[Any]] = {}
+        self.unit_folders: list[str] = []
+        self.left_out: dict[str, str] = {}
+        self._root = root
+        self._toward = toward
+        self._git = GitIgnores(root, inherit=not alone)
+        chosen = LANGUAGES if config.languages is None else config.languages
+        self._languages = {s: LANGUAGES[name] for name in chosen for s in LANGUAGES[name].suffixes}
+        self._included = [_clean(pattern) for pattern in config.include]
+        try:
+            self._include = Patterns(self._included)
+            self._exclude = Patterns(map(_clean, config.exclude))
+        except ValueError as error:
+            raise SystemModelError(
+                f"{config_file(root)}: {error}. Write `include` and `exclude` as in .gitignore."
+            ) from error
+        pending = [_Folder("")]
+        while pending:
+            pending += self._visit(pending.pop())
+
+    def _visit(self, folder: _Folder) -> list[_Folder]:
+        try:
+            with os.scandir(os.fsencode(self._root) + b"/" + folder.path.encode()) as listing:
+                entries = {entry.name.decode(errors="replace"): entry for entry in listing}
+        except OSError:
+            if self._languages and not folder.left_out:  # Reading it will fail too, as a gap.
+                self.files[folder.path[:-1] or "."] = next(iter(self._languages.values()))
+            return []
+        if ".gitignore" in entries:
+            self._git.enter(folder.path)
+        is_project = not folder.in_code and has_project_file(entries)
+        if is_project and folder.path:
+            self.unit_folders.append(folder.path[:-1])
+        in_code = folder.in_code or (PACKAGE_MARK in entries and not is_project)
+        here = _Folder(folder.path, in_code, folder.holds_plugins and not in_code, folder.left_out)
+        below = []
+        for name, entry in entries.items():
+            path = folder.path + name
+            if name in _NEVER_SOURCE or not (self._toward == "." or is_within(self._toward, path)):
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                if child := self._take_folder(here, name, entry):
+                    below.append(child)
+            elif language := self._languages.get(os.path.splitext(name)[1]):
+                self._take_file(here, name, entry, language, entries)
+            elif entry.is_symlink() and os.path.isdir(entry.path):
+                self.left_out[path] = "link"
+        return below
+
+    def _take_folder(self, parent: _Folder, name: str, entry: os.DirEntry[bytes]) -> _Folder | None:
+        path = parent.path + name
+        reason = self._refusal(f"{path}/")
+        if not reason and not self._include.verdict(f"{path}/"):
+            reason = parent.left_out or self._default_for_folder(parent, name, entry)
+            if reason and self._may_include_below(path):
+                return _Folder(f"{path}/", parent.in_code, left_out=reason)
+        if reason:
+            self.left_out[path] = reason
+            return None
+        if parent.holds_plugins:
+            self.unit_folders.append(path)
+        in_code = parent.in_code or name in SOURCE_FOLDERS
+        return _Folder(f"{path}/", in_code, name in PLUGIN_FOLDERS and not in_code)
+
+    def _default_for_folder(
+        self, parent: _Folder, name: str, entry: os.DirEntry[bytes]
+    ) -> str | None:
+        def holds(mark: str) -> bool:
+            return os.path.exists(entry.path + b"/" + mark.encode())
+
+        if any(map(holds, _ENVIRONMENT_MARKS)):
+            return "virtual environment"
+        for language in LANGUAGES.values():
+            if any(f"/{parent.path}{name}".endswith(f"/{f}") for f in language.installed_folders):
+                return "installed packages"
+        if self._git.ignores(f"{parent.path}{name}/"):
+            return "ignored by git"
+        if name.startswith("."):
+            return "hidden"
+        is_own = parent.in_code or parent.holds_plugins
+        if any(name in language.test_folders for language in self._languages.values()):
+            return None if is_own and name != "tests" else "tests"
+        if name in _UNLESS_A_PACKAGE and not holds(PACKAGE_MARK):
+            return None if is_own and name != "node_modules" else _UNLESS_A_PACKAGE[name]
+        return None
+
+    def _may_include_below(self, path: str) -> bool:
+        """Only a pattern that spells out its folders reaches into one that is left out."""
+        parts = path.split("/")
+        for pattern in self._included:
+            steps = pattern.strip("/").split("/")
+            if len(steps) > len(parts) and all(map(fnmatchcase, parts, steps)):
+                return True
+            if "**" in steps[1:] and fnmatchcase(path, "/".join(steps[: steps.index("**") + 1])):
+                return True
+        return False
+
+    def _take_file(
+        self,
+        folder: _Folder,
+        name: str,
+        entry: os.DirEntry[bytes],
+        language: Language[Any],
+        siblings: Collection[str],
+    ) -> None:
+        path = folder.path + name
+        stem, suffix = os.path.splitext(name)
+        preferred = language.suffixes[: language.suffixes.index(suffix)]
+        if any(stem + other in siblings for other in preferred):
+            return
+        reason = self._refusal(path) or self._not_a_plain_file(entry)
+        if not reason and not self._include.verdict(path):
+            if folder.left_out:
+                reason = folder.left_out
+            elif self._git.ignores(path):
+                reason = "ignored by git"
+            elif name.startswith("."):
+                reason = "hidden"
+            elif _matches(name, language.test_files):
+                reason = "tests"
+        if reason:
+            self.left_out[path] = reason
+        else:
+            self.files[path] = language
+
+    def _refusal(self, path: str) -> str | None:
+        """The reasons that `include` does not overrule."""
+        if "\ufffd" in path or any(map(path.__contains__, "\n\r\\")):
+            return "odd name"
+        return "excluded" if self._exclude.verdict(path) else None
+
+    def _not_a_plain_file(self, entry: os.DirEntry[bytes]) -> str | None:
+        if entry.is_symlink():
+            target = Path(os.fsdecode(os.path.realpath(entry.path)))
+            return None if os.path.isfile(target) and target.is_relative_to(self._root) else "link"
+        return None if entry.is_file() else "special file"
+
+
+def _clean(pattern: str) -> str:
+    """People write `./docs`, which in a .gitignore would match nothing."""
+    return pattern[1:] if pattern.startswith("./") else pattern

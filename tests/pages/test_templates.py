@@ -1,0 +1,76 @@
+"""Users' templates replace ours, in a sandbox."""
+
+import pytest
+
+SHOP = {"pyproject.toml": '[project]\nname = "shop"\n', "shop/__init__.py": "class Cart: ...\n"}
+CARD = "design/templates/card.md.j2"
+
+
+def page(root, name="design/generated/shop.md"):
+    return (root / name).read_text()
+
+
+def test_a_template_replaces_ours_and_editing_it_is_drift(generated, tree, run):
+    root = generated({**SHOP, CARD: b"\xef\xbb\xbfCard {{ card.model.name | code }}\r\n"})
+    assert page(root).endswith("## Cards\n\nCard `shop.Cart`\n")
+    assert run("check", root).code == 0
+    tree({CARD: "Other"})
+    assert run("check", root).code == 1
+
+
+def test_a_template_can_extend_ours(generated):
+    template = (
+        '{% extends "builtin/index.md.j2" %}{% block about %}{% include "_a" %}{% endblock %}'
+    )
+    root = generated(
+        {**SHOP, "design/templates/index.md.j2": template, "design/templates/_a": "Hi\n"}
+    )
+    assert "Hi\n## Packages" in page(root, "design/generated/index.md")
+
+
+def test_front_matter_and_title_stay_at_the_top(generated):
+    root = generated({**SHOP, "design/templates/package.md.j2": "---\na: 1\n---\n# T\n\nText"})
+    assert page(root).startswith("---\na: 1\n---\n# T\n\n<!-- system-model page shop.md,")
+
+
+def test_a_plugins_template_wins_over_the_workspaces(generated):
+    plugins = {"plugins/a/a.py": "class A: ...", "plugins/b/b.py": "class B: ..."}
+    root = generated({**plugins, CARD: "shared", f"plugins/b/{CARD}": "own"})
+    assert page(root, "plugins/a/design/generated/top-level.md").endswith("shared\n")
+    assert page(root, "plugins/b/design/generated/top-level.md").endswith("own\n")
+
+
+@pytest.mark.parametrize(
+    ("template", "said"),
+    [
+        ("x\n{% if %}", ":2: Expected an expression"),
+        ("x\n{{ card.titel }}", ":2: there is no field `titel`. Did you mean `title`?"),
+        ("{{ 1 / 0 }}", ":1: division by zero"),
+        ("{{ card.__class__.__name__ }}", ":1: access to attribute '__class__'"),
+        ("{{ card.facts.clear() }}", ":1: access to attribute 'clear'"),
+        ("{{ [1, 2] | random }}", ":1: No filter named 'random'"),
+        ('{% include "../../pyproject.toml" %}', ":1: there is no template"),
+        ('{% include "card.md.j2" %}', ":1: it includes itself"),
+        ("{% for _ in range(99999) %}{{ 'x' * 999 }}{% endfor %}", ": the page passes the limit"),
+    ],
+)
+@pytest.mark.parametrize("command", ["generate", "check"])
+def test_a_faulty_template_is_named_and_no_page_is_written(tree, run, command, template, said):
+    done = run(command, root := tree({**SHOP, CARD: template}))
+    assert (done.code, (root / "design/generated").exists()) == (2, False)
+    assert f"error: {CARD}{said}" in done.err
+
+
+def test_a_misnamed_template_is_not_silently_ignored(tree, run):
+    done = run("generate", tree({**SHOP, "design/templates/card.md": "x"}))
+    assert done.code == 2
+    assert "Did you mean `card.md.j2`?" in done.err
+
+
+def test_a_template_is_not_read_through_a_link_out_of_the_workspace(tree, run, tmp_path):
+    root = tree({**SHOP, "design/templates/README.md": "Ours."})
+    (tmp_path / "outside").write_text("Not for the pages.")
+    (root / CARD).symlink_to(tmp_path / "outside")
+    done = run("generate", root)
+    assert done.code == 2
+    assert f"{CARD}: a link leads out of the workspace" in done.err

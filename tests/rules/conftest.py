@@ -1,0 +1,33 @@
+import pytest
+
+from extractor.pipeline.analysis import analyse
+from extractor.pipeline.rules import rules_verdicts
+from extractor.workspace.options import ReadOptions
+
+
+@pytest.fixture
+def verdicts_of(tree):
+    """Add a config and files to the tree, and judge it, or the part at `path`."""
+
+    def judge(config, files, path="."):
+        root = tree({"system-model.toml": config, **files})
+        return rules_verdicts(analyse(root / path, ReadOptions(jobs=1)))
+
+    return judge
+
+
+@pytest.fixture
+def findings_of(verdicts_of):
+    def findings(config, files, path="."):
+        verdicts = verdicts_of(config, files, path)
+        for verdict in verdicts:
+            assert (verdict.status == "compliant") == (not verdict.findings)
+        return [finding for verdict in verdicts for finding in verdict.findings]
+
+    return findings
+
+
+@pytest.fixture
+def places_of(findings_of):
+    """Every finding as `path:line code`."""
+    return lambda *arguments: [f"{f.path}:{f.line} {f.code}" for f in findings_of(*arguments)]
