@@ -76,7 +76,7 @@ class Facts:
 
     def methods(self, card: Card, inherited: bool) -> Names:
         own = {method.name for method in card.methods}
-        steady = all(own.issuperset(variant.methods) for variant in card.variants)
+        steady = all(v.ruled_out or own.issuperset(v.methods) for v in card.variants)
         if not inherited:
             return Names(own, steady and self.members_known(card))
         above = {method.name for owner in self._lineage(card) for method in owner.methods}
@@ -120,7 +120,12 @@ class Facts:
     def _varying(self) -> set[str]:
         """Cards that have other bases if another branch runs."""
         cards = self.model.cards
-        return {card.id for card in cards for other in card.variants if other.bases != card.bases}
+        return {
+            card.id
+            for card in cards
+            for other in card.variants
+            if other.bases != card.bases and not other.ruled_out
+        }
 
     @cached_property
     def _with_ancestry_gap(self) -> set[str]:

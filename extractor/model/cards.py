@@ -85,6 +85,8 @@ class Variant(Struct, frozen=True):
     line: int
     bases: tuple[str, ...] = ()
     methods: tuple[str, ...] = ()
+    ruled_out: bool = False
+    """True if that branch is known not to run on the target."""
 
 
 class Evidence(Struct, frozen=True):

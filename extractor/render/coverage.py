@@ -22,7 +22,9 @@ class CoverageReport:
 
     @property
     def cards(self) -> list[Card]:
-        covered = {f.path for f in self.model.files if self.skip_covered and f.outcome == "modelled"}
+        covered = {
+            f.path for f in self.model.files if self.skip_covered and f.outcome == "modelled"
+        }
         return [card for card in self.model.cards if card.path not in covered]
 
     @property

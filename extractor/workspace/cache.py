@@ -74,7 +74,9 @@ class Cache:
         """Drop the oldest entries of each shard that grew past its share."""
         for shard in self._written:
             with suppress(OSError):
-                entries = [(e.stat(), e.path) for e in os.scandir(shard) if _ENTRY.fullmatch(e.name)]
+                entries = [
+                    (e.stat(), e.path) for e in os.scandir(shard) if _ENTRY.fullmatch(e.name)
+                ]
                 room = self._shard_bytes
                 for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime_ns):
                     room -= max(status.st_size, _BLOCK)

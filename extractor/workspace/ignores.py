@@ -85,4 +85,6 @@ class GitIgnores:
         except (OSError, subprocess.TimeoutExpired):
             return frozenset()
         files = listing.decode(errors="replace").split("\0")
-        return frozenset(files).union(f"{f}/" for file in files for f in PurePosixPath(file).parents)
+        return frozenset(files).union(
+            f"{f}/" for file in files for f in PurePosixPath(file).parents
+        )

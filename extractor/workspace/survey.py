@@ -34,7 +34,9 @@ _UNLESS_A_PACKAGE = {
 def has_project_file(names: Collection[str]) -> bool:
     # In a package, setup.py is just a module.
     names = [name for name in names if name != "setup.py" or PACKAGE_MARK not in names]
-    return any(_matches(n, language.project_files) for language in LANGUAGES.values() for n in names)
+    return any(
+        _matches(n, language.project_files) for language in LANGUAGES.values() for n in names
+    )
 
 
 def _matches(name: str, patterns: Iterable[str]) -> bool:

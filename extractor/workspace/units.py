@@ -130,9 +130,9 @@ class Units:
         short = {folder: folder.rpartition("/")[2] for folder in folders if folder != "."}
         taken = Counter([*short.values(), *([self.name] if "." in folders else [])])
         names = {folder: name if taken[name] == 1 else folder for folder, name in short.items()}
-        return {f: f"./{n}" if n == self.name and "." in folders else n for f, n in names.items()} | {
-            ".": self.name
-        }
+        return {
+            f: f"./{n}" if n == self.name and "." in folders else n for f, n in names.items()
+        } | {".": self.name}
 
     def _unit(self, name: str, folder: str) -> Unit:
         table = project(self._root / folder)

@@ -19,7 +19,9 @@ from extractor.workspace.payloads import read_to_payload, refusal
 
 SECONDS_PER_FILE = 120.0
 # -P keeps the working folder, which may be the analysed tree, off the worker's import path.
-_START = "import sys; sys.path[:] = sys.argv[1:]; import extractor.workspace.workers as w; w.serve()"
+_START = (
+    "import sys; sys.path[:] = sys.argv[1:]; import extractor.workspace.workers as w; w.serve()"
+)
 
 
 class Job(NamedTuple):

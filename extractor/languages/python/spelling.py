@@ -119,7 +119,9 @@ def _operation(expr: Operation, rank: int) -> str:
         case "if", (chosen, test, other):
             return f"{_spell(chosen, rank + 1)} if {_spell(test, rank + 1)} else {_spell(other)}"
         case "f", parts:
-            pieces = [_spell(p)[1:-1] if isinstance(p, Const) else f"{{{_spell(p)}}}" for p in parts]
+            pieces = [
+                _spell(p)[1:-1] if isinstance(p, Const) else f"{{{_spell(p)}}}" for p in parts
+            ]
             return f'f"{"".join(pieces)}"'
         case "+x" | "-x" | "~x" | "*x", (operand,):
             return expr.operator[0] + _spell(operand, min(rank, _ATOM))

@@ -249,7 +249,9 @@ def _joined_string(node: Any, depth: int) -> Expr:
             parts += [_formatted_part(part, "r" in piece.prefix, depth) for part in piece.parts]
         else:
             parts.append(expression(piece, depth))
-    texts = [part.value for part in parts if isinstance(part, Const) and isinstance(part.value, str)]
+    texts = [
+        part.value for part in parts if isinstance(part, Const) and isinstance(part.value, str)
+    ]
     return Const("".join(texts)) if len(texts) == len(parts) else Operation("f", tuple(parts))
 
 

@@ -6,7 +6,9 @@ import unicodedata
 
 from extractor.languages.python.ledger import OPAQUE, Const, Expr, Verbatim
 
-_ESCAPE = re.compile(r"\\(N\{[^}]*\}|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|[0-7]{1,3}|.)", re.S)
+_ESCAPE = re.compile(
+    r"\\(N\{[^}]*\}|x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|[0-7]{1,3}|.)", re.S
+)
 _SIMPLE = dict(zip("\n\\'\"abfnrtv", ["", *"\\'\"\a\b\f\n\r\t\v"], strict=True))
 
 
@@ -22,7 +24,9 @@ def string(literal: str) -> Expr:
 
 def integer(literal: str) -> Expr:
     """Only a plain decimal has a value, so that a mask such as 0xFF keeps its looks."""
-    return Const(int(literal)) if literal.isdigit() and len(literal) < 19 else Verbatim(literal[:80])
+    return (
+        Const(int(literal)) if literal.isdigit() and len(literal) < 19 else Verbatim(literal[:80])
+    )
 
 
 def unescaped(text: str) -> str:

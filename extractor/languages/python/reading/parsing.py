@@ -10,8 +10,8 @@ from extractor.languages.python.ledger import Loss
 from extractor.languages.python.reading.lines import (
     Line,
     Source,
-    in_order,
     conflict_error,
+    in_order,
     statements,
     syntax_error,
 )

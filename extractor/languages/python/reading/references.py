@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from extractor.languages.python.annotations import type_names
 from extractor.languages.python.ledger import (
     Assign,
     Attribute,
@@ -55,21 +56,6 @@ def target_names(target: Expr | None) -> Iterator[str]:
             yield from target_names(item)
     elif isinstance(target, Operation) and target.operator == "*x":
         yield from target_names(target.operands[0])
-
-
-def type_names(annotation: Expr | None) -> Iterator[str]:
-    match annotation:
-        case str():
-            yield annotation
-        case Operation(operator="[]", operands=(str() as owner, index)):
-            yield owner
-            if owner.endswith("Annotated") and isinstance(index, Display):
-                yield from type_names(index.items[0] if index.items else None)
-            elif not owner.endswith("Literal"):
-                yield from type_names(index)
-        case Operation(operator="|" | "*x", operands=parts) | Display(items=parts):
-            for part in parts:
-                yield from type_names(part)
 
 
 class References:
@@ -224,7 +210,9 @@ class _Collector:
                 start = len(self.found)
                 self._each([expr.element, *(clause.source for clause in expr.clauses[1:])])
                 self._each(condition for clause in expr.clauses for condition in clause.conditions)
-                self._hide({n for clause in expr.clauses for n in target_names(clause.target)}, start)
+                self._hide(
+                    {n for clause in expr.clauses for n in target_names(clause.target)}, start
+                )
             case Lambda():
                 start = len(self.found)
                 self._calls(expr.body)

@@ -13,7 +13,7 @@ the use, or bind a local variable that hides the class. Keeping too much is harm
 import re
 from collections.abc import Iterator
 
-from extractor.languages.python.matchers.words import MAKER_WORDS
+from extractor.languages.python.matchers import MAKER_WORDS
 from extractor.languages.python.reading.lines import NAME_CHARACTER, Line, in_order, statements
 from extractor.languages.python.reading.suspicion import looks_wrong
 
@@ -30,7 +30,9 @@ _ALIAS = re.compile(rf"{_START}({_NAME})\s+as\s+({_NAME})")
 _FIRST_PARAMETER = re.compile(rf"\(\s*({_NAME})")
 _FACT_WORDS = frozenset(["import", "raise", "except", "global", "nonlocal"])
 _BRACKETED = re.compile(r"(?<=[\w)\]])(?:\([^()]*\)|\[[^\[\]]*\])")
-_RETURNS_A_THING = re.compile(r"\breturn\b\s*(?!(?:None|True|False|not)\b)[^\s;]")
+_HAS_AN_EFFECT = re.compile(
+    r"\breturn\b\s*(?!(?:None|True|False|not)\b)[^\s;]|\bglobals\(|\bsys\.modules\[__name__"
+)
 _COMMA_OR_STAR = re.compile(r"(?:[^()]|\([^()]*\))*?(?:[,*]|\([^()]*\()|[^()]*\)\s*\(")
 
 
@@ -80,7 +82,7 @@ def mark_functions(lines: list[Line], vocabulary: Vocabulary, *, in_class: bool 
             line.whole = line.declares or (
                 not needs_instance
                 and len(body) <= MAX_FOLLOWED_LINES
-                and _RETURNS_A_THING.search(code) is not None
+                and _HAS_AN_EFFECT.search(code) is not None
             )
             if line.whole:
                 mark_functions(line.block, vocabulary)
@@ -106,7 +108,10 @@ class _Body:
         called = set(_CALLED.findall(code))
         if _SUBSCRIPT_CALL.search(code):
             called.update(_SUBSCRIPTED.findall(code))
-        self._wanted = {*_FACT_WORDS, *(called if vocabulary.has_star else called & vocabulary.shared)}
+        self._wanted = {
+            *_FACT_WORDS,
+            *(called if vocabulary.has_star else called & vocabulary.shared),
+        }
         self._wanted.discard("type")  # With three arguments it makes the function whole.
         for line in lines:
             if "raise" in line or "except" in line:

@@ -105,7 +105,9 @@ class _Walker:
                 attempt = Try(at, body, handlers, self._clause(node.orelse))
                 return [attempt, *self._clause(node.finalbody)]
             case "For":
-                loop = Loop(at, expression(node.target), expression(node.iter), self.block(node.body))
+                loop = Loop(
+                    at, expression(node.target), expression(node.iter), self.block(node.body)
+                )
                 return [loop, *self._clause(node.orelse)]
             case "While":
                 loop = Loop(at, None, expression(node.test), self.block(node.body))
@@ -178,10 +180,14 @@ class _Walker:
             case "Assert":
                 return [Do(at, expression(part)) for part in (node.test, node.msg) if part]
             case "TypeAlias":
-                return [Assign(at, (node.name.value,), Operation("type", (annotation(node.value),)))]
+                return [
+                    Assign(at, (node.name.value,), Operation("type", (annotation(node.value),)))
+                ]
         return []
 
-    def _function(self, node: cst.FunctionDef, line: Line, decorators: tuple[Expr, ...]) -> Function:
+    def _function(
+        self, node: cst.FunctionDef, line: Line, decorators: tuple[Expr, ...]
+    ) -> Function:
         declared, signature, annotations = parameters(node.params)
         generic = _type_parameters(node)
         if generic:

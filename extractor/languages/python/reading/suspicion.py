@@ -7,8 +7,12 @@ that libcst rejects. They never reject a line that libcst accepts.
 import keyword
 import re
 
-_KEYWORDS = "|".join([*sorted({*keyword.kwlist} - {"True", "False", "None"}), "match|case|type|lazy"])
-_STRAY = re.compile(r"[$?`\\\x00-\x08\x0e-\x1f]|!(?!=)|<>|<<<|>>>|===|[=,] +=|, *,|[-+*/%&|^<>=@~]\Z")
+_KEYWORDS = "|".join(
+    [*sorted({*keyword.kwlist} - {"True", "False", "None"}), "match|case|type|lazy"]
+)
+_STRAY = re.compile(
+    r"[$?`\\\x00-\x08\x0e-\x1f]|!(?!=)|<>|<<<|>>>|===|[=,] +=|, *,|[-+*/%&|^<>=@~]\Z"
+)
 # Two operands in a row, as in `print "x"`. Two strings may be, and a keyword is no operand.
 _SPACED_OPERANDS = re.compile(rf"""[\w)\]}}"] +(?!(?:{_KEYWORDS})\b)(?=[\w"])""")
 _ENDS_IN_KEYWORD = re.compile(rf"(?<![A-Za-z_])(?:{_KEYWORDS})\Z")

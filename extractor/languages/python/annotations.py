@@ -1,0 +1,20 @@
+"""The names in a type annotation."""
+
+from collections.abc import Iterator
+
+from extractor.languages.python.ledger import Display, Expr, Operation
+
+
+def type_names(annotation: Expr | None) -> Iterator[str]:
+    match annotation:
+        case str():
+            yield annotation
+        case Operation(operator="[]", operands=(str() as owner, index)):
+            yield owner
+            if owner.endswith("Annotated") and isinstance(index, Display):
+                yield from type_names(index.items[0] if index.items else None)
+            elif not owner.endswith("Literal"):
+                yield from type_names(index)
+        case Operation(operator="|" | "*x", operands=parts) | Display(items=parts):
+            for part in parts:
+                yield from type_names(part)

@@ -1,0 +1,194 @@
+"""The methods and attributes of a class."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping
+from dataclasses import replace
+
+from extractor.languages.python.ledger import Call, ClassStatement, Function, Import, Lambda
+from extractor.languages.python.matchers.base import CLASS_VAR, outermost_type
+from extractor.languages.python.resolving import ancestry
+from extractor.languages.python.resolving.objects import Class, Func, PyClass
+from extractor.languages.python.resolving.scopes import Binding, Scope, mangled, value_of
+from extractor.languages.python.resolving.sorts import sorts_given_by
+from extractor.languages.python.resolving.values import Outside, as_seq, outcomes
+from extractor.languages.python.spelling import spell
+from extractor.model.cards import Attribute, Method, Sort, Visibility
+
+_SORTS: tuple[Sort, ...] = ("abstract", "async", "class", "property", "static")
+_MACHINERY = frozenset(
+    [
+        "__doc__",
+        "__module__",
+        "__qualname__",
+        "__slots__",
+        "__dict__",
+        "__weakref__",
+        "__orig_bases__",
+    ]
+)
+
+
+def visibility(name: str) -> Visibility:
+    is_special = len(name) > 4 and name.startswith("__") and name.endswith("__")
+    return "private" if name.startswith("_") and not is_special else "public"
+
+
+class Members:
+    """`name_of` gives the name by which the model knows a class."""
+
+    def __init__(self, name_of: Callable[[Class], str]) -> None:
+        self._name_of = name_of
+        self._functions: dict[PyClass, dict[str, Func]] = {}
+        self._abstract: dict[PyClass, tuple[str, ...]] = {}
+
+    def functions(self, cls: PyClass) -> dict[str, Func]:
+        if cls not in self._functions:
+            scope = cls.body()
+            found = {key: _function_in(choices[0], scope) for key, choices in scope.final().items()}
+            self._functions[cls] = {key: function for key, function in found.items() if function}
+        return self._functions[cls]
+
+    def _has_method(self, cls: Class, name: str) -> bool:
+        return name in (self.functions(cls) if isinstance(cls, PyClass) else cls.members)
+
+    def methods(self, cls: PyClass, inherited: Mapping[str, Class]) -> tuple[Method, ...]:
+        found = []
+        for name, function in self.functions(cls).items():
+            earlier = [each for each in _definitions(cls.body(), name) if "overload" in each.sorts]
+            node, owner = function.node, inherited.get(name)
+            if owner is cls.place.machine.library.object or (
+                owner and not self._has_method(owner, name)
+            ):
+                owner = None
+            is_own = function.place.scope is cls.body() and isinstance(node, Function)
+            found.append(
+                Method(
+                    name,
+                    visibility(name),
+                    node.signature,
+                    tuple([sort for sort in _SORTS if sort in function.sorts])
+                    if function.sorts
+                    else (),
+                    node.summary if isinstance(node, Function) else "",
+                    function.place.line if is_own else cls.body().at(name)[0].place.line,
+                    tuple([each.node.signature for each in earlier]),
+                    self._name_of(owner) if owner else None,
+                )
+            )
+        return tuple(found)
+
+    def to_implement(self, cls: Class) -> tuple[str, ...]:
+        """As `__abstractmethods__` would have them."""
+        if isinstance(cls, Outside):
+            return cls.abstract
+        if cls not in self._abstract:
+            names = {name for name, each in self.functions(cls).items() if "abstract" in each.sorts}
+            passed_on = {n for base in ancestry.bases(cls) for n in self.to_implement(base)}
+            if passed_on := passed_on - cls.body().final().keys():
+                owners = ancestry.inherited(cls)
+                names |= {n for n in passed_on if n in owners and n in self.to_implement(owners[n])}
+            self._abstract[cls] = tuple(sorted(names))
+        return self._abstract[cls]
+
+    def attributes(
+        self, cls: PyClass, inherited: Mapping[str, Class], shown: Collection[str]
+    ) -> tuple[Attribute, ...]:
+        """`shown` are the names that its card has elsewhere: its fields and nested classes."""
+        functions = self.functions(cls)
+        found: dict[str, Attribute] = {}
+        for attribute in (*_declared(cls.body()), *self._assigned(cls, inherited)):
+            name = attribute.name
+            if name in found:
+                if attribute.type and not found[name].type:
+                    known = found[name]
+                    found[name] = Attribute(
+                        name, known.scope, known.visibility, attribute.type, known.default
+                    )
+            elif not (name in functions or name in shown or name in _MACHINERY):
+                found[name] = attribute
+        return tuple(found.values())
+
+    def _assigned(self, cls: PyClass, inherited: Mapping[str, Class]) -> Iterator[Attribute]:
+        functions = self.functions(cls)
+        for name in sorted(functions, key=lambda each: each != "__init__"):
+            function = functions[name]
+            if "static" in function.sorts or not isinstance(function.node, Function):
+                continue
+            for each in function.node.attributes:
+                key = mangled(each.name, cls.path[-1])
+                owner = inherited.get(key)
+                if owner and self._has_method(owner, key):  # It goes through a property.
+                    continue
+                declared = each.type
+                if not declared and each.constructor:
+                    made = (function.place.scope.outer or function.place).scope.end()
+                    value = made.evaluate(each.constructor)
+                    is_class = isinstance(value, PyClass) or (
+                        isinstance(value, Outside) and value.mro
+                    )
+                    declared = each.constructor if is_class else None
+                on_class = "class" in function.sorts
+                yield Attribute(key, "class" if on_class else "instance", visibility(key), declared)
+
+
+def _function_in(binding: Binding, scope: Scope) -> Func | None:
+    step, expr = binding.step, binding.value.expr
+    if isinstance(step, (ClassStatement, Import)):
+        return None
+    if isinstance(expr, Call) and expr.arguments and isinstance(expr.arguments[0], (str, Lambda)):
+        # `name = wrap(method)` is that method, whatever the wrapper returns.
+        inner = binding.place.evaluate(expr.arguments[0])
+        if isinstance(inner, Func):
+            sorts = sorts_given_by(expr.callee, binding.place)
+            wrapper = binding.place.evaluate(expr.callee)
+            makes_object = isinstance(wrapper, PyClass) or (
+                isinstance(wrapper, Outside) and wrapper.mro
+            )
+            if sorts or (inner.place.scope is scope and not makes_object):
+                return replace(inner, sorts=inner.sorts | sorts)
+    if expr is not None and not isinstance(expr, (str, Lambda, Call)):
+        return None
+    value = outcomes(binding.value.get())[0]
+    if not isinstance(value, Func):
+        return None
+    if "accessor" in value.sorts:  # The getter tells the type and the purpose.
+        for getter in _definitions(scope, scope.key(binding.name)):
+            if "property" in getter.sorts and "accessor" not in getter.sorts:
+                return replace(getter, sorts=getter.sorts | value.sorts)
+    return value
+
+
+def _definitions(scope: Scope, key: str) -> list[Func]:
+    """Each `def` of a name that has several, such as overloads or a property's parts."""
+    entries = scope.history.get(key, ())
+    if len(entries) == 1 and not (
+        entries[0][1] and getattr(entries[0][1][0].step, "decorators", ())
+    ):
+        return []
+    bindings = dict.fromkeys(binding for _, choices in entries for binding in choices)
+    values = [
+        each.value.get()
+        for each in bindings
+        if isinstance(each.step, Function) and each.place.branch.state != "dead"
+    ]
+    return [value for value in values if isinstance(value, Func)]
+
+
+def _declared(scope: Scope) -> Iterator[Attribute]:
+    own = scope.final()
+    for key, (binding, *_) in own.items():
+        if not isinstance(binding.step, ClassStatement):
+            note, expr = scope.annotations.get(key), binding.value.expr
+            declared = spell(note.expr) if note and note.expr else None
+            yield Attribute(
+                key, "class", visibility(key), declared, None if expr is None else spell(expr)
+            )
+    for key, (expr, place) in scope.annotations.items():
+        if key not in own and key != "_":
+            is_shared = outermost_type(expr, place) == CLASS_VAR
+            declared = None if expr is None else spell(expr)
+            yield Attribute(key, "class" if is_shared else "instance", visibility(key), declared)
+    if "__slots__" in own:
+        slots = value_of(own["__slots__"])
+        for name in [slots] if isinstance(slots, str) else [i.get() for i in as_seq(slots).items]:
+            if isinstance(name, str):
+                yield Attribute(scope.key(name), "instance", visibility(name))

@@ -1,0 +1,224 @@
+"""Which classes get a card, and under which name.
+
+A class is named by the binding that holds it in the end, in the scope where it was made. One that
+has no such binding keeps a name of its own if that is free. Failing that, it has a card only if it
+is an ancestor, as the named tuple in `class Spot(namedtuple("Spot", "x y"))` is: `Spot@1`.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from extractor.languages.python.ledger import (
+    ClassStatement,
+    Comprehension,
+    Const,
+    Display,
+    Function,
+    Import,
+    Lambda,
+    Verbatim,
+)
+from extractor.languages.python.resolving import ancestry
+from extractor.languages.python.resolving.calls import run
+from extractor.languages.python.resolving.objects import Class, Func, PyClass, name_of
+from extractor.languages.python.resolving.program import Program
+from extractor.languages.python.resolving.scopes import Binding, Place, PyModule, Scope
+from extractor.languages.python.resolving.values import Arguments, outcomes
+from extractor.model.cards import OutsideClass, card_id
+from extractor.model.tree import Inactive
+
+ERROR_ROOT = ("builtins.BaseException",)
+_NEVER_A_CLASS = (Const, Verbatim, Display, Comprehension, Lambda)
+
+
+@dataclass(eq=False)
+class Entry:
+    """A class with a card."""
+
+    cls: PyClass
+    name: str
+    place: Place
+    """Where it gets its name."""
+    is_named: bool = True
+    outer: "Entry | None" = None
+    rivals: list[Binding] = field(default_factory=list)
+    """Other declarations of its name, on other branches."""
+
+    @property
+    def module(self) -> PyModule:
+        return self.place.scope.module
+
+    @property
+    def id(self) -> str:
+        return card_id(self.module.unit or "", self.name)
+
+
+@dataclass
+class _Area:
+    """A scope whose bindings can name classes."""
+
+    scope: Scope
+    prefix: str
+    outer: Entry | None = None
+
+
+class Register:
+    def __init__(self, program: Program) -> None:
+        self.entries: dict[PyClass, Entry] = {}
+        self.inactive: dict[PyModule, list[Inactive]] = defaultdict(list)
+        self._taken: dict[tuple[str | None, str], Entry] = {}
+        self._areas = [_Area(module.scope, module.name) for module in program.modules]
+        self._prefixes: dict[Scope, str] = {}
+        self._references: dict[Class, tuple[str, str]] = {}
+        self._surveyed: set[int] = set()
+        self._outside: list[Class] = []
+        done = checked = 0
+        while done < len(self._areas):
+            start = done
+            while done < len(self._areas):  # Each new class adds its body as an area.
+                self._name_own(self._areas[done])
+                done += 1
+            for area in self._areas[start:done]:
+                self._name_foreign(area)
+            classes = list(self.entries)
+            for cls in classes[checked:]:
+                self._name_ancestors(cls)
+            checked = len(classes)
+        for area in self._areas:
+            self._note_leftovers(area)
+
+    def _name_own(self, area: _Area) -> None:
+        scope = area.scope
+        self._prefixes[scope] = area.prefix
+        final = [binding for choices in scope.final().values() for binding in choices]
+        own = [(b, cls) for b in final for cls in _classes_in(b) if _birthplace(cls).scope is scope]
+        own.sort(key=lambda pair: (pair[0].name != pair[1].name, not _is_made_by(*pair)))
+        for binding, cls in own:
+            self._enter(cls, area, binding.name, _birthplace(cls))
+        # A class whose name is deleted or bound to something else, or that only a script has.
+        for binding in reversed(scope.log):
+            is_last = not any(map(_classes_in, scope.at(scope.key(binding.name))))
+            if is_last and binding.place.branch.is_live:
+                for cls in _classes_in(binding):
+                    if _is_made_by(binding, cls) and (cls.statement or cls.name == binding.name):
+                        self._enter(cls, area, binding.name, binding.place)
+        for binding in scope.log:
+            step = binding.step
+            if isinstance(step, Function) and step.declares and binding.place.branch.is_live:
+                self._survey(step, binding.place, area)
+
+    def _survey(self, function: Function, place: Place, area: _Area) -> None:
+        if id(function) not in self._surveyed and place.scope.module.file:
+            self._surveyed.add(id(function))
+            if scope := run(Func(function, place), Arguments(open=True), None):
+                self._areas.append(_Area(scope, f"{area.prefix}.{function.name}.<locals>"))
+
+    def _name_foreign(self, area: _Area) -> None:
+        """Such as a class that another module made and kept in a table."""
+        for choices in area.scope.final().values():
+            for cls in _classes_in(choices[0]):
+                born = _birthplace(cls)
+                if cls not in self.entries and born.scope.module.file and born.branch.is_live:
+                    is_made = cls.statement is None or cls.place.scope.caller is not None
+                    if is_made and area.scope.kind != "function":
+                        self._enter(cls, area, choices[0].name, choices[0].place)
+
+    def _name_ancestors(self, cls: PyClass) -> None:
+        metaclass = ancestry.metaclass(cls)
+        for parent in (*ancestry.bases(cls), *([metaclass] if metaclass else ())):
+            if isinstance(parent, PyClass) and parent not in self.entries:
+                place = _birthplace(parent)
+                if place.scope.module.file:
+                    outer = ".".join((place.scope.module.name, *place.scope.path))
+                    area = _Area(place.scope, self._prefixes.get(place.scope, outer))
+                    self._enter(parent, area, parent.path[-1], place, is_named=False)
+
+    def _enter(
+        self, cls: PyClass, area: _Area, short: str, place: Place, *, is_named: bool = True
+    ) -> None:
+        if cls in self.entries:
+            return
+        unit, scope = place.scope.module.unit, area.scope
+        name, copy = f"{area.prefix}.{short}", 0
+        if is_named and (unit, name) in self._taken:
+            if self._taken[unit, name].place.scope is scope:
+                return
+            is_named = False  # As in two functions of one name.
+        while (unit, name) in self._taken or (
+            not is_named and not copy and _is_bound(scope, short)
+        ):
+            copy += 1
+            name = f"{area.prefix}.{short}@{copy}"
+        entry = self.entries[cls] = self._taken[unit, name] = Entry(
+            cls, name, place, is_named, area.outer
+        )
+        self._areas.append(_Area(cls.body(), name, entry))
+
+    def _note_leftovers(self, area: _Area) -> None:
+        """Each class statement that has no card is a variant of one that has, or inactive."""
+        module = area.scope.module
+        for binding in area.scope.log:
+            branch = binding.place.branch
+            if isinstance(binding.step, Import) or binding.declared in self.entries:
+                continue
+            winner = self._taken.get((module.unit, f"{area.prefix}.{binding.name}"))
+            if winner and branch.guard and branch != winner.place.branch:
+                if any(cls not in self.entries for cls in _classes_in(binding)):
+                    winner.rivals.append(binding)
+            elif isinstance(binding.step, ClassStatement) and module.file:
+                guard = branch.guard if not branch.is_live else "its name is bound again"
+                name = f"{area.prefix}.{binding.name}"
+                self.inactive[module].append(Inactive(name, binding.place.line, guard))
+
+    def refer(self, cls: Class) -> tuple[str, str]:
+        """The name and id by which the model knows a class."""
+        if cls not in self._references:
+            if entry := self.entries.get(cls):  # type: ignore[arg-type]
+                self._references[cls] = (entry.name, entry.id)
+            else:
+                self._references[cls] = (name_of(cls), name_of(cls))
+                self._outside.append(cls)
+        return self._references[cls]
+
+    def outside_records(self) -> list[OutsideClass]:
+        records: dict[str, OutsideClass] = {}
+        for cls in self._outside:  # It grows as ancestors are referred to.
+            name = name_of(cls)
+            parents = [self.refer(base)[0] for base in ancestry.bases(cls)]
+            records[name] = OutsideClass(
+                name=name,
+                language="python",
+                short_name=name.rpartition(".")[2],
+                bases=tuple(base for base in parents if base not in ("builtins.object", name)),
+                mro=tuple([self.refer(ancestor)[0] for ancestor in ancestry.mro(cls)]),
+                mro_complete=ancestry.is_complete(cls),
+                error=ancestry.descends_from(cls, ERROR_ROOT),
+                root=name == "builtins.object",
+            )
+        return list(records.values())
+
+    def areas(self) -> Iterator[tuple[Scope, Entry | None]]:
+        return ((area.scope, area.outer) for area in self._areas)
+
+
+def _classes_in(binding: Binding) -> list[PyClass]:
+    if isinstance(binding.step, (Import, Function)) or isinstance(
+        binding.value.expr, _NEVER_A_CLASS
+    ):
+        return []
+    return [value for value in outcomes(binding.value.get()) if isinstance(value, PyClass)]
+
+
+def _birthplace(cls: PyClass) -> Place:
+    """The statement whose run made it, outside any function that it called."""
+    return cls.place.callers()[-1]
+
+
+def _is_made_by(binding: Binding, cls: PyClass) -> bool:
+    born = _birthplace(cls)
+    return born.scope is binding.place.scope and born.line == binding.place.line
+
+
+def _is_bound(scope: Scope, name: str) -> bool:
+    return bool(scope.at(scope.key(name)))

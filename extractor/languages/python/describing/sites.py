@@ -1,0 +1,59 @@
+"""Gaps for the places that make a class, but gave no card."""
+
+from collections.abc import Iterator, Sequence
+
+from extractor.languages.python.describing.register import Register
+from extractor.languages.python.describing.uses import CallSite
+from extractor.languages.python.matchers import maker_for
+from extractor.languages.python.matchers.six import Six
+from extractor.languages.python.resolving.calls import run
+from extractor.languages.python.resolving.objects import Func, PyClass, name_of
+from extractor.languages.python.resolving.program import Program
+from extractor.languages.python.resolving.values import Arguments, Partial, outcomes
+from extractor.model.tree import Gap
+
+
+def gaps_of_sites(program: Program, register: Register, calls: Sequence[CallSite]) -> Iterator[Gap]:
+    carded = {
+        (place.scope.module, place.line)
+        for entry in register.entries.values()
+        for place in (entry.place, *entry.cls.place.callers())
+    }
+    products: dict[Func, PyClass | None] = {}
+    for site in calls:
+        module, line = site.place.scope.module, site.reference.line
+        if module.file and (module, line) not in carded and (cause := _cause(site, products)):
+            yield Gap(module.file.path, line, f"`{site.reference.name}(…)` {cause}", "no-card")
+    for module in program.modules:
+        assert module.file and module.ledger
+        for loss in module.ledger.losses:
+            kind = "unreadable" if loss.may_hide_class else "lost-statement"
+            yield Gap(module.file.path, loss.line, loss.reason, kind)  # type: ignore[arg-type]
+
+
+def _cause(site: CallSite, products: dict[Func, PyClass | None]) -> str | None:
+    when = "when its function runs" if site.in_function else "that gets no name we can read"
+    for value in outcomes(site.callee):
+        callee = value.callee if isinstance(value, Partial) else value
+        if name_of(callee) == "builtins.exec" and not site.in_function:
+            return "runs text as code, which may declare classes"
+        if maker := maker_for(callee, site.reference.arguments, site.place):
+            return None if isinstance(maker, Six) else f"makes a class {when}"
+        if isinstance(callee, Func):
+            if callee not in products:
+                products[callee] = _product(callee)
+            product = products[callee]
+            # A class statement in a function has its own card, which stands for every call.
+            if product and not (site.in_function and product.statement):
+                return f"makes a class {when}"
+    return None
+
+
+def _product(function: Func) -> PyClass | None:
+    """The class that it builds and returns, whatever the arguments."""
+    scope = run(function, Arguments(open=True), None)
+    for result in scope.results if scope else ():
+        for value in outcomes(result.value):
+            if isinstance(value, PyClass) and value.place.callers()[-1].scope is scope:
+                return value
+    return None

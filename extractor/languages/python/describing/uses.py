@@ -1,0 +1,179 @@
+"""Resolve the names that bodies and signatures use."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from extractor.languages.python.annotations import type_names
+from extractor.languages.python.describing.register import ERROR_ROOT, Register
+from extractor.languages.python.ledger import (
+    ClassStatement,
+    Function,
+    Import,
+    Operation,
+    Reference,
+)
+from extractor.languages.python.resolving import ancestry
+from extractor.languages.python.resolving.attributes import attribute
+from extractor.languages.python.resolving.names import bindings_of, look_up, typed_bindings_of
+from extractor.languages.python.resolving.objects import Class, Func, PyClass
+from extractor.languages.python.resolving.scopes import Place, PyModule, Scope, value_of
+from extractor.languages.python.resolving.statements import imported
+from extractor.languages.python.resolving.values import Alias, Outside, Seq, Value, outcomes
+from extractor.model.cards import Use
+
+_IN_ANNOTATIONS = ("takes", "returns", "holds")
+
+
+class CallSite(NamedTuple):
+    """A call, which may turn out to make a class."""
+
+    callee: Value
+    reference: Reference
+    place: Place
+    in_function: bool
+
+
+class Uses:
+    def __init__(self, register: Register) -> None:
+        self.calls: list[CallSite] = []
+        self._register = register
+        self._values: dict[tuple[Scope, str, bool], Value] = {}
+
+    def of_class(self, cls: PyClass, functions: Iterable[tuple[str, Func]]) -> tuple[Use, ...]:
+        """`functions` are its methods, which may be written elsewhere."""
+        scope = cls.body()
+        found = list(self._of_block(cls.statement.references if cls.statement else (), scope))
+        found += self._of_functions(scope)
+        for name, function in functions:
+            if function.place.scope is not scope and isinstance(function.node, Function):
+                found += self._of_function(function.node, function.place, name)
+        if cls.statement is None:
+            for key, (expr, place) in scope.annotations.items():
+                notes = [Reference("holds", name, place.line, 0, key) for name in type_names(expr)]
+                found += self._of_block(notes, place.scope)
+        own_id = self._register.refer(cls)[1]
+        return tuple(dict.fromkeys(use for use in found if use.id != own_id))
+
+    def of_module(self, module: PyModule) -> tuple[Use, ...]:
+        assert module.ledger
+        found = [*self._of_block(module.ledger.references, module.scope)]
+        return tuple(dict.fromkeys([*found, *self._of_functions(module.scope)]))
+
+    def _of_block(self, references: Sequence[Reference], scope: Scope) -> Iterator[Use]:
+        for reference in references:
+            yield from self._uses(reference, scope, reference.via, (), in_function=False)
+
+    def _of_functions(self, scope: Scope) -> Iterator[Use]:
+        for binding in scope.log:
+            if isinstance(binding.step, Function) and binding.place.branch.is_live:
+                yield from self._of_function(binding.step, binding.place, scope.key(binding.name))
+
+    def _of_function(self, function: Function, place: Place, via: str) -> Iterator[Use]:
+        home = place.scope
+        around = home.outer.scope if home.kind == "class" and home.outer else home
+        for reference in function.references:
+            in_signature = reference.kind in ("takes", "returns")
+            scope, imports = (home, ()) if in_signature else (around, function.imports)
+            yield from self._uses(reference, scope, reference.via or via, imports, in_function=True)
+
+    def _uses(
+        self,
+        reference: Reference,
+        scope: Scope,
+        via: str,
+        imports: Sequence[Import],
+        *,
+        in_function: bool,
+    ) -> list[Use]:
+        if (file := scope.module.file) is None:
+            return []
+        kind = reference.kind
+        value = self._value(reference.name, scope, imports, kind in _IN_ANNOTATIONS)
+        if kind == "constructs":
+            self.calls.append(CallSite(value, reference, scope.end(), in_function))
+        classes = _classes_in(value, kind == "catches")
+        if not classes and kind in _IN_ANNOTATIONS:
+            classes = self._behind_alias(reference.name, scope, set())
+        return [
+            Use(kind, *self._register.refer(cls), via, file.path, reference.line)
+            for cls in classes
+            if cls in self._register.entries
+            or (kind in ("raises", "catches") and _may_be_error(cls))
+        ]
+
+    def _value(self, name: str, scope: Scope, imports: Sequence[Import], typed: bool) -> Value:
+        first, _, rest = name.partition(".")
+        for step in imports:
+            if step.binds == first:
+                return _followed(imported(step, scope.end()), rest, scope)
+        key = (scope, name, typed)
+        if key not in self._values:
+            self._values[key] = _followed(self._root(first, scope, typed), rest, scope)
+        return self._values[key]
+
+    def _root(self, name: str, scope: Scope, typed: bool) -> Value:
+        if scope.kind == "class" and scope.outer:
+            # In `date: date = None`, the member is not the type.
+            for binding in scope.at(scope.key(name))[:1]:
+                if isinstance(binding.step, (ClassStatement, Import)) or (
+                    not isinstance(binding.step, Function)
+                    and _classes_in(binding.value.get(), False)
+                ):
+                    return binding.value.get()
+            return self._value(name, scope.outer.scope, (), typed)
+        if typed and not scope.at(name) and (choices := bindings_of(name, scope.end())):
+            return value_of(choices)
+        choices = typed_bindings_of(name, scope.end()) if typed else ()
+        value = value_of(choices) if choices else None
+        is_carded = isinstance(value, PyModule) or value in self._register.entries
+        return value if is_carded else look_up(name, scope.end())
+
+    def _behind_alias(self, name: str, scope: Scope, seen: set[tuple[Scope, str]]) -> list[Class]:
+        """The classes in `Reply = Accepted | Refused`, wherever that is written."""
+        if (scope, name) in seen or "." in name:
+            return []
+        seen.add((scope, name))
+        choices = bindings_of(name, scope.end()) or typed_bindings_of(name, scope.end())
+        if not choices:
+            return []
+        step, place, expr = choices[0].step, choices[0].place, choices[0].value.expr
+        if isinstance(step, Import) and step.name:
+            source = place.machine.find(step.module, place.scope.module)
+            is_ours = isinstance(source, PyModule) and source.file is not None
+            return (
+                self._behind_alias(step.name, source.scope, seen)
+                if is_ours and isinstance(source, PyModule)
+                else []
+            )
+        if not isinstance(expr, Operation) or place.scope.kind == "class":
+            return []
+        found: list[Class] = []
+        for inner in type_names(expr.operands[0] if expr.operator == "type" else expr):
+            direct = _classes_in(self._value(inner, place.scope, (), True), False)
+            found += direct or self._behind_alias(inner, place.scope, seen)
+        return found
+
+
+def _followed(value: Value, path: str, scope: Scope) -> Value:
+    for name in path.split(".") if path else ():
+        value = attribute(value, name, scope.end())
+    return value
+
+
+def _classes_in(value: Value, in_tuples: bool, depth: int = 0) -> list[Class]:
+    found: list[Class] = []
+    for each in outcomes(value):
+        if isinstance(each, Alias) and not each.named:
+            each = each.origin if isinstance(each.origin, PyClass) else None
+        if isinstance(each, (PyClass, Outside)):
+            found.append(each)
+        elif in_tuples and isinstance(each, Seq) and depth < 3:
+            found += [c for item in each.items for c in _classes_in(item.get(), True, depth + 1)]
+    return found
+
+
+def _may_be_error(cls: Class) -> bool:
+    """A third-party name counts if it is spelled as a class: `raise http.error(...)` may be any call."""
+    if isinstance(cls, Outside) and not cls.mro:
+        return cls.name.rpartition(".")[2][:1].isupper()
+    return ancestry.descends_from(cls, ERROR_ROOT)

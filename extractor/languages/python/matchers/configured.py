@@ -1,0 +1,60 @@
+"""The calls that `factories` in the config names."""
+
+from extractor.languages.python.matchers.base import Matcher, built
+from extractor.languages.python.resolving.attributes import attribute
+from extractor.languages.python.resolving.constants import joined
+from extractor.languages.python.resolving.objects import name_of
+from extractor.languages.python.resolving.scopes import Place, PyModule
+from extractor.languages.python.resolving.values import (
+    Arguments,
+    Partial,
+    Seq,
+    Value,
+    tuple_of,
+)
+from extractor.model.config import Factory
+
+
+class Configured(Matcher):
+    least_arguments = 0
+
+    def makes(self, callee: Value, name: str, place: Place) -> bool:
+        return _factory(name, place) is not None
+
+    def make(self, callee: Value, arguments: Arguments, place: Place) -> Value:
+        factory = _factory(name_of(callee), place)
+        assert factory
+        is_method = isinstance(_named(factory.function, place), Partial)
+        bases = Seq((), open=arguments.open and bool(factory.bases_from))
+        for key in factory.bases_from:
+            given = (
+                arguments.get(None, key) if isinstance(key, str) else arguments.get(key + is_method)
+            )
+            if given and (value := given.get()) is not None:
+                bases = joined(bases, value if isinstance(value, Seq) else Seq((given,)))
+        bases = joined(bases, tuple_of(_named(name, place) for name in factory.bases))
+        return built(arguments.value(int(is_method), "name"), "factory-call", place, bases)
+
+
+def _factory(name: str, place: Place) -> Factory | None:
+    for factory in place.machine.config.factories:
+        if name == factory.function:
+            return factory
+        if name.rpartition(".")[2] == factory.function.rpartition(".")[2]:  # Re-exported?
+            function = _named(factory.function, place)
+            if name == name_of(function.callee if isinstance(function, Partial) else function):
+                return factory
+    return None
+
+
+def _named(dotted: str, place: Place) -> Value:
+    parts, importer = dotted.split("."), place.scope.module
+    if len(parts) == 1:
+        return place.machine.library.get(f"builtins.{dotted}")
+    for cut in range(len(parts) - 1, 0, -1):
+        value = place.machine.find(".".join(parts[:cut]), importer)
+        if isinstance(value, PyModule) or cut == 1:
+            for name in parts[cut:]:
+                value = attribute(value, name, place)
+            break
+    return value

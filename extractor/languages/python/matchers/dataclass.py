@@ -1,0 +1,116 @@
+"""`@dataclass`, `make_dataclass(...)`, and what `dataclass_transform` says acts like them."""
+
+from collections.abc import Iterable, Mapping
+
+from extractor.languages.python.ledger import Call, Expr, Function
+from extractor.languages.python.matchers.base import (
+    CLASS_VAR,
+    Matcher,
+    ShapeOf,
+    annotate,
+    annotated,
+    built,
+    flags_in,
+    inherited_slots,
+    rows,
+)
+from extractor.languages.python.resolving import ancestry
+from extractor.languages.python.resolving.objects import Class, Func, PyClass, Shape, name_of
+from extractor.languages.python.resolving.scopes import Place
+from extractor.languages.python.resolving.values import (
+    Arguments,
+    Lazy,
+    Map,
+    Partial,
+    Seq,
+    Value,
+    outcomes,
+    ready,
+)
+
+_TRANSFORMING_BASES = ("msgspec.Struct", "sqlalchemy.orm.MappedAsDataclass")
+
+
+class Dataclass(Matcher):
+    makers = ("dataclasses.make_dataclass",)
+    decorators = (
+        "dataclasses.dataclass",
+        "pydantic.dataclasses.dataclass",
+        "pydantic.v1.dataclasses.dataclass",
+    )
+    form = "dataclass-decorator"
+
+    def make(self, callee: Value, arguments: Arguments, place: Place) -> Value:
+        bases = arguments.get(None, "bases") or ready(Seq((), open=arguments.open))
+        namespace = arguments.value(None, "namespace", default=None) or Map({})
+        cls = built(arguments.value(0, "cls_name"), "make-dataclass-call", place, bases, namespace)
+        for name, more in rows(arguments.value(1, "fields")):
+            annotate(cls, name, *(more[:2] or (None,)))
+        cls.marks[Dataclass] = Partial(callee, arguments)
+        return cls
+
+    def decorates(self, callee: Value, name: str) -> bool:
+        return name in self.decorators or _transform_of(callee) is not None
+
+    def shape(self, cls: PyClass, shape_of: ShapeOf) -> Shape | None:
+        slots = inherited_slots(cls, shape_of, Dataclass)
+        if mark := cls.marks.get(Dataclass):
+            options = {**(_transform_of(mark.callee) or {}), **mark.arguments.named}
+        elif (defaults := _inherited_transform(cls)) is not None:
+            options = {**defaults, **cls.keywords}
+            if any(
+                isinstance(p, PyClass) and "frozen" in shape_of(p).flags
+                for p in ancestry.bases(cls)
+            ):
+                options.setdefault("frozen", ready(True))
+        else:
+            return Shape("class", slots, family=Dataclass) if slots else None
+        for slot, outermost in annotated(cls):
+            if outermost != "dataclasses.KW_ONLY":
+                # Where a subclass makes it a field again, it has kept its position.
+                slots[slot.name] = slot._replace(
+                    real=outermost not in (CLASS_VAR, "dataclasses.InitVar")
+                )
+        return Shape("dataclass", slots, flags_in(options), Dataclass)
+
+
+def _inherited_transform(cls: PyClass) -> Mapping[str, Lazy] | None:
+    metaclass = ancestry.metaclass(cls)
+    candidates: list[Class] = [
+        *ancestry.mro(cls)[1:],
+        *(ancestry.mro(metaclass) if metaclass else ()),
+    ]
+    for each in candidates:
+        if isinstance(each, PyClass):
+            decorators = each.statement.decorators if each.statement else ()
+            if decorators and (found := _transform_in(decorators, each.place)) is not None:
+                return found
+        elif each.name in _TRANSFORMING_BASES:
+            return {}
+    return None
+
+
+def _transform_of(function: Value) -> Mapping[str, Lazy] | None:
+    """Any one overload may carry the mark."""
+    if not isinstance(function, Func) or not isinstance(function.node, Function):
+        return None
+    for _, choices in function.place.scope.history.get(function.node.name, ()):
+        if choices and isinstance(step := choices[0].step, Function):
+            found = _transform_in(step.decorators, choices[0].place)
+            if found is not None:
+                return found
+    return None
+
+
+def _transform_in(decorators: Iterable[Expr], place: Place) -> Mapping[str, Lazy] | None:
+    """The default options, if one of the decorators is `dataclass_transform(...)`."""
+    for each in decorators:
+        if isinstance(each, Call):
+            names = [name_of(value) for value in outcomes(place.evaluate(each.callee))]
+            if any(
+                name.endswith((".dataclass_transform", ".__dataclass_transform__"))
+                for name in names
+            ):
+                given = {k.name.removesuffix("_default"): k.value for k in each.keywords if k.name}
+                return {name: place.defer(value) for name, value in given.items()}
+    return None

@@ -1,0 +1,73 @@
+"""A class that descends from `Enum`, and `Enum("Colour", "RED GREEN")`."""
+
+from extractor.languages.python.ledger import Call, ClassStatement, Function
+from extractor.languages.python.matchers.base import Matcher, ShapeOf, built, default_of, rows
+from extractor.languages.python.resolving import ancestry
+from extractor.languages.python.resolving.objects import Func, PyClass, Shape, Slot, name_of
+from extractor.languages.python.resolving.scopes import Binding, Place, value_of
+from extractor.languages.python.resolving.values import (
+    UNKNOWN,
+    Arguments,
+    Seq,
+    Value,
+    map_of,
+    ready,
+)
+
+_ENUM = ("enum.Enum",)
+_NESTED_CLASSES_ARE_MEMBERS_UNTIL = 12
+
+
+class Enums(Matcher):
+    makers = ("enum.Enum", "enum.IntEnum", "enum.StrEnum", "enum.Flag", "enum.IntFlag")
+    least_arguments = 2
+
+    def makes(self, callee: Value, name: str, place: Place) -> bool:
+        """Calling an enum that has members looks one up."""
+        is_enum = ancestry.descends_from(callee, _ENUM)
+        return is_enum and not (isinstance(callee, PyClass) and _members(callee))
+
+    def make(self, callee: Value, arguments: Arguments, place: Place) -> Value:
+        spec = arguments.value(1, "names")
+        members = map_of((name, more[0] if more else ready(UNKNOWN)) for name, more in rows(spec))
+        mixed_in = arguments.get(None, "type")
+        bases = Seq((mixed_in, ready(callee)) if mixed_in else (ready(callee),))
+        return built(arguments.value(0, "value"), "enum-call", place, bases, members)
+
+    def shape(self, cls: PyClass, shape_of: ShapeOf) -> Shape | None:
+        if not ancestry.descends_from(cls, _ENUM):
+            return None
+        slots = {name: Slot(name, cls, None, default_of(cls, name)) for name in _members(cls)}
+        return Shape("enum", slots)
+
+
+def _members(cls: PyClass) -> list[str]:
+    own = cls.body().final()
+    ignored = {name for name, _ in rows(value_of(own["_ignore_"]))} if "_ignore_" in own else set()
+    return [
+        name
+        for name, (binding, *_) in own.items()
+        if name not in ignored
+        and name == binding.name
+        and not (len(name) > 2 and name[0] == name[-1] == "_")
+        and (cls.statement is None or binding.place.scope is cls.body())
+        and _is_member(binding)
+    ]
+
+
+def _is_member(binding: Binding) -> bool:
+    step, place, expr = binding.step, binding.place, binding.value.expr
+    wrappers = step.decorators if isinstance(step, (Function, ClassStatement)) else ()
+    if isinstance(expr, Call):
+        wrappers = (expr.callee,)
+    values = [place.evaluate(each) for each in wrappers]
+    if names := {"enum.member", "enum.nonmember"}.intersection(map(name_of, values)):
+        return "enum.member" in names
+    if isinstance(step, ClassStatement):
+        return place.machine.library.minor <= _NESTED_CLASSES_ARE_MEMBERS_UNTIL
+    is_descriptor = any(
+        name_of(each) == "builtins.property"
+        or (isinstance(each, PyClass) and each.body().at("__get__"))
+        for each in values
+    )
+    return not is_descriptor and not isinstance(binding.value.get(), Func)

@@ -1,0 +1,26 @@
+"""`type("Name", (Base,), {...})`, and the same call of any other metaclass."""
+
+from extractor.languages.python.matchers.base import Matcher, built
+from extractor.languages.python.resolving.ancestry import descends_from
+from extractor.languages.python.resolving.scopes import Place
+from extractor.languages.python.resolving.values import UNKNOWN, Arguments, Value, ready
+
+_TYPE = "builtins.type"
+
+
+class TypeCall(Matcher):
+    makers = (_TYPE, "abc.ABCMeta")
+    least_arguments = 3
+
+    def makes(self, callee: Value, name: str, place: Place) -> bool:
+        return descends_from(callee, (_TYPE,))
+
+    def make(self, callee: Value, arguments: Arguments, place: Place) -> Value:
+        is_plain = callee is place.machine.library.get(_TYPE)
+        if is_plain and len(arguments.positional) != 3 and not arguments.open:
+            return UNKNOWN
+        form = "type-call" if is_plain else "metaclass-call"
+        bases = arguments.get(1, "bases") or ready(UNKNOWN)
+        cls = built(arguments.value(0, "name"), form, place, bases, arguments.value(2, "attrs"))
+        cls.keywords = {**arguments.named, "metaclass": ready(callee)}
+        return cls

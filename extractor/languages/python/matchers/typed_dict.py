@@ -1,0 +1,37 @@
+"""`class Address(TypedDict)` and `TypedDict("Address", {...})`."""
+
+from extractor.languages.python.matchers.base import (
+    Matcher,
+    ShapeOf,
+    annotate,
+    annotated,
+    built,
+    named,
+    rows,
+)
+from extractor.languages.python.resolving import ancestry
+from extractor.languages.python.resolving.objects import PyClass, Shape, Slot
+from extractor.languages.python.resolving.scopes import Place
+from extractor.languages.python.resolving.values import Arguments, Map, Value
+
+_OPTIONS = ("total", "closed", "extra_items")
+
+
+class TypedDicts(Matcher):
+    makers = (ancestry.TYPED_DICT,)
+
+    def make(self, callee: Value, arguments: Arguments, place: Place) -> Value:
+        cls = built(arguments.value(0), "typeddict-call", place, named(place, ancestry.TYPED_DICT))
+        by_keyword = Map({k: v for k, v in arguments.named.items() if k not in _OPTIONS})
+        for name, more in rows(arguments.value(1, default=by_keyword)):
+            annotate(cls, name, more[0] if more else None)
+        return cls
+
+    def shape(self, cls: PyClass, shape_of: ShapeOf) -> Shape | None:
+        if ancestry.TYPED_DICT not in ancestry.lineage(cls).markers:
+            return None
+        slots: dict[str, Slot] = {}
+        for parent in ancestry.bases(cls):
+            if isinstance(parent, PyClass):
+                slots |= shape_of(parent).slots
+        return Shape("typeddict", slots | {slot.name: slot for slot, _ in annotated(cls)})

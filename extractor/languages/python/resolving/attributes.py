@@ -1,0 +1,123 @@
+"""What `owner.name` stands for."""
+
+from extractor.languages.python.resolving import ancestry
+from extractor.languages.python.resolving.names import module_member, submodule_of
+from extractor.languages.python.resolving.objects import Class, Func, PyClass, name_of
+from extractor.languages.python.resolving.scopes import Place, PyModule, Scope, value_of
+from extractor.languages.python.resolving.values import (
+    UNKNOWN,
+    Alias,
+    Arguments,
+    Bound,
+    Either,
+    Map,
+    Outside,
+    Partial,
+    Seq,
+    Unknown,
+    Value,
+    for_each,
+    ready,
+    tuple_of,
+)
+
+_VERSION_PARTS = ("major", "minor", "micro", "releaselevel", "serial")
+
+
+def attribute(owner: Value, name: str, place: Place) -> Value:
+    match owner:
+        case Unknown():
+            return owner
+        case PyModule():
+            return _of_module(owner, name, place.scope.module)
+        case Outside() if not owner.mro:
+            return member(owner, name, place.scope.module)
+        case PyClass() | Outside():
+            return _of_class(owner, name, place)
+        case Alias():
+            return attribute(owner.origin, name, place)
+        case Either():
+            return for_each(owner, lambda each: attribute(each, name, place))
+        case Seq() if owner is place.machine.library.version and name in _VERSION_PARTS:
+            return owner.items[_VERSION_PARTS.index(name)].get()
+        case Func() if name == "__name__":
+            return name_of(owner).rpartition(".")[2] or "<lambda>"
+        case str() | Seq() | Map() | Scope():
+            return Bound(owner, name)
+    return UNKNOWN
+
+
+def member(module: Value, name: str, asker: PyModule) -> Value:
+    """What `from module import name` gives, wherever the module is."""
+    library = asker.machine.library
+    if isinstance(module, PyModule):
+        full = f"{module.name}.{name}"
+        # Even where the tree is the standard library, typing's forms are known by name alone.
+        if module.name == "typing" and library.has_name(full):
+            known = library.get(full)
+            if not (isinstance(known, Outside) and known.mro):
+                return known
+        return module_member(module, name, asker)
+    if not isinstance(module, Outside):
+        return module
+    full = f"{module.name}.{name}"
+    if module.absent:
+        return Outside(full, absent=True)
+    if asker.machine.config.search_paths and not library.has_module(full):
+        return asker.machine.find(full, asker)  # A search path may hold a namespace package.
+    return library.get(full)
+
+
+def _of_module(module: PyModule, name: str, asker: PyModule) -> Value:
+    if name == "__dict__":
+        return module.run()
+    full = f"{module.name}.{name}"
+    # The first import of a submodule overwrites the package's attribute of that name.
+    module.run()
+    if full in asker.loaded and full not in module.loaded and (sub := submodule_of(module, name)):
+        return sub
+    return member(module, name, asker)
+
+
+def _of_class(cls: Class, name: str, place: Place) -> Value:
+    match name:
+        case "__name__" | "__qualname__":
+            own = cls.name if isinstance(cls, PyClass) else cls.name.rpartition(".")[2]
+            return own or UNKNOWN
+        case "__module__" if isinstance(cls, PyClass):
+            return cls.place.scope.module.name
+        case "__bases__" | "__mro__" if ancestry.is_complete(cls):
+            parents = ancestry.bases(cls) or (place.machine.library.object,)
+            return tuple_of(parents if name == "__bases__" else ancestry.mro(cls))
+        case "__class__":
+            return type_of(cls, place)
+        case "__dict__" if isinstance(cls, PyClass):
+            return cls.body()
+    if isinstance(cls, Outside):
+        return place.machine.library.get(f"{cls.name}.{name}")
+    # Its own body first: a base may be asking, and the ancestry is then not known yet.
+    for owner in (cls,) if cls.body().at(name) else ancestry.mro(cls):
+        if isinstance(owner, PyClass) and (choices := owner.body().at(name)):
+            value = value_of(choices)
+            if isinstance(value, Func) and "class" in value.sorts:
+                return Partial(value, Arguments((ready(cls),)))
+            return value
+        if isinstance(owner, Outside) and not owner.mro:
+            return (
+                place.machine.library.get(f"{owner.name}.{name}") if name[:1].isupper() else UNKNOWN
+            )
+    return UNKNOWN
+
+
+def type_of(value: Value, place: Place) -> Value:
+    library = place.machine.library
+    match value:
+        case PyClass() | Outside() if ancestry.is_complete(value):
+            return ancestry.metaclass(value) or library.get("builtins.type")
+        case Seq():
+            return library.get(f"builtins.{value.kind}")
+        case Map():
+            return library.get("builtins.dict")
+        case str() | int():
+            return library.get(f"builtins.{type(value).__name__}")
+    return UNKNOWN

@@ -1,0 +1,127 @@
+"""What a call gives: a class that a matcher declares, or what a function of the tree returns."""
+
+from collections.abc import Sequence
+
+from extractor.languages.python.ledger import Function, Lambda, Parameter
+from extractor.languages.python.matchers import decorator_for, maker_for
+from extractor.languages.python.resolving.builtins import call_builtin, call_method
+from extractor.languages.python.resolving.objects import Func, PyClass, name_of
+from extractor.languages.python.resolving.scopes import END, Binding, Place, Scope
+from extractor.languages.python.resolving.values import (
+    UNKNOWN,
+    Arguments,
+    Bound,
+    Either,
+    Lazy,
+    Map,
+    Option,
+    Outside,
+    Partial,
+    Seq,
+    Unknown,
+    Value,
+    either,
+    for_each,
+    outcomes,
+    ready,
+)
+
+MAX_CALL_DEPTH = 16
+_COST_OF_A_CALL = 20
+
+
+def call(callee: Value, arguments: Arguments, place: Place) -> Value:
+    match callee:
+        case Partial(arguments=first):
+            positional, named = (
+                first.positional + arguments.positional,
+                first.named | arguments.named,
+            )
+            return call(
+                callee.callee, Arguments(positional, named, first.open or arguments.open), place
+            )
+        case Either():
+            return for_each(callee, lambda each: call(each, arguments, place))
+        case Bound():
+            return call_method(callee, arguments)
+        case Func() | PyClass() | Outside():
+            pass
+        case _:
+            return UNKNOWN
+    count = 3 if arguments.open else len(arguments.positional) + len(arguments.named)
+    if maker := maker_for(callee, count, place):
+        return maker.make(callee, arguments, place)
+    if decorator := decorator_for(callee):
+        return decorator.decorate(callee, arguments)
+    if isinstance(callee, Func):
+        return _result(callee, arguments, place)
+    return call_builtin(name_of(callee), arguments, place)
+
+
+def _result(function: Func, arguments: Arguments, place: Place) -> Value:
+    if function.sorts & {"async", "property"} or not (scope := run(function, arguments, place)):
+        return UNKNOWN
+    value = either(scope.results)
+    made = [
+        each
+        for each in outcomes(value)
+        if isinstance(each, PyClass) and any(p.scope is scope for p in each.place.callers())
+    ]
+    # Beside a new class, an unknown result is that class again, from a cache.
+    if made and isinstance(value, Either):
+        return either(o for o in value.options if not isinstance(o.value, Unknown))
+    return value
+
+
+def run(function: Func, arguments: Arguments, caller: Place | None) -> Scope | None:
+    """The function's scope after its body. Without a caller, it stands for any call."""
+    node, home = function.node, function.place
+    if node.body is None:
+        return None
+    chain = caller.callers() if caller else []
+    if caller and not (len(chain) <= MAX_CALL_DEPTH and caller.tank().spend(_COST_OF_A_CALL)):
+        return None
+    name = node.name if isinstance(node, Function) else "<lambda>"
+    path = (*home.scope.path, name, "<locals>")
+    scope = Scope("function", home.scope.module, path, home, caller)
+    if scope.outer:
+        scope.outer = _as_seen_from(chain, scope.outer.scope)
+    start = Place(scope, 0, home.line, fuel=caller.tank() if caller else None)
+    for parameter, value in _bound(node.parameters, arguments, home):
+        scope.bind(Binding(parameter, value, start))
+    start = Place(scope, scope.clock, home.line, fuel=start.fuel)
+    if isinstance(node, Lambda):
+        scope.results.append(Option(start.evaluate(node.body)))
+    elif home.machine.execute(node.body, start) == "next":
+        scope.results.append(Option(None))
+    return scope
+
+
+def _as_seen_from(chain: Sequence[Place], scope: Scope) -> Place:
+    """A function sees the scope around it as it is at the call, not at the `def`."""
+    for place in chain:
+        for each in (place, place.scope.outer):
+            if each and each.scope is scope:
+                return each
+    return Place(scope, END, 0)
+
+
+def _bound(
+    parameters: Sequence[Parameter], arguments: Arguments, home: Place
+) -> list[tuple[str, Lazy]]:
+    positional, named = list(arguments.positional), dict(arguments.named)
+    found = []
+    for parameter in parameters:
+        value: Lazy | None
+        if parameter.kind == "*":
+            value, positional = ready(Seq(tuple(positional), open=arguments.open)), []
+        elif parameter.kind == "**":
+            value = ready(Map({**named}, arguments.open))  # type: ignore[dict-item]
+        elif positional and not parameter.kind:
+            value = positional.pop(0)
+        else:
+            value = named.pop(parameter.name, None)
+        if value is None and parameter.default is not None and not arguments.open:
+            value = home.defer(parameter.default)
+        found.append((parameter.name, value or ready(UNKNOWN)))
+    return found

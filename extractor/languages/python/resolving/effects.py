@@ -1,0 +1,99 @@
+"""Calls that stand as statements, where they change a name that classes may depend on."""
+
+from dataclasses import replace
+
+from extractor.languages.python.ledger import Attribute, Call, Do, Function
+from extractor.languages.python.matchers import decorator_for
+from extractor.languages.python.resolving.constants import joined
+from extractor.languages.python.resolving.expressions import arguments_of
+from extractor.languages.python.resolving.names import bindings_of
+from extractor.languages.python.resolving.scopes import Place
+from extractor.languages.python.resolving.targets import (
+    NAMESPACE_WORDS,
+    change,
+    forgotten,
+    namespace_of,
+    set_attribute,
+    store,
+)
+from extractor.languages.python.resolving.values import (
+    Arguments,
+    Map,
+    Seq,
+    Value,
+    as_map,
+    as_seq,
+    map_of,
+    united,
+)
+
+_CHANGES = frozenset(
+    ["add", "append", "clear", "extend", "insert", "pop", "remove", "setdefault", "sort", "update"]
+)
+
+
+def perform(step: Do, place: Place) -> None:
+    made = step.value
+    if not isinstance(made, Call) or not place.branch.is_live:
+        return
+    callee = made.callee
+    if isinstance(callee, str) and "." in callee:
+        callee = Attribute(*callee.rsplit(".", 1))
+    if isinstance(callee, Attribute) and callee.name in _CHANGES:
+        _change(callee, made, step, place)
+    elif callee == "setattr" and len(made.arguments) == 3:
+        owner, name, value = made.arguments
+        set_attribute(owner, place.evaluate(name), place.defer(value), place, step)
+    elif callee == "exec":
+        place.scope.open = True
+    else:
+        if _may_bind(made, place):
+            place.evaluate(made)
+        for argument in made.arguments:
+            if isinstance(argument, str):
+                change(argument, forgotten, place)
+
+
+def _may_bind(made: Call, place: Place) -> bool:
+    if any(isinstance(each, Call) and each.callee in NAMESPACE_WORDS for each in made.arguments):
+        return True
+    if not isinstance(made.callee, str):
+        return bool(place.scope.caller)
+    choices = bindings_of(made.callee, place) if "." not in made.callee else ()
+    if choices and isinstance(function := choices[0].step, Function):
+        return function.body is not None
+    return bool(place.scope.caller and decorator_for(place.evaluate(made.callee)))
+
+
+def _change(method: Attribute, made: Call, step: Do, place: Place) -> None:
+    def given() -> Arguments:
+        return arguments_of(made.arguments, made.keywords, place)
+
+    if namespace := namespace_of(method.owner, place):
+        added = as_map(_changed(Map({}), method.name, given()))
+        namespace.open |= added.open
+        for name, value in added.entries.items():
+            store(namespace, name, value, place, step)
+    elif isinstance(method.owner, str):
+        change(method.owner, lambda old: _changed(old, method.name, given()), place)
+
+
+def _changed(old: Value, method: str, given: Arguments) -> Value:
+    first = given.positional[:1]
+    match old, method:
+        case Seq() as items, "append" | "add" if first:
+            return joined(items, Seq(first))
+        case Seq() as items, "extend" | "update":
+            return joined(items, as_seq(given.value(0)))
+        case Seq(open=False) as items, "insert" if isinstance(at := given.value(0), int):
+            return replace(items, items=items.items[:at] + given.positional[1:] + items.items[at:])
+        case Seq() as items, "remove" if isinstance(gone := given.value(0), str):
+            return replace(items, items=tuple([i for i in items.items if i.get() != gone]))
+        case Map() as table, "update":
+            more = as_map(given.value(0)) if first else Map({})
+            return united(united(table, more), Map({**given.named}, given.open))  # type: ignore[dict-item]
+        case Map() as table, "setdefault" if len(given.positional) == 2:
+            return united(map_of([(given.value(0), given.positional[1])]), table)
+        case Map() as table, "pop" if isinstance(gone := given.value(0), str):
+            return Map({k: v for k, v in table.entries.items() if k != gone}, table.open)
+    return forgotten(old)

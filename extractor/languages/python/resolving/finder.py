@@ -1,0 +1,139 @@
+"""Which module an import means."""
+
+from collections import defaultdict
+from pathlib import PurePosixPath
+
+from extractor.languages.base import SourceFile, Sources
+from extractor.languages.python.ledger import Ledger
+from extractor.languages.python.resolving.scopes import Machine, PyModule
+from extractor.languages.python.resolving.values import Outside, Unknown, Value
+
+_SEARCHED = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
+
+
+def _dotted(path: str) -> str:
+    return path.rpartition(".")[0].removesuffix("/__init__").replace("/", ".")
+
+
+def _is_package(file: SourceFile) -> bool:
+    return "/" in file.import_path and PurePosixPath(file.path).stem == "__init__"
+
+
+class Finder:
+    """Looks in the importer's unit, the standard library, the importer's own folder, the other
+    units, from the workspace's root, and last in the search paths."""
+
+    def __init__(self, machine: Machine, sources: Sources[Ledger]) -> None:
+        self._machine, self._search = machine, sources.search
+        self._by_name: dict[str, dict[str | None, PyModule]] = defaultdict(dict)
+        self._by_path: dict[str, PyModule] = {}
+        self._searched: dict[str, PyModule | None] = {}
+        self._found: dict[tuple[str, str | None, str], Value] = {}
+        # Of two files with one name, a package wins, as on import.
+        files = sorted(sources.files, key=lambda pair: not _is_package(pair[0]))
+        self.modules = [self._add(file, ledger) for file, ledger in files]
+        self.modules.sort(key=lambda module: module.file.path if module.file else "")
+        for module in self.modules:
+            self._add_folders(module)
+
+    def _add(self, file: SourceFile, ledger: Ledger | None) -> PyModule:
+        name, copy = _dotted(file.import_path), 1
+        while file.unit in self._by_name[name]:
+            copy += 1
+            name = f"{_dotted(file.import_path)}@{copy}"
+        module = PyModule(
+            self._machine,
+            name,
+            file.unit,
+            ledger,
+            file,
+            is_package=_is_package(file),
+            is_stub=file.path.endswith(".pyi"),
+        )
+        self._by_name[name][file.unit] = module
+        self._by_path.setdefault(_dotted(file.path), module)
+        return module
+
+    def _add_folders(self, module: PyModule) -> None:
+        name, unit = module.name, module.unit
+        while (name := name.rpartition(".")[0]) and unit not in self._by_name[name]:
+            self._by_name[name][unit] = self._folder(name, unit)
+        name = _dotted(module.file.path) if module.file else ""
+        while (name := name.rpartition(".")[0]) and name not in self._by_path:
+            self._by_path[name] = self._folder(name, None)
+
+    def _folder(self, name: str, unit: str | None) -> PyModule:
+        return PyModule(self._machine, name, unit, Ledger(), is_package=True)
+
+    def packages_of(self, module: PyModule) -> list[PyModule]:
+        """The packages with a file that enclose it, the outermost first."""
+        parts = module.name.split(".")
+        around = [self._own(".".join(parts[:cut]), module.unit) for cut in range(1, len(parts))]
+        return [package for package in around if package and package.file and package.is_package]
+
+    def find(self, name: str, importer: PyModule) -> Value:
+        """`name` may have leading dots."""
+        key = (name, importer.unit, importer.package)
+        if key not in self._found:
+            is_relative = name.startswith(".")
+            self._found[key] = (self._relative if is_relative else self._absolute)(name, importer)
+        return self._found[key]
+
+    def _relative(self, name: str, importer: PyModule) -> Value:
+        rest = name.lstrip(".")
+        climb = len(name) - len(rest) - 1
+        parts = importer.package.split(".") if importer.package else []
+        if climb < len(parts):
+            return self.find(".".join(filter(None, [*parts[: len(parts) - climb], rest])), importer)
+        parts = importer.file.path.split("/")[:-1] if importer.file else []
+        if climb <= len(parts):
+            dotted = ".".join(filter(None, [*parts[: len(parts) - climb], rest]))
+            if not dotted:
+                return self._folder("", importer.unit)
+            if dotted in self._by_path:
+                return self._by_path[dotted]
+        return Unknown(f"the import of `{name}` leads out of its package")
+
+    def _absolute(self, name: str, importer: PyModule) -> Value:
+        library, top = self._machine.library, name.partition(".")[0]
+        own_top = self._own(top, importer.unit)
+        if library.has_module(top) and not (own_top and own_top.file):
+            return library.get(name)
+        beside = self._script_folder(importer)
+        if own := self._own(name, importer.unit) or self._own(f"{beside}.{name}", importer.unit):
+            return own
+        others = list(self._by_name.get(name, {}).values())
+        with_file = [module for module in others if module.file]
+        if len(with_file) > 1:
+            return Unknown(f"several units have a module `{name}`")
+        if found := next(iter(with_file), None) or self._in_search_paths(name):
+            return found
+        if found := self._folder(name, None) if others else self._by_path.get(name):
+            return found
+        return Outside(name, absent=True) if own_top and own_top.file else library.get(name)
+
+    def _own(self, name: str, unit: str | None) -> PyModule | None:
+        return self._by_name.get(name, {}).get(unit)
+
+    def _script_folder(self, importer: PyModule) -> str:
+        """The nearest folder around it that is no package: on the path, if a script there runs."""
+        name = importer.package
+        while (package := self._own(name, importer.unit)) and package.file:
+            name = name.rpartition(".")[0]
+        return name
+
+    def _in_search_paths(self, name: str) -> PyModule | None:
+        if name not in self._searched:
+            self._searched[name] = None
+            for ending in _SEARCHED if all(map(str.isidentifier, name.split("."))) else ():
+                if (ledger := self._search(name.replace(".", "/") + ending)) is not None:
+                    self._searched[name] = PyModule(
+                        self._machine,
+                        name,
+                        None,
+                        ledger,
+                        is_package="/" in ending,
+                        is_stub=ending.endswith(".pyi"),
+                    )
+                    break
+        return self._searched[name]

@@ -1,0 +1,235 @@
+"""Namespaces that remember every binding, so that a name resolves as it did at its place of use."""
+
+from __future__ import annotations
+
+import sys
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from operator import itemgetter
+from typing import Literal, NamedTuple, Protocol, TypeAlias
+
+from extractor.languages.base import SourceFile
+from extractor.languages.python.ledger import Expr, Import, Ledger, Step
+from extractor.languages.python.resolving.standard import Library
+from extractor.languages.python.resolving.values import Lazy, Option, Thing, Value, either
+from extractor.model.config import Config
+
+END = sys.maxsize
+FUEL = 50_000
+"""The steps that one statement may spend on loops and calls."""
+
+Flow = Literal["next", "return", "raise", "break", "continue"]
+State = Literal["runs", "script", "typing", "dead"]
+_STATES: tuple[State, ...] = ("runs", "script", "typing", "dead")
+
+
+class Machine(Protocol):
+    """The whole interpreter, for its parts to call back."""
+
+    config: Config
+    library: Library
+
+    def evaluate(self, expr: Expr, place: Place) -> Value: ...
+    def execute(self, steps: Sequence[Step], place: Place) -> Flow: ...
+    def find(self, name: str, importer: PyModule) -> Value: ...
+    def starred(self, star: Binding, name: str) -> Choices: ...
+
+
+class Branch(NamedTuple):
+    """Whether code runs on import, only as a script, only for a type checker, or never."""
+
+    state: State = "runs"
+    guard: str = ""
+    second_choice: bool = False
+
+    def within(self, state: State, guard: str, *, second_choice: bool = False) -> Branch:
+        return Branch(
+            max(self.state, state, key=_STATES.index),
+            " and ".join(filter(None, (self.guard, guard)))[:200],
+            self.second_choice or second_choice,
+        )
+
+    @property
+    def is_live(self) -> bool:
+        return self.state in ("runs", "script")
+
+
+@dataclass(slots=True)
+class Fuel:
+    left: int = FUEL
+
+    def spend(self, amount: int = 1) -> bool:
+        self.left -= amount
+        return self.left >= 0
+
+
+@dataclass(slots=True, eq=False)
+class Place:
+    """A moment in the run of a scope."""
+
+    scope: Scope
+    order: int
+    line: int
+    branch: Branch = field(default=Branch())
+    fuel: Fuel | None = None
+    """Shared by all that one statement sets off. None outside loops and calls."""
+
+    @property
+    def machine(self) -> Machine:
+        return self.scope.module.machine
+
+    def evaluate(self, expr: Expr) -> Value:
+        return self.scope.module.machine.evaluate(expr, self)
+
+    def defer(self, expr: Expr) -> Lazy:
+        return Lazy(lambda: self.scope.module.machine.evaluate(expr, self), expr)
+
+    def tank(self) -> Fuel:
+        self.fuel = self.fuel or Fuel()
+        return self.fuel
+
+    def callers(self) -> list[Place]:
+        """This place, then each call that led to it."""
+        chain = [self]
+        while caller := chain[-1].scope.caller:
+            chain.append(caller)
+        return chain
+
+
+@dataclass(slots=True, eq=False)
+class Binding:
+    name: str
+    """As written, not mangled."""
+    value: Lazy
+    place: Place
+    step: Step | None = None
+    declared: Thing | None = None
+    """What a class statement made, before any decorator."""
+
+
+Choices: TypeAlias = tuple[Binding, ...]
+"""The bindings that a name may have, the likeliest first. None at all if it is unbound."""
+
+
+def value_of(choices: Choices) -> Value:
+    if len(choices) == 1:
+        return choices[0].value.get()
+    return either([Option(b.value.get(), b.place.branch.guard, b.place.line) for b in choices])
+
+
+class Annotation(NamedTuple):
+    expr: Expr | None
+    place: Place
+
+
+class Scope(Thing):
+    """As a value, it is what `globals()` or `locals()` gives."""
+
+    def __init__(
+        self,
+        kind: Literal["module", "class", "function"],
+        module: PyModule,
+        path: tuple[str, ...] = (),
+        outer: Place | None = None,
+        caller: Place | None = None,
+    ) -> None:
+        self.kind, self.module, self.path, self.caller = kind, module, path, caller
+        while outer and outer.scope.kind == "class":  # A class body encloses nothing.
+            outer = outer.scope.outer
+        self.outer: Place | None = outer
+        self.clock = 0
+        self.log: list[Binding] = []
+        """Every binding, on any branch."""
+        self.history: dict[str, list[tuple[int, Choices]]] = {}
+        self.typed: dict[str, Choices] = {}
+        """What is bound under TYPE_CHECKING."""
+        self.stars: list[Binding] = []
+        self.annotations: dict[str, Annotation] = {}
+        self.global_names: tuple[str, ...] = ()
+        self.results: list[Option] = []
+        self.open = False
+        """Whether it may have names that could not be read."""
+        self._written: list[str] = []
+
+    def key(self, name: str) -> str:
+        return mangled(name, self.path[-1]) if self.kind == "class" else name
+
+    def at(self, key: str, order: int = END) -> Choices:
+        entries = self.history.get(key)
+        if not entries:
+            return ()
+        if entries[-1][0] <= order:
+            return entries[-1][1]
+        index = bisect_right(entries, order, key=itemgetter(0))
+        return entries[index - 1][1] if index else ()
+
+    def final(self) -> dict[str, Choices]:
+        return {key: entries[-1][1] for key, entries in self.history.items() if entries[-1][1]}
+
+    def bind(self, binding: Binding) -> None:
+        self.log.append(binding)
+        self.write(self.key(binding.name), (binding,))
+
+    def write(self, key: str, choices: Choices) -> None:
+        self.clock += 1
+        self.history.setdefault(key, []).append((self.clock, choices))
+        self._written.append(key)
+
+    def aside(self, run: Callable[[], Flow]) -> tuple[Flow, dict[str, Choices]]:
+        """Run a branch, take back what it bound, and return that."""
+        start, mark = self.clock, len(self._written)
+        flow = run()
+        changes = {key: self.at(key) for key in self._written[mark:]}
+        for key in changes:
+            self.write(key, self.at(key, start))
+        del self._written[mark:]
+        return flow, changes
+
+    def end(self) -> Place:
+        return Place(self, END, 0)
+
+
+def mangled(name: str, class_name: str) -> str:
+    if name[:2] != "__" or name[-2:] == "__" or not class_name.strip("_"):
+        return name
+    return f"_{class_name.lstrip('_')}{name}"
+
+
+class PyModule(Thing):
+    """Without a `file` it is from a search path, or a folder with no `__init__.py`."""
+
+    def __init__(
+        self,
+        machine: Machine,
+        name: str,
+        unit: str | None,
+        ledger: Ledger | None,
+        file: SourceFile | None = None,
+        *,
+        is_package: bool = False,
+        is_stub: bool = False,
+    ) -> None:
+        self.machine, self.name, self.unit, self.ledger, self.file = (
+            machine,
+            name,
+            unit,
+            ledger,
+            file,
+        )
+        self.is_package, self.is_stub = is_package, is_stub
+        self.package = name if is_package else name.rpartition(".")[0]
+        self.scope = Scope("module", self)
+        self.progress: Literal["new", "running", "done"] = "new"
+        self.refuses = False
+        """Whether importing it raises, on the target."""
+        self.imports: list[tuple[Import, Branch]] = []
+        self.loaded: set[str] = set()
+        """The modules that its imports name, and their packages."""
+
+    def run(self) -> Scope:
+        if self.progress == "new":
+            self.progress = "running"
+            self.machine.execute(self.ledger.body if self.ledger else (), Place(self.scope, 0, 1))
+            self.progress = "done"
+        return self.scope

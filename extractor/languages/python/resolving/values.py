@@ -1,0 +1,198 @@
+"""What an expression can stand for, apart from the tree's own modules, functions and classes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeAlias
+
+from extractor.languages.python.ledger import Expr
+
+MAX_OPTIONS = 8
+
+
+class Thing:
+    __slots__ = ()
+
+
+Value: TypeAlias = Thing | str | int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Unknown(Thing):
+    reason: str = ""
+
+
+UNKNOWN = Unknown()
+CIRCULAR = Unknown("it is defined in a circle")
+
+
+class Lazy:
+    """A value that is worked out once, when it is first needed. `expr` is how it was written."""
+
+    __slots__ = ("_compute", "_value", "busy", "expr")
+
+    def __init__(
+        self, compute: Callable[[], Value] | None, expr: Expr | None = None, value: Value = None
+    ) -> None:
+        self._compute, self._value = compute, value
+        self.expr = expr
+        self.busy = False
+
+    def get(self) -> Value:
+        if self._compute is not None:
+            if self.busy:
+                return CIRCULAR
+            self.busy = True
+            try:
+                self._value = self._compute()
+            except RecursionError:
+                self._value = Unknown("it is defined through too many steps")
+            self._compute, self.busy = None, False
+        return self._value
+
+
+def ready(value: Value) -> Lazy:
+    return Lazy(None, None, value)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Seq(Thing):
+    """If it is `open`, there may be more items than these."""
+
+    items: tuple[Lazy, ...]
+    kind: Literal["tuple", "list", "set"] = "tuple"
+    open: bool = False
+
+
+def tuple_of(values: Iterable[Value]) -> Seq:
+    return Seq(tuple([ready(value) for value in values]))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Map(Thing):
+    entries: dict[Value, Lazy]
+    open: bool = False
+
+
+class Option(NamedTuple):
+    value: Value
+    guard: str = ""
+    line: int = 0
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Either(Thing):
+    """The outcomes of a branch that cannot be decided, the likeliest first."""
+
+    options: tuple[Option, ...]
+
+
+def either(options: Iterable[Option]) -> Value:
+    distinct: dict[Value, Option] = {}
+    for option in options:
+        inner = option.value.options if isinstance(option.value, Either) else (option,)
+        for each in inner:
+            distinct.setdefault(each.value, each)
+    if len(distinct) == 1:
+        return next(iter(distinct))
+    return Either(tuple(distinct.values())) if 0 < len(distinct) <= MAX_OPTIONS else UNKNOWN
+
+
+def outcomes(value: Value) -> list[Value]:
+    return [option.value for option in value.options] if type(value) is Either else [value]
+
+
+def for_each(value: Either, work: Callable[[Value], Value]) -> Value:
+    return either([option._replace(value=work(option.value)) for option in value.options])
+
+
+@dataclass(slots=True, eq=False)
+class Outside(Thing):
+    """A dotted name that leads out of the tree. Only a standard-library class has an `mro`."""
+
+    name: str
+    bases: tuple[Outside, ...] = ()
+    mro: tuple[Outside, ...] = ()
+    metaclass: Outside | None = None
+    abstract: tuple[str, ...] = ()
+    members: tuple[str, ...] = ()
+    absent: bool = False
+    """Its package is in the tree, but it is not."""
+
+
+@dataclass(frozen=True, slots=True)
+class Alias(Thing):
+    """A class with type arguments, or one of typing's `named` stand-ins, such as `Dict`."""
+
+    origin: Value
+    named: bool = False
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Arguments:
+    """If they are `open`, a `*` or `**` may hide more."""
+
+    positional: tuple[Lazy, ...] = ()
+    named: dict[str, Lazy] = field(default_factory=dict)
+    open: bool = False
+
+    def get(self, index: int | None, *keywords: str) -> Lazy | None:
+        if index is not None and index < len(self.positional):
+            return self.positional[index]
+        return next((self.named[word] for word in keywords if word in self.named), None)
+
+    def value(self, index: int | None, *keywords: str, default: Value = UNKNOWN) -> Value:
+        given = self.get(index, *keywords)
+        return given.get() if given else UNKNOWN if self.open else default
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Partial(Thing):
+    """Something callable, with its first arguments."""
+
+    callee: Value
+    arguments: Arguments
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Bound(Thing):
+    """A method of a string or a container."""
+
+    owner: Value
+    name: str
+
+
+def as_seq(value: Value) -> Seq:
+    """What iterating over it gives."""
+    match value:
+        case Seq():
+            return value
+        case Map():
+            return Seq(tuple_of(value.entries).items, open=value.open)
+        case str():
+            return tuple_of(value)
+    return Seq((), open=True)
+
+
+def as_map(value: Value) -> Map:
+    """What `dict(value)` gives. Of undecided dictionaries, that is all their keys."""
+    if isinstance(value, Map):
+        return value
+    if isinstance(value, Either):
+        maps = [as_map(each) for each in outcomes(value)]
+        return Map({key: item for each in maps for key, item in each.entries.items()}, open=True)
+    pairs = as_seq(value)
+    rows = [as_seq(pair.get()).items for pair in pairs.items]
+    entries = map_of([(row[0].get(), row[1]) for row in rows if len(row) == 2])
+    return Map(entries.entries, pairs.open or entries.open or any(len(row) != 2 for row in rows))
+
+
+def map_of(pairs: Iterable[tuple[Value, Lazy]]) -> Map:
+    entries = dict(pairs)
+    known = {k: item for k, item in entries.items() if not isinstance(k, (Unknown, Either, Seq))}
+    return Map(known, open=len(known) < len(entries))
+
+
+def united(first: Map, second: Map) -> Map:
+    return Map(first.entries | second.entries, first.open or second.open)
