@@ -1,4 +1,4 @@
-"""The names in a type annotation."""
+"""Type annotations."""
 
 from collections.abc import Iterator
 

@@ -199,6 +199,8 @@ class Function(Node, frozen=True):
     body: tuple[Step, ...] | None = None
     declares: bool = False
     """Whether the body has a class statement, or a call that looks as if it makes a class."""
+    reaches_out: bool = False
+    """Whether the body may bind names in its module."""
 
 
 class ClassStatement(Node, frozen=True):

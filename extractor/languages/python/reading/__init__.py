@@ -13,5 +13,5 @@ def read(data: bytes) -> Ledger:
     vocabulary = Vocabulary(source.lines)
     mark_functions(source.lines, vocabulary)
     spare(source.lines, vocabulary)
-    module, losses = parse(source, vocabulary)
-    return walk(module, source.lines, vocabulary, losses)
+    phrases, losses = parse(source, vocabulary)
+    return walk(source.lines, phrases, vocabulary, losses)

@@ -1,7 +1,7 @@
 """Split source into logical lines, nested by indentation.
 
-libcst gives line numbers only at several times the price of a parse. But its statements, clauses
-and decorators come in the order of these lines, one each, so the walk reads the numbers from here.
+Each statement, clause and decorator is one line. libcst parses them one by one, and their numbers
+and nesting come from here: libcst gives positions only at several times the price of a parse.
 """
 
 import re
@@ -37,6 +37,8 @@ class Line:
     """On a `def`: its body belongs in the ledger."""
     declares: bool = False
     """On a `def`: its body seems to make a class."""
+    reaches_out: bool = False
+    """On a `def`: its body may bind names in a module."""
 
 
 @dataclass(slots=True)

@@ -235,7 +235,9 @@ def instance_attributes(
         is_sole = isinstance(step.targets[0], str) and isinstance(callee, str)
         if name not in found or (declared and not found[name].type):
             constructor = str(callee) if is_sole else None
-            found[name] = InstanceAttribute(name, declared and spell(declared), constructor)
+            found[name] = InstanceAttribute(
+                name, spell(declared) if declared else None, constructor
+            )
     return tuple(found.values())
 
 

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from extractor.languages.python.reading.lines import Line
-from extractor.languages.python.reading.strings import is_formatted
 
 MAX_STATEMENT = 40_000
 """Characters of code, not counting strings. A longer statement loses its value, not its name."""
@@ -24,14 +23,12 @@ _STAND_INS = {
 _SOFT_STAND_INS = {"match": "match ...:", "case": "case _:"}
 
 
-def repairs(line: Line, strings: list[str]) -> Iterator[str]:
+def repairs(line: Line) -> Iterator[str]:
     """Ever bolder rewrites, none of which changes a class."""
     code = line.code
     if line.keyword == "class":
         yield (code := _keywords_last(code))
-    # Long runs of strings, and runs of t-strings.
-    yield (code := re.sub(r'"\d+"(?:\s*"\d+")+', " ... ", code))
-    yield re.sub(r'"(\d+)"', lambda n: " ... " if is_formatted(strings[int(n[1])]) else n[0], code)
+    yield re.sub(r'"\d+"(?:\s*"\d+")+', " ... ", code)  # Very long runs of strings.
 
 
 def stand_in(line: Line) -> str:
@@ -63,7 +60,8 @@ def shortened(line: Line) -> str:
 
 def _keywords_last(code: str) -> str:
     """`class A(metaclass=M, *B)` as `class A(*B, metaclass=M)`."""
-    depth, cuts = 0, []
+    depth = 0
+    cuts: list[int] = []
     for mark in re.finditer(r"[][(){},]", code):
         depth += mark[0] in "([{"
         if depth == 1 and (mark[0] == "(" or (cuts and mark[0] in ",)")):

@@ -30,9 +30,8 @@ _ALIAS = re.compile(rf"{_START}({_NAME})\s+as\s+({_NAME})")
 _FIRST_PARAMETER = re.compile(rf"\(\s*({_NAME})")
 _FACT_WORDS = frozenset(["import", "raise", "except", "global", "nonlocal"])
 _BRACKETED = re.compile(r"(?<=[\w)\]])(?:\([^()]*\)|\[[^\[\]]*\])")
-_HAS_AN_EFFECT = re.compile(
-    r"\breturn\b\s*(?!(?:None|True|False|not)\b)[^\s;]|\bglobals\(|\bsys\.modules\[__name__"
-)
+_RETURNS_A_THING = re.compile(r"\breturn\b\s*(?!(?:None|True|False|not)\b)[^\s;]")
+_REACHES_OUT = re.compile(r"global(?:s\(|\s)|modules\[__name__")
 _COMMA_OR_STAR = re.compile(r"(?:[^()]|\([^()]*\))*?(?:[,*]|\([^()]*\()|[^()]*\)\s*\(")
 
 
@@ -78,11 +77,12 @@ def mark_functions(lines: list[Line], vocabulary: Vocabulary, *, in_class: bool 
             line.declares = any(each.keyword == "class" for each in body) or (
                 vocabulary.makes_class(code)
             )
+            line.reaches_out = _REACHES_OUT.search(code) is not None
             needs_instance = in_class and not re.search("classmethod|staticmethod", decorators)
             line.whole = line.declares or (
                 not needs_instance
                 and len(body) <= MAX_FOLLOWED_LINES
-                and _HAS_AN_EFFECT.search(code) is not None
+                and (line.reaches_out or _RETURNS_A_THING.search(code) is not None)
             )
             if line.whole:
                 mark_functions(line.block, vocabulary)

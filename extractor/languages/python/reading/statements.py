@@ -1,6 +1,7 @@
-"""The one walk over libcst's tree: statements as the ledger's steps."""
+"""The one walk: lines and their trees as the ledger's steps."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import libcst as cst
@@ -27,236 +28,261 @@ from extractor.languages.python.ledger import (
     Step,
     Try,
 )
-from extractor.languages.python.reading.expressions import (
-    annotation,
-    arguments,
-    expression,
-    operator_of,
-    parameters,
-)
-from extractor.languages.python.reading.lines import Line, in_order
+from extractor.languages.python.reading.expressions import Phrase, operator_of
+from extractor.languages.python.reading.lines import Line, statements, syntax_error
 from extractor.languages.python.reading.references import References, instance_attributes
 from extractor.languages.python.reading.sparing import Vocabulary
 from extractor.languages.python.spelling import spell
 
+_CLAUSE_ORDER = re.compile(
+    r"(@ )*(def|class)|if( elif)*( else)?|(for|while)( else)?"
+    r"|try(( except)+( else)?( finally)?| finally)"
+)
+_NEVER_ALONE = frozenset(["@", "elif", "else", "except", "finally", "try"])
+
 
 def walk(
-    module: cst.Module, lines: list[Line], vocabulary: Vocabulary, losses: Sequence[Loss] = ()
+    lines: list[Line],
+    phrases: Mapping[Line, Phrase],
+    vocabulary: Vocabulary,
+    losses: Sequence[Loss],
 ) -> Ledger:
-    walker = _Walker(lines, vocabulary)
-    doc, body = _docstring(walker.block(module))
+    walker = _Walker(phrases, vocabulary)
+    doc, body = _docstring(walker.block(lines))
     references = walker.references.of_block(body)
     imports = tuple(walker.function_imports)
     return Ledger(body, summary(doc), cleaned(doc), references, imports, tuple(losses))
 
 
 def _docstring(steps: tuple[Step, ...]) -> tuple[str, tuple[Step, ...]]:
-    match steps:
-        case (Do(value=Const(value=str() as text)), *_):
-            return text, steps[1:]
+    if steps and type(first := steps[0]) is Do and type(text := first.value) is Const:
+        return (text.value, steps[1:]) if isinstance(text.value, str) else ("", steps)
     return "", steps
 
 
-class _Walker:
-    """Takes one line for each statement, clause and decorator."""
+def _check_order(statement: list[Line]) -> None:
+    words = ["@" if line.code[0] == "@" else line.keyword for line in statement]
+    is_plain = len(words) == 1 and words[0] not in _NEVER_ALONE
+    if not is_plain and not _CLAUSE_ORDER.fullmatch(" ".join(words)):
+        raise syntax_error("a clause or decorator is out of place", statement[-1].number)
 
-    def __init__(self, lines: list[Line], vocabulary: Vocabulary) -> None:
-        self._lines = in_order(lines)
-        self._line = 0
+
+class _Walker:
+    def __init__(self, phrases: Mapping[Line, Phrase], vocabulary: Vocabulary) -> None:
+        self._phrases = phrases
         self._function_depth = 0
+        self._keeps_values = True
         self.references = References(vocabulary)
         self.function_imports: list[Import] = []
 
-    def _next(self) -> Line:
-        line = next(self._lines)
-        self._line = line.number
-        return line
+    def block(self, lines: list[Line]) -> tuple[Step, ...]:
+        steps: list[Step] = []
+        for statement in statements(lines):
+            phrase = self._phrases[statement[0]]
+            if len(statement) == 1 and type(phrase.tree) is cst.SimpleStatementLine:
+                phrase.reads_strings = self._keeps_values
+                for small in phrase.tree.body:
+                    steps += self._small(small, phrase, statement[0].number)
+            else:
+                _check_order(statement)
+                steps += self._compound(statement)
+        return tuple(steps)
 
-    def block(self, node: Any) -> tuple[Step, ...]:
-        if type(node) is cst.SimpleStatementSuite:  # On its header's line.
-            return tuple([step for small in node.body for step in self._small(small)])
-        return tuple([step for statement in node.body for step in self._statement(statement)])
+    def _body(self, line: Line, node: Any) -> tuple[Step, ...]:
+        """The block below a header, or what follows it on its line."""
+        if line.block:
+            return self.block(line.block)
+        phrase, smalls = self._phrases[line], getattr(node.body, "body", node.body)
+        return tuple([step for small in smalls for step in self._small(small, phrase, line.number)])
 
-    def _clause(self, node: Any) -> tuple[Step, ...]:
-        if node is None:
-            return ()
-        self._next()
-        return self.block(node.body)
+    def _clause(self, statement: list[Line], keyword: str) -> tuple[Step, ...]:
+        """The body of its `try`, `else` or `finally`, each of which is parsed as an `else`."""
+        for line in statement:
+            if line.keyword == keyword:
+                return self._body(line, self._phrases[line].tree.orelse)
+        return ()
 
-    def _statement(self, node: Any) -> Sequence[Step]:
-        decorators = []
-        for decorator in getattr(node, "decorators", ()):
-            self._next()
-            decorators.append(expression(decorator.decorator))
-        line = self._next()
-        at = line.number
+    def _compound(self, statement: list[Line]) -> Sequence[Step]:
+        line, last = statement[0], statement[-1]
+        phrase, at = self._phrases[line], line.number
+        node, read = phrase.tree, phrase.expression
+        if last.keyword in ("def", "class"):
+            marks = [self._phrases[each] for each in statement[:-1]]
+            decorators = tuple([m.expression(m.tree.decorators[0].decorator) for m in marks])
+            return [(self._function if last.keyword == "def" else self._class)(last, decorators)]
+        if line.keyword == "try":
+            body = self._clause(statement, "try")
+            handlers = tuple(
+                [self._handler(each) for each in statement if each.keyword == "except"]
+            )
+            attempt = Try(at, body, handlers, self._clause(statement, "else"))
+            return [attempt, *self._clause(statement, "finally")]
         match type(node).__name__:
-            case "SimpleStatementLine":
-                return [step for small in node.body for step in self._small(small)]
-            case "FunctionDef":
-                return [self._function(node, line, tuple(decorators))]
-            case "ClassDef":
-                return [self._class(node, at, tuple(decorators))]
             case "If":
-                return [If(at, tuple(self._arms(node, at)))]
-            case "Try" | "TryStar":
-                body = self.block(node.body)
-                handlers = tuple([self._handler(handler) for handler in node.handlers])
-                attempt = Try(at, body, handlers, self._clause(node.orelse))
-                return [attempt, *self._clause(node.finalbody)]
+                return [If(at, tuple([self._arm(each) for each in statement]))]
             case "For":
-                loop = Loop(
-                    at, expression(node.target), expression(node.iter), self.block(node.body)
-                )
-                return [loop, *self._clause(node.orelse)]
+                loop = Loop(at, read(node.target), read(node.iter), self._body(line, node))
+                return [loop, *self._clause(statement, "else")]
             case "While":
-                loop = Loop(at, None, expression(node.test), self.block(node.body))
-                return [loop, *self._clause(node.orelse)]
+                loop = Loop(at, None, read(node.test), self._body(line, node))
+                return [loop, *self._clause(statement, "else")]
             case "With":
-                return [*(_entered(item, at) for item in node.items), *self.block(node.body)]
-            case _:
-                cases = tuple([self._case(case) for case in node.cases])
-                return [Do(at, expression(node.subject)), If(at, cases)]
+                return [
+                    *(_entered(item, phrase, at) for item in node.items),
+                    *self._body(line, node),
+                ]
+            case "Match":
+                cases = tuple([self._case(each) for each in line.block])
+                return [Do(at, read(node.subject)), If(at, cases)]
+        raise syntax_error("not valid Python", at)
 
-    def _arms(self, node: Any, at: int) -> Iterator[Arm]:
-        while type(node) is cst.If:
-            yield Arm(at, expression(node.test), self.block(node.body))
-            if node := node.orelse:
-                at = self._next().number
-        if node:
-            yield Arm(at, None, self.block(node.body))
+    def _arm(self, line: Line) -> Arm:
+        phrase = self._phrases[line]
+        if line.keyword == "else":
+            return Arm(line.number, None, self._body(line, phrase.tree.orelse))
+        return Arm(line.number, phrase.expression(phrase.tree.test), self._body(line, phrase.tree))
 
-    def _handler(self, node: Any) -> Arm:
-        at = self._next().number
-        named = (Assign(at, (expression(node.name.name),), OPAQUE),) if node.name else ()
-        return Arm(at, node.type and expression(node.type), (*named, *self.block(node.body)))
+    def _handler(self, line: Line) -> Arm:
+        phrase, at = self._phrases[line], line.number
+        node = phrase.tree.handlers[0]
+        named = (Assign(at, (phrase.expression(node.name.name),), OPAQUE),) if node.name else ()
+        caught = phrase.expression(node.type) if node.type else None
+        return Arm(at, caught, (*named, *self._body(line, node)))
 
-    def _case(self, node: cst.MatchCase) -> Arm:
-        at = self._next().number
-        steps: list[Step] = [Assign(at, (name,), OPAQUE) for name in _captures(node.pattern)]
+    def _case(self, line: Line) -> Arm:
+        phrase, at = self._phrases[line], line.number
+        node = phrase.tree.cases[0]
+        names = map(phrase.name, _captures(node.pattern))
+        steps: list[Step] = [Assign(at, (name,), OPAQUE) for name in names if name != "_"]
         if node.guard:
-            steps.append(Do(at, expression(node.guard)))
-        return Arm(at, Operation("case", (OPAQUE,)), (*steps, *self.block(node.body)))
+            steps.append(Do(at, phrase.expression(node.guard)))
+        return Arm(at, Operation("case", (OPAQUE,)), (*steps, *self._body(line, node)))
 
-    def _small(self, node: Any) -> Sequence[Step]:
-        at = self._line
+    def _small(self, node: Any, phrase: Phrase, at: int) -> Sequence[Step]:
+        read = phrase.expression
         match type(node).__name__:
+            case "Pass":
+                return ()
             case "Assign":
-                targets = tuple([expression(each.target) for each in node.targets])
-                return [Assign(at, targets, expression(node.value))]
+                return [Assign(at, tuple([read(t.target) for t in node.targets]), read(node.value))]
             case "Expr":
-                return [Do(at, expression(node.value))]
+                return [Do(at, read(node.value))]
             case "Return":
-                return [Exit(at, "return", node.value and expression(node.value))]
+                return [Exit(at, "return", node.value and read(node.value))]
             case "Raise":
-                cause = [Do(at, expression(node.cause.item))] if node.cause else []
-                return [*cause, Exit(at, "raise", node.exc and expression(node.exc))]
+                cause = [Do(at, read(node.cause.item))] if node.cause else []
+                return [*cause, Exit(at, "raise", node.exc and read(node.exc))]
             case "Import" | "ImportFrom" | "LazyImport" | "LazyImportFrom":
-                imports = list(_imports(node, at))
+                imports = _imports(node, phrase, at)
                 if self._function_depth:
                     self.function_imports += imports
                 return imports
             case "AnnAssign":
-                value = node.value and expression(node.value)
-                declared = annotation(node.annotation.annotation)
-                return [Assign(at, (expression(node.target),), value, declared)]
+                declared = phrase.annotation(node.annotation.annotation)
+                return [Assign(at, (read(node.target),), node.value and read(node.value), declared)]
             case "AugAssign":
-                target = expression(node.target)
-                operands = (target if isinstance(target, str) else OPAQUE, expression(node.value))
+                target, value = read(node.target), read(node.value)
                 if isinstance(target, str) and "." not in target:
-                    return [Assign(at, (target,), Operation(operator_of(node.operator), operands))]
-                return [Do(at, Display("tuple", (target, operands[1])))]
+                    operation = Operation(operator_of(node.operator), (target, value))
+                    return [Assign(at, (target,), operation)]
+                return [Do(at, Display("tuple", (target, value)))]
             case "Break":
                 return [Exit(at, "break")]
             case "Continue":
                 return [Exit(at, "continue")]
             case "Del":
-                gone = expression(node.target)
+                gone = read(node.target)
                 names = gone.items if isinstance(gone, Display) else (gone,)
                 plain = tuple([name for name in names if isinstance(name, str) and "." not in name])
                 return [Do(at, gone), Names(at, "del", plain)]
             case "Global":
-                return [Names(at, "global", tuple([item.name.value for item in node.names]))]
+                return [Names(at, "global", tuple([phrase.name(item.name) for item in node.names]))]
             case "Assert":
-                return [Do(at, expression(part)) for part in (node.test, node.msg) if part]
+                return [Do(at, read(part)) for part in (node.test, node.msg) if part]
             case "TypeAlias":
-                return [
-                    Assign(at, (node.name.value,), Operation("type", (annotation(node.value),)))
-                ]
-        return []
+                aliased = Operation("type", (phrase.annotation(node.value),))
+                return [Assign(at, (phrase.name(node.name),), aliased)]
+        return ()
 
-    def _function(
-        self, node: cst.FunctionDef, line: Line, decorators: tuple[Expr, ...]
-    ) -> Function:
-        declared, signature, annotations = parameters(node.params)
-        generic = _type_parameters(node)
+    def _function(self, line: Line, decorators: tuple[Expr, ...]) -> Function:
+        phrase = self._phrases[line]
+        node = phrase.tree
+        declared, signature, annotations = phrase.parameters(node.params)
+        generic = _type_parameters(phrase) if node.type_parameters else ()
         if generic:
             signature = f"[{', '.join(generic)}]{signature}"
-        returns = annotation(node.returns.annotation) if node.returns else None
+        returns = phrase.annotation(node.returns.annotation) if node.returns else None
         if returns is not None:
             signature += f" -> {spell(returns, 120)}"
-        known_imports = len(self.function_imports)
+        known_imports, kept_values = len(self.function_imports), self._keeps_values
+        # The function around an inner one still needs its body.
+        keeps_body = line.whole or self._function_depth > 0
+        self._keeps_values = kept_values and keeps_body
         self._function_depth += 1
-        doc, body = _docstring(self.block(node.body))
+        doc, body = _docstring(self._body(line, node))
         self._function_depth -= 1
-        is_inner = self._function_depth > 0  # The function around it still needs its body.
+        self._keeps_values = kept_values
         return Function(
             line.number,
-            node.name.value,
+            phrase.name(node.name),
             signature,
             summary(doc) if doc else "",
             self.references.of_function(line.number, declared, annotations, returns, body, generic),
             decorators,
-            instance_attributes(declared, annotations, body),
+            instance_attributes(declared, annotations, body) if body else (),
             tuple(self.function_imports[known_imports:]),
             node.asynchronous is not None,
-            declared if line.whole or is_inner else (),
-            body if line.whole or is_inner else None,
+            declared if keeps_body else (),
+            body if keeps_body else None,
             line.declares,
+            line.reaches_out,
         )
 
-    def _class(self, node: cst.ClassDef, at: int, decorators: tuple[Expr, ...]) -> ClassStatement:
-        bases, keywords = arguments([*node.bases, *node.keywords])
-        doc, body = _docstring(self.block(node.body))
+    def _class(self, line: Line, decorators: tuple[Expr, ...]) -> ClassStatement:
+        phrase = self._phrases[line]
+        node = phrase.tree
+        bases, keywords = phrase.arguments([*node.bases, *node.keywords])
+        doc, body = _docstring(self._body(line, node))
         return ClassStatement(
-            at,
-            node.name.value,
+            line.number,
+            phrase.name(node.name),
             bases,
             body,
             summary(doc),
             self.references.of_block(body, in_class=True),
             decorators,
             keywords,
-            _type_parameters(node),
+            _type_parameters(phrase) if node.type_parameters else (),
         )
 
 
-def _entered(item: cst.WithItem, at: int) -> Step:
-    manager = expression(item.item)
+def _entered(item: cst.WithItem, phrase: Phrase, at: int) -> Step:
+    manager = phrase.expression(item.item)
     if item.asname is None:
         return Do(at, manager)
-    return Loop(at, expression(item.asname.name), Operation("with", (manager,)), ())
+    return Loop(at, phrase.expression(item.asname.name), Operation("with", (manager,)), ())
 
 
-def _imports(node: Any, at: int) -> Iterator[Import]:
+def _imports(node: Any, phrase: Phrase, at: int) -> list[Import]:
+    def text(part: Any) -> str:
+        return str(phrase.expression(part)) if part else ""
+
     def alias(name: cst.ImportAlias) -> str | None:
-        return str(expression(name.asname.name)) if name.asname else None
+        return text(name.asname.name) if name.asname else None
 
     if not hasattr(node, "relative"):
-        yield from (Import(at, str(expression(n.name)), None, alias(n)) for n in node.names)
-        return
-    module = "." * len(node.relative) + (str(expression(node.module)) if node.module else "")
-    if isinstance(node.names, cst.ImportStar):
-        yield Import(at, module, "*")
-    else:
-        yield from (Import(at, module, str(expression(n.name)), alias(n)) for n in node.names)
+        return [Import(at, text(each.name), None, alias(each)) for each in node.names]
+    module = "." * len(node.relative) + text(node.module)
+    if type(node.names) is cst.ImportStar:
+        return [Import(at, module, "*")]
+    return [Import(at, module, text(each.name), alias(each)) for each in node.names]
 
 
-def _captures(pattern: Any) -> Iterator[str]:
+def _captures(pattern: Any) -> Iterator[cst.Name]:
     if type(pattern) in (cst.MatchAs, cst.MatchStar) and pattern.name:
-        yield pattern.name.value
+        yield pattern.name
     if getattr(pattern, "rest", None):
-        yield pattern.rest.value
+        yield pattern.rest
     for field in ("pattern", "value", "patterns", "elements", "kwds"):
         inner = getattr(pattern, field, None)
         for part in inner if isinstance(inner, (list, tuple)) else [inner]:
@@ -264,14 +290,14 @@ def _captures(pattern: Any) -> Iterator[str]:
                 yield from _captures(part)
 
 
-def _type_parameters(node: cst.ClassDef | cst.FunctionDef) -> tuple[str, ...]:
+def _type_parameters(phrase: Phrase) -> tuple[str, ...]:
     texts = []
-    for each in node.type_parameters.params if node.type_parameters else ():
+    for each in phrase.tree.type_parameters.params:
         stars = {cst.TypeVarTuple: "*", cst.ParamSpec: "**"}.get(type(each.param), "")
         bound = getattr(each.param, "bound", None)
         texts.append(
-            f"{stars}{each.param.name.value}"
-            + (f": {spell(annotation(bound))}" if bound else "")
-            + (f" = {spell(annotation(each.default))}" if each.default else "")
+            f"{stars}{phrase.name(each.param.name)}"
+            + (f": {spell(phrase.annotation(bound))}" if bound else "")
+            + (f" = {spell(phrase.annotation(each.default))}" if each.default else "")
         )
     return tuple(texts)

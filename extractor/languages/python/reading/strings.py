@@ -59,14 +59,6 @@ def blank(text: str) -> tuple[str, list[str]]:
     return "".join(pieces).replace("\\\n", HIDDEN_NEWLINE), strings
 
 
-def restore(code: str, strings: list[str]) -> str:
-    if '"' not in code:
-        return code
-    pieces = code.split('"')
-    pieces[1::2] = [strings[int(number)] for number in pieces[1::2]]
-    return "".join(pieces)
-
-
 def is_formatted(string: str) -> bool:
     return string.lstrip("rR")[0] in "fFtT"
 

@@ -1,0 +1,91 @@
+"""Let libcst parse each shape of line once.
+
+    self.total = Price("EUR")      has the shape      _0._1 = _2("_3")
+    cls.kind = make("plain")       has the same
+
+libcst takes five times as long as CPython's parser, and real code has few shapes: a sixth of
+Django's lines. A line is parsed by itself, so what libcst rejects costs no other line.
+"""
+
+import keyword
+import re
+from collections.abc import Iterable
+from itertools import count
+from typing import Any, NamedTuple
+
+import libcst as cst
+
+from extractor.languages.python.reading.lines import NAME_CHARACTER, Line
+
+_MAX_REMEMBERED = 400_000  # Characters of shapes. Their trees take about 200 bytes for each.
+_BATCH = 200
+_HOLE = "\0"
+_KEYWORDS = "|".join([*keyword.kwlist, "match", "case", "type", "lazy"])
+# A name, or the number of a string. The end of `1.e5` is neither.
+_WORD = re.compile(
+    rf"(?<!{NAME_CHARACTER})"
+    rf"((?!(?:{_KEYWORDS})\b|(?<=\d\.)[eEjJ])[A-Za-z_][A-Za-z_0-9]*+|(?<=\")\d+(?=\"))"
+    rf"(?!{NAME_CHARACTER})"
+)
+_PLAIN_CLAUSES = ("else", "try", "finally")
+
+
+class Shape(NamedTuple):
+    text: str
+    """A whole statement, with a hole for each word."""
+    words: list[str]
+
+
+def shape_of(line: Line, code: str, *, is_case: bool) -> Shape:
+    """`code` is the line's own, or a repair of it."""
+    parts = _WORD.split(code)
+    text = _HOLE.join(parts[::2])
+    if line.block:
+        text += "\n case _: pass" if line.keyword == "match" and not is_case else " pass"
+    if is_case:
+        text = f"match x:\n {text}"
+    elif line.keyword == "elif":
+        text = text.removeprefix("el")
+    elif line.keyword in _PLAIN_CLAUSES:
+        text = f"if x: pass\nelse{text.removeprefix(line.keyword)}"
+    elif line.keyword == "except":
+        text = f"try: pass\n{text}"
+    elif code[0] == "@":
+        text += "\ndef f(): pass"
+    return Shape(text, parts[1::2])
+
+
+class Trees:
+    """The tree of each shape seen so far; None for one that libcst rejects."""
+
+    def __init__(self) -> None:
+        self._known: dict[str, Any] = {}
+        self._size = 0
+
+    def of(self, texts: Iterable[str]) -> dict[str, Any]:
+        if self._size > _MAX_REMEMBERED:
+            self._known, self._size = {}, 0
+        known = self._known
+        new = list(dict.fromkeys(text for text in texts if text not in known))
+        self._size += sum(map(len, new))
+        for start in range(0, len(new), _BATCH):
+            batch = new[start : start + _BATCH]
+            trees = _parsed(batch) or [next(iter(_parsed([text])), None) for text in batch]
+            known.update(zip(batch, trees, strict=True))
+        return known
+
+
+def _parsed(texts: list[str]) -> list[Any]:
+    """A tree for each, or none at all."""
+    try:
+        trees = cst.parse_module("".join([f"{_numbered(text)}\n" for text in texts])).body
+    except (KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException:  # A panic in its Rust core is no Exception.
+        return []
+    return list(trees) if len(trees) == len(texts) else []
+
+
+def _numbered(text: str) -> str:
+    *pieces, last = text.split(_HOLE)
+    return "".join([f"{piece}_{number}" for piece, number in zip(pieces, count())]) + last
