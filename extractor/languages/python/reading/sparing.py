@@ -20,11 +20,11 @@ from extractor.languages.python.reading.suspicion import looks_wrong
 # A longer function that only passes on another's class is not followed. Its call is then a gap.
 MAX_FOLLOWED_LINES = 25
 
-_NAME = f"{NAME_CHARACTER}+"
+_NAME = f"{NAME_CHARACTER}++"
 _START = f"(?<!{NAME_CHARACTER})"
 _NAMES = re.compile(_NAME)
-_CALLED = re.compile(rf"{_START}(?<!\.)({_NAME})(?:\s*\.\s*{_NAME})*[\s)]*\(")
-_SUBSCRIPTED = re.compile(rf"{_START}(?<!\.)({_NAME})(?:\s*\.\s*{_NAME})*[\s)]*\[")
+_CALLED = re.compile(rf"{_START}(?<!\.)({_NAME})(?:\s*+\.\s*+{_NAME})*+[\s)]*+\(")
+_SUBSCRIPTED = re.compile(rf"{_START}(?<!\.)({_NAME})(?:\s*+\.\s*+{_NAME})*+[\s)]*+\[")
 _SUBSCRIPT_CALL = re.compile(r"\][\s)]*\(")
 _ALIAS = re.compile(rf"{_START}({_NAME})\s+as\s+({_NAME})")
 _FIRST_PARAMETER = re.compile(rf"\(\s*({_NAME})")
