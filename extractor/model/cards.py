@@ -161,6 +161,7 @@ class OutsideClass(Struct, frozen=True, kw_only=True):
     bases: tuple[str, ...] = ()
     mro: tuple[str, ...] = ()
     mro_complete: bool = True
+    metaclass: str | None = None
     error: bool = False
     root: bool = False
     """True for what every class descends from, such as `object`: not worth drawing."""

@@ -34,6 +34,8 @@ class Import(Struct, frozen=True):
     line: int
     type_only: bool = False
     in_function: bool = False
+    members: tuple[str, ...] = ()
+    """Names taken from it that it is not known to bind: each may be a submodule."""
 
 
 class Inactive(Struct, frozen=True):

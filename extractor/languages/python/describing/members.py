@@ -1,15 +1,16 @@
 """The methods and attributes of a class."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import replace
 
-from extractor.languages.python.ledger import Call, ClassStatement, Function, Import, Lambda
+from msgspec.structs import replace
+
+from extractor.languages.python.ledger import Call, ClassStatement, Function, Lambda
 from extractor.languages.python.matchers.base import CLASS_VAR, outermost_type
 from extractor.languages.python.resolving import ancestry
-from extractor.languages.python.resolving.objects import Class, Func, PyClass
+from extractor.languages.python.resolving.objects import Class, Func, PyClass, name_of
 from extractor.languages.python.resolving.scopes import Binding, Scope, mangled, value_of
-from extractor.languages.python.resolving.sorts import sorts_given_by
-from extractor.languages.python.resolving.values import Outside, as_seq, outcomes
+from extractor.languages.python.resolving.sorts import SORT_OF, sorts_given_by
+from extractor.languages.python.resolving.values import Outside, Value, as_seq, outcomes
 from extractor.languages.python.spelling import spell
 from extractor.model.cards import Attribute, Method, Sort, Visibility
 
@@ -43,7 +44,7 @@ class Members:
     def functions(self, cls: PyClass) -> dict[str, Func]:
         if cls not in self._functions:
             scope = cls.body()
-            found = {key: _function_in(choices[0], scope) for key, choices in scope.final().items()}
+            found = {key: _function_in(choices[0], scope) for key, choices in scope.current.items()}
             self._functions[cls] = {key: function for key, function in found.items() if function}
         return self._functions[cls]
 
@@ -52,14 +53,18 @@ class Members:
 
     def methods(self, cls: PyClass, inherited: Mapping[str, Class]) -> tuple[Method, ...]:
         found = []
+        scope, root = cls.body(), cls.place.machine.library.object
         for name, function in self.functions(cls).items():
-            earlier = [each for each in _definitions(cls.body(), name) if "overload" in each.sorts]
+            has_several = len(scope.history[name]) > 1 or "overload" in function.sorts
+            earlier = (
+                [f for f in _definitions(scope, name) if "overload" in f.sorts]
+                if has_several
+                else ()
+            )
             node, owner = function.node, inherited.get(name)
-            if owner is cls.place.machine.library.object or (
-                owner and not self._has_method(owner, name)
-            ):
+            if owner is root or (owner and not self._has_method(owner, name)):
                 owner = None
-            is_own = function.place.scope is cls.body() and isinstance(node, Function)
+            is_own = function.place.scope is scope and isinstance(node, Function)
             found.append(
                 Method(
                     name,
@@ -69,8 +74,8 @@ class Members:
                     if function.sorts
                     else (),
                     node.summary if isinstance(node, Function) else "",
-                    function.place.line if is_own else cls.body().at(name)[0].place.line,
-                    tuple([each.node.signature for each in earlier]),
+                    function.place.line if is_own else scope.at(name)[0].place.line,
+                    tuple([each.node.signature for each in earlier]) if earlier else (),
                     self._name_of(owner) if owner else None,
                 )
             )
@@ -83,7 +88,7 @@ class Members:
         if cls not in self._abstract:
             names = {name for name, each in self.functions(cls).items() if "abstract" in each.sorts}
             passed_on = {n for base in ancestry.bases(cls) for n in self.to_implement(base)}
-            if passed_on := passed_on - cls.body().final().keys():
+            if passed_on := passed_on - cls.body().current.keys():
                 owners = ancestry.inherited(cls)
                 names |= {n for n in passed_on if n in owners and n in self.to_implement(owners[n])}
             self._abstract[cls] = tuple(sorted(names))
@@ -95,7 +100,7 @@ class Members:
         """`shown` are the names that its card has elsewhere: its fields and nested classes."""
         functions = self.functions(cls)
         found: dict[str, Attribute] = {}
-        for attribute in (*_declared(cls.body()), *self._assigned(cls, inherited)):
+        for attribute in (*_declared(cls.body(), functions), *self._assigned(cls, inherited)):
             name = attribute.name
             if name in found:
                 if attribute.type and not found[name].type:
@@ -109,9 +114,9 @@ class Members:
 
     def _assigned(self, cls: PyClass, inherited: Mapping[str, Class]) -> Iterator[Attribute]:
         functions = self.functions(cls)
-        for name in sorted(functions, key=lambda each: each != "__init__"):
-            function = functions[name]
-            if "static" in function.sorts or not isinstance(function.node, Function):
+        first = [functions["__init__"]] if "__init__" in functions else []
+        for function in (*first, *functions.values()):
+            if type(function.node) is not Function or "static" in function.sorts:
                 continue
             for each in function.node.attributes:
                 key = mangled(each.name, cls.path[-1])
@@ -132,7 +137,10 @@ class Members:
 
 def _function_in(binding: Binding, scope: Scope) -> Func | None:
     step, expr = binding.step, binding.value.expr
-    if isinstance(step, (ClassStatement, Import)):
+    if type(step) is Function and not step.decorators:
+        value = binding.value.get()
+        return value if type(value) is Func else None
+    if isinstance(step, ClassStatement):
         return None
     if isinstance(expr, Call) and expr.arguments and isinstance(expr.arguments[0], (str, Lambda)):
         # `name = wrap(method)` is that method, whatever the wrapper returns.
@@ -147,6 +155,8 @@ def _function_in(binding: Binding, scope: Scope) -> Func | None:
                 return replace(inner, sorts=inner.sorts | sorts)
     if expr is not None and not isinstance(expr, (str, Lambda, Call)):
         return None
+    if isinstance(expr, Call) and not _may_return_function(binding.place.evaluate(expr.callee)):
+        return None
     value = outcomes(binding.value.get())[0]
     if not isinstance(value, Func):
         return None
@@ -157,13 +167,16 @@ def _function_in(binding: Binding, scope: Scope) -> Func | None:
     return value
 
 
+def _may_return_function(callee: Value) -> bool:
+    if isinstance(callee, Func):
+        body = callee.node.body
+        return isinstance(body, tuple) and any(type(step) is Function for step in body)
+    return name_of(callee) in SORT_OF
+
+
 def _definitions(scope: Scope, key: str) -> list[Func]:
     """Each `def` of a name that has several, such as overloads or a property's parts."""
     entries = scope.history.get(key, ())
-    if len(entries) == 1 and not (
-        entries[0][1] and getattr(entries[0][1][0].step, "decorators", ())
-    ):
-        return []
     bindings = dict.fromkeys(binding for _, choices in entries for binding in choices)
     values = [
         each.value.get()
@@ -173,10 +186,10 @@ def _definitions(scope: Scope, key: str) -> list[Func]:
     return [value for value in values if isinstance(value, Func)]
 
 
-def _declared(scope: Scope) -> Iterator[Attribute]:
-    own = scope.final()
+def _declared(scope: Scope, functions: Collection[str]) -> Iterator[Attribute]:
+    own = scope.current
     for key, (binding, *_) in own.items():
-        if not isinstance(binding.step, ClassStatement):
+        if key not in functions and not isinstance(binding.step, ClassStatement):
             note, expr = scope.annotations.get(key), binding.value.expr
             declared = spell(note.expr) if note and note.expr else None
             yield Attribute(

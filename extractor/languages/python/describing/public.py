@@ -19,7 +19,7 @@ class PublicNames:
         for module in program.modules:
             exports = program.stars.exports(module)
             names = [*exports.listed]
-            for name, (binding, *_) in module.scope.final().items():
+            for name, (binding, *_) in module.scope.current.items():
                 step = binding.step
                 if isinstance(step, Import) and (step.alias == step.name or module.is_package):
                     names.append(name)

@@ -6,10 +6,10 @@ is an ancestor, as the named tuple in `class Spot(namedtuple("Spot", "x y"))` is
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from extractor.languages.python.ledger import (
+    Call,
     ClassStatement,
     Comprehension,
     Const,
@@ -21,9 +21,10 @@ from extractor.languages.python.ledger import (
 )
 from extractor.languages.python.resolving import ancestry
 from extractor.languages.python.resolving.calls import run
+from extractor.languages.python.resolving.factories import Factories
 from extractor.languages.python.resolving.objects import Class, Func, PyClass, name_of
 from extractor.languages.python.resolving.program import Program
-from extractor.languages.python.resolving.scopes import Binding, Place, PyModule, Scope
+from extractor.languages.python.resolving.scopes import Binding, Place, PyModule, Scope, value_of
 from extractor.languages.python.resolving.values import Arguments, outcomes
 from extractor.model.cards import OutsideClass, card_id
 from extractor.model.tree import Inactive
@@ -61,12 +62,15 @@ class _Area:
     scope: Scope
     prefix: str
     outer: Entry | None = None
+    classes: dict[Binding, list[PyClass]] = field(default_factory=dict)
+    """Its bindings that hold a class, on any branch."""
 
 
 class Register:
     def __init__(self, program: Program) -> None:
         self.entries: dict[PyClass, Entry] = {}
         self.inactive: dict[PyModule, list[Inactive]] = defaultdict(list)
+        self.factories = Factories()
         self._taken: dict[tuple[str | None, str], Entry] = {}
         self._areas = [_Area(module.scope, module.name) for module in program.modules]
         self._prefixes: dict[Scope, str] = {}
@@ -89,24 +93,47 @@ class Register:
             self._note_leftovers(area)
 
     def _name_own(self, area: _Area) -> None:
-        scope = area.scope
+        scope, classes = area.scope, area.classes
         self._prefixes[scope] = area.prefix
-        final = [binding for choices in scope.final().values() for binding in choices]
-        own = [(b, cls) for b in final for cls in _classes_in(b) if _birthplace(cls).scope is scope]
+        for binding in scope.log:
+            step = binding.step
+            if type(step) is Function:
+                if step.declares and binding.place.branch.is_live:
+                    self._survey(step, binding.place, area)
+            elif type(step) is not Import and (found := self._classes_in(binding)):
+                classes[binding] = found
+        own = [
+            (binding, cls)
+            for binding, found in classes.items()
+            for cls in found
+            if _birthplace(cls).scope is scope and binding in scope.at(scope.key(binding.name))
+        ]
         own.sort(key=lambda pair: (pair[0].name != pair[1].name, not _is_made_by(*pair)))
         for binding, cls in own:
             self._enter(cls, area, binding.name, _birthplace(cls))
         # A class whose name is deleted or bound to something else, or that only a script has.
-        for binding in reversed(scope.log):
-            is_last = not any(map(_classes_in, scope.at(scope.key(binding.name))))
-            if is_last and binding.place.branch.is_live:
-                for cls in _classes_in(binding):
-                    if _is_made_by(binding, cls) and (cls.statement or cls.name == binding.name):
-                        self._enter(cls, area, binding.name, binding.place)
-        for binding in scope.log:
-            step = binding.step
-            if isinstance(step, Function) and step.declares and binding.place.branch.is_live:
-                self._survey(step, binding.place, area)
+        for binding, found in reversed(classes.items()):
+            for cls in found:
+                if (
+                    cls not in self.entries
+                    and binding.place.branch.is_live
+                    and _is_made_by(binding, cls)
+                    and (cls.statement or cls.name == binding.name)
+                    and not _names_a_class(scope, binding.name)
+                ):
+                    self._enter(cls, area, binding.name, binding.place)
+
+    def _classes_in(self, binding: Binding) -> list[PyClass]:
+        expr = binding.value.expr
+        if type(expr) in _NEVER_A_CLASS:
+            return []
+        if type(expr) is Call and expr.arguments[:1] != (binding.name,):
+            callee = binding.place.evaluate(expr.callee)
+            if not (
+                self.factories.may_make(callee, binding.place) or name_of(callee) == "typing.cast"
+            ):
+                return []
+        return [value for value in outcomes(binding.value.get()) if type(value) is PyClass]
 
     def _survey(self, function: Function, place: Place, area: _Area) -> None:
         if id(function) not in self._surveyed and place.scope.module.file:
@@ -116,13 +143,14 @@ class Register:
 
     def _name_foreign(self, area: _Area) -> None:
         """Such as a class that another module made and kept in a table."""
-        for choices in area.scope.final().values():
-            for cls in _classes_in(choices[0]):
-                born = _birthplace(cls)
-                if cls not in self.entries and born.scope.module.file and born.branch.is_live:
-                    is_made = cls.statement is None or cls.place.scope.caller is not None
-                    if is_made and area.scope.kind != "function":
-                        self._enter(cls, area, choices[0].name, choices[0].place)
+        for binding, found in area.classes.items():
+            for cls in found:
+                if cls in self.entries or area.scope.kind == "function":
+                    continue
+                born, is_made = _birthplace(cls), not cls.statement or cls.place.scope.caller
+                is_final = binding in area.scope.at(area.scope.key(binding.name))
+                if is_made and is_final and born.scope.module.file and born.branch.is_live:
+                    self._enter(cls, area, binding.name, binding.place)
 
     def _name_ancestors(self, cls: PyClass) -> None:
         metaclass = ancestry.metaclass(cls)
@@ -158,13 +186,13 @@ class Register:
     def _note_leftovers(self, area: _Area) -> None:
         """Each class statement that has no card is a variant of one that has, or inactive."""
         module = area.scope.module
-        for binding in area.scope.log:
+        for binding, found in area.classes.items():
             branch = binding.place.branch
-            if isinstance(binding.step, Import) or binding.declared in self.entries:
+            if binding.declared in self.entries:
                 continue
             winner = self._taken.get((module.unit, f"{area.prefix}.{binding.name}"))
             if winner and branch.guard and branch != winner.place.branch:
-                if any(cls not in self.entries for cls in _classes_in(binding)):
+                if any(cls not in self.entries for cls in found):
                     winner.rivals.append(binding)
             elif isinstance(binding.step, ClassStatement) and module.file:
                 guard = branch.guard if not branch.is_live else "its name is bound again"
@@ -193,21 +221,16 @@ class Register:
                 bases=tuple(base for base in parents if base not in ("builtins.object", name)),
                 mro=tuple([self.refer(ancestor)[0] for ancestor in ancestry.mro(cls)]),
                 mro_complete=ancestry.is_complete(cls),
+                metaclass=name_of(ancestry.metaclass(cls)) or None,
                 error=ancestry.descends_from(cls, ERROR_ROOT),
                 root=name == "builtins.object",
             )
         return list(records.values())
 
-    def areas(self) -> Iterator[tuple[Scope, Entry | None]]:
-        return ((area.scope, area.outer) for area in self._areas)
 
-
-def _classes_in(binding: Binding) -> list[PyClass]:
-    if isinstance(binding.step, (Import, Function)) or isinstance(
-        binding.value.expr, _NEVER_A_CLASS
-    ):
-        return []
-    return [value for value in outcomes(binding.value.get()) if isinstance(value, PyClass)]
+def _names_a_class(scope: Scope, name: str) -> bool:
+    choices = scope.at(scope.key(name))
+    return bool(choices) and any(isinstance(v, PyClass) for v in outcomes(value_of(choices)))
 
 
 def _birthplace(cls: PyClass) -> Place:

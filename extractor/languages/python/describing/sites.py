@@ -4,13 +4,16 @@ from collections.abc import Iterator, Sequence
 
 from extractor.languages.python.describing.register import Register
 from extractor.languages.python.describing.uses import CallSite
+from extractor.languages.python.ledger import Call
 from extractor.languages.python.matchers import maker_for
 from extractor.languages.python.matchers.six import Six
 from extractor.languages.python.resolving.calls import run
 from extractor.languages.python.resolving.objects import Func, PyClass, name_of
 from extractor.languages.python.resolving.program import Program
 from extractor.languages.python.resolving.values import Arguments, Partial, outcomes
-from extractor.model.tree import Gap
+from extractor.model.tree import Gap, GapKind
+
+_C_TYPES = ("ctypes.POINTER", "ctypes.CFUNCTYPE", "ctypes.PYFUNCTYPE", "ctypes.WINFUNCTYPE")
 
 
 def gaps_of_sites(program: Program, register: Register, calls: Sequence[CallSite]) -> Iterator[Gap]:
@@ -27,8 +30,13 @@ def gaps_of_sites(program: Program, register: Register, calls: Sequence[CallSite
     for module in program.modules:
         assert module.file and module.ledger
         for loss in module.ledger.losses:
-            kind = "unreadable" if loss.may_hide_class else "lost-statement"
-            yield Gap(module.file.path, loss.line, loss.reason, kind)  # type: ignore[arg-type]
+            kind: GapKind = "unreadable" if loss.may_hide_class else "lost-statement"
+            yield Gap(module.file.path, loss.line, loss.reason, kind)
+        for name, (binding, *_) in module.scope.current.items():
+            expr = binding.value.expr
+            if type(expr) is Call and name_of(binding.place.evaluate(expr.callee)) in _C_TYPES:
+                reason = f"`{name}` is a class that ctypes makes at run time"
+                yield Gap(module.file.path, binding.place.line, reason, "no-card")
 
 
 def _cause(site: CallSite, products: dict[Func, PyClass | None]) -> str | None:

@@ -1,6 +1,6 @@
 """Resolve the names that bodies and signatures use."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from extractor.languages.python.annotations import type_names
@@ -15,11 +15,11 @@ from extractor.languages.python.ledger import (
 from extractor.languages.python.resolving import ancestry
 from extractor.languages.python.resolving.attributes import attribute
 from extractor.languages.python.resolving.names import bindings_of, look_up, typed_bindings_of
-from extractor.languages.python.resolving.objects import Class, Func, PyClass
+from extractor.languages.python.resolving.objects import Class, Func, PyClass, name_of
 from extractor.languages.python.resolving.scopes import Place, PyModule, Scope, value_of
 from extractor.languages.python.resolving.statements import imported
 from extractor.languages.python.resolving.values import Alias, Outside, Seq, Value, outcomes
-from extractor.model.cards import Use
+from extractor.model.cards import Use, UseKind
 
 _IN_ANNOTATIONS = ("takes", "returns", "holds")
 
@@ -33,11 +33,19 @@ class CallSite(NamedTuple):
     in_function: bool
 
 
+class _Meaning(NamedTuple):
+    classes: list[tuple[str, str]]
+    """By name and id."""
+    maker: Value = None
+    """The callee, if it may make a class."""
+
+
 class Uses:
     def __init__(self, register: Register) -> None:
         self.calls: list[CallSite] = []
         self._register = register
         self._values: dict[tuple[Scope, str, bool], Value] = {}
+        self._meanings: dict[tuple[Scope, str, UseKind], _Meaning] = {}
 
     def of_class(self, cls: PyClass, functions: Iterable[tuple[str, Func]]) -> tuple[Use, ...]:
         """`functions` are its methods, which may be written elsewhere."""
@@ -46,7 +54,9 @@ class Uses:
         found += self._of_functions(scope)
         for name, function in functions:
             if function.place.scope is not scope and isinstance(function.node, Function):
-                found += self._of_function(function.node, function.place, name)
+                found += self._uses(
+                    function.node.references, function.place.scope, function.node, name
+                )
         if cls.statement is None:
             for key, (expr, place) in scope.annotations.items():
                 notes = [Reference("holds", name, place.line, 0, key) for name in type_names(expr)]
@@ -59,53 +69,63 @@ class Uses:
         found = [*self._of_block(module.ledger.references, module.scope)]
         return tuple(dict.fromkeys([*found, *self._of_functions(module.scope)]))
 
-    def _of_block(self, references: Sequence[Reference], scope: Scope) -> Iterator[Use]:
-        for reference in references:
-            yield from self._uses(reference, scope, reference.via, (), in_function=False)
+    def _of_block(self, references: Sequence[Reference], scope: Scope) -> list[Use]:
+        idle = scope.module.idle_lines
+        return self._uses([r for r in references if r.line not in idle], scope, None, "")
 
-    def _of_functions(self, scope: Scope) -> Iterator[Use]:
+    def _of_functions(self, scope: Scope) -> list[Use]:
+        found: list[Use] = []
         for binding in scope.log:
-            if isinstance(binding.step, Function) and binding.place.branch.is_live:
-                yield from self._of_function(binding.step, binding.place, scope.key(binding.name))
-
-    def _of_function(self, function: Function, place: Place, via: str) -> Iterator[Use]:
-        home = place.scope
-        around = home.outer.scope if home.kind == "class" and home.outer else home
-        for reference in function.references:
-            in_signature = reference.kind in ("takes", "returns")
-            scope, imports = (home, ()) if in_signature else (around, function.imports)
-            yield from self._uses(reference, scope, reference.via or via, imports, in_function=True)
+            step = binding.step
+            if type(step) is Function and step.references and binding.place.branch.is_live:
+                found += self._uses(step.references, scope, step, scope.key(binding.name))
+        return found
 
     def _uses(
-        self,
-        reference: Reference,
-        scope: Scope,
-        via: str,
-        imports: Sequence[Import],
-        *,
-        in_function: bool,
+        self, references: Sequence[Reference], home: Scope, function: Function | None, via: str
     ) -> list[Use]:
-        if (file := scope.module.file) is None:
+        """`home` is the scope that holds the statements, or the function."""
+        if (file := home.module.file) is None:
             return []
-        kind = reference.kind
-        value = self._value(reference.name, scope, imports, kind in _IN_ANNOTATIONS)
-        if kind == "constructs":
-            self.calls.append(CallSite(value, reference, scope.end(), in_function))
+        found = []
+        local = {step.binds: step for step in function.imports} if function else {}
+        for reference in references:
+            kind, name, line = reference.kind, reference.name, reference.line
+            first, _, rest = name.partition(".")
+            in_body = function is not None and kind != "takes" and kind != "returns"
+            scope = home
+            if home.kind == "class" and home.outer and (in_body or first not in home.current):
+                scope = home.outer.scope
+            if in_body and first in local:
+                value = _followed(imported(local[first], scope.end()), rest, scope)
+                meaning = self._meaning(value, name, scope, kind)
+            elif (scope, name, kind) in self._meanings:
+                meaning = self._meanings[scope, name, kind]
+            else:
+                value = self._value(name, scope, kind in _IN_ANNOTATIONS)
+                meaning = self._meanings[scope, name, kind] = self._meaning(
+                    value, name, scope, kind
+                )
+            for used, used_id in meaning.classes:
+                found.append(Use(kind, used, used_id, reference.via or via, file.path, line))
+            if meaning.maker:
+                self.calls.append(CallSite(meaning.maker, reference, scope.end(), bool(function)))
+        return found
+
+    def _meaning(self, value: Value, name: str, scope: Scope, kind: UseKind) -> _Meaning:
+        register = self._register
         classes = _classes_in(value, kind == "catches")
         if not classes and kind in _IN_ANNOTATIONS:
-            classes = self._behind_alias(reference.name, scope, set())
-        return [
-            Use(kind, *self._register.refer(cls), via, file.path, reference.line)
-            for cls in classes
-            if cls in self._register.entries
-            or (kind in ("raises", "catches") and _may_be_error(cls))
-        ]
+            classes = self._behind_alias(name, scope, set())
+        is_thrown = kind in ("raises", "catches")
+        known = [c for c in classes if c in register.entries or (is_thrown and _may_be_error(c))]
+        may_make = kind == "constructs" and (
+            register.factories.may_make(value, scope.end()) or name_of(value) == "builtins.exec"
+        )
+        return _Meaning([register.refer(cls) for cls in known], value if may_make else None)
 
-    def _value(self, name: str, scope: Scope, imports: Sequence[Import], typed: bool) -> Value:
+    def _value(self, name: str, scope: Scope, typed: bool) -> Value:
         first, _, rest = name.partition(".")
-        for step in imports:
-            if step.binds == first:
-                return _followed(imported(step, scope.end()), rest, scope)
         key = (scope, name, typed)
         if key not in self._values:
             self._values[key] = _followed(self._root(first, scope, typed), rest, scope)
@@ -120,7 +140,7 @@ class Uses:
                     and _classes_in(binding.value.get(), False)
                 ):
                     return binding.value.get()
-            return self._value(name, scope.outer.scope, (), typed)
+            return self._value(name, scope.outer.scope, typed)
         if typed and not scope.at(name) and (choices := bindings_of(name, scope.end())):
             return value_of(choices)
         choices = typed_bindings_of(name, scope.end()) if typed else ()
@@ -139,17 +159,13 @@ class Uses:
         step, place, expr = choices[0].step, choices[0].place, choices[0].value.expr
         if isinstance(step, Import) and step.name:
             source = place.machine.find(step.module, place.scope.module)
-            is_ours = isinstance(source, PyModule) and source.file is not None
-            return (
-                self._behind_alias(step.name, source.scope, seen)
-                if is_ours and isinstance(source, PyModule)
-                else []
-            )
+            if isinstance(source, PyModule) and source.file:
+                return self._behind_alias(step.name, source.scope, seen)
         if not isinstance(expr, Operation) or place.scope.kind == "class":
             return []
         found: list[Class] = []
         for inner in type_names(expr.operands[0] if expr.operator == "type" else expr):
-            direct = _classes_in(self._value(inner, place.scope, (), True), False)
+            direct = _classes_in(self._value(inner, place.scope, True), False)
             found += direct or self._behind_alias(inner, place.scope, seen)
         return found
 
@@ -173,7 +189,7 @@ def _classes_in(value: Value, in_tuples: bool, depth: int = 0) -> list[Class]:
 
 
 def _may_be_error(cls: Class) -> bool:
-    """A third-party name counts if it is spelled as a class: `raise http.error(...)` may be any call."""
+    """A third-party name counts if it is spelled as a class: `raise api.fail(...)` is any call."""
     if isinstance(cls, Outside) and not cls.mro:
         return cls.name.rpartition(".")[2][:1].isupper()
     return ancestry.descends_from(cls, ERROR_ROOT)

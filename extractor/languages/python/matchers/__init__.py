@@ -37,14 +37,20 @@ MAKER_WORDS = frozenset(name.rpartition(".")[2] for each in MATCHERS for name in
 
 def maker_for(callee: Value, count: int, place: Place) -> Matcher | None:
     """The matcher of a call with `count` arguments."""
-    name = name_of(callee)
-    for matcher in MATCHERS:
-        if count >= matcher.least_arguments and matcher.makes(callee, name, place):
-            return matcher
-    return None
+    key, memo = (callee, min(count, 3)), place.machine.makers
+    if key not in memo:
+        name, memo[key] = name_of(callee), None
+        for matcher in MATCHERS:
+            if count >= matcher.least_arguments and matcher.makes(callee, name, place):
+                memo[key] = matcher
+                break
+    found: Matcher | None = memo[key]
+    return found
 
 
 def decorator_for(callee: Value) -> Matcher | None:
+    if isinstance(callee, PyClass):
+        return None
     name = name_of(callee)
     for matcher in MATCHERS:
         if matcher.decorates(callee, name):

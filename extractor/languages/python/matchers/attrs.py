@@ -53,7 +53,7 @@ def _own_slots(cls: PyClass, word: str, options: Arguments) -> dict[str, Slot]:
     if (these := options.value(None, "these", default=None)) is not None:
         return {name: Slot(name, cls) for name, _ in rows(these) if isinstance(name, str)}
     typed = {slot.name: slot for slot, outermost in annotated(cls) if outermost != CLASS_VAR}
-    specified = [name for name in cls.body().final() if specifier(cls, name)]
+    specified = [name for name in cls.body().current if specifier(cls, name)]
     by_annotation = word in ("dataclass", "make_class") or (
         word in _MODERN and all(name in typed for name in specified)
     )

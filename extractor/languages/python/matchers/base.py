@@ -7,7 +7,7 @@ from extractor.languages.python.ledger import Call, Const, Expr, Operation
 from extractor.languages.python.resolving import ancestry
 from extractor.languages.python.resolving.builtins import contents
 from extractor.languages.python.resolving.objects import PyClass, Shape, Slot, name_of
-from extractor.languages.python.resolving.scopes import Annotation, Binding, Place
+from extractor.languages.python.resolving.scopes import END, Annotation, Binding, Place
 from extractor.languages.python.resolving.values import (
     UNKNOWN,
     Arguments,
@@ -24,6 +24,7 @@ from extractor.languages.python.resolving.values import (
 from extractor.languages.python.spelling import spell
 from extractor.model.cards import Flag
 
+EMPTY = Map({})
 ShapeOf: TypeAlias = Callable[[PyClass], Shape]
 
 
@@ -65,14 +66,12 @@ class Matcher:
 
 
 def built(
-    name: Value, form: str, place: Place, bases: Lazy | Seq, namespace: Value = Map({})
+    name: Value, form: str, place: Place, bases: Lazy | Seq, namespace: Value = EMPTY
 ) -> PyClass:
     """A class that has no statement."""
     sequence = bases if isinstance(bases, Lazy) else ready(bases)
     cls = PyClass(name if isinstance(name, str) and name else None, form, place, sequence)
-    members = as_map(
-        contents(namespace, place.order) if namespace is place.scope else contents(namespace)
-    )
+    members = as_map(contents(namespace, place.order if namespace is place.scope else END))
     scope = cls.body()
     scope.open = members.open
     for key, value in members.entries.items():

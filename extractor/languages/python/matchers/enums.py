@@ -42,7 +42,7 @@ class Enums(Matcher):
 
 
 def _members(cls: PyClass) -> list[str]:
-    own = cls.body().final()
+    own = cls.body().current
     ignored = {name for name, _ in rows(value_of(own["_ignore_"]))} if "_ignore_" in own else set()
     return [
         name

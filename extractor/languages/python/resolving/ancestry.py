@@ -84,7 +84,7 @@ def _offered(cls: PyClass) -> Mapping[str, Class]:
 
 
 def _own_names(cls: Class) -> Collection[str]:
-    return cls.body().final() if isinstance(cls, PyClass) else cls.members
+    return cls.body().current if isinstance(cls, PyClass) else cls.members
 
 
 def class_in(value: Value) -> Class | None:

@@ -93,6 +93,13 @@ def _of_class(cls: Class, name: str, place: Place) -> Value:
             return type_of(cls, place)
         case "__dict__" if isinstance(cls, PyClass):
             return cls.body()
+        case "_fields":
+            for each in ancestry.mro(cls):
+                if (
+                    isinstance(each, PyClass)
+                    and ancestry.NAMED_TUPLE in ancestry.lineage(each).markers
+                ):
+                    return Seq(tuple_of(each.body().annotations).items, open=each.body().open)
     if isinstance(cls, Outside):
         return place.machine.library.get(f"{cls.name}.{name}")
     # Its own body first: a base may be asking, and the ancestry is then not known yet.

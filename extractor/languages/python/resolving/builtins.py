@@ -1,8 +1,9 @@
 """The functions of the standard library that class declarations commonly pass through."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Literal
+
+from msgspec.structs import replace
 
 from extractor.languages.python.resolving import ancestry
 from extractor.languages.python.resolving.attributes import attribute, type_of

@@ -1,6 +1,6 @@
 """Calls that stand as statements, where they change a name that classes may depend on."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from extractor.languages.python.ledger import Attribute, Call, Do, Function
 from extractor.languages.python.matchers import decorator_for
@@ -58,10 +58,12 @@ def _may_bind(made: Call, place: Place) -> bool:
     if any(isinstance(each, Call) and each.callee in NAMESPACE_WORDS for each in made.arguments):
         return True
     if not isinstance(made.callee, str):
-        return bool(place.scope.caller)
+        return isinstance(made.callee, Call) and bool(
+            place.scope.caller
+        )  # As in `dataclass(frozen=True)(cls)`.
     choices = bindings_of(made.callee, place) if "." not in made.callee else ()
     if choices and isinstance(function := choices[0].step, Function):
-        return function.body is not None
+        return function.reaches_out or bool(place.scope.caller and function.declares)
     return bool(place.scope.caller and decorator_for(place.evaluate(made.callee)))
 
 

@@ -1,6 +1,6 @@
 """Which arms of an `if` or a `try` run on the target."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from extractor.languages.python.ledger import (
@@ -81,7 +81,10 @@ def paths_of_try(step: Try, place: Place) -> list[Path]:
     attempt = (*step.body, *step.orelse)
     if not step.handlers or place.branch.state == "dead":
         return [Path(attempt, "runs"), *handlers(())]
-    fates = [_fate(each, place) for each in step.body]
+    modules = {
+        each.binds: each.module for each in step.body if type(each) is Import and not each.name
+    }
+    fates = [_fate(each, place, modules) for each in step.body]
     for at, fate in enumerate(fates):
         if fate in ("ImportError", "NameError", "AttributeError"):
             names = _CATCH_ALLS | (_IMPORT_ERRORS if fate == "ImportError" else {fate})
@@ -108,7 +111,8 @@ _Fate = Literal[
 ]
 
 
-def _fate(step: Step, place: Place) -> _Fate:
+def _fate(step: Step, place: Place, modules: Mapping[str, str]) -> _Fate:
+    """`modules` are those that the same `try` imports."""
     match step:
         case Import():
             works = _import_works(step, place)
@@ -116,11 +120,11 @@ def _fate(step: Step, place: Place) -> _Fate:
         case Assign(value=Const() | None) | Do(value=Const()):
             return "harmless"
         case Assign(value=str() as name) | Do(value=str() as name):
-            return _fate_of_name(name, place)
+            return _fate_of_name(name, place, modules)
     return "runs code"
 
 
-def _fate_of_name(name: str, place: Place) -> _Fate:
+def _fate_of_name(name: str, place: Place, modules: Mapping[str, str]) -> _Fate:
     """For probes such as `try: unicode` and `try: Base = typing.Protocol`."""
     owner, _, last = name.rpartition(".")
     library = place.machine.library
@@ -129,7 +133,11 @@ def _fate_of_name(name: str, place: Place) -> _Fate:
             return "holds"
         is_local = place.scope.kind == "function" or place.scope.stars or name[0] == "_"
         return "NameError" if name in _PYTHON_2_BUILTINS and not is_local else "runs code"
-    module = place.evaluate(owner)
+    module = (
+        place.machine.find(modules[owner], place.scope.module)
+        if owner in modules
+        else place.evaluate(owner)
+    )
     has = library.has_name(f"{module.name}.{last}") if isinstance(module, Outside) else None
     return "runs code" if has is None else "holds" if has else "AttributeError"
 

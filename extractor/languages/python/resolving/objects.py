@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
+
+from msgspec import Struct
 
 from extractor.languages.python.ledger import ClassStatement, Function, Lambda
 from extractor.languages.python.resolving.scopes import Binding, Place, PyModule, Scope
@@ -12,24 +13,21 @@ from extractor.languages.python.resolving.values import Lazy, Outside, Partial, 
 from extractor.model.cards import Flag, Kind
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Func(Thing):
+class Func(Struct, Thing, frozen=True, eq=False):
     node: Function | Lambda
     place: Place
     sorts: frozenset[str] = frozenset()
     """Those of a card's method, and `overload` and `accessor` (a setter or deleter)."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class WithMetaclass(Thing):
+class WithMetaclass(Struct, Thing, frozen=True, eq=False):
     """What `six.with_metaclass` gives: a base that is replaced by others."""
 
     metaclass: Lazy
     bases: Seq
 
 
-@dataclass(slots=True)
-class Lineage:
+class Lineage(Struct):
     bases: tuple[Class, ...]
     mro: tuple[Class, ...]
     complete: bool = True
@@ -58,8 +56,7 @@ class Shape(NamedTuple):
     family: type | None = None
 
 
-@dataclass(eq=False)
-class PyClass(Thing):
+class PyClass(Struct, Thing, eq=False):
     """One class, however it was declared. `name` is its `__name__`, if that is known."""
 
     name: str | None
@@ -67,11 +64,11 @@ class PyClass(Thing):
     place: Place
     bases: Lazy
     """A sequence, as written."""
-    keywords: Mapping[str, Lazy] = field(default_factory=dict)
+    keywords: Mapping[str, Lazy] = {}
     statement: ClassStatement | None = None
-    marks: dict[type, Partial] = field(default_factory=dict)
+    marks: dict[type, Partial] = {}
     """For each matcher whose decorator it went through, that decorator with its options."""
-    additions: list[Binding] = field(default_factory=list)
+    additions: list[Binding] = []
     """What is assigned to it from outside, until its body runs."""
     # Worked out on demand.
     shape: Shape | None = None
@@ -79,10 +76,20 @@ class PyClass(Thing):
     ancestor_names: frozenset[str] = frozenset()
     offered: Mapping[str, Class] | None = None
     _scope: Scope | None = None
+    _qualified: str = ""
 
     @property
     def path(self) -> tuple[str, ...]:
         return (*self.place.scope.path, self.name or "<unnamed>")
+
+    def qualified(self) -> str:
+        if not self._qualified:
+            self._qualified = ".".join((self.place.scope.module.name, *self.path))
+        return self._qualified
+
+    def rename(self, name: str) -> None:
+        self.body()  # Its private names are mangled with the old one.
+        self.name, self._qualified = name, ""
 
     def body(self) -> Scope:
         if self._scope is None:
@@ -101,11 +108,11 @@ Class: TypeAlias = PyClass | Outside
 
 def name_of(value: Value) -> str:
     """The dotted name that it has at run time; "" if it has none."""
-    match value:
-        case Outside() | PyModule():
-            return value.name
-        case PyClass():
-            return ".".join((value.place.scope.module.name, *value.path))
-        case Func(node=Function(name=name), place=Place(scope=scope)):
-            return ".".join((scope.module.name, *scope.path, name))
+    if type(value) is PyClass:
+        return value.qualified()
+    if type(value) is Outside or type(value) is PyModule:
+        return value.name
+    if type(value) is Func and type(value.node) is Function:
+        scope = value.place.scope
+        return ".".join((scope.module.name, *scope.path, value.node.name))
     return ""

@@ -1,5 +1,7 @@
 """All modules of a workspace, and the interpreter that works on them."""
 
+from typing import Any
+
 from extractor.languages.base import Sources
 from extractor.languages.python.ledger import Ledger
 from extractor.languages.python.resolving.expressions import evaluate
@@ -18,6 +20,7 @@ class Program:
     def __init__(self, sources: Sources[Ledger]) -> None:
         self.config = sources.config
         self.library = Library(sources.config)
+        self.makers: dict[tuple[Value, int], Any] = {}
         self.stars = Stars()
         self.finder = Finder(self, sources)
         self.modules = [module for module in self.finder.modules if module.ledger is not None]

@@ -5,9 +5,10 @@ from __future__ import annotations
 import sys
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
 from operator import itemgetter
-from typing import Literal, NamedTuple, Protocol, TypeAlias
+from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
+
+from msgspec import Struct
 
 from extractor.languages.base import SourceFile
 from extractor.languages.python.ledger import Expr, Import, Ledger, Step
@@ -18,6 +19,7 @@ from extractor.model.config import Config
 END = sys.maxsize
 FUEL = 50_000
 """The steps that one statement may spend on loops and calls."""
+_ORDER = itemgetter(0)
 
 Flow = Literal["next", "return", "raise", "break", "continue"]
 State = Literal["runs", "script", "typing", "dead"]
@@ -29,6 +31,8 @@ class Machine(Protocol):
 
     config: Config
     library: Library
+    makers: dict[tuple[Value, int], Any]
+    """A memo of the matcher for each callee and number of arguments."""
 
     def evaluate(self, expr: Expr, place: Place) -> Value: ...
     def execute(self, steps: Sequence[Step], place: Place) -> Flow: ...
@@ -55,8 +59,7 @@ class Branch(NamedTuple):
         return self.state in ("runs", "script")
 
 
-@dataclass(slots=True)
-class Fuel:
+class Fuel(Struct):
     left: int = FUEL
 
     def spend(self, amount: int = 1) -> bool:
@@ -64,14 +67,13 @@ class Fuel:
         return self.left >= 0
 
 
-@dataclass(slots=True, eq=False)
-class Place:
+class Place(Struct, eq=False):
     """A moment in the run of a scope."""
 
     scope: Scope
     order: int
     line: int
-    branch: Branch = field(default=Branch())
+    branch: Branch = Branch()
     fuel: Fuel | None = None
     """Shared by all that one statement sets off. None outside loops and calls."""
 
@@ -97,8 +99,7 @@ class Place:
         return chain
 
 
-@dataclass(slots=True, eq=False)
-class Binding:
+class Binding(Struct, eq=False):
     name: str
     """As written, not mangled."""
     value: Lazy
@@ -142,6 +143,8 @@ class Scope(Thing):
         self.log: list[Binding] = []
         """Every binding, on any branch."""
         self.history: dict[str, list[tuple[int, Choices]]] = {}
+        self.current: dict[str, Choices] = {}
+        """The names that are bound now: once it has run, in the end."""
         self.typed: dict[str, Choices] = {}
         """What is bound under TYPE_CHECKING."""
         self.stars: list[Binding] = []
@@ -153,28 +156,30 @@ class Scope(Thing):
         self._written: list[str] = []
 
     def key(self, name: str) -> str:
-        return mangled(name, self.path[-1]) if self.kind == "class" else name
+        return mangled(name, self.path[-1]) if name[:2] == "__" and self.kind == "class" else name
 
     def at(self, key: str, order: int = END) -> Choices:
+        if order >= self.clock:
+            return self.current.get(key, ())
         entries = self.history.get(key)
         if not entries:
             return ()
-        if entries[-1][0] <= order:
-            return entries[-1][1]
-        index = bisect_right(entries, order, key=itemgetter(0))
+        index = bisect_right(entries, order, key=_ORDER)
         return entries[index - 1][1] if index else ()
-
-    def final(self) -> dict[str, Choices]:
-        return {key: entries[-1][1] for key, entries in self.history.items() if entries[-1][1]}
 
     def bind(self, binding: Binding) -> None:
         self.log.append(binding)
-        self.write(self.key(binding.name), (binding,))
+        name = binding.name
+        self.write(self.key(name) if name[:2] == "__" else name, (binding,))
 
     def write(self, key: str, choices: Choices) -> None:
         self.clock += 1
         self.history.setdefault(key, []).append((self.clock, choices))
         self._written.append(key)
+        if choices:
+            self.current[key] = choices
+        else:
+            self.current.pop(key, None)
 
     def aside(self, run: Callable[[], Flow]) -> tuple[Flow, dict[str, Choices]]:
         """Run a branch, take back what it bound, and return that."""
@@ -210,13 +215,8 @@ class PyModule(Thing):
         is_package: bool = False,
         is_stub: bool = False,
     ) -> None:
-        self.machine, self.name, self.unit, self.ledger, self.file = (
-            machine,
-            name,
-            unit,
-            ledger,
-            file,
-        )
+        self.machine, self.name, self.unit = machine, name, unit
+        self.ledger, self.file = ledger, file
         self.is_package, self.is_stub = is_package, is_stub
         self.package = name if is_package else name.rpartition(".")[0]
         self.scope = Scope("module", self)
@@ -224,6 +224,8 @@ class PyModule(Thing):
         self.refuses = False
         """Whether importing it raises, on the target."""
         self.imports: list[tuple[Import, Branch]] = []
+        self.idle_lines: set[int] = set()
+        """Those of statements that do not run on the target."""
         self.loaded: set[str] = set()
         """The modules that its imports name, and their packages."""
 

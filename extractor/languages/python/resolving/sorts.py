@@ -29,6 +29,8 @@ _ACCESSORS = (".setter", ".deleter", ".getter")
 
 def defined(node: Function, place: Place) -> Func:
     """Any other decorator is taken to leave the function what it is."""
+    if not (node.decorators or node.is_async or node.name in _IMPLICIT):
+        return Func(node, place)
     sorts = {sort for decorator in node.decorators for sort in sorts_given_by(decorator, place)}
     if node.is_async:
         sorts.add("async")

@@ -122,7 +122,7 @@ class _Web:
             self._add(source, edges)
         bit = self._bit[module] = 1 << len(self._modules)
         self._modules.append(module)
-        for name in module.scope.final():
+        for name in module.scope.current:
             self._binders[name] |= bit
         live = [star for star in module.scope.stars if star.place.branch.state == "runs"]
         if "__all__" in module.scope.history or len(live) > len(edges[module]):

@@ -1,7 +1,9 @@
 """Run the steps of a scope: note what they bind, and on which branch."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from msgspec.structs import replace
 
 from extractor.languages.python.ledger import (
     Assign,
@@ -51,40 +53,27 @@ from extractor.languages.python.resolving.values import (
 
 def execute(steps: Sequence[Step], start: Place) -> Flow:
     scope, branch, fuel = start.scope, start.branch, start.fuel
+    if fuel:
+        fuel.spend(len(steps))
+    if not branch.is_live:
+        scope.module.idle_lines.update(step.line for step in steps)
     for step in steps:
-        if fuel:
-            fuel.spend()
         place = Place(scope, scope.clock, step.line, branch, fuel)
-        flow: Flow = "next"
-        match step:
-            case Function():
-                _define(step, place)
-            case Assign():
-                _assign(step, place)
-            case Import():
-                _import(step, place)
-            case ClassStatement():
-                _declare(step, place)
-            case Do():
-                perform(step, place)
-            case If():
-                flow = _follow(paths_of_if(step, place), place)
-            case Try():
-                flow = _follow(paths_of_try(step, place), place)
-            case Loop():
-                flow = _loop(step, place)
-            case Exit():
-                flow = _exit(step, place)
-            case Names(keyword="global"):
-                scope.global_names += step.names * (scope.kind == "function")
-            case Names():
-                for name in step.names:
-                    scope.write(scope.key(name), ())
+        flow = _STEPS[type(step)](step, place) or "next"
         if flow == "raise" and scope.kind == "module" and not branch.guard:
             scope.module.refuses = True  # Its classes still deserve their cards.
         elif flow != "next":
             return flow
     return "next"
+
+
+def _names(step: Names, place: Place) -> None:
+    scope = place.scope
+    if step.keyword == "del":
+        for name in step.names:
+            scope.write(scope.key(name), ())
+    elif scope.kind == "function":
+        scope.global_names += step.names
 
 
 def _define(step: Function, place: Place) -> None:
@@ -130,9 +119,9 @@ def _declare(step: ClassStatement, place: Place) -> None:
 
 def _import(step: Import, place: Place) -> None:
     scope, module, find = place.scope, place.scope.module, place.machine.find
-    if "<locals>" not in scope.path and place.branch.state != "dead":
+    if "<locals>" not in scope.path:
         module.imports.append((step, place.branch))
-        if place.branch.state == "runs":
+        if place.branch.state == "runs" and step.module not in module.loaded:
             _note_loaded(step, place)
     if step.name == "*":
         if place.branch.state != "dead":
@@ -179,7 +168,10 @@ def _follow(paths: Sequence[Path], place: Place) -> Flow:
     live = [path for path in paths if path.state == "runs"]
     taken: list[tuple[Flow, dict[str, Choices]]] = []
     for path in paths:
-        is_second = path.state == "runs" and any(p.steps for p in live[: len(taken)][:2])
+        if not path.steps:
+            taken += [("next", {})] * (path.state == "runs")
+            continue
+        is_second = path.state == "runs" and any(p.steps for p in live[: min(len(taken), 2)])
         branch = place.branch.within(path.state, path.guard, second_choice=is_second)
         start = replace(place, branch=branch)
         flow, changes = scope.aside(lambda: execute(path.steps, start))  # noqa: B023
@@ -234,3 +226,17 @@ def _loop(step: Loop, place: Place) -> Flow:
         if flow in ("return", "raise"):
             return flow
     return "next"
+
+
+_STEPS: dict[type, Callable[[Any, Place], Flow | None]] = {
+    Assign: _assign,
+    ClassStatement: _declare,
+    Do: perform,
+    Exit: _exit,
+    Function: _define,
+    If: lambda step, place: _follow(paths_of_if(step, place), place),
+    Import: _import,
+    Loop: _loop,
+    Names: _names,
+    Try: lambda step, place: _follow(paths_of_try(step, place), place),
+}

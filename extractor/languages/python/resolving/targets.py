@@ -5,7 +5,8 @@ each place still sees what it saw when the code ran.
 """
 
 from collections.abc import Callable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from extractor.languages.python.ledger import (
     Attribute,
@@ -114,8 +115,7 @@ def set_attribute(owner: Expr, name: Value, value: Lazy, place: Place, step: Ste
         store(namespace, name, value, place, step)
     elif place.branch.state == "runs" and (cls := _own_class(owner, place)):
         if name == "__name__" and isinstance(text := value.get(), str):
-            cls.body()
-            cls.name = text
+            cls.rename(text)
         elif isinstance(name, str):
             cls.additions.append(Binding(name, value, place, step))
 

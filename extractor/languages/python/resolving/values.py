@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
+
+from msgspec import Struct
 
 from extractor.languages.python.ledger import Expr
 
@@ -18,8 +19,7 @@ class Thing:
 Value: TypeAlias = Thing | str | int | None
 
 
-@dataclass(frozen=True, slots=True)
-class Unknown(Thing):
+class Unknown(Struct, Thing, frozen=True):
     reason: str = ""
 
 
@@ -27,17 +27,13 @@ UNKNOWN = Unknown()
 CIRCULAR = Unknown("it is defined in a circle")
 
 
-class Lazy:
+class Lazy(Struct, eq=False):
     """A value that is worked out once, when it is first needed. `expr` is how it was written."""
 
-    __slots__ = ("_compute", "_value", "busy", "expr")
-
-    def __init__(
-        self, compute: Callable[[], Value] | None, expr: Expr | None = None, value: Value = None
-    ) -> None:
-        self._compute, self._value = compute, value
-        self.expr = expr
-        self.busy = False
+    _compute: Callable[[], Value] | None
+    expr: Expr | None = None
+    _value: Value = None
+    busy: bool = False
 
     def get(self) -> Value:
         if self._compute is not None:
@@ -56,8 +52,7 @@ def ready(value: Value) -> Lazy:
     return Lazy(None, None, value)
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Seq(Thing):
+class Seq(Struct, Thing, frozen=True, eq=False):
     """If it is `open`, there may be more items than these."""
 
     items: tuple[Lazy, ...]
@@ -69,8 +64,7 @@ def tuple_of(values: Iterable[Value]) -> Seq:
     return Seq(tuple([ready(value) for value in values]))
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Map(Thing):
+class Map(Struct, Thing, frozen=True, eq=False):
     entries: dict[Value, Lazy]
     open: bool = False
 
@@ -81,8 +75,7 @@ class Option(NamedTuple):
     line: int = 0
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Either(Thing):
+class Either(Struct, Thing, frozen=True, eq=False):
     """The outcomes of a branch that cannot be decided, the likeliest first."""
 
     options: tuple[Option, ...]
@@ -107,8 +100,7 @@ def for_each(value: Either, work: Callable[[Value], Value]) -> Value:
     return either([option._replace(value=work(option.value)) for option in value.options])
 
 
-@dataclass(slots=True, eq=False)
-class Outside(Thing):
+class Outside(Struct, Thing, eq=False):
     """A dotted name that leads out of the tree. Only a standard-library class has an `mro`."""
 
     name: str
@@ -121,20 +113,18 @@ class Outside(Thing):
     """Its package is in the tree, but it is not."""
 
 
-@dataclass(frozen=True, slots=True)
-class Alias(Thing):
+class Alias(Struct, Thing, frozen=True):
     """A class with type arguments, or one of typing's `named` stand-ins, such as `Dict`."""
 
     origin: Value
     named: bool = False
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Arguments:
+class Arguments(Struct, frozen=True, eq=False):
     """If they are `open`, a `*` or `**` may hide more."""
 
     positional: tuple[Lazy, ...] = ()
-    named: dict[str, Lazy] = field(default_factory=dict)
+    named: dict[str, Lazy] = {}
     open: bool = False
 
     def get(self, index: int | None, *keywords: str) -> Lazy | None:
@@ -147,16 +137,14 @@ class Arguments:
         return given.get() if given else UNKNOWN if self.open else default
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Partial(Thing):
+class Partial(Struct, Thing, frozen=True, eq=False):
     """Something callable, with its first arguments."""
 
     callee: Value
     arguments: Arguments
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Bound(Thing):
+class Bound(Struct, Thing, frozen=True, eq=False):
     """A method of a string or a container."""
 
     owner: Value

@@ -1,0 +1,47 @@
+"""Whether a call may make a class, judged without following it: most cannot."""
+
+from extractor.languages.python.ledger import Call, Function, Lambda
+from extractor.languages.python.matchers import decorator_for, maker_for
+from extractor.languages.python.resolving.objects import Func
+from extractor.languages.python.resolving.scopes import Place
+from extractor.languages.python.resolving.statements import imported
+from extractor.languages.python.resolving.values import Either, Partial, Thing, Value, outcomes
+
+
+class Factories:
+    def __init__(self) -> None:
+        self._known: dict[Thing, bool] = {}
+
+    def may_make(self, callee: Value, place: Place) -> bool:
+        if not isinstance(callee, Thing):
+            return False
+        if callee not in self._known:
+            self._known[callee] = False  # Recursion adds nothing.
+            self._known[callee] = self._judge(callee, place)
+        return self._known[callee]
+
+    def _judge(self, callee: Thing, place: Place) -> bool:
+        if isinstance(callee, Either):
+            return any(self.may_make(each, place) for each in outcomes(callee))
+        if isinstance(callee, Partial):
+            return self.may_make(callee.callee, place)
+        if maker_for(callee, 3, place) or decorator_for(callee):
+            return True
+        if not isinstance(callee, Func) or callee.node.body is None:
+            return False
+        if isinstance(callee.node, Lambda):
+            return isinstance(callee.node.body, Call)
+        # The ledger does not list calls through `cls` or through a variable of an outer function.
+        is_opaque = "class" in callee.sorts or callee.place.scope.kind == "function"
+        return is_opaque or callee.node.declares or self._calls_one(callee.node, callee.place)
+
+    def _calls_one(self, function: Function, place: Place) -> bool:
+        around = place.scope.module.scope.end()
+        local = {step.binds: step for step in function.imports}
+        for reference in function.references:
+            if reference.kind == "constructs":
+                step = local.get(reference.name)
+                callee = imported(step, around) if step else around.evaluate(reference.name)
+                if self.may_make(callee, around):
+                    return True
+        return False
