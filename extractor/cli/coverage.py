@@ -1,10 +1,13 @@
+import math
 from pathlib import Path
 
 import click
 
-from extractor.cli.console import complain, say, say_data
+from extractor.cli.console import complain, say, say_data, warn
 from extractor.cli.options import format_option, path_argument, reads_source, warn_of_unreadable
 from extractor.workspace.options import ReadOptions
+
+SECONDS_PER_MODULE = 30
 
 
 @click.command("coverage", short_help="List every class, every gap and the totals.")
@@ -21,14 +24,16 @@ from extractor.workspace.options import ReadOptions
     is_flag=True,
     help="RUNS THE CODE: import it in a subprocess, and exit 1 where the model differs.",
 )
-@click.option("--python", metavar="EXECUTABLE", help="The interpreter for --verify.")
+@click.option(
+    "--python",
+    metavar="EXECUTABLE",
+    help="The interpreter for --verify.  [default: that of the active environment, or of .venv]",
+)
 @click.option(
     "--timeout",
     type=click.FloatRange(min=0, min_open=True),
-    default=120,
     metavar="SECONDS",
-    show_default=True,
-    help="The time limit of --verify, for each unit.",
+    help=f"The time limit of --verify, for each module.  [default: {SECONDS_PER_MODULE}]",
 )
 @format_option("text", "json", "markdown")
 @reads_source
@@ -38,7 +43,7 @@ def command(
     skip_covered: bool,
     verify: bool,
     python: str | None,
-    timeout: float,
+    timeout: float | None,
     output_format: str,
     reading: ReadOptions,
 ) -> None:
@@ -51,14 +56,26 @@ def command(
     Examples:
       system-model coverage plugins/shop | grep -c shop.close.Failed
       system-model coverage --skip-covered --fail-under 95
+      system-model coverage --verify --python .venv/bin/python
     """
+    if math.isnan(fail_under or 0) or math.isnan(timeout or 0):
+        raise click.UsageError("--fail-under and --timeout take a number.")
+    if not verify and (python or timeout):
+        raise click.UsageError("--python and --timeout are for --verify. Add it, or drop them.")
+
     from extractor.pipeline.analysis import analyse
-    from extractor.pipeline.coverage import coverage_report, shortfalls
+    from extractor.pipeline.coverage import coverage_report, run_the_code, shortfalls
     from extractor.render.coverage import as_json, as_markdown, as_text
 
     analysis = analyse(path, reading)
     warn_of_unreadable(analysis.selected)
-    report = coverage_report(analysis, skip_covered)
+    verification = None
+    if verify:
+        seconds = timeout or SECONDS_PER_MODULE
+        verification = run_the_code(analysis, reading, python, seconds, _announce)
+        if not verification.checked:
+            warn("no card was verified: see what was not imported, and --python")
+    report = coverage_report(analysis, skip_covered, verification)
     if output_format == "json":
         say_data(as_json(report))
     else:
@@ -66,3 +83,7 @@ def command(
     if failures := shortfalls(analysis, report, fail_under):
         complain("\n".join(failures))
         raise SystemExit(1)
+
+
+def _announce(interpreter: str) -> None:
+    warn(f"--verify runs the code: importing it with {interpreter}")

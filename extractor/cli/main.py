@@ -10,7 +10,7 @@ from typing import NoReturn
 import click
 
 from extractor.cli.console import complain
-from extractor.model.errors import SystemModelError
+from extractor.model.errors import SystemModelError, did_you_mean
 
 # Each is a module of this package with a `command`, in the order that `--help` shows.
 COMMANDS = (
@@ -34,6 +34,8 @@ class Commands(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
+            if not ctx.resilient_parsing and (hint := did_you_mean(cmd_name, COMMANDS)):
+                ctx.fail(f"No such command {cmd_name!r}.{hint}")
             return None
         command: click.Command = import_module(f"extractor.cli.{cmd_name}").command
         return command
@@ -61,8 +63,8 @@ class Commands(click.Group):
 
 def _discard_output() -> None:
     """Python flushes stdout once more as it exits, which would fail again, aloud."""
-    if sys.stdout is sys.__stdout__:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if sys.__stdout__ and sys.__stdout__ is sys.stdout:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.__stdout__.fileno())
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
@@ -81,9 +83,23 @@ def cli() -> None:
 
 
 def main() -> NoReturn:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+    for name in ("stdout", "stderr"):
+        if (stream := getattr(sys, name)) is None:  # Closed by the shell.
+            setattr(sys, name, io.TextIOWrapper(io.BytesIO(), encoding="utf-8"))
+        elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # A run builds millions of objects that live to its end: looking for cycles among them is waste.
     gc.set_threshold(200_000, 50, 1000)
-    cli.main(prog_name="system-model")
+    try:
+        cli.main(prog_name="system-model")
+    except SystemExit as ending:
+        if ending.code == INTERRUPTED:  # A thread may be in the parser, and abort a tidy exit.
+            os._exit(INTERRUPTED)
+        raise
+    except Exception as error:  # Python would exit 1, which means findings.
+        import traceback
+
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        place = f"{os.path.basename(frame.filename)}:{frame.lineno}"
+        complain(f"error: a fault in system-model at {place}: {error!r}. Please report it.")
+        sys.exit(2)

@@ -3,11 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Generic, TypeVar
 
 from extractor.model.cards import Card, OutsideClass
 from extractor.model.config import Config
-from extractor.model.tree import Gap, Module
+from extractor.model.tree import Gap, Model, Module
+from extractor.model.verification import Verification
 
 LedgerT = TypeVar("LedgerT")
 
@@ -66,6 +68,25 @@ class Resolution:
     gaps: Sequence[Gap]
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Trial:
+    """A request to run the files of one language, and compare what they build with the model."""
+
+    root: Path
+    files: Sequence[SourceFile]
+    selected: Sequence[SourceFile]
+    """Those to run. They may load the others."""
+    search_paths: Sequence[Path]
+    config: Config
+    model_for: Callable[[Config], Model]
+    """The model under a config, whose target is to be the interpreter."""
+    interpreter: str | None
+    seconds: float
+    """The time limit for each file."""
+    announce: Callable[[str], None]
+    """To be called with the interpreter, before it runs any file."""
+
+
 class Language(ABC, Generic[LedgerT]):
     """One source language. Importing its module must be cheap: load the parser in `read`."""
 
@@ -91,6 +112,10 @@ class Language(ABC, Generic[LedgerT]):
 
     def unavailable(self) -> str | None:
         """Why files of this language cannot be read on this installation, with the remedy."""
+        return None
+
+    def verify(self, trial: Trial) -> Verification | None:
+        """RUNS THE CODE. None if this language cannot be verified."""
         return None
 
     @abstractmethod

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from extractor.evaluate.coverage import Totals
 from extractor.model.cards import Card
 from extractor.model.tree import Model, Outcome
+from extractor.model.verification import Difference, Verification
 from extractor.render.json import to_json
 from extractor.render.markdown import cell, code, escape
 from extractor.render.terminal import one_line, plural
@@ -19,6 +20,7 @@ class CoverageReport:
     total: Totals
     left_out: Mapping[str, str]
     skip_covered: bool
+    verification: Verification | None
 
     @property
     def cards(self) -> list[Card]:
@@ -38,6 +40,7 @@ def as_text(report: CoverageReport) -> str:
         [f"{gap.path}:{gap.line}: {gap.reason}" for gap in report.model.gaps],
         *(list(_totals_text(row)) for row in report.rows),
         [_left_out(report)] if report.left_out else [],
+        *(_verification_text(report.verification) if report.verification else ()),
     ]
     return "\n\n".join("\n".join(map(one_line, lines)) for lines in sections if lines)
 
@@ -51,6 +54,45 @@ def _totals_text(row: Totals) -> Iterator[str]:
         yield f"  with docstring  {_share(row.documented, row.cards)}"
     if row.inactive:
         yield f"  inactive        {plural(row.inactive, 'class')} that the target does not keep"
+
+
+def _verification_text(found: Verification) -> Iterator[list[str]]:
+    yield [f"{each.path}: not imported: {each.reason}" for each in found.not_imported]
+    lines = []
+    for each in found.differences:
+        lines.append(f"{_place(each)}: {each.name} {_FAULTS[each.kind]}")
+        lines += [f"  {side:<12} {', '.join(mro)}" for side, mro in _sides(each)]
+    yield lines
+    yield [_verdict(found)]
+
+
+def _verification_markdown(found: Verification) -> Iterator[str]:
+    yield escape(_verdict(found)) + "\n" * bool(found.differences or found.not_imported)
+    for each in found.differences:
+        yield f"- {code(_place(each))}: {code(each.name)} {_FAULTS[each.kind]}"
+        yield from (f"    - {side}: {', '.join(map(code, mro))}" for side, mro in _sides(each))
+    for file in found.not_imported:
+        yield f"- {code(file.path)}: not imported: {escape(file.reason)}"
+
+
+_FAULTS = {"no-card": "has no card", "mro": "has another MRO"}
+
+
+def _place(difference: Difference) -> str:
+    return f"{difference.path}:{difference.line}" if difference.line else difference.path
+
+
+def _sides(difference: Difference) -> list[tuple[str, tuple[str, ...]]]:
+    sides = [("model", difference.model), ("interpreter", difference.interpreter)]
+    return sides if difference.kind == "mro" else []
+
+
+def _verdict(found: Verification) -> str:
+    return (
+        f"ran the code with {found.interpreter}: {plural(len(found.differences), 'difference')};"
+        f" imported {found.files - len(found.not_imported)} of {plural(found.files, 'file')},"
+        f" checked {found.checked} of {plural(found.cards, 'card')}"
+    )
 
 
 def as_markdown(report: CoverageReport) -> str:
@@ -73,6 +115,9 @@ def as_markdown(report: CoverageReport) -> str:
         "Cards": [f"- {code(card.name)}" for card in report.cards],
         "Gaps": [f"- {code(f'{g.path}:{g.line}')}: {escape(g.reason)}" for g in report.model.gaps],
         "Totals": [*table, "", escape(_left_out(report))] if report.left_out else table,
+        "Verification": [*_verification_markdown(report.verification)]
+        if report.verification
+        else [],
     }
     parts = [f"## {title}\n\n" + "\n".join(lines) for title, lines in sections.items() if lines]
     return "\n\n".join(["# Coverage", *parts])
@@ -91,6 +136,7 @@ def as_json(report: CoverageReport) -> bytes:
             "left_out": [{"path": p, "reason": why} for p, why in sorted(report.left_out.items())],
             "units": report.units,
             "total": report.total,
+            "verification": report.verification,
         }
     )
 

@@ -79,8 +79,9 @@ class Cache:
                 ]
                 room = self._shard_bytes
                 for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime_ns):
-                    room -= max(status.st_size, _BLOCK)
-                    if room < 0:
+                    if (size := max(status.st_size, _BLOCK)) <= room:
+                        room -= size
+                    else:
                         os.unlink(path)
         self._written.clear()
 

@@ -1,5 +1,6 @@
 """Read a folder's config and project file."""
 
+import os
 import re
 import tomllib
 from pathlib import Path, PurePosixPath, PureWindowsPath
@@ -21,30 +22,49 @@ _LOWEST_DEFAULT_PYTHON = 11
 
 def config_file(folder: Path) -> Path | None:
     """The file that holds this folder's config, if it has any."""
-    if (folder / OWN_FILE).is_file():
-        return folder / OWN_FILE
-    file = folder / PROJECT_FILE
+    own, shared = folder / OWN_FILE, folder / PROJECT_FILE
+    if not os.path.lexists(own):
+        return shared if _has_our_table(shared) else None
+    if _has_our_table(shared):
+        raise SystemModelError(
+            f"{own}: {PROJECT_FILE} beside it has [tool.{_TABLE}] too. Keep the config in one."
+        )
+    return own
+
+
+def _has_our_table(file: Path) -> bool:
     # Someone else's broken pyproject.toml is not our concern unless it may hold our table.
-    if file.is_file() and re.search(r"system[-_]model", read_text(file)):
-        tools = _table(_toml(file), "tool")
-        if "system_model" in tools:
-            raise SystemModelError(f"{file}: rename [tool.system_model] to [tool.{_TABLE}].")
-        if _TABLE in tools:
-            return file
-    return None
+    if not (os.path.isfile(file) and re.search(r"system[-_]model", read_text(file))):
+        return False
+    tools = _table(_toml(file), "tool")
+    if "system_model" in tools:
+        raise SystemModelError(f"{file}: rename [tool.system_model] to [tool.{_TABLE}].")
+    return _TABLE in tools
 
 
 def load_config(root: Path) -> Config:
     config = Config()
     if file := config_file(root):
-        raw = _toml(file)
-        config = validated(_table(raw, "tool").get(_TABLE, raw), Config, str(file))
+        config = validated(_settings(file), Config, str(file))
         _check_values(config, file)
     if config.python is None:
         floor = re.search(r"(?:>=|~=|==)\s*3\.(\d+)", str(project(root).get("requires-python")))
         minor = max(_LOWEST_DEFAULT_PYTHON, int(floor[1]) if floor else 0)
         config = replace(config, python=f"3.{minor}")
     return config
+
+
+def _settings(file: Path) -> object:
+    """Our own file may have the table's header too, as when it was copied from a project file."""
+    raw = _toml(file)
+    if _TABLE not in _table(raw, "tool"):
+        return raw
+    if file.name == OWN_FILE and (stray := sorted(raw.keys() - {"tool"})):
+        raise SystemModelError(
+            f"{file}: `{stray[0]}` is outside [tool.{_TABLE}], where it would be ignored."
+            f" Remove `tool.{_TABLE}` from every header of this file."
+        )
+    return raw["tool"][_TABLE]
 
 
 def project(folder: Path) -> dict[str, Any]:
@@ -86,6 +106,10 @@ def _check_values(config: Config, file: Path) -> None:
         if name not in LANGUAGES:
             hint = did_you_mean(name, LANGUAGES) or f" Known: {', '.join(LANGUAGES)}."
             raise SystemModelError(f"{file}: unknown language `{name}`.{hint}")
+    for key, patterns in {"include": config.include, "exclude": config.exclude}.items():
+        for pattern in patterns:
+            if re.search(r"\\\w", pattern):  # Before a mark, a backslash is an escape.
+                raise SystemModelError(f"{file}: `{key}` has {pattern!r}. Write it with `/`.")
     inside = {"output": (config.output,), "units": config.units, "roots": config.roots}
     for key, paths in inside.items():
         for path in paths or ():

@@ -1,7 +1,7 @@
 """What git ignores. It works without git too, from the .gitignore files alone."""
 
 import os
-import subprocess
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property
@@ -9,26 +9,48 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 from extractor.model.errors import SystemModelError
+from extractor.workspace.git import GitError, git
 from extractor.workspace.validation import read_text
 
 if TYPE_CHECKING:
     from pathspec import Pattern
 
+_FILE, _FOLDER, _EITHER = "\0file", "\0folder", "\0f*"
+
 
 class Patterns:
     """Lines in the syntax of .gitignore. Raises ValueError for a line that means nothing."""
 
-    def __init__(self, lines: Iterable[str]) -> None:
+    def __init__(self, lines: Iterable[str], *, reach_below: bool = False) -> None:
+        """With `reach_below`, a line that matches a folder matches all that is in it too."""
+        self._reach_below = reach_below
         self._patterns: list[Pattern] = []
         if lines := list(lines):
             from pathspec import GitIgnoreSpec
 
             parsed = GitIgnoreSpec.from_lines(lines).patterns
+            if not reach_below:
+                meant = [line for line in lines if line.strip() and line[0] != "#"]
+                parsed = GitIgnoreSpec.from_lines(map(_exact, meant)).patterns
             self._patterns = [p for p in reversed(parsed) if p.include is not None]
 
     def verdict(self, path: str) -> bool | None:
         """What the last line that matches says, if any does. A folder's path ends in a slash."""
+        if not self._reach_below:
+            path += _FOLDER if path.endswith("/") else f"/{_FILE}"
         return next((p.include for p in self._patterns if p.match_file(path)), None)
+
+
+def _exact(line: str) -> str:
+    """To pathspec `!docs` matches all below `docs`; to git it does not. So each pattern and each
+    path gets a last step that no real name equals, which pins the match to the path's end."""
+    sign, body = ("!", line[1:]) if line[0] == "!" else ("", line)
+    body = re.sub(r"(?<!\\) +$", "", body)
+    last = _FOLDER if body.endswith("/") else _EITHER
+    body = body.removesuffix("/")
+    if body.endswith("/**"):
+        body += "/*"
+    return f"{sign}{'' if '/' in body else '**/'}{body}/{last}"
 
 
 class GitIgnores:
@@ -40,6 +62,7 @@ class GitIgnores:
         top = top if top and inherit else root
         self._prefix = "".join(f"{part}/" for part in root.relative_to(top).parts)
         self._layers: dict[str, list[Patterns]] = {}
+        self._matched: set[str] = set()
         self._add("", top / ".git/info/exclude")
         for above in reversed(PurePosixPath(self._prefix).parents):
             self._add("".join(f"{part}/" for part in above.parts), top / above / ".gitignore")
@@ -49,13 +72,21 @@ class GitIgnores:
         self._add(self._prefix + folder, self._root / folder / ".gitignore")
 
     def ignores(self, path: str) -> bool:
+        """A folder's path ends in a slash, and is asked about before what it holds."""
+        parent = path[: path.rfind("/", 0, -1) + 1]
+        if parent not in self._matched and not self._matches(path):
+            return False
+        self._matched.add(path)
+        return path not in self._tracked
+
+    def _matches(self, path: str) -> bool:
         full = self._prefix + path
         cut = len(full) - 1
         while cut > 0:
             cut = full.rfind("/", 0, cut)
             for patterns in self._layers.get(full[: cut + 1], ()):
                 if (verdict := patterns.verdict(full[cut + 1 :])) is not None:
-                    return verdict and path not in self._tracked
+                    return verdict
         return False
 
     def _add(self, folder: str, file: Path) -> None:
@@ -65,8 +96,8 @@ class GitIgnores:
         with suppress(SystemModelError):
             for line in read_text(file).split("\n"):
                 with suppress(ValueError):  # Git skips such a line too.
-                    if line and not line.startswith("#") and Patterns([line]):
-                        lines.append(line)
+                    Patterns([line], reach_below=True)
+                    lines.append(line)
         self._layers.setdefault(folder, []).insert(0, Patterns(lines))
 
     @cached_property
@@ -75,14 +106,8 @@ class GitIgnores:
         if not self._in_repository:
             return frozenset()
         try:
-            listing = subprocess.run(
-                ["git", "-c", "core.fsmonitor=false", "ls-files", "-ciz", "--exclude-standard"],
-                cwd=self._root,
-                capture_output=True,
-                stdin=subprocess.DEVNULL,
-                timeout=30,
-            ).stdout
-        except (OSError, subprocess.TimeoutExpired):
+            listing = git(self._root, "ls-files", "-ciz", "--exclude-standard")
+        except GitError:
             return frozenset()
         files = listing.decode(errors="replace").split("\0")
         return frozenset(files).union(

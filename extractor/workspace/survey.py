@@ -18,7 +18,7 @@ from extractor.workspace.layout import is_within
 PACKAGE_MARK = "__init__.py"
 PLUGIN_FOLDERS = ("plugins", "packages")
 SOURCE_FOLDERS = ("src", "lib")
-_NEVER_SOURCE = {".git", ".hg", ".svn", "__pycache__"}
+_NEVER_SOURCE = {".git", ".hg", ".svn", "__pycache__", ".system-model"}
 _ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
 _UNLESS_A_PACKAGE = {
     "venv": "virtual environment",
@@ -68,7 +68,7 @@ class Survey:
         self._languages = {s: LANGUAGES[name] for name in chosen for s in LANGUAGES[name].suffixes}
         self._included = [_clean(pattern) for pattern in config.include]
         try:
-            self._include = Patterns(self._included)
+            self._include = Patterns(self._included, reach_below=True)
             self._exclude = Patterns(map(_clean, config.exclude))
         except ValueError as error:
             raise SystemModelError(

@@ -1,7 +1,8 @@
 """Python: `reading` turns bytes into a ledger, and `resolving` turns ledgers into cards."""
 
-from extractor.languages.base import Language, Resolution, Sources, UnitOutline
+from extractor.languages.base import Language, Resolution, Sources, Trial, UnitOutline
 from extractor.languages.python.ledger import Ledger
+from extractor.model.verification import Verification
 
 
 class Python(Language[Ledger]):
@@ -26,3 +27,8 @@ class Python(Language[Ledger]):
         from extractor.languages.python.describing import describe
 
         return describe(sources)
+
+    def verify(self, trial: Trial) -> Verification:
+        from extractor.languages.python.verifying import verify
+
+        return verify(trial)

@@ -14,7 +14,13 @@ from extractor.languages.python.ledger import (
     Verbatim,
 )
 
-_BRACKETS = {"tuple": "()", "generator": "()", "list": "[]", "set": "{}", "dict": "{}"}
+_BRACKETS = {
+    "tuple": ("(", ")"),
+    "generator": ("(", ")"),
+    "list": ("[", "]"),
+    "set": ("{", "}"),
+    "dict": ("{", "}"),
+}
 _LOOSEST_FIRST = (
     ":= yield",
     "if",

@@ -1,0 +1,171 @@
+import os
+import signal
+import subprocess
+import sys
+from contextlib import suppress
+from importlib.metadata import version
+
+import pytest
+
+from extractor.cli.main import COMMANDS
+
+posix = pytest.mark.skipif(os.name == "nt", reason="needs signals and terminals")
+PROGRAM = [sys.executable, "-P", "-m", "extractor"]
+SHOP = {
+    "plugins/a/café.py": '''
+        class Thé(KeyError, IndexError):
+            """Très chaud."""
+            kinds = {"b", "a", "c"}
+    ''',
+    "plugins/b/m.py": """
+        from café import *
+        class One(Thé): pass
+        class Two(Thé, what()):
+            def make(self) -> One: raise Thé
+    """,
+    "plugins/b/bad.py": "class (:",
+}
+
+
+def started(*arguments, prelude="", **keywords):
+    script = f"{prelude}\nfrom extractor.cli.main import main\nmain()"
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen([sys.executable, "-P", "-c", script, *arguments], **pipes | keywords)
+
+
+def finished(*arguments, **keywords):
+    with started(*arguments, **keywords) as process:
+        out, err = process.communicate()
+    return process.returncode, out, err
+
+
+def test_version(run):
+    assert run("--version").out == f"system-model {version('system-model')}\n"
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_help_names_each_command_and_each_has_its_own(run, name):
+    assert f"\n  {name} " in run("--help").out
+    assert run(name, "-h").out.startswith(f"Usage: cli {name} ")
+
+
+@pytest.mark.parametrize("name", [n for n in COMMANDS if n not in ("evaluations", "serve")])
+def test_each_command_that_reads_source_has_the_options_for_it(run, name):
+    assert {"--jobs", "--cache-dir", "--no-cache"} <= set(run(name, "--help").out.split())
+
+
+def test_a_mistyped_command_gets_a_suggestion(run):
+    result = run("covrage")
+    assert result.code == 2
+    assert "Did you mean `coverage`?" in result.err
+
+
+@pytest.mark.parametrize("option", ["--help", "--version"])
+def test_help_and_version_import_nothing_heavy(option):
+    prelude = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
+    modules = set(finished(option, prelude=prelude)[2].decode().split())
+    heavy = {"libcst", "networkx", "jinja2", "yaml", "sqlalchemy", "fastapi", "extractor.pipeline"}
+    assert "click" in modules
+    assert not modules & heavy
+
+
+@pytest.mark.parametrize("command", ["extract", "coverage"])
+def test_the_host_does_not_matter(tree, command):
+    root = tree(SHOP)
+    hosts = [
+        (root, ".", {"PYTHONHASHSEED": "1", "LC_ALL": "C.UTF-8"}),
+        (root / "plugins/b", "../..", {"PYTHONHASHSEED": "2", "PYTHONIOENCODING": "cp1252"}),
+        ("/", root, {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}),
+    ]
+    first, *others = [
+        finished(command, path, "--no-cache", cwd=cwd, env=os.environ | env)
+        for cwd, path, env in hosts
+    ]
+    assert "café.Thé".encode() in first[1]
+    assert others == [first, first]
+
+
+@posix
+@pytest.mark.parametrize("command", ["extract", "coverage"])
+def test_a_closed_pipe_ends_quietly(tree, command):
+    reading, writing = os.pipe()
+    os.close(reading)
+    code, _, err = finished(command, tree({"a.py": "class A: pass"}), stdout=writing)
+    os.close(writing)
+    assert (code, err) == (141, b"")
+
+
+@posix
+def test_closed_streams_do_no_harm(tree):
+    command = ["sh", "-c", '"$@" >&- 2>&-', "sh", *PROGRAM, "coverage", tree(SHOP)]
+    assert subprocess.run(command).returncode == 0
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+def test_a_full_disk_is_an_error(tree):
+    with open("/dev/full", "wb") as full:
+        code, _, err = finished("extract", tree({"a.py": ""}), stdout=full)
+    assert (code, err) == (2, b"error: output: No space left on device. Mend that and run again.\n")
+
+
+BUSY_HERE = """
+import libcst
+from extractor.languages.python import Python
+def read(self, data):
+    print(flush=True)
+    while True: libcst.parse_module("x = 1")
+Python.read = read
+"""
+BUSY_IN_WORKERS = """
+import functools
+from extractor.workspace import ledgers, workers
+ledgers._BYTES_PER_WORKER = 1
+def in_workers(jobs, count):
+    print(flush=True)
+    return workers.in_workers(jobs, count, start="import time; time.sleep(600)")
+ledgers.in_workers = in_workers
+"""
+
+
+@posix
+@pytest.mark.parametrize("prelude", [BUSY_HERE, BUSY_IN_WORKERS], ids=["here", "in workers"])
+def test_ctrl_c_ends_quietly(tree, prelude):
+    prelude += "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
+    with started("extract", tree(SHOP), "--no-cache", prelude=prelude) as process:
+        process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        assert process.communicate(timeout=60) == (b"", b"")
+    assert process.returncode == 130
+
+
+def test_a_fault_of_our_own_is_not_taken_for_findings(tree):
+    prelude = "from extractor.languages.python import Python; Python.resolve = lambda *_: 1 / 0"
+    code, _, err = finished("extract", tree(SHOP), prelude=prelude)
+    assert code == 2
+    assert err.startswith(b"error: a fault in system-model at <string>:1: ZeroDivisionError")
+
+
+def on_a_terminal(*arguments, **env):
+    screen, terminal = os.openpty()
+    prelude = "from extractor.workspace import ledgers; ledgers._BYTES_PER_WORKER = 1"
+    host = os.environ | {"TERM": "xterm", "NO_COLOR": ""} | env
+    finished(*arguments, "--no-cache", "-j1", prelude=prelude, stderr=terminal, env=host)
+    os.close(terminal)
+    shown = b""
+    with suppress(OSError), open(screen, "rb", buffering=0) as file:
+        while chunk := file.read(4096):
+            shown += chunk
+    return shown
+
+
+@posix
+def test_progress_and_colour_are_for_terminals(tree):
+    root = tree(SHOP)
+    shown = on_a_terminal("coverage", root)
+    assert b"] 2/3" in shown
+    assert b"\x1b[33mwarning" in shown
+    plain = on_a_terminal("coverage", root, NO_COLOR="1")
+    assert b"warning" in plain
+    assert b"\x1b" not in plain
+    prelude = "from extractor.workspace import ledgers; ledgers._BYTES_PER_WORKER = 1"
+    assert finished("coverage", root, "--no-cache", prelude=prelude)[2].startswith(b"warning: ")

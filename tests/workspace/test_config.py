@@ -1,0 +1,89 @@
+import re
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from extractor.model.config import Config
+from extractor.workspace.config import load_config
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("exlude = []", "unknown key `exlude`. Did you mean `exclude`?"),
+        ("search_paths = []", "Did you mean `search-paths`?"),
+        ("zzz = 1", "unknown key `zzz`. Known: "),
+        ('[[factories]]\nfunction = "f"\nbase = []', "`factories[0].base`. Did you mean `bases`?"),
+        ('exclude = "old"', "`exclude`: Expected `array`, got `str`"),
+        ("python = 3.10", "`python`: Expected `str`, got `float`"),
+        ('python = "py312"', 'Write it like "3.12"'),
+        ("fail-under = 101", "`fail-under`: Expected `float` <= 100"),
+        ('languages = ["pyton"]', "Did you mean `python`?"),
+        ('output = "../docs"', "leads outside"),
+        ('output = "."', "must name a folder"),
+        ("roots = ['a\\b']", "Write it with `/`"),
+        ("exclude = ['old\\stuff']", "Write it with `/`"),
+        ('roots = ["lost"]', "`roots` has 'lost', which is a folder of no unit"),
+        ('units = ["lost/*"]', "`units` has 'lost/*', which matches no folder"),
+        ('search-paths = ["lost"]', "`search-paths` has 'lost', which is no folder"),
+        ('exclude = ["!"]', "as in .gitignore"),
+        ("exclude = [", "not valid TOML"),
+        ("a = " + "[" * 5000, "not valid TOML"),
+        ("exclude = []\n[tool.system-model]", "`exclude` is outside [tool.system-model]"),
+    ],
+    ids=lambda text: text[:24],
+)
+def test_an_error_names_the_file_and_the_cause(tree, run, text, words):
+    root = tree({"a.py": "", "system-model.toml": text})
+    result = run("extract", root)
+    assert (result.code, result.out) == (2, "")
+    assert result.err.startswith(f"error: {root / 'system-model.toml'}: ")
+    assert words in result.err
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        ({"pyproject.toml": "[tool.system_model]"}, "rename [tool.system_model]"),
+        ({"pyproject.toml": "[tool.system-model]\nx = ["}, "not valid TOML"),
+        ({"pyproject.toml": "tool.system-model = 1"}, "Expected `object`"),
+        ({"pyproject.toml": "[tool.system-model]", "system-model.toml": ""}, "config in one"),
+        ({"system-model.toml/a": ""}, "not a regular file"),
+    ],
+)
+def test_config_is_never_passed_over(tree, run, files, words):
+    result = run("extract", tree(files | {"a.py": ""}))
+    assert result.code == 2
+    assert words in result.err
+
+
+@pytest.mark.parametrize("text", ["[project", "project = 1", "[project]\nname = 1\nscripts = 2"])
+def test_a_broken_project_file_without_our_table_does_no_harm(model_of, text):
+    assert len(model_of({"pyproject.toml": text, "a.py": "class A: pass"}).cards) == 1
+
+
+@pytest.mark.parametrize("name", ["pyproject.toml", "system-model.toml"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_any_editor_may_save_it(tree, name, encoding):
+    root = tree({name: '[tool.system-model]\r\nexclude = ["café"]\r\n'.encode(encoding)})
+    assert load_config(root).exclude == ("café",)
+
+
+@pytest.mark.parametrize(
+    ("text", "target"),
+    [
+        ("", "3.11"),
+        ('project.requires-python = ">=3.8"', "3.11"),
+        ('project.requires-python = "<4, >=3.13"', "3.13"),
+        ('project.requires-python = ">=3.13"\ntool.system-model.python = "3.9"', "3.9"),
+    ],
+)
+def test_the_target_python(tree, text, target):
+    assert load_config(tree({"pyproject.toml": text})).python == target
+
+
+def test_the_manual_has_every_key():
+    manual = (Path(__file__).parents[2] / "docs/config.md").read_text()
+    listed = re.findall(r"^\| `([a-z-]+)` \|", manual, re.MULTILINE)
+    assert set(listed) == {field.encode_name for field in msgspec.structs.fields(Config)}
