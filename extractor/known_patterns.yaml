@@ -81,11 +81,12 @@ patterns:
     confidence: high
     rationale: Its instances are classes.
 
+  # Low, since this says how it is loaded: a command that is an entry point is still a command.
   - id: entry-point-class
     applies_to: card
     signals: {entry-point: "*"}
     role: plugin
-    confidence: high
+    confidence: low
     rationale: A project file names it as an entry point.
 
   - id: plugin-name
@@ -118,8 +119,9 @@ patterns:
   - id: command-shape
     applies_to: card
     signals:
-      is-a: "*Command"
-      method: {any: [run, execute, handle, invoke, call, __call__], inherited: true}
+      all:
+        - is-a: "*Command"
+        - is-a: {method: {any: [run, execute, handle, invoke, call, __call__]}}
     role: command
     confidence: medium
     rationale: It, or an ancestor, is named as a command, and it has a method that runs it.
@@ -135,16 +137,18 @@ patterns:
   - id: visit-methods
     applies_to: card
     signals:
-      method: {any: ["visit_*", "visit[A-Z]*"], min: 2}
+      is-a:
+        method: {any: ["visit_*", "visit[A-Z]*"], min: 2}
     role: visitor
     confidence: medium
-    rationale: It has a visit method for each of several kinds of node.
+    rationale: It, or an ancestor, has a visit method for each of several kinds of node.
 
   - id: orm-ancestor
     applies_to: card
     signals:
       ancestor:
         - django.db.models*.Model
+        - django.contrib.auth*.Abstract*User
         - sqlalchemy.orm*.DeclarativeBase
         - sqlmodel*.SQLModel
         - peewee.Model
@@ -157,7 +161,7 @@ patterns:
 
   - id: table-name
     applies_to: card
-    signals: {attribute: __tablename__}
+    signals: {kind: [class, dataclass], attribute: __tablename__}
     role: ORM model
     confidence: high
     rationale: It names the table that it maps to.
@@ -168,6 +172,44 @@ patterns:
     role: migration
     confidence: high
     rationale: It is one step in the history of a database schema.
+
+  - id: form-ancestor
+    applies_to: card
+    signals:
+      ancestor: [django.forms*.*Form, flask_wtf*.FlaskForm, wtforms*.Form]
+    role: form
+    confidence: high
+    rationale: It extends the form class of a web framework.
+
+  - id: view-ancestor
+    applies_to: card
+    signals:
+      ancestor:
+        - django*.views*.*View
+        - flask.views.*View
+        - rest_framework*.*View
+        - rest_framework*.*ViewSet
+        - tornado.web.RequestHandler
+        - ActionController::API
+        - ActionController::Base
+    role: request handler
+    confidence: high
+    rationale: It extends the view or controller class of a web framework.
+
+  - id: test-case-ancestor
+    applies_to: card
+    signals:
+      ancestor: [unittest.*TestCase, django.test*.*TestCase, Minitest::Test, Test::Unit::TestCase]
+    role: test case
+    confidence: high
+    rationale: It extends the test class of a framework.
+
+  - id: get-method
+    applies_to: card
+    signals: {kind: class, method: __get__}
+    role: descriptor
+    confidence: medium
+    rationale: It decides what reading an attribute of another class gives.
 
   - id: settings-ancestor
     applies_to: card
@@ -180,7 +222,7 @@ patterns:
     applies_to: card
     signals:
       name: ["*Settings", "*Config", "*Configuration"]
-      not: {ancestor: django.apps*.AppConfig}
+      not: {is-a: django.apps*.AppConfig}
     role: settings
     confidence: low
     rationale: It is named as settings.

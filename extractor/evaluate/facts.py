@@ -1,7 +1,7 @@
 """What signals can read of a model, and where that may be less than the truth."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from extractor.model.cards import Card, OutsideClass
 from extractor.model.tree import Gap, GapKind, Model, Module
 
 Artifact = Card | Module
+_IMMUTABLE_KINDS = ("namedtuple", "data")
 
 
 class Names(NamedTuple):
@@ -17,6 +18,13 @@ class Names(NamedTuple):
 
     known: Collection[str]
     complete: bool
+
+
+class Descent(NamedTuple):
+    """By id: the cards directly, or at any depth, below each class; and those that may be."""
+
+    heirs: Mapping[str, Sequence[str]]
+    open: Sequence[str]
 
 
 class Facts:
@@ -38,10 +46,26 @@ class Facts:
     def ancestors(self) -> dict[str, Card | OutsideClass]:
         """By id, every class that some card descends from or mixes in."""
         outside = {known.name: known for known in self.model.outside}
-        ids: set[str] = set()
-        for card in self.model.cards:
-            ids.update(ancestor_ids(card), parent_ids(card))
-        return {i: self.cards.get(i) or outside.get(i) or only_named(i) for i in sorted(ids)}
+        ids = sorted({*self.by_base.heirs, *self.by_ancestor.heirs})
+        return {i: self.cards.get(i) or outside.get(i) or only_named(i) for i in ids}
+
+    @cached_property
+    def by_base(self) -> Descent:
+        return self._descent(_parent_ids, self.bases_known)
+
+    @cached_property
+    def by_ancestor(self) -> Descent:
+        return self._descent(lambda card: card.mro_ids, self.ancestry_known)
+
+    def _descent(
+        self, ids_of: Callable[[Card], Sequence[str]], known: Callable[[Card], bool]
+    ) -> Descent:
+        heirs = defaultdict(list)
+        for heir, card in self.cards.items():
+            for i in ids_of(card):
+                if i != heir:
+                    heirs[i].append(heir)
+        return Descent(dict(heirs), [i for i, card in self.cards.items() if not known(card)])
 
     @cached_property
     def mixed_in(self) -> set[str]:
@@ -53,14 +77,14 @@ class Facts:
         return [(module, first[path]) for path, module in self.modules.items() if path in first]
 
     def ancestry_known(self, card: Card) -> bool:
-        return card.mro_complete and self._varying.isdisjoint(card.mro_ids)
+        return card.mro_complete and self.varying.isdisjoint(card.mro_ids)
 
     def bases_known(self, card: Card) -> bool:
-        if card.id in self._varying:
+        if card.id in self.varying:
             return False
         if card.mro_complete:
             return True
-        return card.id not in self._with_ancestry_gap and bool(parent_ids(card))
+        return card.id not in self._with_ancestry_gap and bool(_parent_ids(card))
 
     def members_known(self, card: Card) -> bool:
         return card.id not in self._with_member_gap
@@ -75,20 +99,36 @@ class Facts:
         return not hidden and all(map(self.bases_known, self.model.cards))
 
     def methods(self, card: Card, inherited: bool) -> Names:
-        own = {method.name for method in card.methods}
-        steady = all(v.ruled_out or own.issuperset(v.methods) for v in card.variants)
+        own = self._own_methods[card.id]
         if not inherited:
-            return Names(own, steady and self.members_known(card))
-        above = {method.name for owner in self._lineage(card) for method in owner.methods}
-        return Names(own | above.difference(card.to_implement), steady and self._all_seen(card))
+            return own
+        above = (self._own_methods[owner.id] for owner in self._lineage(card))
+        known = set[str]().union(*(names.known for names in above)).difference(card.to_implement)
+        return Names(known.union(own.known), own.complete and self._all_seen(card))
+
+    @cached_property
+    def _own_methods(self) -> dict[str, Names]:
+        """A method that only some branches define is neither known to be there, nor absent."""
+        found = {}
+        for card in self.model.cards:
+            names, complete = {method.name for method in card.methods}, self.members_known(card)
+            for other in card.variants:
+                if not other.ruled_out and names != set(other.methods):
+                    names, complete = names.intersection(other.methods), False
+            found[card.id] = Names(names, complete)
+        return found
+
+    def flags(self, card: Card) -> tuple[str, ...]:
+        return (*card.flags, "frozen") if card.kind in _IMMUTABLE_KINDS else card.flags
 
     def attributes(self, artifact: Artifact, inherited: bool) -> Names:
         if isinstance(artifact, Module):
             complete = artifact.names_complete and self.statements_known(artifact)
             return Names(artifact.names, complete)
-        owners = self._lineage(artifact) if inherited else [artifact]
+        owners = self._lineage(artifact) if inherited else (artifact,)
         known = {member.name for owner in owners for member in owner.attributes}
-        known.update(field.name for field in artifact.fields if inherited or not field.origin)
+        if artifact.fields:
+            known.update(field.name for field in artifact.fields if inherited or not field.origin)
         return Names(known, self._all_seen(artifact) if inherited else self.members_known(artifact))
 
     def fields(self, card: Card) -> Names:
@@ -117,7 +157,7 @@ class Facts:
         return self._with_member_gap.union(outside)
 
     @cached_property
-    def _varying(self) -> set[str]:
+    def varying(self) -> set[str]:
         """Cards that have other bases if another branch runs."""
         cards = self.model.cards
         return {
@@ -171,16 +211,7 @@ class Facts:
         return groups
 
 
-def ancestor_ids(card: Card) -> tuple[str, ...]:
-    ids = card.mro_ids
-    if ids and ids[0] == card.id:
-        return ids[1:]
-    return tuple(i for i in ids if i != card.id)  # A prepended module comes before its class.
-
-
-def parent_ids(card: Card) -> tuple[str, ...]:
-    if not card.mixins:
-        return card.base_ids
+def _parent_ids(card: Card) -> tuple[str, ...]:
     return (*card.base_ids, *(mixin.id for mixin in card.mixins))
 
 

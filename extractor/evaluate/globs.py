@@ -12,7 +12,14 @@ _SEPARATOR = re.compile(r"[./:]+")
 
 
 def matcher(globs: Iterable[str]) -> Matcher:
-    return re.compile("|".join(map(translate, globs)) or "(?!)").match
+    globs = list(globs)
+    if all(map(is_literal, globs)):
+        return frozenset(globs).__contains__
+    return re.compile("|".join(map(translate, globs))).match
+
+
+def is_literal(glob: str) -> bool:
+    return not any(wildcard in glob for wildcard in "*?[")
 
 
 def prefix_matcher(globs: Iterable[str]) -> Matcher:
@@ -27,20 +34,34 @@ def path_matcher(globs: Iterable[str]) -> Matcher:
 
 
 def name_matcher(globs: Iterable[str]) -> Callable[[Card | Module | OutsideClass], bool]:
-    """A glob with a separator is for a qualified or public name; any other is for the last part."""
+    """A glob with a separator is for a qualified or public name; any other is for the last part.
+
+    The model lacks the re-exports of outside libraries, so there `unittest.TestCase` and
+    `unittest.case.TestCase` are one class, whichever of the two the glob has.
+    """
     globs = list(globs)
-    short = matcher(glob for glob in globs if not _SEPARATOR.search(glob))
-    qualified = matcher(glob for glob in globs if _SEPARATOR.search(glob))
+    long = [glob for glob in globs if _SEPARATOR.search(glob)]
+    short, qualified = matcher(glob for glob in globs if glob not in long), matcher(long)
+    reexported = {name for glob in long for name in _reexports(glob)}
 
     def matches(named: Card | Module | OutsideClass) -> bool:
         if isinstance(named, Card):
-            return bool(
-                short(named.short_name) or qualified(named.name) or qualified(named.public_name)
-            )
-        last = named.short_name if isinstance(named, OutsideClass) else last_part(named.name)
-        return bool(short(last) or qualified(named.name))
+            if short(named.short_name):
+                return True
+            return bool(long and (qualified(named.name) or qualified(named.public_name)))
+        if isinstance(named, Module):
+            return bool(short(last_part(named.name)) or qualified(named.name))
+        if short(named.short_name) or named.name in reexported:
+            return True
+        return any(map(qualified, (named.name, *_reexports(named.name))))
 
     return matches
+
+
+def _reexports(name: str) -> list[str]:
+    """`a.b.c.D` gives `a.D` and `a.b.D`."""
+    *modules, last = name.split(".")
+    return [".".join([*modules[:count], last]) for count in range(1, len(modules))]
 
 
 def prefixes(name: str) -> Iterator[str]:

@@ -16,8 +16,9 @@ from typing import Any
 
 from msgspec import UNSET
 
-from extractor.evaluate.facts import Artifact, Facts, Names, ancestor_ids, only_named, parent_ids
+from extractor.evaluate.facts import Artifact, Descent, Facts, Names, only_named
 from extractor.evaluate.globs import Matcher, matcher, name_matcher, path_matcher, prefix_matcher
+from extractor.graph.loading import imported_names
 from extractor.model.cards import Card, OutsideClass
 from extractor.model.signals import COMBINATORS, PLACES, Members, Relative, Signals, words
 from extractor.model.tree import Module
@@ -122,12 +123,12 @@ class SignalTests:
                 group = matcher(words(value))
                 return lambda artifact: any(map(group, facts.entry_point_groups(artifact)))
             case "base":
-                return self._related(value, parent_ids, facts.bases_known)
+                return self._related(value, facts.by_base)
             case "ancestor":
-                return self._related(value, ancestor_ids, facts.ancestry_known)
+                return self._related(value, facts.by_ancestor)
             case "is_a":
                 itself = self._relative(value)
-                above = self._related(value, ancestor_ids, facts.ancestry_known)
+                above = self._related(value, facts.by_ancestor)
                 return _until(True, [lambda card: itself(card, card.unit), above])
         return self._collection(key, value)
 
@@ -152,7 +153,10 @@ class SignalTests:
 
     def _relative(self, value: Any) -> Callable[[Card | OutsideClass, str], Truth]:
         """Whether a class is the one described, as seen from a unit."""
-        relative = value if isinstance(value, Relative) else Relative(name=value)
+        if not isinstance(value, Relative):
+            is_named = name_matcher(words(value))
+            return lambda other, _: is_named(other)
+        relative = value
         of_card, of_outsider = self.test(relative), combine(relative, _outsider_leaf)
 
         def test(other: Card | OutsideClass, unit: str) -> Truth:
@@ -162,26 +166,24 @@ class SignalTests:
 
         return test
 
-    def _related(
-        self, value: Any, ids_of: Callable[[Card], Sequence[str]], known: Callable[[Card], bool]
-    ) -> Test:
-        """Each ancestor is judged once, so that a card costs two set look-ups."""
-        describes = self._relative(value)
-        depends_on_unit = isinstance(value, Relative) and value.same_unit is not UNSET
-        ancestors = self.facts.ancestors
+    def _related(self, value: Any, descent: Descent) -> Test:
+        """Each ancestor is judged once, and hands its answer down: a card costs one look-up."""
+        describes, ancestors = self._relative(value), self.facts.ancestors
 
         @cache
-        def sorted_out(unit: str) -> tuple[set[str], set[str]]:
-            answers = {i: describes(ancestor, unit) for i, ancestor in ancestors.items()}
-            yes = {i for i, answer in answers.items() if answer}
-            return yes, {i for i, answer in answers.items() if answer is None}
+        def answers(unit: str) -> dict[str, Truth]:
+            found: dict[str, Truth] = dict.fromkeys(descent.open)
+            certain: set[str] = set()
+            for i, heirs in descent.heirs.items():
+                if answer := describes(ancestors[i], unit):
+                    certain.update(heirs)
+                elif answer is None:
+                    found.update(dict.fromkeys(heirs))
+            return found | dict.fromkeys(certain, True)
 
-        def test(card: Card) -> Truth:
-            yes, maybe = sorted_out(card.unit if depends_on_unit else "")
-            ids = ids_of(card)
-            return not yes.isdisjoint(ids) or _absent(maybe.isdisjoint(ids) and known(card))
-
-        return test
+        if isinstance(value, Relative) and value.same_unit is not UNSET:
+            return lambda card: answers(card.unit).get(card.id, False)
+        return lambda card: answers("").get(card.id, False)
 
     def _collection(self, key: str, value: Any) -> Test:
         asked = value if isinstance(value, Members) else Members(any=words(value))
@@ -198,11 +200,11 @@ class SignalTests:
 
         def test(artifact: Artifact) -> Truth:
             known, complete = read(artifact)
-            count = len(list(filter(counted, known))) if counted else len(known)
+            count = len([*filter(counted, known)]) if counted and known else len(known)
             if most is not None and count > most:
                 return False
-            if count < least or not all(any(map(matches, known)) for matches in required):
-                return _absent(complete)
+            if count < least or (required and not all(any(map(m, known)) for m in required)):
+                return False if complete else None
             return True if complete or most is None else None
 
         return test
@@ -211,14 +213,16 @@ class SignalTests:
         facts = self.facts
         inherits_flag = "abstract" in words(asked)
         readers: dict[str, Callable[[Any], Names]] = {
-            "flag": lambda card: Names(card.flags, card.mro_complete or not inherits_flag),
+            "flag": lambda card: Names(facts.flags(card), card.mro_complete or not inherits_flag),
             "decorator": lambda card: Names(card.decorators, True),
             "method": lambda card: facts.methods(card, asked.inherited),
             "field": facts.fields,
             "attribute": lambda artifact: facts.attributes(artifact, asked.inherited),
             "subclass": lambda card: Names(card.subclasses, facts.subclasses_known),
             "function": lambda module: Names(module.functions, facts.statements_known(module)),
-            "imports": lambda module: Names(_imported(module), facts.statements_known(module)),
+            "imports": lambda module: Names(
+                _imported(module, asked), facts.statements_known(module)
+            ),
         }
         return readers[key]
 
@@ -234,8 +238,10 @@ def _kind(kinds: frozenset[str]) -> Test:
     return test
 
 
-def _imported(module: Module) -> set[str]:
-    return {found.name for found in module.imports}
+def _imported(module: Module, asked: Members) -> set[str]:
+    if asked.min or asked.max:  # A count is of modules, not of names that only may be modules.
+        return {found.name for found in module.imports}
+    return {name for found in module.imports for name in imported_names(found)}
 
 
 def _outsider_leaf(key: str, value: Any) -> Test:

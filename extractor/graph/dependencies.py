@@ -1,15 +1,17 @@
 """Dependencies between files, and between any grouping of them."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import networkx as nx
+from msgspec import Struct
 
+from extractor.graph.packages import Packages
 from extractor.model.cards import UseKind
 from extractor.model.tree import Model
 
 
-class Dependency(NamedTuple):
+class Dependency(Struct, frozen=True, order=True):
     """One site where a file of the workspace depends on another."""
 
     path: str
@@ -24,12 +26,12 @@ class Dependency(NamedTuple):
 def dependencies(model: Model) -> Iterator[Dependency]:
     """Every import, base and use whose target is in the workspace."""
     cards = {card.id: card for card in model.cards}
+    packages = Packages(model.modules)
     for module in model.modules:
         for found in module.imports:
-            if found.path is not None:
-                yield Dependency(
-                    module.path, found.line, module.name, "imports", found.path, found.name
-                )
+            package = None if found.path else packages.around(found.name, module)
+            if path := package.path if package else found.path:
+                yield Dependency(module.path, found.line, module.name, "imports", path, found.name)
     for card in model.cards:
         for parent_id in (*card.base_ids, *(mixin.id for mixin in card.mixins)):
             if parent := cards.get(parent_id):
@@ -61,5 +63,6 @@ def between_units(model: Model) -> dict[tuple[str, str], list[Dependency]]:
 
 def cycles(edges: Iterable[tuple[str, str]]) -> list[list[str]]:
     """The sorted members of each set of nodes that all reach each other."""
-    components = nx.strongly_connected_components(nx.DiGraph(list(edges)))
+    graph: nx.DiGraph[str] = nx.DiGraph(list(edges))
+    components = nx.strongly_connected_components(graph)
     return sorted(sorted(members) for members in components if len(members) > 1)

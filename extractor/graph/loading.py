@@ -1,10 +1,11 @@
 """What importing a module loads: the packages around it, and what it imports at once."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from extractor.model.tree import Module
+from extractor.graph.packages import Packages
+from extractor.model.tree import Import, Module
 
 
 class Load(NamedTuple):
@@ -15,24 +16,34 @@ class Load(NamedTuple):
     line: int | None
     name: str
     path: str | None
-    """The file that is loaded, if the workspace has it."""
+    """The file that is loaded, or else the nearest package around it, if the workspace has it."""
+    unseen: bool = False
+    """True if it ends in source that should be the workspace's, but is not in the model."""
 
 
-def loads(modules: Mapping[str, Module]) -> list[Load]:
+def loads(modules: Mapping[str, Module]) -> Iterator[Load]:
     """Type-only imports and those in functions load nothing."""
-    found: list[Load] = []
+    packages = Packages(modules.values())
     for path, module in modules.items():
-        found += (
-            Load(path, module.name, imported.line, imported.name, imported.path)
-            for imported in module.imports
-            if not (imported.type_only or imported.in_function)
-        )
-        found += (
-            Load(path, module.name, None, modules[parent].name, parent)
-            for parent in module.parents
-            if parent in modules
-        )
-    return found
+        for found in module.imports:
+            if found.type_only or found.in_function:
+                continue
+            for name in imported_names(found):
+                load = Load(path, module.name, found.line, name, None)
+                if found.path and name == found.name:
+                    load = load._replace(path=found.path)
+                elif around := packages.around(name, module):
+                    unseen = around.package == around.name and name not in packages.folders
+                    load = load._replace(path=around.path, unseen=unseen)
+                yield load
+        for parent in module.parents:
+            if parent in modules:
+                yield Load(path, module.name, None, modules[parent].name, parent)
+
+
+def imported_names(found: Import) -> list[str]:
+    """`from django import db` may load the module `django.db`."""
+    return [found.name, *(f"{found.name}.{member}" for member in found.members)]
 
 
 def first_steps(every: Iterable[Load], last_steps: Iterable[Load]) -> dict[str, Load]:

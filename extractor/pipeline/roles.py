@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from extractor.evaluate.classifier import classify
 from extractor.evaluate.facts import Facts
-from extractor.evaluate.patterns import compile_patterns, evidence_for
+from extractor.evaluate.patterns import PatternEvaluator
 from extractor.evaluate.signals import SignalTests
 from extractor.model.cards import Card
 from extractor.model.tree import Model, Module
@@ -18,11 +18,11 @@ ArtifactT = TypeVar("ArtifactT", Card, Module)
 
 def with_roles(model: Model, workspace: Workspace) -> Model:
     patterns = load_patterns(workspace)
-    compiled = compile_patterns(patterns, SignalTests(Facts(model)))
+    evaluator = PatternEvaluator(patterns, SignalTests(Facts(model)))
     fallbacks = {unit: {p.id for p in found if p.fallback} for unit, found in patterns.items()}
 
     def classified(artifact: ArtifactT, ancestry_known: bool) -> ArtifactT:
-        evidence = evidence_for(artifact, compiled[artifact.unit])
+        evidence = evaluator.evidence(artifact)
         role, basis = classify(evidence, ancestry_known, fallbacks[artifact.unit])
         return replace(artifact, role=role, role_basis=basis, evidence=evidence)
 

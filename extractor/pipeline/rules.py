@@ -1,5 +1,7 @@
 """The `rules` evaluator of `check`, and its baseline."""
 
+from collections.abc import Iterator
+
 from extractor.evaluate.rules.baseline import entry_locator
 from extractor.evaluate.rules.judgement import judge
 from extractor.evaluate.rules.verdicts import Setting, verdicts
@@ -9,24 +11,35 @@ from extractor.model.verdicts import Verdict
 from extractor.pipeline.analysis import Analysis
 from extractor.render.terminal import one_line
 from extractor.workspace.baseline import read_baseline, save_baseline
+from extractor.workspace.config import config_file, load_config
 from extractor.workspace.patterns import load_patterns
 from extractor.workspace.validation import read_text
 
 
 def rules_verdicts(analysis: Analysis) -> list[Verdict]:
     """Judge the whole workspace, and report on the part that PATH selects."""
-    workspace, config_file = analysis.workspace, analysis.workspace.config_file
+    workspace, config = analysis.workspace, analysis.workspace.config_file
     setting = Setting(
         workspace_name=workspace.name,
         selects=workspace.selects,
         policy=workspace.config,
         patterns=load_patterns(workspace),
-        config_path=config_file.name if config_file else "",
-        config_text=read_text(config_file) if config_file else "",
+        config_path=config.name if config else "",
+        config_text=read_text(config) if config else "",
         baseline=read_baseline(workspace.root),
+        inner_rules=dict(_inner_rules(analysis)),
     )
     judgement = judge(analysis.model, setting.policy, setting.patterns, setting.selects)
     return verdicts(analysis.model, judgement, setting)
+
+
+def _inner_rules(analysis: Analysis) -> Iterator[tuple[str, str]]:
+    """A unit's own config counts only when PATH is within it. Its rules must not pass unseen."""
+    root = analysis.workspace.root
+    for unit in analysis.selected.units:
+        file = config_file(root / unit.path) if unit.path != "." else None
+        if file and load_config(file.parent).rule_count:
+            yield unit.name, file.relative_to(root).as_posix()
 
 
 def write_baseline(analysis: Analysis) -> str:
@@ -34,7 +47,7 @@ def write_baseline(analysis: Analysis) -> str:
     workspace, model = analysis.workspace, analysis.model
     judgement = judge(model, workspace.config, load_patterns(workspace), workspace.selects)
     problems = [f"{gap.path}:{gap.line}: {gap.reason}" for gap in judgement.unreadable]
-    problems += [fault.message for fault in judgement.faults]
+    problems += [fault.message for fault in judgement.faults if fault.blocking]
     if problems:
         lines = "".join(f"\n  {one_line(problem)}" for problem in problems)
         raise SystemModelError(f"{BASELINE_FILE} is left as it is. Mend this first:{lines}")

@@ -5,9 +5,11 @@ import pytest
 from extractor.workspace.patterns import KNOWN_PATTERNS, read_patterns
 
 IMPORTS = """\
-import abc, ast, click, dataclasses, enum, pydantic, typing
+import abc, ast, click, dataclasses, enum, pydantic, typing, unittest
+from django import forms
 from django.apps import AppConfig
 from django.db import migrations, models
+from django.views import generic
 from pydantic_settings import BaseSettings
 """
 PROJECT = """\
@@ -55,6 +57,13 @@ CASES = {
     "orm-ancestor": ("class A(models.Model): pass", "class UserModel(models.Manager): pass"),
     "table-name": ("class A: __tablename__ = 'a'", "class A: tablename = 'a'"),
     "django-migration": ("class A(migrations.Migration): pass", "class Migration: pass"),
+    "form-ancestor": ("class A(forms.ModelForm): pass", "class NormalForm(forms.Widget): pass"),
+    "view-ancestor": ("class A(generic.ListView): pass", "class A(typing.KeysView): pass"),
+    "test-case-ancestor": ("class A(unittest.TestCase): pass", "class A(unittest.TestSuite): pass"),
+    "get-method": (
+        "class A:\n    def __get__(self, instance, owner): pass",
+        "class A:\n    def __getattr__(self, name): pass",
+    ),
     "settings-ancestor": ("class A(BaseSettings): pass", "class A(pydantic.BaseModel): pass"),
     "settings-name": ("class AppSettings: pass", "class ShopConfig(AppConfig): pass"),
     "entry-point-module": ({"cli.py": "def main(): pass"}, {"cli2.py": "def main(): pass"}),
@@ -86,6 +95,12 @@ def test_shipped_pattern(model_of, pattern_id, matches):
 def test_an_error_is_an_error_whatever_else_it_looks_like(model_of):
     (card,) = model_of({"a.py": "class RetryMixin(Exception): pass"}).cards
     assert (card.role, card.role_basis) == ("error", "most-confident")
+
+
+def test_a_command_that_is_an_entry_point_is_a_command(model_of):
+    source = "class BaseCommand:" + RUNS + "\nclass Csv(BaseCommand): pass"
+    model = model_of({"pyproject.toml": PROJECT, "app.py": source})
+    assert [card.role for card in model.cards] == ["command", "command"]
 
 
 def test_ruby_errors_and_records_get_the_same_roles(model_of):

@@ -21,7 +21,7 @@ def findings_of(verdicts_of):
     def findings(config, files, path="."):
         verdicts = verdicts_of(config, files, path)
         for verdict in verdicts:
-            assert (verdict.status == "compliant") == (not verdict.findings)
+            assert (verdict.status == "compliant") == all(not f.blocking for f in verdict.findings)
         return [finding for verdict in verdicts for finding in verdict.findings]
 
     return findings

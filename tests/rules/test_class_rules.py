@@ -107,6 +107,53 @@ def test_a_misspelt_name_cannot_make_a_ban_pass(findings_of, signal, message):
     assert message in found.message
 
 
+@pytest.mark.parametrize(
+    ("signal", "meant"),
+    [
+        ("ancestor = 'ShopEror'", "ShopError"),
+        ("base = 'shpo.ShopError'", "shop.ShopError"),
+        ("form = 'class_statement'", "class-statement"),
+    ],
+)
+def test_a_likely_typo_that_could_be_an_outside_name_is_a_warning(findings_of, signal, meant):
+    (found,) = findings_of(rule(f"forbid = {{ {signal} }}"), {"shop.py": ERRORS})
+    assert (found.code, found.line, found.blocking) == ("doubtful-name", 4, False)
+    assert f"Did you mean `{meant}`?" in found.message
+
+
+@pytest.mark.parametrize(
+    ("banned", "base"),
+    [
+        ("unittest.TestCase", "unittest.case.TestCase"),
+        ("vendor.db.base.Model", "vendor.db.Model"),
+        ("vendor.db.Model", "vendor.db.base.Model"),
+    ],
+)
+def test_a_reexport_does_not_hide_an_outside_class(places_of, banned, base):
+    config = rule(f"forbid = {{ base = '{banned}' }}")
+    source = f"import unittest.case, vendor\nclass A({base}): pass\nclass B(vendor.x.Model): pass"
+    assert places_of(config, {"a.py": source}) == ["a.py:2 broken-rule"]
+
+
+@pytest.mark.parametrize("demand", ["method = 'run'", "ancestor = 'KeyError'"])
+def test_what_holds_on_one_branch_only_is_undecided(places_of, demand):
+    source = """
+        import os
+        if os.environ.get("X"):
+            class A(KeyError):
+                def run(self): pass
+        else:
+            class A: pass
+        """
+    assert places_of(rule(f"require = {{ {demand} }}"), {"a.py": source}) == ["a.py:3 undecided"]
+
+
+def test_the_rules_in_a_plugins_own_config_do_not_pass_unseen(places_of):
+    files = {"plugins/a/system-model.toml": BASE_ERROR, "plugins/a/shop.py": ERRORS}
+    assert places_of("", files) == ["plugins/a/system-model.toml:1 unjudged-rules"]
+    assert places_of("", files, "plugins/a") == []
+
+
 def test_a_ban_may_name_an_outside_class_that_nothing_uses(places_of):
     assert places_of(rule("forbid = { ancestor = 'threading.Thread' }"), {"a.py": ERRORS}) == []
 
@@ -134,6 +181,14 @@ def test_a_ban_may_name_an_outside_class_that_nothing_uses(places_of):
 )
 def test_what_cannot_be_decided_does_not_pass(places_of, config, source):
     assert places_of(config, {"shop.py": ERRORS, "a.py": source}) == ["a.py:2 undecided"]
+
+
+def test_an_undecided_class_names_the_ancestor_to_put_on_the_search_paths(findings_of):
+    files = {"shop.py": ERRORS, "a.py": "import vendor\nclass A(vendor.Base): pass"}
+    (found,) = findings_of(BASE_ERROR, files)
+    assert "its ancestor vendor.Base is in no unit" in found.message
+    config = 'search-paths = [".libs"]\n' + BASE_ERROR
+    assert findings_of(config, {".libs/vendor.py": "class Base: pass"}) == []
 
 
 def test_a_contested_role_is_undecided(findings_of):

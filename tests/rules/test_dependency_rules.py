@@ -1,5 +1,4 @@
 import json
-from itertools import permutations
 
 import pytest
 
@@ -27,7 +26,7 @@ GUARDED = "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    import shop.
 CYCLES = "no-unit-cycles = true"
 
 
-@pytest.mark.parametrize("groups", permutations([APP, DOMAIN]))
+@pytest.mark.parametrize("groups", [(APP, DOMAIN), (DOMAIN, APP)])
 def test_the_most_specific_prefix_wins_whatever_the_order(findings_of, groups):
     assert findings_of("".join(groups), SHOP) == []
     (found,) = findings_of("".join(groups), {"shop/domain/order.py": "\n#\nimport shop.web"})
@@ -135,6 +134,27 @@ def test_only_imports_that_run_at_once_load(findings_of, source, loads):
 def test_an_outside_submodule_is_caught_in_a_from_import(places_of):
     found = places_of(purity("a", "django.db"), {"a.py": "import django\nfrom django import db"})
     assert found == ["a.py:2 impure-import"]
+
+
+def test_a_module_that_the_model_lacks_is_still_part_of_its_package(findings_of):
+    files = {**SHOP, "shop/domain/order.py": "import shop._speedups"}
+    (found,) = findings_of(APP + DOMAIN, files)
+    assert found.detail == "shop/domain/order.py:1: shop.domain.order imports shop._speedups"
+
+
+def test_purity_is_undecided_past_a_module_that_is_left_out(findings_of):
+    config = 'exclude = ["generated.py"]\n' + purity("a", "flask")
+    files = {**SHOP, "shop/generated.py": "import flask", "a.py": "import shop.generated"}
+    (found,) = findings_of(config, files)
+    assert found.code == "undecided"
+    assert found.detail == "a.py:1: a imports shop.generated, which is not in the model"
+    found = findings_of(config, {"shop/__init__.py": "import flask"})
+    assert [finding.code for finding in found] == ["impure-import", "undecided"]
+
+
+def test_a_folder_without_an_init_file_hides_nothing(places_of):
+    files = {**SHOP, "shop/data/deep/x.py": "", "a.py": "import shop.data"}
+    assert places_of(purity("a", "flask"), files) == []
 
 
 def test_the_target_may_load_itself(places_of):

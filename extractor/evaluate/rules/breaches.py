@@ -25,6 +25,7 @@ class Fault(NamedTuple):
     message: str
     quoted: str
     """A string of the config that leads to the rule's line."""
+    blocking: bool = True
 
 
 Report = Breach | Fault

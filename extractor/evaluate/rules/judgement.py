@@ -49,7 +49,7 @@ def _reports(facts: Facts, policy: Policy, patterns: PatternsByUnit) -> Iterator
         yield from mentions.check_rule(rule)
         yield from check_rule(rule, tests)
     yield from check_groups(policy.groups, facts)
-    every_load = loads(facts.modules) if policy.purity else []
+    every_load = list(loads(facts.modules)) if policy.purity else []
     for purity in policy.purity:
         for target in purity.must_not_load:
             yield from mentions.check_word(purity.name, "imports", target)

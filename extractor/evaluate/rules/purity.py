@@ -40,6 +40,7 @@ def check_purity(rule: Purity, facts: Facts, loads: Sequence[Load]) -> Iterator[
         Load(module.path, module.name, gap.line, "a statement that could not be read", None)
         for module, gap in facts.first_gaps("lost-statement")
     )
+    unread |= dict.fromkeys(load for load in loads if load.unseen)
     first = first_steps(loads, unread)
     for path in selected.keys() & first.keys():
         module = selected[path]
@@ -62,5 +63,7 @@ def _finding(
     ]
     if chain[-1] not in last:
         lines.append("and so on")
+    elif code == "undecided" and chain[-1].unseen:
+        lines[-1] += ", which is not in the model"
     line = chain[0].line or 1
     return Finding(code=code, message=message, path=path, line=line, detail="\n".join(lines))

@@ -2,17 +2,19 @@
 
 import json
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import Any
 
 import msgspec
 
 from extractor.evaluate.classifier import leading_roles
 from extractor.evaluate.facts import Artifact, Facts
-from extractor.evaluate.globs import matcher, prefix_matcher
-from extractor.evaluate.patterns import applicable, compile_patterns
+from extractor.evaluate.globs import Matcher, matcher, prefix_matcher
+from extractor.evaluate.patterns import PatternEvaluator
 from extractor.evaluate.rules.breaches import Breach, Report, selects_nothing, with_reason
 from extractor.evaluate.signals import SignalTests, Test, Truth, negate, settle
-from extractor.model.cards import Card
+from extractor.graph.loading import imported_names
+from extractor.model.cards import Card, OutsideClass
 from extractor.model.patterns import PatternsByUnit
 from extractor.model.policy import BreachKey, Rule
 from extractor.model.signals import Signals, words
@@ -20,21 +22,32 @@ from extractor.model.verdicts import Finding
 
 
 class RuleTests(SignalTests):
-    """Adds `role`, which is open while a pattern for that role could yet match."""
+    """Stricter than patterns need to be, and with `role`."""
 
     def __init__(self, facts: Facts, patterns: PatternsByUnit) -> None:
         super().__init__(facts)
-        self._patterns = compile_patterns(patterns, SignalTests(facts))
+        self._patterns = patterns
+
+    @cached_property
+    def _evaluator(self) -> PatternEvaluator:
+        return PatternEvaluator(self._patterns, SignalTests(self.facts))
 
     def leaf(self, key: str, value: Any) -> Test:
-        if key != "role":
-            return super().leaf(key, value)
-        wanted = matcher(words(value))
+        if key == "role":
+            return self._role(matcher(words(value)))
+        test, varying = super().leaf(key, value), self.facts.varying
+        if varying and key in ("base", "ancestor", "is_a"):
+            # A card has the bases of one branch. What holds of those may not hold of the others.
+            return lambda card: None if card.id in varying else test(card)
+        return test
+
+    def _role(self, wanted: Matcher) -> Test:
+        """It is open while a pattern for that role could yet match."""
 
         def test(artifact: Artifact) -> Truth:
             if artifact.role is not None and wanted(artifact.role):
                 return True
-            patterns = applicable(artifact, self._patterns[artifact.unit])
+            patterns = self._evaluator.applicable(artifact)
             tied = any(map(wanted, leading_roles(artifact.evidence)))
             could = any(wanted(p.role) and holds(artifact) is None for p, holds in patterns)
             return None if tied or could else False
@@ -116,13 +129,20 @@ def _line(rule: Rule, artifact: Artifact) -> int:
         return artifact.line
     globs = [glob for key, value in rule.forbid.walk() if key == "imports" for glob in words(value)]
     forbidden = prefix_matcher(globs)
-    return min((found.line for found in artifact.imports if forbidden(found.name)), default=1)
+    lines = (found.line for found in artifact.imports if any(map(forbidden, imported_names(found))))
+    return min(lines, default=1)
 
 
 def _cause_of_doubt(artifact: Artifact, facts: Facts) -> str:
     if isinstance(artifact, Card):
+        if artifact.id in facts.varying:
+            return "its bases depend on which branch runs"
         if not facts.ancestry_known(artifact):
-            return "its ancestry is not fully known (`search-paths` can resolve outside bases)"
+            above = (facts.ancestors.get(i) for i in artifact.mro_ids)
+            for outside in above:
+                if isinstance(outside, OutsideClass) and not outside.mro_complete:
+                    return f"its ancestor {outside.name} is in no unit and on no `search-paths`"
+            return "its ancestry is not fully known"
         if not facts.members_known(artifact):
             return "its members are not fully known"
     if artifact.role_basis == "contested":

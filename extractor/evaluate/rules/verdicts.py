@@ -31,6 +31,8 @@ class Setting:
     config_text: str
     baseline: Mapping[BreachKey, int]
     """The line of each entry."""
+    inner_rules: Mapping[str, str]
+    """The path of each checked unit's own config, where that holds rules."""
 
 
 def verdicts(model: Model, judgement: Judgement, setting: Setting) -> list[Verdict]:
@@ -64,9 +66,15 @@ def verdicts(model: Model, judgement: Judgement, setting: Setting) -> list[Verdi
 def _findings(
     model: Model, judgement: Judgement, setting: Setting
 ) -> Iterator[tuple[str, Finding]]:
-    for code, message, quoted in judgement.faults:
-        line = _line_of(quoted, setting.config_text)
-        yield "", Finding(code=code, message=message, path=setting.config_path, line=line)
+    for code, message, quoted, blocking in judgement.faults:
+        path, line = setting.config_path, _line_of(quoted, setting.config_text)
+        yield "", Finding(code=code, message=message, path=path, line=line, blocking=blocking)
+    for unit, path in setting.inner_rules.items():
+        message = (
+            "These rules are not judged from the folder above. Move them to the config there,"
+            " or `exclude` this folder there and check it by itself."
+        )
+        yield unit, Finding(code="unjudged-rules", message=message, path=path)
     for key, finding in judgement.breaches:
         if key not in setting.baseline and setting.selects(finding.path):
             yield key.unit, finding
@@ -91,7 +99,7 @@ def _findings(
 def _status(findings: list[Finding]) -> Status:
     if any(finding.code == "unreadable" for finding in findings):
         return "errored"
-    return "non_compliant" if findings else "compliant"
+    return "non_compliant" if any(finding.blocking for finding in findings) else "compliant"
 
 
 def _line_of(word: str, config_text: str) -> int:
