@@ -33,4 +33,8 @@ def command(name: str, path: Path, output_format: str, reading: ReadOptions) -> 
     if output_format == "json":
         say_data(to_json(profile))
     else:
-        say(profile_text(profile) if output_format == "text" else profile_mermaid(profile, index))
+        say(
+            profile_text(profile, index)
+            if output_format == "text"
+            else profile_mermaid(profile, index)
+        )

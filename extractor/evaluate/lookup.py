@@ -40,7 +40,10 @@ def find_class(name: str, model: Model, selects: Callable[[str], bool]) -> Class
     if nearest := _nearest(name, classes):
         listing = _listing(nearest, classes, MAX_SUGGESTIONS)
         raise SystemModelError(f"no class is named `{name}`. Did you mean:\n{listing}")
-    raise SystemModelError(f"no class is named `{name}`. `system-model coverage` lists them all.")
+    raise SystemModelError(
+        f"no class is named `{name}` in the workspace, or among those that it extends, raises or"
+        " catches. `system-model coverage` lists its classes."
+    )
 
 
 def _names(each: Class) -> tuple[str, ...]:

@@ -39,6 +39,15 @@ def own_members(card: Card) -> Iterator[Member]:
     yield from card.methods
 
 
+def own_metaclass(card: Card, index: Index) -> str | None:
+    """Its metaclass, unless that only comes down from a base."""
+    if card.metaclass is None:
+        return None
+    bases = (index.cards.get(base) or index.outside.get(base) for base in card.base_ids)
+    is_inherited = any(base and base.metaclass == card.metaclass for base in bases)
+    return None if is_inherited else card.metaclass
+
+
 def inherited(card: Card, index: Index) -> Iterator[Inherited]:
     """By ancestor of the workspace, nearest first."""
     hidden = {member.name for member in own_members(card)}

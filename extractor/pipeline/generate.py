@@ -4,13 +4,14 @@ import posixpath
 from collections import defaultdict
 from dataclasses import dataclass
 
+from extractor.languages import LANGUAGES
 from extractor.model.errors import SystemModelError
 from extractor.model.pages import StoredPages
 from extractor.model.tree import Gap, Unit
 from extractor.pipeline.analysis import Analysis
 from extractor.render.pages.book import Book
 from extractor.render.pages.templating import Templates, UserTemplate
-from extractor.render.terminal import one_line
+from extractor.render.terminal import few, one_line
 from extractor.workspace.design import read_templates
 from extractor.workspace.layout import is_within
 from extractor.workspace.pages import Written, read_pages, write_pages
@@ -72,9 +73,15 @@ def targets(analysis: Analysis) -> list[Target]:
 def unreadable_errors(analysis: Analysis, chosen: list[Target]) -> list[str]:
     """One message for all unreadable files, since one line of config leaves them all out."""
     gaps = sorted({gap for target in chosen for gap in target.unreadable})
-    causes = [one_line(f"{gap.path}:{gap.line}: {gap.reason}") for gap in gaps]
-    advice = analysis.workspace.exclusion_advice(sorted({gap.path for gap in gaps}))
-    return ["\n".join([*causes, advice])] if gaps else []
+    places = defaultdict(list)
+    for gap in gaps:
+        places[gap.reason].append(f"{gap.path}:{gap.line}")
+    lines = [one_line(f"{place}: {why}") for why in places for place in few(places[why])]
+    # A language that is not installed says itself what to do.
+    self_explaining = {language.unavailable() for language in LANGUAGES.values()} if gaps else ()
+    if paths := sorted({gap.path for gap in gaps if gap.reason not in self_explaining}):
+        lines.append(analysis.workspace.exclusion_advice(paths))
+    return ["\n".join(lines)] if lines else []
 
 
 class Printer:

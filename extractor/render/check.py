@@ -149,6 +149,8 @@ def _outcome(verdicts: list[Verdict]) -> str:
         parts.append(f"failed: {plural(count, 'finding')} in {_units(failed)}")
     if errored := [verdict for verdict in verdicts if verdict.status == "errored"]:
         parts.append(f"could not judge {_units(errored)}")
+    if not parts and all(verdict.figures.get("rules") == 0 for verdict in verdicts):
+        return "ok (the config has no rules)"
     return "; ".join(parts) or "ok"
 
 

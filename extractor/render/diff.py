@@ -1,5 +1,6 @@
 """A difference as text, as Markdown for a pull request, and as JSON."""
 
+from collections import defaultdict
 from itertools import groupby
 
 import msgspec
@@ -8,7 +9,7 @@ from extractor.evaluate.diff.report import Change, Difference, NotCompared
 from extractor.evaluate.wording import line
 from extractor.render.json import to_json
 from extractor.render.markdown import code
-from extractor.render.terminal import one_line, plural
+from extractor.render.terminal import few, one_line, plural
 
 MAX_CONSEQUENCES = 10
 MAX_COMMENT_BYTES = 60_000  # GitHub refuses a comment of over 65,536 characters.
@@ -26,13 +27,14 @@ def difference_text(difference: Difference) -> str:
             for each in change.consequences[:MAX_CONSEQUENCES]:
                 lines.append(f"{indent}    {each.path}:{each.line}: {each.message}")
             lines += [f"{indent}    {more}" for more in _more_consequences(change)]
-    lines += [f"not compared: {f.path} ({f.side}): {f.reason}" for f in difference.not_compared]
+    for (side, reason), paths in _unseen(difference).items():
+        lines += [f"not compared: {files} ({side}): {reason}" for files in few(paths)]
     lines += [""] if lines else []
     return "\n".join(map(one_line, [*lines, _total(difference, difference.against)]))
 
 
 def difference_markdown(difference: Difference) -> str:
-    """Changes with consequences are the last to be cut, and the total is always there."""
+    """Members are cut first, changes with consequences last, and the total is always there."""
     heading = f"### Design changes\n\n{_total(difference, code(difference.against))}"
     changes = difference.changes
     blocks = [*map(_change_markdown, changes), *map(_file_markdown, difference.not_compared)]
@@ -40,9 +42,9 @@ def difference_markdown(difference: Difference) -> str:
     titles += ["Not compared"] * len(difference.not_compared)
 
     room, kept = MAX_COMMENT_BYTES, set()
-    minor = {number for number, change in enumerate(changes) if not change.consequences}
+    ranks = {n: change.rank for n, change in enumerate(changes) if not change.consequences}
     titled: set[str] = set()
-    for number in sorted(range(len(blocks)), key=minor.__contains__):
+    for number in sorted(range(len(blocks)), key=lambda number: ranks.get(number, -1)):
         title = "" if titles[number] in titled else f"\n**{titles[number]}**\n\n"
         if (size := len(f"{title}{blocks[number]}\n".encode())) <= room:
             room -= size
@@ -64,6 +66,13 @@ def difference_json(difference: Difference) -> bytes:
         for consequence, inner in zip(change.consequences, record["consequences"], strict=True):
             inner["message"] = str(consequence.message)
     return to_json(document)
+
+
+def _unseen(difference: Difference) -> dict[tuple[str, str], list[str]]:
+    paths: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for file in difference.not_compared:
+        paths[file.side, file.reason].append(file.path)
+    return paths
 
 
 def _total(difference: Difference, against: str) -> str:

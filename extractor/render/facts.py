@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from extractor.evaluate.classifier import leading_roles
+from extractor.evaluate.members import own_metaclass
+from extractor.graph.index import Index
 from extractor.model.cards import Card, UseKind
 
 USED_AS: dict[UseKind, str] = {
@@ -40,7 +42,7 @@ def traits(card: Card) -> list[str]:
     return [*(word for word, holds in facts.items() if holds), *card.flags]
 
 
-def details(card: Card) -> Iterator[tuple[str, str]]:
+def details(card: Card, index: Index) -> Iterator[tuple[str, str]]:
     """Facts that only some cards have, each with its label."""
     facts = {
         "public name": card.public_name if card.public_name != card.name else None,
@@ -48,13 +50,14 @@ def details(card: Card) -> Iterator[tuple[str, str]]:
         "only if": card.guard,
         "parameters": ", ".join(card.type_parameters),
         "mixins": ", ".join(f"{mixin.how} {mixin.name}" for mixin in card.mixins),
-        "metaclass": card.metaclass,
+        "metaclass": own_metaclass(card, index),
         "decorators": ", ".join(card.decorators),
         "to implement": ", ".join(card.to_implement),
     }
     yield from ((label, text) for label, text in facts.items() if text)
     for variant in card.variants:
         parts = [f"if {variant.guard} (line {variant.line})"]
+        parts += ["not on the target"] if variant.ruled_out else []
         parts += [f"bases {', '.join(variant.bases)}"] if variant.bases else []
         parts += [f"methods {', '.join(variant.methods)}"] if variant.methods else []
         yield "variant", "; ".join(parts)

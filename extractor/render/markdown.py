@@ -13,11 +13,16 @@ from extractor.render.terminal import printable
 # Python-Markdown knows no backslash escape for these.
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "~": "&#126;", "$": "&#36;", "=": "&#61;"}
 _MARKUP = re.compile(r"[\\`*{}\[\]|#&<>~$]|(?<![^\W_])_|_(?![^\W_])")
+_SPECIAL = re.compile(r"[\\`*{}\[\]|#&<>~$_]")
 _BLOCK_START = re.compile(r"[-+=]|\d+[.)](?= |$)")
 _BACKTICKS = re.compile("`+")
 _SPAN_OR_PIPE = re.compile(r"\\.|(`+)(.+?)(?<!`)\1(?!`)|\|")
 # Code as docstrings mark it: `x`, ``x`` or :role:`x`.
 _DOC_CODE = re.compile(r"((?::[\w-]+){1,2}:)?(``?)([^`]+)\2(?!`)_{0,2}")
+_NUMBERED_ROLES = {":pep:": "PEP", ":rfc:": "RFC"}
+# Of plain words only, so that it cannot hold other markup.
+_EMPHASIS = re.compile(r"(?<!\S)(\*\*?)[A-Za-z0-9](?:[A-Za-z0-9 -]*[A-Za-z0-9])?\1(?![^\s.,;:)])")
+_CODE_BLOCK = re.compile(r"^\.\. (?:code-block|sourcecode|code)::.*\n*", re.MULTILINE)
 _UNDERLINE = re.compile(r"^([-=~^*#])\1{2,}$", re.MULTILINE)
 _BULLET = re.compile(r"^[-*+] +", re.MULTILINE)
 _LAID_OUT = re.compile(r"^(?:\s|>>>|```|\.\. |[|+]|\d+\. )", re.MULTILINE)
@@ -25,7 +30,9 @@ _LAID_OUT = re.compile(r"^(?:\s|>>>|```|\.\. |[|+]|\d+\. )", re.MULTILINE)
 
 def escape(text: str) -> str:
     """Plain text, on one line."""
-    text = _MARKUP.sub(_escaped, _flat(text))
+    text = _flat(text)
+    if _SPECIAL.search(text):  # Far quicker than finding that there is no markup.
+        text = _MARKUP.sub(_escaped, text)
     if start := _BLOCK_START.match(text):
         mark = start[0][-1]
         return start[0][:-1] + _ENTITIES.get(mark, f"\\{mark}") + text[start.end() :]
@@ -63,8 +70,8 @@ def fence(text: str, language: str = "text") -> str:
 
 
 def prose(text: str) -> str:
-    """A sentence from a docstring: what it marks as code stays code, and the rest is text."""
-    if "`" not in text:
+    """A sentence from a docstring: its code and emphasis are kept, and the rest is text."""
+    if "`" not in text and "*" not in text:
         return escape(text)
     text = _flat(text)
     parts, done = [], 0
@@ -72,10 +79,14 @@ def prose(text: str) -> str:
         before = text[done : found.start()]
         if done and not before:
             before = " "  # Spans that touch would read as one.
-        shown = found[3].partition(" <")[0].lstrip("~.!") if found[1] else found[3]
-        parts += [_between_spans(before), code(shown) or escape(found[0])]
+        parts += [_stressed(before), code(_named(found)) or escape(found[0])]
         done = found.end()
-    return "".join([*parts, _between_spans(text[done:])])
+    return "".join([*parts, _stressed(text[done:])])
+
+
+def without_roles(text: str) -> str:
+    """A sentence from a docstring as plain text, with its code between single backticks."""
+    return _DOC_CODE.sub(lambda found: f"`{_named(found)}`", text) if "`" in text else text
 
 
 def paragraphs(docstring: str) -> str:
@@ -88,7 +99,8 @@ def paragraphs(docstring: str) -> str:
             laid_out.append(block)
             continue
         if laid_out:
-            blocks.append(fence(dedent("\n\n".join(laid_out))))
+            example = dedent(_CODE_BLOCK.sub("", "\n\n".join(laid_out)))
+            blocks.append(fence(example) if example else "")
             laid_out = []
         if is_list:
             blocks.append("\n".join(f"- {prose(item)}" for item in _BULLET.split(block)[1:]))
@@ -105,6 +117,20 @@ def _flat(text: str) -> str:
 
 def _escaped(found: re.Match[str]) -> str:
     return _ENTITIES.get(found[0]) or f"\\{found[0]}"
+
+
+def _named(doc_code: re.Match[str]) -> str:
+    role, _, text = doc_code.groups()
+    shown = text.partition(" <")[0].lstrip("~.!") if role else text
+    return f"{_NUMBERED_ROLES[role]} {shown}" if role in _NUMBERED_ROLES else shown
+
+
+def _stressed(text: str) -> str:
+    parts, done = [], 0
+    for found in _EMPHASIS.finditer(text):
+        parts += [_between_spans(text[done : found.start()]), found[0]]
+        done = found.end()
+    return "".join([*parts, _between_spans(text[done:])])
 
 
 def _between_spans(text: str) -> str:

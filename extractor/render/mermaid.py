@@ -14,6 +14,9 @@ _PLAIN = re.compile(r"(?!.*direction\s)[^\W_]+(?:(?:[-._ /]|::)[^\W_]+)*")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]")
 _NOT_IN_ID = re.compile(r"[^A-Za-z0-9]+")
 _STYLES = {"outside": "fill:none,stroke-dasharray:4 3", "focus": "stroke-width:3px"}
+_FEW_NODES = 8
+# By default 25 classes are two screens tall.
+_COMPACT = "---\nconfig:\n  flowchart: {nodeSpacing: 12, padding: 6}\n---\n"
 
 
 class Node(NamedTuple):
@@ -46,7 +49,7 @@ def flowchart(
     lines += [f"  {ids[source]} --> {ids[target]}" for source, target in edges]
     used = {node.style for node in nodes.values()}
     lines += [f"  classDef {name} {style}" for name, style in _STYLES.items() if name in used]
-    return "\n".join(lines)
+    return _COMPACT * (len(nodes) > _FEW_NODES) + "\n".join(lines)
 
 
 def _ids(nodes: Mapping[str, Node]) -> dict[str, str]:

@@ -9,6 +9,7 @@ from extractor.evaluate.profile import Descendant, Profile
 from extractor.graph.index import Index
 from extractor.model.cards import Card, Field, Method, Use
 from extractor.render.facts import USED_AS, details, role_explanation, traits
+from extractor.render.markdown import without_roles
 from extractor.render.mermaid import Node, flowchart
 from extractor.render.terminal import one_line
 
@@ -18,7 +19,7 @@ MAX_NODES = 60
 MAX_EDGES = 300
 
 
-def profile_text(profile: Profile) -> str:
+def profile_text(profile: Profile, index: Index) -> str:
     card = profile.card
     count = len({each.id for each in profile.descendants})
     unknown = [] if profile.ancestors_complete else ["(incomplete: there may be more)"]
@@ -36,24 +37,24 @@ def profile_text(profile: Profile) -> str:
     sections["Uses"] = _uses(card.uses if card else ())
     sections["Used by"] = _users(profile.users)
 
-    lines = [profile.name, *(f"  {line}" for line in _head(card))]
+    lines = [profile.name, *(f"  {line}" for line in _head(card, index))]
     for title, content in sections.items():
         if body := [f"  {line}" for line in content]:
             lines += ["", title, *body]
     return "\n".join(one_line(line).rstrip() for line in lines)
 
 
-def _head(card: Card | None) -> Iterator[str]:
+def _head(card: Card | None, index: Index) -> Iterator[str]:
     if card is None:
         yield "declared outside the workspace"
         return
-    yield from [card.summary] if card.summary else ()
+    yield from [without_roles(card.summary)] if card.summary else ()
     facts = [
         ("kind", ", ".join([card.kind, *traits(card)])),
         ("declared", f"{card.path}:{card.line} ({card.form})"),
         ("unit", card.unit),
         *([("bases", ", ".join(card.bases))] if card.bases else []),
-        *details(card),
+        *details(card, index),
     ]
     yield from (f"{label:13} {text}" for label, text in facts)
 
@@ -76,7 +77,7 @@ def _members(members: Sequence[Member]) -> Iterator[str]:
         yield written(member) + (f"  [{', '.join(notes)}]" if notes else "")
         if isinstance(member, Method):
             yield from (f"    overload {overload}" for overload in member.overloads)
-            yield from [f"    {member.summary}"] if member.summary else ()
+            yield from [f"    {without_roles(member.summary)}"] if member.summary else ()
 
 
 def _names(members: Sequence[Member]) -> list[str]:

@@ -33,7 +33,9 @@ def verdicts(run):
 def test_fresh_pages_pass(generated, run):
     done = run("check", generated(SHOP))
     assert (done.code, done.err) == (0, "")
-    assert [line.split() for line in done.out.splitlines()] == [[name, "ok"] for name in EVALUATORS]
+    lines = done.out.splitlines()
+    assert [line.split()[:2] for line in lines] == [[name, "ok"] for name in EVALUATORS]
+    assert lines[-1].endswith("ok (the config has no rules)")
 
 
 def test_check_writes_nothing(tree, run):

@@ -49,7 +49,7 @@ SHOP = {
 }
 AWKWARD = {
     "plugins/a b/a/__init__.py": '''
-        """```\n<!-- <script>\n\n# Title"""
+        """```\\n<!-- <script>\\n\\n# Title"""
         class Thing:
             """A | b <b>[c](nowhere.md) ``` $x$"""
             start = "<!--"
@@ -86,6 +86,8 @@ def html_of(path):
 def broken_links(root):
     pages = {path: html_of(path) for path in root.glob("**/design/generated/*.md")}
     anchors = {path: re.findall(r'<a id="([^"]+)"', html) for path, html in pages.items()}
+    for path, html in pages.items():
+        anchors[path] += [h.lower().replace(" ", "-") for h in re.findall(r"<h2>(.*)</h2>", html)]
     assert all(len(set(ids)) == len(ids) for ids in anchors.values())
     links = [(p, *link) for p in pages for link in re.findall(r'href="([^"#]*)#?([^"]*)', pages[p])]
     assert links
@@ -102,7 +104,7 @@ def test_a_card_has_one_fact_a_line_and_folds_private_members(generated):
     assert re.sub(r"- Role: .*\n", "", card) == (
         '### <a id="class-card"></a>Card\n\n'
         "Pays by card.\n\n"
-        "- Class `shop.pay.Card` in [\\_\\_init\\_\\_.py](../../shop/pay/__init__.py)\n"
+        "- Class `shop.pay.Card` in [`__init__.py`](../../shop/pay/__init__.py)\n"
         "- Bases: [`shop.core.Payment`](shop.md#class-core.payment)\n"
         "- Ancestors: [`Payment`](shop.md#class-core.payment), `ABC`\n"
         "- Methods:\n"
@@ -144,6 +146,89 @@ def test_a_package_page_has_its_docstring_and_classes_by_role(generated):
     ]
 
 
+def unlinked(text):
+    return " ".join(re.sub(r"\[(`[^`]+`)\]\([^)]+\)", r"\1", text).split())
+
+
+def cards_in(text):
+    return {card.partition("\n")[0]: unlinked(card) for card in text.split('"></a>')[1:]}
+
+
+def test_a_base_that_raises_not_implemented_is_an_extension_point(generated):
+    source = """
+        class Cache:
+            def get(self): raise NotImplementedError
+            def never(self): raise NotImplementedError
+            def busy(self):
+                if self: raise KeyError
+                raise NotImplementedError
+        class Slow(Cache):
+            def get(self): raise NotImplementedError
+        class Disk(Slow):
+            def get(self): ...
+        class Idle(Cache):
+            def busy(self): ...
+    """
+    index = page(generated({"m.py": source}), "index.md")
+    assert unlinked(section(index, "Bases that leave methods to subclasses")).endswith(
+        ". - `Cache` - Implement: `get` - Implemented by: `Disk`"
+        " - `Slow` - Implement: `get` - Implemented by: `Disk`"
+    )
+
+
+def test_a_metaclass_is_told_only_where_it_is_news(generated):
+    source = """
+        import abc, enum, typing
+        class Meta(type): ...
+        class Own(metaclass=Meta): ...
+        class Heir(Own): ...
+        class Colour(enum.Enum): ...
+        class Plain(abc.ABC): ...
+        class Spelt(dict, metaclass=abc.ABCMeta): ...
+    """
+    cards = cards_in(page(generated({"m.py": source}), "top-level.md"))
+    assert [name for name, card in cards.items() if "Metaclass:" in card] == ["Own", "Spelt"]
+
+
+def test_a_card_tells_its_gaps_and_variants_and_an_unnamed_base(generated):
+    source = """
+        import sys
+        from collections import namedtuple
+        class Spot(namedtuple("Spot", "x")): ...
+        class Odd(make()): ...
+        if sys.platform == "win32":
+            class Pipe(int): ...
+        else:
+            class Pipe: ...
+        def local(base):
+            class Hidden(base): ...
+    """
+    root = generated({"p/m.py": source})
+    cards = cards_in(page(root, "p.md"))
+    assert "Not known: - " in cards["Odd"]
+    assert '"win32"` (not on the target): extends `builtins.int`' in cards["Pipe"]
+    assert "no name of its own" in cards["Spot@1"]
+    index = page(root, "index.md")
+    assert unlinked(section(index, "Value objects")).endswith("--- | | `Spot` | `x` |")
+    assert re.findall(r"- `p/m.py`: `(\w+)`", unlinked(section(index, "Gaps"))) == ["Odd"]
+
+
+def test_a_unit_of_one_package_draws_and_lists_its_modules(generated):
+    files = {"p/__init__.py": "from p.a import A", "p/b.py": '"""Bees."""\nclass B: ...'}
+    root = generated({**files, "p/a.py": "from p.b import B\nclass A(B): ..."})
+    assert re.findall(r"\w+ --> \w+", page(root, "index.md")) == ["n_a --> n_b"]
+    assert unlinked(section(page(root, "p.md"), "Modules")).endswith("--- | | `b` | Bees. |")
+
+
+def test_many_packages_are_folded_into_those_around_them(generated):
+    files = {f"p/{top}/s{n}/m.py": f"class {top}{n}: ..." for top in "ab" for n in range(16)}
+    root = generated({**files, "p/__init__.py": ""})
+    index = page(root, "index.md")
+    assert re.findall(r"^\| `([\w.]+)`", section(index, "Packages"), re.M) == ["p.a", "p.b"]
+    assert section(index, "All packages").count("| [`p.") == 32
+    assert broken_links(root) == []
+
+
 def test_local_classes_stay_out_unless_asked_for(generated, pages_in):
     assert b"Hidden" not in b"".join(pages_in(generated(SHOP)).values())
     root = generated({"system-model.toml": "local-classes = true"})
@@ -153,7 +238,7 @@ def test_local_classes_stay_out_unless_asked_for(generated, pages_in):
 
 def test_source_links_can_lead_to_the_repository(generated):
     root = generated({**SHOP, "system-model.toml": 'source-url = "https://example.org/blob/main/"'})
-    assert "[core.py](https://example.org/blob/main/shop/core.py)" in page(root, "shop.md")
+    assert "[`core.py`](https://example.org/blob/main/shop/core.py)" in page(root, "shop.md")
 
 
 @pytest.mark.parametrize("root_source", [{}, {"tool.py": "class Tool: ..."}])

@@ -66,7 +66,7 @@ def test_a_cell_stays_one_cell(to_html, text, source):
 def test_a_docstring_cannot_swallow_what_follows_it(to_html, text):
     page = to_html(f"{paragraphs(text)}\n\n# Next")
     assert page.rstrip().endswith("<h1>Next</h1>")
-    assert set(tags(page)) <= {"p", "code", "pre", "ul", "li", "strong", "h1"}
+    assert set(tags(page)) <= {"p", "code", "pre", "em", "ul", "li", "strong", "h1"}
 
 
 @pytest.mark.parametrize(
@@ -75,6 +75,8 @@ def test_a_docstring_cannot_swallow_what_follows_it(to_html, text):
         ("A ``dict`` of `str`.", "A `dict` of `str`."),
         ("See :class:`~shop.Cart` and :py:meth:`add <shop.add>`.", "See `shop.Cart` and `add`."),
         ("Uses snake_case and *args.", "Uses snake_case and \\*args."),
+        ("*404* `Not Found`, **not** *a<b>*.", "*404* `Not Found`, **not** \\*a&lt;b&gt;\\*."),
+        ("A :pep:`249` cursor.", "A `PEP 249` cursor."),
     ],
 )
 def test_code_in_a_summary_stays_code(docstring, expected):
@@ -86,6 +88,10 @@ def test_a_docstring_keeps_its_titles_lists_and_examples():
     assert paragraphs(docstring) == (
         "**Use**\n\nLike this:\n\n```text\na = 1\n\nb = 2\n```\n\n- one more\n- two"
     )
+
+
+def test_an_example_loses_its_directive():
+    assert paragraphs(".. code-block:: python\n\n    a = 1") == "```text\na = 1\n```"
 
 
 def test_any_name_is_one_node_with_that_label(mermaid):

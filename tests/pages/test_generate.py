@@ -142,6 +142,14 @@ def test_an_unreadable_file_stops_only_its_own_unit(generated, tree, run, pages_
     assert run("generate", root).code == 0
 
 
+def test_many_files_with_one_fault_take_one_line_and_can_all_be_excluded(tree, run):
+    root = tree({**SHOP, **{f"shop/bad{n}.py": "class Bad(:\n" for n in range(9)}})
+    cause, _, exclude = run("generate", root).err.splitlines()
+    assert cause.startswith("error: shop/bad0.py:1 and 8 more: ")
+    tree({"system-model.toml": exclude})
+    assert run("generate", root).code == 0
+
+
 @pytest.mark.parametrize("name", ["generate", "check"])
 def test_an_empty_scan_is_refused(tree, run, name):
     done = run(name, tree({"README.md": ""}))

@@ -58,7 +58,7 @@ def test_bodies_docstrings_private_members_and_positions_are_not_design(changes)
         (
             DATACLASS.format("", "x: int"),
             DATACLASS.format("", "x: int; y: str = ''"),
-            "m.A: field added: y: str = ''",
+            'm.A: field added: y: str = ""',
         ),
         (
             DATACLASS.format("", "x: int; y: int"),
@@ -265,7 +265,7 @@ def test_json_has_one_record_for_each_change(diff):
 
 def test_markdown_keeps_source_text_in_code_spans(diff):
     out = diff("class A: ...", "class A: x = '`<b>@me {}'", "--format", "markdown").out
-    assert out.splitlines()[-1] == "- `m.A`: attribute added: `` x = '`<b>@me {}' ``"
+    assert out.splitlines()[-1] == '- `m.A`: attribute added: `` x = "`<b>@me {}" ``'
 
 
 def test_markdown_fits_a_comment_and_cuts_changes_with_consequences_last(diff):
@@ -282,3 +282,21 @@ def test_a_folder_without_source_is_refused(diff):
     result = diff({"notes.txt": ""}, CART)
     assert result.code == 2
     assert "nothing to compare with" in result.err
+
+
+def test_whole_classes_come_before_members(changes):
+    assert changes("class A: ...", "class A:\n    x = 1\nclass B(A): ...") == [
+        "m.B: added (class, extends m.A)",
+        "m.A: attribute added: x = 1",
+    ]
+
+
+def test_a_metaclass_is_reported_where_it_is_given_and_not_at_each_heir(changes):
+    source = "class M(type): ...\nclass A({}): ...\nclass B(A): ..."
+    [change] = changes(source.format(""), source.format("metaclass=M"))
+    assert change.startswith("m.A: metaclass")
+
+
+def test_an_unnamed_base_is_no_change_of_its_own(changes):
+    source = "from collections import namedtuple\nclass A(namedtuple('A', 'x')): ..."
+    assert changes("", source) == ["m.A: added (namedtuple, extends m.A@1)"]

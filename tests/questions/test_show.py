@@ -87,7 +87,7 @@ def test_a_typo_gets_a_suggestion(show, typo):
 def test_a_name_like_no_other_says_where_to_look(show, name):
     result = show(name)
     assert result.code == 2
-    assert "`system-model coverage` lists them all" in result.err
+    assert "`system-model coverage` lists its classes" in result.err
     assert "\x1b" not in result.err
 
 

@@ -8,7 +8,7 @@ from extractor.evaluate import wording
 from extractor.evaluate.diff.consequences import Consequences
 from extractor.evaluate.diff.report import Aspect, Consequence
 from extractor.evaluate.diff.sides import Side, Sides
-from extractor.evaluate.members import written
+from extractor.evaluate.members import own_metaclass, written
 from extractor.model.cards import Card, Field, Method
 
 
@@ -58,7 +58,8 @@ def _ancestry(old: Card, new: Card, sides: Sides, consequences: Consequences) ->
     for phrase in phrases:
         first = phrase is phrases[0]
         yield Aspect("parents", phrase, (*consequences.of_new_parents(old, new),) if first else ())
-    if old.metaclass != new.metaclass and sides.name_today(old.metaclass) != new.metaclass:
+    is_own = own_metaclass(old, sides.before.index) or own_metaclass(new, sides.now.index)
+    if is_own and new.metaclass not in (old.metaclass, sides.name_today(old.metaclass)):
         before, after = ([card.metaclass] if card.metaclass else [] for card in (old, new))
         yield Aspect("kind", wording.changed_fact("metaclass", before, after))
 

@@ -28,7 +28,7 @@ def compare(
         *comparison.changed(Consequences(comparison.sides, catch_keywords)),
         *comparison.added_and_removed(),
     ]
-    changes.sort(key=lambda change: (change.unit, change.kind != "dependency", change.name))
+    changes.sort(key=lambda change: (change.unit, change.rank, change.name))
     return Difference(
         against=against, changes=tuple(changes), not_compared=comparison.not_compared()
     )
@@ -64,12 +64,12 @@ class _Comparison:
         sides = self.sides
         kept_before, kept_now = ({pair[side].id for pair in sides.pairs} for side in (0, 1))
         for card in sides.now.model.cards:
-            wanted = card.id not in kept_now and self._selects(card.path)
+            wanted = _is_alone(card, kept_now) and self._selects(card.path)
             if wanted and all(map(self._seen_before, _paths(card))):
                 phrase = wording.added(card.kind, card.bases)
                 yield _change(card, card.unit, Aspect("added", phrase))
         for card in sides.before.model.cards:
-            wanted = card.id not in kept_before and self._selects(self._today(card.path))
+            wanted = _is_alone(card, kept_before) and self._selects(self._today(card.path))
             if wanted and all(map(self._seen_now, _paths(card))):
                 aspect = Aspect("removed", wording.removed())
                 yield _change(card, sides.unit_today(card.unit), aspect)
@@ -128,6 +128,11 @@ class _Comparison:
 
 
 _MAY_BE = "not there, but it may be {}, which could not be read"
+
+
+def _is_alone(card: Card, paired: set[str]) -> bool:
+    """An unnamed base comes and goes with the class that extends it."""
+    return card.id not in paired and "unnamed" not in card.flags
 
 
 def _paths(card: Card) -> tuple[str, ...]:

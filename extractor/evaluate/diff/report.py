@@ -20,6 +20,7 @@ ChangeKind = Literal[
     "method",
     "dependency",
 ]
+_OF_A_MEMBER = ("field", "attribute", "method")
 
 
 class Consequence(Struct, frozen=True):
@@ -48,6 +49,11 @@ class Change(Struct, frozen=True, kw_only=True):
     line: int
     message: Phrase
     consequences: tuple[Consequence, ...] = ()
+
+    @property
+    def rank(self) -> int:
+        """A reviewer wants dependencies first, then whole classes, then their members."""
+        return 0 if self.kind == "dependency" else 2 if self.kind in _OF_A_MEMBER else 1
 
 
 class NotCompared(Struct, frozen=True):

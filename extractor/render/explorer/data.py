@@ -11,6 +11,7 @@ from extractor.graph.index import Index
 from extractor.model.cards import Attribute, Card, Field, Method
 from extractor.model.tree import Model, Module
 from extractor.render.facts import USED_AS, details, role_explanation, traits
+from extractor.render.markdown import without_roles
 
 
 def explorer_data(selected: Model, index: Index) -> dict[str, Any]:
@@ -66,7 +67,7 @@ def _sites(
 
 def _class(class_id: str, index: Index, ids: _Numbering, paths: _Numbering) -> dict[str, Any]:
     if card := index.cards.get(class_id):
-        return _card(card, ids, paths)
+        return _card(card, index, ids, paths)
     if (known := index.outside.get(class_id)) is None:
         return {"name": class_id, "short": class_id, "incomplete": True}
     return {
@@ -79,7 +80,7 @@ def _class(class_id: str, index: Index, ids: _Numbering, paths: _Numbering) -> d
     }
 
 
-def _card(card: Card, ids: _Numbering, paths: _Numbering) -> dict[str, Any]:
+def _card(card: Card, index: Index, ids: _Numbering, paths: _Numbering) -> dict[str, Any]:
     return {
         "name": card.name,
         "short": card.short_name,
@@ -88,9 +89,9 @@ def _card(card: Card, ids: _Numbering, paths: _Numbering) -> dict[str, Any]:
         "kind": card.kind,
         "path": paths[card.path],
         "line": card.line,
-        "summary": card.summary,
+        "summary": without_roles(card.summary),
         "traits": traits(card),
-        "details": list(details(card)),
+        "details": list(details(card, index)),
         "role": card.role,
         "basis": card.role_basis,
         "why": role_explanation(card),
@@ -111,5 +112,5 @@ def _member(member: Member) -> list[object]:
     private = not isinstance(member, Field) and member.visibility == "private"
     before = "".join(f"{sort} " for sort in member.sorts) if isinstance(member, Method) else ""
     after = written(member)[len(before) + len(member.name) :]
-    summary = member.summary if isinstance(member, Method) else ""
+    summary = without_roles(member.summary) if isinstance(member, Method) else ""
     return [section, member.name, before, after, int(private), summary]

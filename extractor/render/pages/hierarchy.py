@@ -68,15 +68,19 @@ class _Forest:
         known = self._index.outside.get(class_id)
         return known is None or known.error or not known.mro_complete
 
-    def _lineage(self, class_id: str) -> tuple[bool, int]:
+    def _lineage(self, class_id: str) -> tuple[bool, bool, int]:
         card = self._index.cards.get(class_id)
-        return class_id in self._own, len(card.mro) if card else 0
+        is_mixin = card is not None and card.role == "mixin"
+        return class_id in self._own, not is_mixin, len(card.mro) if card else 0
 
     def split(self) -> dict[str, list[Edges]]:
         """The edges of each diagram, by the class at its top."""
         trees: dict[str, list[Edges]] = {}
         below: dict[str, Edges] = {}
         for node in reversed(self.order):
+            if not self._children[node]:
+                below[node] = []
+                continue
             branches = {child: below.pop(child) for child in self._children[node]}
             leaves = [child for child in branches if not self._children[child]]
             crowd: list[Edges] = []
@@ -117,20 +121,25 @@ class _Forest:
             has_more = key in self._continued and key not in parents
             return Node(self._links.label(key), "focus" if has_more else None)
 
-        nodes = {key: node(key) for edge in edges for key in reversed(edge)}
+        keys = dict.fromkeys([key for child, parent in edges for key in (parent, child)])
+        nodes = {key: node(key) for key in keys}
         return fence(flowchart(nodes, edges), "mermaid")
 
 
 def _size(edges: Edges) -> int:
-    return len({node for edge in edges for node in edge})
+    return len(set().union(*edges))
 
 
 def _packed(branches: list[Edges]) -> list[Edges]:
     """Join branches, in order, into as few diagrams as will hold them."""
     parts: list[Edges] = []
+    nodes: set[str] = set()
     for branch in branches:
-        if parts and _size(parts[-1] + branch) <= MAX_NODES:
+        more = nodes.union(*branch)
+        if parts and len(more) <= MAX_NODES:
             parts[-1] += branch
+            nodes = more
         else:
             parts.append(list(branch))
+            nodes = set().union(*branch)
     return parts

@@ -1,7 +1,8 @@
 """The index of a unit, and that of a workspace with several."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
 
 from msgspec import Struct
 
@@ -9,7 +10,8 @@ from extractor.model.cards import Card
 from extractor.model.tree import Unit
 from extractor.render.markdown import code, escape
 from extractor.render.pages.cards import shortened, summary
-from extractor.render.pages.extension import ExtensionPoint, Implementers, is_extension_point
+from extractor.render.pages.extension import ExtensionPoint, Implementers
+from extractor.render.pages.names import enclosing
 from extractor.render.pages.overview import (
     Overview,
     package_overview,
@@ -20,7 +22,8 @@ from extractor.render.pages.package import Table, one_line_summary, table
 from extractor.render.pages.site import INDEX, MAX_LINKS, Links, Package, Site, capped
 
 _MAX_ROWS = 300
-_MAX_POINTS = 150
+_TOO_MANY_FOR_KEYS = 400
+_MANY_PACKAGES = 30
 _MAX_DEPTH = 10
 _KEY_CLASSES = 4
 _MAIN_BASES = 15
@@ -40,11 +43,13 @@ class IndexView(Struct, frozen=True, kw_only=True):
     overview: Overview | None = None
     packages: Table | None = None
     extension_points: Sequence[ExtensionPoint] = ()
+    informal_points: Sequence[ExtensionPoint] = ()
     main_bases: Table | None = None
     entry_points: Table | None = None
     exceptions: Sequence[str] = ()
     values: Table | None = None
     gaps: Sequence[str] = ()
+    all_packages: Table | None = None
 
 
 def workspace_view(site: Site, links: Links) -> WorkspaceView:
@@ -63,27 +68,36 @@ def workspace_view(site: Site, links: Links) -> WorkspaceView:
 def index_view(site: Site, unit: Unit, implementers: Implementers) -> IndexView:
     links = Links(site, unit.name, INDEX)
     cards = site.cards_of(unit.name)
-    needs = sorted({target for _, (target, _) in site.dependencies[unit.name]} - {unit.name})
-    points = [implementers.view(card, links) for card in cards if is_extension_point(card)]
-    if len(points) > _MAX_POINTS:
-        points[_MAX_POINTS:] = [ExtensionPoint("… and more", "", [])]
-    packages = [_package_row(unit, p, links) for p in site.packages(unit.name).values()]
-    values = [_value_row(card, links) for card in cards if card.value]
+    needs = {target for to in site.dependencies[unit.name].values() for target, _ in to}
+    packages = site.packages(unit.name)
+    every = _package_table(unit, {name: [each] for name, each in packages.items()}, links)
+    main = _main_packages(packages)
+    concrete = [card for card in cards if not implementers.is_point(card)]
+    values = [_value_row(c, links) for c in cards if c.value and "unnamed" not in c.flags]
     gaps = sorted({(gap.path, gap.reason) for gap in site.gaps[unit.name]})
+    gap_lines = [
+        f"{links.to_file(path, _in_unit(path, unit))}: {summary(why)}" for path, why in gaps
+    ]
     return IndexView(
         title=escape(unit.name),
         summary=summary(_about(site, unit)),
         workspace=workspace_view(site, links) if unit.path == "." and site.is_tree else None,
-        depends_on=[links.to_unit(name) for name in needs],
+        depends_on=[links.to_unit(name) for name in sorted(needs - {unit.name})],
         overview=package_overview(site, unit.name),
-        packages=_table(("Package", "Summary", "Key classes"), packages, limit=len(packages)),
-        extension_points=points,
-        main_bases=_table(("Class", "Summary", "Some subclasses"), _main_bases(cards, links)),
+        packages=_package_table(unit, main, links) if main else every,
+        extension_points=implementers.abstract(cards, links),
+        informal_points=implementers.informal(cards, links),
+        main_bases=_table(("Class", "Summary", "Some subclasses"), _main_bases(concrete, links)),
         entry_points=_table(("Group", "Name", "Target"), _entry_points(unit, cards, links)),
         exceptions=_exception_tree([card for card in cards if card.error], links),
         values=_table(("Class", "Fields", "Summary"), values),
-        gaps=capped([f"{links.to_file(path)}: {summary(why)}" for path, why in gaps], _MAX_ROWS),
+        gaps=capped(gap_lines, _MAX_ROWS),
+        all_packages=every if main else None,
     )
+
+
+def _in_unit(path: str, unit: Unit) -> str:
+    return path.removeprefix(f"{unit.path}/")
 
 
 def _table(columns: Sequence[str], rows: list[list[str]], limit: int = _MAX_ROWS) -> Table | None:
@@ -104,32 +118,52 @@ def _about(site: Site, unit: Unit) -> str:
     return unit.summary or (module.summary if module else "")
 
 
-def _foremost(cards: Iterable[Card], score: Callable[[Card], int], count: int) -> list[Card]:
+def _foremost(cards: Iterable[Card], score: Callable[[Card], Any], count: int) -> list[Card]:
     """Listed by name and not by rank, which would change with every use."""
-    public = [card for card in cards if card.visibility == "public"]
+    public = [card for card in cards if card.visibility == "public" and "unnamed" not in card.flags]
     return sorted(sorted(public, key=score, reverse=True)[:count], key=lambda card: card.name)
 
 
-def _reach(card: Card) -> int:
-    return len(card.subclasses) + len({use.name for use in card.used_by})
+def _importance(card: Card) -> tuple[bool, int]:
+    """A key class does much and is much used. Being re-exported is a sign too."""
+    reach = 1 + len(card.subclasses) + len({use.path for use in card.used_by})
+    is_offered = not card.error and "._" not in card.public_name
+    return is_offered, reach * (1 + len(card.methods)) * (1 + (card.public_name != card.name))
 
 
-def _package_row(unit: Unit, package: Package, links: Links) -> list[str]:
-    cards = [card for part in package.parts.values() for card in part]
-    key = _foremost([card for card in cards if not card.error] or cards, _reach, _KEY_CLASSES)
-    return [
-        links.to_package(unit.name, package.name),
-        one_line_summary(package.module.summary if package.module else ""),
-        _joined([links.to_class_as(card.id, links.site.place(card).title) for card in key]),
-    ]
+def _main_packages(packages: Mapping[str, Package]) -> dict[str, list[Package]]:
+    """Many packages, folded into a few around them. Empty if that is not needed, or no help."""
+    paths = {name: [*enclosing(name), name] for name in packages}
+    deepest = max(map(len, paths.values())) if len(packages) > _MANY_PACKAGES else 0
+    for depth in range(deepest - 1, 0, -1):
+        folded = defaultdict(list)
+        for name, package in packages.items():
+            folded[paths[name][:depth][-1]].append(package)
+        if len(folded) <= _MANY_PACKAGES:
+            return folded if len(folded) > 1 else {}
+    return {}
+
+
+def _package_table(unit: Unit, groups: Mapping[str, list[Package]], links: Links) -> Table | None:
+    rows, count = [], _KEY_CLASSES if len(groups) < _TOO_MANY_FOR_KEYS else 0
+    for name, packages in sorted(groups.items()):
+        cards = [card for each in packages for part in each.parts.values() for card in part]
+        own = next((each.module for each in packages if each.name == name), None)
+        key = [
+            links.to_class_as(card.id, links.site.place(card).title)
+            if card.package == name
+            else links.to_class(card.id)
+            for card in _foremost(cards, _importance, count)
+        ]
+        about = one_line_summary(own.summary if own else "")
+        rows.append([links.to_package(unit.name, name), about, _joined(key)])
+    return _table(("Package", "Summary", "Key classes"), rows, limit=len(rows))
 
 
 def _main_bases(cards: Sequence[Card], links: Links) -> list[list[str]]:
     """Much code is extended by subclassing classes that are not marked abstract."""
     extended = [
-        card
-        for card in cards
-        if len(card.subclasses) >= _MANY_SUBCLASSES and not (card.error or is_extension_point(card))
+        card for card in cards if len(card.subclasses) >= _MANY_SUBCLASSES and not card.error
     ]
     return [
         [

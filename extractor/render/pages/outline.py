@@ -41,6 +41,8 @@ def _outline(page: str, kind: str, card: str) -> Outline:
             label = fact[1]
             texts[label] = fact[2]
         elif not line.startswith(" "):
+            if texts and not line.startswith("<"):
+                continue  # Someone wrote it below the card.
             label = ""
         if label in _MEMBERS and (member := _CODE.search(line)):
             name = _MEMBER_NAME.findall(member[2])[0]

@@ -8,7 +8,7 @@ from msgspec import Struct
 from extractor.render.markdown import fence
 from extractor.render.mermaid import Node, flowchart
 from extractor.render.pages.hierarchy import MAX_NODES
-from extractor.render.pages.names import enclosing
+from extractor.render.pages.names import enclosing, within
 from extractor.render.pages.site import Site
 
 _MAX_EDGES = 30
@@ -25,12 +25,15 @@ class Overview(Struct, frozen=True):
 
 def package_overview(site: Site, unit: str) -> Overview | None:
     """Packages are folded into those around them until the diagram can be read."""
+    if len(site.modules[unit]) == 1:
+        return _module_overview(site, unit)
     inner = {
         (source, target): sites
-        for (source, (target_unit, target)), sites in site.dependencies[unit].items()
+        for source, targets in site.dependencies[unit].items()
+        for (target_unit, target), sites in targets.items()
         if target_unit == unit
     }
-    paths = {name: [*enclosing(name), name] for edge in inner for name in edge}
+    paths = {name: [*enclosing(name), name] for name in _nodes(inner)}
     deepest = depth = max(map(len, paths.values()), default=1)
 
     def folded(depth: int) -> Weights:
@@ -47,12 +50,25 @@ def package_overview(site: Site, unit: str) -> Overview | None:
     return _overview(weights, ["A package stands for those inside it too."] * (depth < deepest))
 
 
+def _module_overview(site: Site, unit: str) -> Overview | None:
+    """For a unit of one package. The package's own module mostly re-exports, and is left out."""
+    [modules] = site.modules[unit].values()
+    names = {m.path: within(m.name, m.package) for m in modules if m.name != m.package}
+    weights: Counter[tuple[str, str]] = Counter()
+    for path, source in names.items():
+        for target_path, sites in site.file_dependencies[path].items():
+            if (target := names.get(target_path, source)) != source:
+                weights[source, target] += sites
+    return _overview(weights, ["These are the modules of its one package."])
+
+
 def unit_dependencies(site: Site) -> Weights:
     weights: Counter[tuple[str, str]] = Counter()
-    for unit, counts in site.dependencies.items():
-        for (_, (target, _)), sites in counts.items():
-            if target != unit:
-                weights[unit, target] += sites
+    for unit, packages in site.dependencies.items():
+        for targets in packages.values():
+            for (target, _), sites in targets.items():
+                if target != unit:
+                    weights[unit, target] += sites
     return weights
 
 

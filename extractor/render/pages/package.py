@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from extractor.model.cards import Card
+from extractor.model.tree import Module
 from extractor.render.markdown import cell, code, escape, paragraphs
 from extractor.render.pages.cards import CardView, card_view, shortened, summary
 from extractor.render.pages.hierarchy import Diagram, diagrams
@@ -13,6 +14,7 @@ from extractor.render.pages.names import within
 from extractor.render.pages.site import INDEX, MAX_LINKS, Links, Package, Site, capped
 
 _MAX_DOC = 20_000
+_MAX_MODULES = 300
 _ONE_LINE = 120
 
 
@@ -30,6 +32,7 @@ class PackageView(Struct, frozen=True):
     doc: str
     parts: list[str]
     depends_on: list[str]
+    modules: Table | None
     tables: list[Table]
     diagrams: list[Diagram]
     cards: list[CardView]
@@ -49,7 +52,7 @@ def package_view(site: Site, unit: str, package: Package, page: str) -> PackageV
     cards = package.parts[page]
     first = page == package.page
     number = list(package.parts).index(page) + 1
-    targets = sorted(to for source, to in site.dependencies[unit] if source == package.name)
+    targets = sorted(site.dependencies[unit][package.name])
     doc = package.module.doc if package.module and first else ""
     return PackageView(
         title=escape(package.title) + ("" if first else f", part {number}"),
@@ -57,6 +60,7 @@ def package_view(site: Site, unit: str, package: Package, page: str) -> PackageV
         doc=paragraphs(shortened(doc, _MAX_DOC)),
         parts=_parts(package, page),
         depends_on=capped([links.to_package(*to) for to in targets if first], MAX_LINKS),
+        modules=_modules(site.modules[unit][package.name], links) if first else None,
         tables=_tables(cards, links),
         diagrams=diagrams(cards, links),
         cards=[card_view(card, links) for card in cards],
@@ -74,18 +78,29 @@ def _parts(package: Package, current: str) -> list[str]:
     return lines
 
 
+def _modules(modules: Sequence[Module], links: Links) -> Table | None:
+    """Those that say what they are for."""
+    rows = [
+        [links.to_file(each.path, within(each.name, each.package)), one_line_summary(each.summary)]
+        for each in modules
+        if each.summary and each.name != each.package
+    ]
+    if len(rows) > _MAX_MODULES:
+        rows[_MAX_MODULES:] = [["… and more", ""]]
+    return table("", ("Module", "Summary"), rows) if rows else None
+
+
 def _tables(cards: Sequence[Card], links: Links) -> list[Table]:
-    """A table for each role, and last the classes that have none."""
+    """The classes that have no role, then a table for each role. Errors come last."""
     rows: dict[str, list[list[str]]] = defaultdict(list)
     for card in cards:
-        bases = ", ".join(code(links.label(base)) for base in card.base_ids)
+        module = "" if card.module == card.package else code(within(card.module, card.package))
+        bases = ", ".join([code(links.label(base)) for base in card.base_ids])
         rows[card.role or ""].append(
-            [links.to_class(card.id), bases, one_line_summary(card.summary)]
+            [links.to_class(card.id), module, bases, one_line_summary(card.summary)]
         )
-    others = "Other classes" if len(rows) > 1 else ""
+    columns = ("Class", "Module", "Bases", "Summary")
     return [
-        table(
-            f"Role: {escape(role)}" if role else others, ("Class", "Bases", "Summary"), rows[role]
-        )
-        for role in sorted(rows, key=lambda role: (not role, role))
+        table(f"Role: {escape(role)}" if role else "", columns, rows[role])
+        for role in sorted(rows, key=lambda role: (role == "error", role))
     ]

@@ -19,6 +19,7 @@ from extractor.render.pages.names import page_stems, slugs, within
 INDEX = "index.md"
 MAX_LINKS = 40
 MAX_MEMBERS = 300
+_OF_A_CARD = ("ancestry", "members")
 _PAGE_WEIGHT = 240_000
 """An estimate in bytes, with room to spare below the limit of 400 KB."""
 
@@ -34,6 +35,9 @@ class Place:
     """Tells the card from the others of its package."""
     label: str
     """Tells it from the others of its unit."""
+    unit: str
+    from_own_page: str
+    from_own_unit: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,11 +67,11 @@ class Site:
         self.units_with_source = {file.unit for file in index.model.files}
         self.is_tree = len(self.units_with_source) > 1
         self._packages: dict[str, dict[str, Package]] = {}
-        self._places: dict[str, Place] = {}
-        self._own_modules: dict[str, dict[str, Module]] = defaultdict(dict)
+        self.places: dict[str, Place] = {}
+        self.roots = {known.name for known in index.model.outside if known.root}
+        self.modules: dict[str, dict[str, list[Module]]] = defaultdict(lambda: defaultdict(list))
         for module in index.model.modules:
-            if module.package == module.name:
-                self._own_modules[module.unit].setdefault(module.name, module)
+            self.modules[module.unit][module.package].append(module)
 
     def folder(self, unit_path: str) -> str:
         return posixpath.normpath(f"{unit_path}/{self.config.output}")
@@ -82,32 +86,57 @@ class Site:
         return self._packages[unit]
 
     def place(self, card: Card) -> Place:
-        if card.id not in self._places:
+        if card.id not in self.places:
             self.packages(card.unit)
-        return self._places[card.id]
+        return self.places[card.id]
 
     @cached_property
-    def dependencies(self) -> dict[str, Counter[tuple[str, Group]]]:
-        """For each unit, the number of sites at which one of its packages depends on a group."""
+    def file_dependencies(self) -> dict[str, Counter[str]]:
+        """By path, the number of sites at which it depends on each other path."""
+        counts: dict[str, Counter[str]] = defaultdict(Counter)
+        for each in dependencies(self.index.model):
+            counts[each.path][each.target_path] += 1
+        return counts
+
+    @cached_property
+    def dependencies(self) -> dict[str, dict[str, Counter[Group]]]:
+        """By unit and package, the number of sites at which it depends on each other group."""
         group = {module.path: (module.unit, module.package) for module in self.index.model.modules}
-        files = Counter((found.path, found.target_path) for found in dependencies(self.index.model))
-        counts: dict[str, Counter[tuple[str, Group]]] = defaultdict(Counter)
-        for (path, target_path), sites in files.items():
-            source, target = group.get(path), group.get(target_path)
-            if source and target and source != target:
-                counts[source[0]][source[1], target] += sites
+        counts: dict[str, dict[str, Counter[Group]]] = defaultdict(lambda: defaultdict(Counter))
+        for path, source in group.items():
+            for target_path, sites in self.file_dependencies[path].items():
+                if (target := group.get(target_path, source)) != source:
+                    counts[source[0]][source[1]][target] += sites
         return counts
 
     @cached_property
     def gaps(self) -> dict[str, list[Gap]]:
-        unit_of = {file.path: file.unit for file in self.index.model.files}
+        """By unit, without those of the classes that pages leave out."""
+        model = self.index.model
+        unit_of = {file.path: file.unit for file in model.files}
+        hidden = {(card.path, card.line) for card in model.cards if card.id not in self.cards}
         gaps = defaultdict(list)
-        for gap in self.index.model.gaps:
-            gaps[unit_of.get(gap.path, "")].append(gap)
+        for gap in model.gaps:
+            if gap.kind not in _OF_A_CARD or (gap.path, gap.line) not in hidden:
+                gaps[unit_of.get(gap.path, "")].append(gap)
         return gaps
 
+    @cached_property
+    def gaps_at(self) -> dict[tuple[str, int], list[str]]:
+        """What is not known of the class at each path and line."""
+        reasons = defaultdict(list)
+        for gap in self.index.model.gaps:
+            if gap.kind in _OF_A_CARD:
+                reasons[gap.path, gap.line].append(gap.reason)
+        return reasons
+
     def _lay_out(self, unit: str) -> dict[str, Package]:
-        modules = self._own_modules[unit]
+        modules = {
+            package: own
+            for package, members in self.modules[unit].items()
+            for own in reversed(members)
+            if own.name == package
+        }
         grouped: dict[str, list[Card]] = {name: [] for name, own in modules.items() if own.doc}
         cards = self.cards_of(unit)
         for card in cards:
@@ -127,12 +156,11 @@ class Site:
             for page, part in parts.items():
                 for card in part:
                     own = short[card.id]
-                    self._places[card.id] = Place(
-                        page,
-                        anchor=f"class-{anchors[card.name].removeprefix(f'{prefix}.')}",
-                        title=own if in_package[own] == 1 else within(card.name, name),
-                        label=own if in_unit[own] == 1 else card.public_name,
-                    )
+                    anchor = f"class-{anchors[card.name].removeprefix(f'{prefix}.')}"
+                    title = own if in_package[own] == 1 else within(card.name, name)
+                    label = own if in_unit[own] == 1 else card.public_name
+                    near, far = f"[{code(title)}](#{anchor})", f"[{code(label)}]({page}#{anchor})"
+                    self.places[card.id] = Place(page, anchor, title, label, unit, near, far)
         return packages
 
 
@@ -144,7 +172,6 @@ class Links:
         self._unit = unit
         self._page = page
         self._folder = site.folder(site.units[unit].path if unit else ".")
-        self._to_classes: dict[str, str] = {}
         self._to_files: dict[str, str] = {}
 
     def label(self, class_id: str) -> str:
@@ -159,9 +186,10 @@ class Links:
         return place.title if place.page == self._page else place.label
 
     def to_class(self, class_id: str) -> str:
-        if class_id not in self._to_classes:
-            self._to_classes[class_id] = self.to_class_as(class_id, self.label(class_id))
-        return self._to_classes[class_id]
+        place = self.site.places.get(class_id)
+        if place is None or place.unit != self._unit:
+            return self.to_class_as(class_id, self.label(class_id))
+        return place.from_own_page if place.page == self._page else place.from_own_unit
 
     def to_class_as(self, class_id: str, label: str) -> str:
         """A class without a card on some page is named, but not linked."""
@@ -175,9 +203,9 @@ class Links:
 
     def to_classes(self, class_ids: Iterable[str], limit: int = MAX_LINKS) -> list[str]:
         """Sorted by name, without repeats, and without the classes that pages leave out."""
-        hidden = self.site.index.cards.keys()
-        shown = {i for i in class_ids if i in self.site.cards or i not in hidden}
-        return capped(sorted(map(self.to_class, shown)), limit)
+        shown, known = self.site.cards, self.site.index.cards
+        links = [self.to_class(i) for i in set(class_ids) if i in shown or i not in known]
+        return capped(sorted(links, key=_by_label) if len(links) > 1 else links, limit)
 
     def to_package(self, unit: str, name: str) -> str:
         package = self.site.packages(unit).get(name)
@@ -188,12 +216,12 @@ class Links:
     def to_unit(self, unit: str) -> str:
         return f"[{escape(unit)}]({self._href(unit, INDEX)})"
 
-    def to_file(self, path: str) -> str:
+    def to_file(self, path: str, label: str = "") -> str:
         if path not in self._to_files:
             base = self.site.config.source_url
             target = f"{base.rstrip('/')}/{quote(path)}" if base else self._relative(path)
-            self._to_files[path] = f"[{escape(path.rpartition('/')[2])}]({target})"
-        return self._to_files[path]
+            self._to_files[path] = target
+        return f"[{code(label or path.rpartition('/')[2])}]({self._to_files[path]})"
 
     def _in_unit(self, unit: str) -> str:
         return "" if unit == self._unit else f" ({escape(unit)})"
@@ -210,6 +238,11 @@ class Links:
 def capped(lines: Sequence[str], limit: int) -> list[str]:
     """The rest is not counted: a count would change with every class, and merge wrongly."""
     return [*lines[:limit], "… and more"] if len(lines) > limit else list(lines)
+
+
+def _by_label(link: str) -> str:
+    """`Rule` before `RuleFactory`."""
+    return link.replace("`", " ")
 
 
 def _parts(cards: list[Card]) -> Iterator[list[Card]]:
