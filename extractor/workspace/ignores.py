@@ -36,6 +36,8 @@ class Patterns:
 
     def verdict(self, path: str) -> bool | None:
         """What the last line that matches says, if any does. A folder's path ends in a slash."""
+        if not self._patterns:
+            return None
         if not self._reach_below:
             path += _FOLDER if path.endswith("/") else f"/{_FILE}"
         return next((p.include for p in self._patterns if p.match_file(path)), None)
@@ -73,6 +75,8 @@ class GitIgnores:
 
     def ignores(self, path: str) -> bool:
         """A folder's path ends in a slash, and is asked about before what it holds."""
+        if not self._layers:
+            return False
         parent = path[: path.rfind("/", 0, -1) + 1]
         if parent not in self._matched and not self._matches(path):
             return False

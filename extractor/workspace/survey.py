@@ -1,9 +1,11 @@
 """Walk a workspace: which files are source, which folders are units, and what is left out."""
 
 import os
-from collections.abc import Collection, Iterable
+import re
+from collections.abc import Collection
 from dataclasses import dataclass
-from fnmatch import fnmatchcase
+from fnmatch import fnmatchcase, translate
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +21,10 @@ PACKAGE_MARK = "__init__.py"
 PLUGIN_FOLDERS = ("plugins", "packages")
 SOURCE_FOLDERS = ("src", "lib")
 _NEVER_SOURCE = {".git", ".hg", ".svn", "__pycache__", ".system-model"}
+_ODD = re.compile(r"[\ufffd\n\r\\]")
 _ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
+_PROJECT_FILES = tuple(glob for each in LANGUAGES.values() for glob in each.project_files)
+_INSTALLED = tuple(f"/{path}" for each in LANGUAGES.values() for path in each.installed_folders)
 _UNLESS_A_PACKAGE = {
     "venv": "virtual environment",
     "site-packages": "virtual environment",
@@ -33,20 +38,21 @@ _UNLESS_A_PACKAGE = {
 
 def has_project_file(names: Collection[str]) -> bool:
     # In a package, setup.py is just a module.
-    names = [name for name in names if name != "setup.py" or PACKAGE_MARK not in names]
-    return any(
-        _matches(n, language.project_files) for language in LANGUAGES.values() for n in names
-    )
+    marks = filter(_any_of(_PROJECT_FILES).match, names)
+    return any(name != "setup.py" or PACKAGE_MARK not in names for name in marks)
 
 
-def _matches(name: str, patterns: Iterable[str]) -> bool:
-    return any(fnmatchcase(name, pattern) for pattern in patterns)
+@cache
+def _any_of(globs: tuple[str, ...]) -> re.Pattern[str]:
+    return re.compile("|".join(map(translate, globs)) or "(?!)")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class _Folder:
     path: str
-    """"" for the root, else ending in a slash."""
+    """Empty for the root, else ending in a slash."""
+    entries: dict[str, os.DirEntry[bytes]] | None
+    """None if it cannot be listed."""
     in_code: bool = False
     """Below a package or source folder, where names such as `build` are the code's own."""
     holds_plugins: bool = False
@@ -62,10 +68,12 @@ class Survey:
         self.unit_folders: list[str] = []
         self.left_out: dict[str, str] = {}
         self._root = root
+        self._place = os.fsencode(root) + b"/"
         self._toward = toward
         self._git = GitIgnores(root, inherit=not alone)
         chosen = LANGUAGES if config.languages is None else config.languages
         self._languages = {s: LANGUAGES[name] for name in chosen for s in LANGUAGES[name].suffixes}
+        self._test_folders = {f for each in self._languages.values() for f in each.test_folders}
         self._included = [_clean(pattern) for pattern in config.include]
         try:
             self._include = Patterns(self._included, reach_below=True)
@@ -74,15 +82,19 @@ class Survey:
             raise SystemModelError(
                 f"{config_file(root)}: {error}. Write `include` and `exclude` as in .gitignore."
             ) from error
-        pending = [_Folder("")]
+        pending = [_Folder("", self._listing(""))]
         while pending:
             pending += self._visit(pending.pop())
 
-    def _visit(self, folder: _Folder) -> list[_Folder]:
+    def _listing(self, path: str) -> dict[str, os.DirEntry[bytes]] | None:
         try:
-            with os.scandir(os.fsencode(self._root) + b"/" + folder.path.encode()) as listing:
-                entries = {entry.name.decode(errors="replace"): entry for entry in listing}
+            with os.scandir(self._place + path.encode()) as listing:
+                return {entry.name.decode(errors="replace"): entry for entry in listing}
         except OSError:
+            return None
+
+    def _visit(self, folder: _Folder) -> list[_Folder]:
+        if (entries := folder.entries) is None:
             if self._languages and not folder.left_out:  # Reading it will fail too, as a gap.
                 self.files[folder.path[:-1] or "."] = next(iter(self._languages.values()))
             return []
@@ -91,56 +103,51 @@ class Survey:
         is_project = not folder.in_code and has_project_file(entries)
         if is_project and folder.path:
             self.unit_folders.append(folder.path[:-1])
-        in_code = folder.in_code or (PACKAGE_MARK in entries and not is_project)
-        here = _Folder(folder.path, in_code, folder.holds_plugins and not in_code, folder.left_out)
+        if PACKAGE_MARK in entries and not is_project:
+            folder.in_code, folder.holds_plugins = True, False
         below = []
         for name, entry in entries.items():
             path = folder.path + name
             if name in _NEVER_SOURCE or not (self._toward == "." or is_within(self._toward, path)):
                 continue
             if entry.is_dir(follow_symlinks=False):
-                if child := self._take_folder(here, name, entry):
+                if child := self._take_folder(folder, name):
                     below.append(child)
-            elif language := self._languages.get(os.path.splitext(name)[1]):
-                self._take_file(here, name, entry, language, entries)
+            elif language := self._languages.get(name[name.rfind(".") :]):
+                self._take_file(folder, name, entry, language, entries)
             elif entry.is_symlink() and os.path.isdir(entry.path):
                 self.left_out[path] = "link"
         return below
 
-    def _take_folder(self, parent: _Folder, name: str, entry: os.DirEntry[bytes]) -> _Folder | None:
+    def _take_folder(self, parent: _Folder, name: str) -> _Folder | None:
         path = parent.path + name
         reason = self._refusal(f"{path}/")
+        entries = None if reason else self._listing(path)
         if not reason and not self._include.verdict(f"{path}/"):
-            reason = parent.left_out or self._default_for_folder(parent, name, entry)
+            reason = parent.left_out or self._default_for_folder(parent, name, entries or ())
             if reason and self._may_include_below(path):
-                return _Folder(f"{path}/", parent.in_code, left_out=reason)
+                return _Folder(f"{path}/", entries, parent.in_code, left_out=reason)
         if reason:
             self.left_out[path] = reason
             return None
         if parent.holds_plugins:
             self.unit_folders.append(path)
         in_code = parent.in_code or name in SOURCE_FOLDERS
-        return _Folder(f"{path}/", in_code, name in PLUGIN_FOLDERS and not in_code)
+        return _Folder(f"{path}/", entries, in_code, name in PLUGIN_FOLDERS and not in_code)
 
-    def _default_for_folder(
-        self, parent: _Folder, name: str, entry: os.DirEntry[bytes]
-    ) -> str | None:
-        def holds(mark: str) -> bool:
-            return os.path.exists(entry.path + b"/" + mark.encode())
-
-        if any(map(holds, _ENVIRONMENT_MARKS)):
+    def _default_for_folder(self, parent: _Folder, name: str, holds: Collection[str]) -> str | None:
+        if not _ENVIRONMENT_MARKS.isdisjoint(holds):
             return "virtual environment"
-        for language in LANGUAGES.values():
-            if any(f"/{parent.path}{name}".endswith(f"/{f}") for f in language.installed_folders):
-                return "installed packages"
+        if f"/{parent.path}{name}".endswith(_INSTALLED):
+            return "installed packages"
         if self._git.ignores(f"{parent.path}{name}/"):
             return "ignored by git"
         if name.startswith("."):
             return "hidden"
         is_own = parent.in_code or parent.holds_plugins
-        if any(name in language.test_folders for language in self._languages.values()):
+        if name in self._test_folders:
             return None if is_own and name != "tests" else "tests"
-        if name in _UNLESS_A_PACKAGE and not holds(PACKAGE_MARK):
+        if name in _UNLESS_A_PACKAGE and PACKAGE_MARK not in holds:
             return None if is_own and name != "node_modules" else _UNLESS_A_PACKAGE[name]
         return None
 
@@ -164,8 +171,8 @@ class Survey:
         siblings: Collection[str],
     ) -> None:
         path = folder.path + name
-        stem, suffix = os.path.splitext(name)
-        preferred = language.suffixes[: language.suffixes.index(suffix)]
+        stem, dot, ending = name.rpartition(".")
+        preferred = language.suffixes[: language.suffixes.index(dot + ending)]
         if any(stem + other in siblings for other in preferred):
             return
         reason = self._refusal(path) or self._not_a_plain_file(entry)
@@ -176,7 +183,7 @@ class Survey:
                 reason = "ignored by git"
             elif name.startswith("."):
                 reason = "hidden"
-            elif _matches(name, language.test_files):
+            elif _any_of(language.test_files).match(name):
                 reason = "tests"
         if reason:
             self.left_out[path] = reason
@@ -185,7 +192,7 @@ class Survey:
 
     def _refusal(self, path: str) -> str | None:
         """The reasons that `include` does not overrule."""
-        if "\ufffd" in path or any(map(path.__contains__, "\n\r\\")):
+        if _ODD.search(path):
             return "odd name"
         return "excluded" if self._exclude.verdict(path) else None
 

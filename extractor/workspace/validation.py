@@ -34,23 +34,27 @@ def read_text(path: Path) -> str:
 
 def validated(raw: object, record: type[T], place: str) -> T:
     """Convert parsed TOML or YAML. `place` names the file, and the part of it, in errors."""
-    _reject_unknown_keys(raw, shapes.type_info(record), place, "")
+    _reject_unknown_words(raw, shapes.type_info(record), place, "")
     try:
         return msgspec.convert(raw, record)
     except msgspec.ValidationError as error:
         cause, _, key = str(error).replace(" | null", "").partition(" - at `$")
+        cause = cause.replace(r"`str` matching regex '\\S'", "some text")
         where = f" `{re.sub(r'^[.]|`$', '', key)}`:" if key else ""
         raise SystemModelError(f"{place}:{where} {cause}. Correct that value.") from error
 
 
-def _reject_unknown_keys(raw: object, shape: shapes.Type, place: str, table: str) -> None:
+def _reject_unknown_words(raw: object, shape: shapes.Type, place: str, table: str) -> None:
     match shape, raw:
         case shapes.UnionType(), _:
             for member in shape.types:
-                _reject_unknown_keys(raw, member, place, table)
+                _reject_unknown_words(raw, member, place, table)
         case shapes.VarTupleType() | shapes.ListType(), list():
             for number, item in enumerate(raw):
-                _reject_unknown_keys(item, shape.item_type, place, f"{table}[{number}]")
+                _reject_unknown_words(item, shape.item_type, place, f"{table}[{number}]")
+        case shapes.LiteralType(), str() if raw not in shape.values:
+            choices = ", ".join(map(str, shape.values))
+            raise SystemModelError(f"{place}: `{table}` is {raw!r}. Write one of: {choices}.")
         case shapes.StructType(), dict():
             known = {field.encode_name: field.type for field in shape.fields}
             for key, value in raw.items():
@@ -58,4 +62,4 @@ def _reject_unknown_keys(raw: object, shape: shapes.Type, place: str, table: str
                 if key not in known:
                     hint = did_you_mean(str(key), known) or f" Known: {', '.join(sorted(known))}."
                     raise SystemModelError(f"{place}: unknown key `{dotted}`.{hint}")
-                _reject_unknown_keys(value, known[key], place, dotted)
+                _reject_unknown_words(value, known[key], place, dotted)

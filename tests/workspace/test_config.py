@@ -1,11 +1,14 @@
 import re
 from pathlib import Path
+from typing import Annotated, Literal
 
 import msgspec
 import pytest
 
 from extractor.model.config import Config
+from extractor.model.errors import SystemModelError
 from extractor.workspace.config import load_config
+from extractor.workspace.validation import validated
 
 
 @pytest.mark.parametrize(
@@ -87,3 +90,20 @@ def test_the_manual_has_every_key():
     manual = (Path(__file__).parents[2] / "docs/config.md").read_text()
     listed = re.findall(r"^\| `([a-z-]+)` \|", manual, re.MULTILINE)
     assert set(listed) == {field.encode_name for field in msgspec.structs.fields(Config)}
+
+
+class Choice(msgspec.Struct):
+    level: Literal["low", "high"] | None = None
+    name: Annotated[str, msgspec.Meta(pattern=r"\S")] = "x"
+
+
+@pytest.mark.parametrize(
+    ("raw", "words"),
+    [
+        ({"level": "HIGH"}, "`level` is 'HIGH'. Write one of: high, low."),
+        ({"name": " "}, "`name`: Expected some text."),
+    ],
+)
+def test_a_wrong_value_is_told_what_would_do(raw, words):
+    with pytest.raises(SystemModelError, match=re.escape(words)):
+        validated(raw, Choice, "file")

@@ -4,8 +4,10 @@ import codecs
 import re
 
 from extractor.languages.base import UnreadableError
+from extractor.languages.python.reading.strings import blank
 
 _CODING_LINE = re.compile(rb"(?:[ \t\f]*(?:#.*)?\n)??[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)")
+_STRAY_BYTE = re.compile("[\udc80-\udcff]")
 _EMACS_SUFFIX = re.compile(r"^(utf-8|latin-1|iso-8859-1|iso-latin-1)-.*")
 
 
@@ -22,6 +24,8 @@ def decode(data: bytes) -> str:
     elif declared := _CODING_LINE.match(data):
         encoding = _EMACS_SUFFIX.sub(r"\1", declared[1].decode().lower().replace("_", "-"))
     try:
+        if encoding == "utf-8":
+            return _utf8(data)
         text = data.decode(encoding.removeprefix("iso-") if "latin" in encoding else encoding)
         text.encode()  # Some codecs can yield half a surrogate pair.
     except LookupError:
@@ -31,3 +35,13 @@ def decode(data: bytes) -> str:
         reason = f"not valid {encoding}; save it as UTF-8, or name its encoding in a coding line"
         raise UnreadableError(reason, line) from None
     return text
+
+
+def _utf8(data: bytes) -> str:
+    try:
+        return data.decode()
+    except UnicodeDecodeError:  # Up to 3.13, CPython imports a file with any bytes in a comment.
+        code, strings = blank(data.decode(errors="surrogateescape"))
+        if _STRAY_BYTE.search(code + "".join(strings)):
+            raise
+        return data.decode(errors="replace")

@@ -13,6 +13,8 @@ from extractor.languages.python.reading.sparing import Vocabulary
 from extractor.languages.python.reading.suspicion import looks_wrong
 
 _TREES = Trees()
+_FLAT_IMPORT = re.compile(r"from[\w .]{1,999}\bimport\s*\(?[\w ,]*\)?")
+_DECLARES = re.compile(r"\b(?:class|import)\b")
 
 
 class _Placed(NamedTuple):
@@ -52,12 +54,15 @@ def _placed(lines: list[Line], *, is_case: bool, in_function: bool) -> Iterator[
 
 def _keep_within_limit(line: Line, vocabulary: Vocabulary) -> Loss | None:
     """libcst's parser recurses on chains, and kills the process when the stack is full."""
-    if len(line.code) <= MAX_STATEMENT:
+    if len(line.code) <= MAX_STATEMENT or _FLAT_IMPORT.fullmatch(line.code):
         return None
-    may_matter = vocabulary.makes_class(line.code) or line.keyword in ("class", "import", "from")
-    line.code = shortened(line)
-    reason = "a statement that may make a class is too long to read; split it"
-    return Loss(line.number, reason, may_hide_class=True) if may_matter else None
+    line.code, dropped = shortened(line)
+    if vocabulary.makes_class(dropped) or _DECLARES.search(dropped):
+        reason = "a statement that may make a class is too long to read; split it"
+        return Loss(line.number, reason, may_hide_class=True)
+    if line.keyword == "def" or ";" in dropped:
+        return Loss(line.number, "this line is too long to read whole; split it", False)
+    return None
 
 
 def _phrase(placed: _Placed, code: str, source: Source) -> Phrase | None:
@@ -79,6 +84,6 @@ def _loss(placed: _Placed, vocabulary: Vocabulary) -> Loss:
             raise conflict_error(line.number)
         is_old = re.match(r"(print|exec)\s", code)
         raise syntax_error("Python 2 is not read" if is_old else "not valid Python", line.number)
-    binds_a_call = not placed.in_function and re.search(r"=.*\w\s*\(|\bimport\b", code) is not None
-    may_hide_class = binds_a_call or vocabulary.makes_class(code)
+    binds_a_call = not placed.in_function and re.search(r"[\w\])]\s*\(", code.partition("=")[2])
+    may_hide_class = bool(binds_a_call or _DECLARES.search(code) or vocabulary.makes_class(code))
     return Loss(line.number, "the parser rejects this statement; rewrite it", may_hide_class)

@@ -28,6 +28,8 @@ def repairs(line: Line) -> Iterator[str]:
     code = line.code
     if line.keyword == "class":
         yield (code := _keywords_last(code))
+    # `(x): int = 1` binds x, but does not annotate it.
+    yield (code := re.sub(r"^(\(+[\w. ]+\)+) *:[^=;]*", r"\1", code))
     yield re.sub(r'"\d+"(?:\s*"\d+")+', " ... ", code)  # Very long runs of strings.
 
 
@@ -40,22 +42,28 @@ def stand_in(line: Line) -> str:
     return f"{_STAND_INS.get(line.keyword, '')} pass".lstrip()
 
 
-def shortened(line: Line) -> str:
-    """The line with its largest brackets emptied, or else with no value."""
+def shortened(line: Line) -> tuple[str, str]:
+    """The line with its largest brackets emptied, or else with no value; and the code that went."""
+    if header := re.match(r"(?:async\s+)?def\s+\w{1,999}", line.code):
+        return f"{header[0]}(*_):{'' if line.block else ' pass'}", line.code
     open_brackets: list[list[str]] = [[]]
+    dropped = []
     for piece in re.split(r"([][(){}])", line.code):
         if piece in ("(", "[", "{"):
             open_brackets.append([piece])
         elif piece in (")", "]", "}") and len(open_brackets) > 1:
             text = "".join(open_brackets.pop())
-            inner = text if len(text) < MAX_STATEMENT // 2 else f"{text[0]}*...,"
-            open_brackets[-1].append(inner + piece)
+            if len(text) >= MAX_STATEMENT // 2:
+                dropped.append(text)
+                text = f"{text[0]}*...,"
+            open_brackets[-1].append(text + piece)
         else:
             open_brackets[-1].append(piece)
-    if len(code := "".join(open_brackets[0])) <= MAX_STATEMENT:
-        return code
-    target = re.match(r"[\w.]+\s*(:[^=]{1,200})?=(?!=)", code)
-    return f"{target[0]} ..." if target and line.keyword not in _STAND_INS else stand_in(line)
+    if len(open_brackets) == 1 and len(code := "".join(open_brackets[0])) <= MAX_STATEMENT:
+        return code, " ".join(dropped)
+    target = re.match(r"[\w.]{1,999}\s*(:[^=]{1,200})?=(?!=)", line.code)
+    is_plain = target and line.keyword not in _STAND_INS and not line.block
+    return f"{target[0]} ..." if target and is_plain else stand_in(line), line.code
 
 
 def _keywords_last(code: str) -> str:

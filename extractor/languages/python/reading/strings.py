@@ -29,7 +29,11 @@ _IN_FIELD = re.compile(r"""#[^\n]*|["'()\[\]{}:]""")
 
 
 class _Unterminated(Exception):
-    pass
+    reason = "syntax error: a string is never closed; mend it"
+
+
+class _TooDeep(_Unterminated):
+    reason = f"f-strings nest deeper than the limit of {MAX_FORMAT_NESTING}; flatten them"
 
 
 def blank(text: str) -> tuple[str, list[str]]:
@@ -46,9 +50,8 @@ def blank(text: str) -> tuple[str, list[str]]:
         prefix = _prefix(text, start)
         try:
             end = _string_end(text, start, prefix, 0)
-        except _Unterminated:
-            line = text.count("\n", 0, start) + 1
-            raise UnreadableError("syntax error: a string is never closed; mend it", line) from None
+        except _Unterminated as error:
+            raise UnreadableError(error.reason, text.count("\n", 0, start) + 1) from None
         start -= len(prefix)
         string = text[start:end]
         hidden = HIDDEN_NEWLINE * string.count("\n")
@@ -106,8 +109,10 @@ def _text_end(text: str, at: int, quote: str, raw: bool, nesting: int, *, in_spe
 
 def _field_end(text: str, at: int, quote: str, raw: bool, nesting: int) -> int:
     """The end of a `{field}`, which may hold any code, quotes of the same kind included."""
+    if nesting > MAX_FORMAT_NESTING:
+        raise _TooDeep
     depth = 0
-    while nesting <= MAX_FORMAT_NESTING and (found := _IN_FIELD.search(text, at)):
+    while found := _IN_FIELD.search(text, at):
         mark, at = found[0], found.end()
         if mark in ("'", '"'):
             at = _string_end(text, at - 1, _prefix(text, at - 1), nesting)
