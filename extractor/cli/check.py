@@ -69,7 +69,7 @@ def command(
     if update_baseline:
         click.echo(printable(write_baseline(analysis)), err=True)
     mend = shlex.join(["system-model", "generate", *([] if path == Path() else [str(path)])])
-    report = check(analysis, only, fail_under, mend)
+    report = check(analysis, reading, only, fail_under, mend)
     say_data(FORMATS[output_format](report))
     for error in report.errors:
         complain(f"error: {error}")

@@ -25,7 +25,7 @@ def command(path: Path, reading: ReadOptions) -> None:
     from extractor.pipeline.analysis import analyse
     from extractor.pipeline.generate import generate
 
-    result = generate(analyse(path, reading))
+    result = generate(analyse(path, reading), reading)
     for done in result.written:
         counts = f"{done.unchanged} unchanged, {done.removed} removed"
         say(f"{one_line(done.folder)}: {plural(done.changed, 'page')} written, {counts}")

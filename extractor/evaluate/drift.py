@@ -23,7 +23,7 @@ def drift_verdict(
     unit: str, expected: Mapping[str, str], stored: StoredPages, outliner: Outliner
 ) -> Verdict:
     """`outliner` reads the classes back from pages."""
-    found = {name: page.text for name, page in stored.pages.items()}
+    found = stored.texts
     stale = sorted(n for n in {*expected, *found} if expected.get(n) != found.get(n))
     findings = tuple(_findings(stale, expected, stored, outliner)) if stale else ()
     return Verdict(

@@ -1,5 +1,6 @@
 """Generated pages: how one is told from a hand-written file, and what it says of a class."""
 
+import posixpath
 import re
 from collections.abc import Iterable
 
@@ -9,6 +10,10 @@ FORMAT = 1
 """Raise it whenever the same source would give other pages."""
 
 _MARKER = re.compile(r"^<!-- system-model page (\S+), format (\d{1,9})\b.*-->$", re.MULTILINE)
+
+
+def output_folder(unit_path: str, output: str) -> str:
+    return posixpath.normpath(f"{unit_path}/{output}")
 
 
 def marker(file_name: str) -> str:
@@ -39,6 +44,10 @@ class StoredPages(Struct, frozen=True):
     pages: dict[str, StoredPage] = {}
     foreign: tuple[str, ...] = ()
     """The names of all else that is there."""
+
+    @property
+    def texts(self) -> dict[str, str]:
+        return {name: page.text for name, page in self.pages.items()}
 
     def in_the_way(self, names: Iterable[str]) -> dict[str, str]:
         """The foreign file that each page would replace, on a disk that ignores case."""

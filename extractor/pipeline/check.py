@@ -15,19 +15,27 @@ from extractor.model.errors import SystemModelError
 from extractor.model.tree import Unit
 from extractor.model.verdicts import Evaluator, Finding, Verdict
 from extractor.pipeline.analysis import Analysis
-from extractor.pipeline.generate import Printer, Target, targets, unreadable_errors
+from extractor.pipeline.generate import Target, targets, unreadable_errors
+from extractor.pipeline.printer import Printer
 from extractor.pipeline.rules import rules_verdicts
 from extractor.render.check import Report, worst
 from extractor.render.pages.outline import outlines
 from extractor.workspace.design import read_notes
+from extractor.workspace.options import ReadOptions
 
 
-def check(analysis: Analysis, only: Collection[str], fail_under: float | None, mend: str) -> Report:
+def check(
+    analysis: Analysis,
+    options: ReadOptions,
+    only: Collection[str],
+    fail_under: float | None,
+    mend: str,
+) -> Report:
     """One verdict for each evaluator and unit. `mend` is the command that regenerates pages."""
     run = _Run(analysis)
     config = analysis.workspace.config
     evaluators: dict[Evaluator, Callable[[], list[Verdict]]] = {
-        "drift": run.drift,
+        "drift": lambda: run.drift(Printer(analysis, options)),
         "coverage": lambda: run.coverage(config.fail_under if fail_under is None else fail_under),
         "references": run.references,
         "rules": run.rules,
@@ -54,11 +62,10 @@ class _Run:
         ]
         self.errors = unreadable_errors(analysis, self._targets)
 
-    def drift(self) -> list[Verdict]:
-        printer = Printer(self._analysis)
-
+    def drift(self, printer: Printer) -> list[Verdict]:
         def judge(unit: Unit) -> Verdict:
-            return drift_verdict(unit.name, printer.pages(unit), printer.stored(unit), outlines)
+            stored, pages = printer.pages(unit)
+            return drift_verdict(unit.name, pages, stored, outlines)
 
         return list(self._each("drift", self._targets, judge))
 

@@ -1,20 +1,17 @@
 """Render the pages that PATH selects, and write them."""
 
-import posixpath
 from collections import defaultdict
 from dataclasses import dataclass
 
 from extractor.languages import LANGUAGES
 from extractor.model.errors import SystemModelError
-from extractor.model.pages import StoredPages
 from extractor.model.tree import Gap, Unit
 from extractor.pipeline.analysis import Analysis
-from extractor.render.pages.book import Book
-from extractor.render.pages.templating import Templates, UserTemplate
+from extractor.pipeline.printer import Printer
 from extractor.render.terminal import few, one_line
-from extractor.workspace.design import read_templates
 from extractor.workspace.layout import is_within
-from extractor.workspace.pages import Written, read_pages, write_pages
+from extractor.workspace.options import ReadOptions
+from extractor.workspace.pages import Written, write_pages
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,13 +29,13 @@ class Generated:
     errors: list[str]
 
 
-def generate(analysis: Analysis) -> Generated:
+def generate(analysis: Analysis, options: ReadOptions) -> Generated:
     """A unit that cannot be done keeps its pages, and does not stop the others."""
-    printer, chosen = Printer(analysis), targets(analysis)
+    printer, chosen = Printer(analysis, options), targets(analysis)
     written, errors = [], unreadable_errors(analysis, chosen)
     for unit in (target.unit for target in chosen if not target.unreadable):
         try:
-            pages, stored = printer.pages(unit), printer.stored(unit)
+            stored, pages = printer.pages(unit)
             if pages or stored.pages:
                 written.append(write_pages(analysis.workspace.root, stored, pages))
         except SystemModelError as error:
@@ -82,23 +79,3 @@ def unreadable_errors(analysis: Analysis, chosen: list[Target]) -> list[str]:
     if paths := sorted({gap.path for gap in gaps if gap.reason not in self_explaining}):
         lines.append(analysis.workspace.exclusion_advice(paths))
     return ["\n".join(lines)] if lines else []
-
-
-class Printer:
-    """A unit's pages as they should be, and as they are."""
-
-    def __init__(self, analysis: Analysis) -> None:
-        self._root = analysis.workspace.root
-        self._book = Book(analysis.index, analysis.workspace.config)
-        self._templates: dict[tuple[str, ...], Templates] = {}
-
-    def pages(self, unit: Unit) -> dict[str, str]:
-        texts = read_templates(self._root, unit.path)
-        if (paths := tuple(texts)) not in self._templates:
-            self._templates[paths] = Templates(
-                {posixpath.basename(path): UserTemplate(path, texts[path]) for path in paths}
-            )
-        return self._book.pages(unit, self._templates[paths])
-
-    def stored(self, unit: Unit) -> StoredPages:
-        return read_pages(self._root, self._book.site.folder(unit.path))

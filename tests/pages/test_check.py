@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 import yaml
 
+from extractor.render.pages.book import Book
+
 CART = """\
 from dataclasses import dataclass
 class Base: ...
@@ -195,3 +197,30 @@ def test_the_pre_commit_hooks_run(tree, run, monkeypatch):
     check, generate = (hook["entry"].split()[1:] for hook in hooks)
     monkeypatch.chdir(tree(SHOP))
     assert [run(*entry).code for entry in (check, generate, check)] == [1, 0, 0]
+
+
+def test_pages_are_rendered_again_only_if_the_design_may_have_changed(
+    generated, tree, run, monkeypatch
+):
+    source = "class A(make()):\n    def f(self): raise KeyError\n"
+    root = generated({"m.py": source})
+    rendered, render = [], Book.pages
+    monkeypatch.setattr(Book, "pages", lambda *given: rendered.append(1) or render(*given))
+
+    def check(files, *options):
+        rendered.clear()
+        return run("check", tree(files), "--format", "json", *options), bool(rendered)
+
+    remembered, has_rendered = check({"m.py": f"# A comment.\n{source}"})
+    assert (remembered.code, has_rendered) == (0, False)
+    assert check({}, "--no-cache") == (remembered, True)
+    assert check({"m.py": source.replace("KeyError", "OSError")})[0].code == 1
+    assert check({"m.py": source, "system-model.toml": 'source-url = "https://a.org"'})[0].code == 1
+    (root / "system-model.toml").unlink()
+    (root / "design/generated/top-level.md").unlink()
+    assert check({})[0].code == 1
+
+
+def test_a_template_that_prints_line_numbers_drifts_with_them(generated, tree, run):
+    generated({"m.py": "class A: ...", "design/templates/card.md.j2": "{{ card.model.line }}"})
+    assert run("check", tree({"m.py": "# A comment.\nclass A: ..."})).code == 1

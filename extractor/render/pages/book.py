@@ -1,5 +1,7 @@
 """All pages of one output folder."""
 
+import posixpath
+from collections.abc import Mapping
 from functools import cached_property
 
 from extractor.graph.index import Index
@@ -10,19 +12,28 @@ from extractor.render.pages.extension import Implementers
 from extractor.render.pages.index import IndexView, index_view, workspace_view
 from extractor.render.pages.package import package_view
 from extractor.render.pages.site import INDEX, Links, Site
-from extractor.render.pages.templating import Templates
+from extractor.render.pages.templating import Templates, UserTemplate
 
 
 class Book:
     def __init__(self, index: Index, config: Config) -> None:
         self.site = Site(index, config)
+        self._compiled: dict[tuple[str, ...], Templates] = {}
 
     @cached_property
     def _implementers(self) -> Implementers:
         return Implementers(self.site)
 
-    def pages(self, unit: Unit, templates: Templates) -> dict[str, str]:
+    def _templates(self, texts: Mapping[str, str]) -> Templates:
+        if (paths := tuple(texts)) not in self._compiled:
+            self._compiled[paths] = Templates(
+                {posixpath.basename(path): UserTemplate(path, texts[path]) for path in paths}
+            )
+        return self._compiled[paths]
+
+    def pages(self, unit: Unit, user_templates: Mapping[str, str]) -> dict[str, str]:
         """The text of each page by file name. The root of a tree needs no source to have one."""
+        templates = self._templates(user_templates)
         site = self.site
         if unit.name in site.units_with_source and site.units[unit.name] == unit:
             index = index_view(site, unit, self._implementers)

@@ -12,6 +12,7 @@ from extractor.graph.dependencies import dependencies
 from extractor.graph.index import Index
 from extractor.model.cards import Card
 from extractor.model.config import Config
+from extractor.model.pages import output_folder
 from extractor.model.tree import Gap, Module
 from extractor.render.markdown import code, escape
 from extractor.render.pages.names import page_stems, slugs, within
@@ -74,7 +75,7 @@ class Site:
             self.modules[module.unit][module.package].append(module)
 
     def folder(self, unit_path: str) -> str:
-        return posixpath.normpath(f"{unit_path}/{self.config.output}")
+        return output_folder(unit_path, self.config.output)
 
     def cards_of(self, unit: str) -> list[Card]:
         return [card for card in self.index.cards_of(unit) if card.id in self.cards]
