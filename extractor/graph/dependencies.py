@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Literal
 
-import networkx as nx
+from extractor.graph.library import nx
 from msgspec import Struct
 
 from extractor.graph.packages import Packages

@@ -94,6 +94,7 @@ def test_a_rule_that_selects_nothing_fails_unless_it_may_be_empty(places_of):
             "matches no class or module. Did you mean `shop.ShopError`?",
         ),
         ("base = { name = 'shop.Gone' }", "`shop.Gone` matches no class"),
+        ("decorator = 'shop.gone'", "`shop.gone` matches no decorator"),
         ("role = 'eror'", "matches no role. Did you mean `error`?"),
         ("unit = 'nowhere'", "`nowhere` matches no unit"),
         ("module = 'shops'", "matches no module. Did you mean `shop`?"),

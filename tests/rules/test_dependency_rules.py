@@ -123,6 +123,7 @@ def test_a_modules_own_parents_load_with_it(places_of):
         ("class A:\n    import shop.web", True),
         ("try:\n    import shop.web\nexcept ImportError:\n    pass", True),
         ("from .. import web", True),
+        ("import sys\nif sys.platform == 'win32':\n    import shop.web", True),
     ],
 )
 def test_only_imports_that_run_at_once_load(findings_of, source, loads):
@@ -160,6 +161,10 @@ def test_a_folder_without_an_init_file_hides_nothing(places_of):
 def test_the_target_may_load_itself(places_of):
     files = {**SHOP, "shop/domain/more.py": "import shop.domain.order", "shop/web.py": ""}
     assert places_of(purity("shop", "shop.domain"), files) == []
+
+
+def test_purity_that_exempts_all_that_it_selects_fails(places_of):
+    assert places_of(purity("shop.domain", "shop"), SHOP) == ["system-model.toml:3 empty-rule"]
 
 
 def test_purity_fails_on_names_that_match_nothing(places_of):

@@ -55,6 +55,9 @@ class Mentions:
             noun, known, make = "module", self._module_names, prefix_matcher
         elif key in _ABOUT_CLASSES and self._is_ours(word):
             noun, known = "class or module", self._class_names | self._module_names
+        elif key == "decorator" and self._is_ours(word):
+            bound = (f"{module.name}.{name}" for module in model.modules for name in module.names)
+            noun, known = "decorator", {*bound, *(d for c in model.cards for d in c.decorators)}
         else:
             yield from self._near_miss(rule, key, word)
             return

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from extractor.evaluate.facts import Facts
 from extractor.evaluate.globs import prefix_matcher
-from extractor.evaluate.rules.breaches import Breach, Report, selects_nothing, with_reason
+from extractor.evaluate.rules.breaches import Breach, Fault, Report, selects_nothing, with_reason
 from extractor.graph.loading import Load, first_steps
 from extractor.model.policy import BreachKey, Purity
 from extractor.model.tree import Module
@@ -26,6 +26,11 @@ def check_purity(rule: Purity, facts: Facts, loads: Sequence[Load]) -> Iterator[
         forbidden = prefix_matcher([target])
         # The target's own modules are exempt, so that `modules` can name a package around it.
         exempt = {path for path, module in facts.modules.items() if forbidden(module.name)}
+        for prefix in filter(forbidden, rule.modules):
+            message = (
+                f"{rule.name}: `{prefix}` is itself within `{target}`. Name what is beside it."
+            )
+            yield Fault("empty-rule", message, prefix)
         last = dict.fromkeys(load for load in loads if load.path in exempt or forbidden(load.name))
         first = first_steps(loads, last)
         for path in selected.keys() & first.keys() - exempt:
