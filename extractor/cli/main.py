@@ -89,10 +89,11 @@ def main() -> NoReturn:
         elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # A run builds millions of objects that live to its end: looking for cycles among them is waste.
-    gc.set_threshold(200_000, 50, 1000)
+    gc.disable()
     try:
         cli.main(prog_name="system-model")
     except SystemExit as ending:
+        gc.freeze()  # Or Python would look once more as it exits.
         if ending.code == INTERRUPTED:  # A thread may be in the parser, and abort a tidy exit.
             os._exit(INTERRUPTED)
         raise

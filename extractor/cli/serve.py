@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 
 import click
@@ -46,4 +47,5 @@ def command(path: Path, store: str | None, host: str, port: int) -> None:
     """
     from extractor.pipeline.evaluations import serve
 
+    gc.enable()  # Unlike the other commands, this one lives long.
     serve(path, store, host, port, log=lambda line: click.echo(one_line(line), err=True))

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Literal
 
-from extractor.graph.library import nx
 from msgspec import Struct
 
+from extractor.graph.library import nx
 from extractor.graph.packages import Packages
 from extractor.model.cards import UseKind
 from extractor.model.tree import Model

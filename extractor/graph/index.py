@@ -3,8 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-import networkx as nx
-
+from extractor.graph.library import nx
 from extractor.model.cards import Card, OutsideClass
 from extractor.model.tree import Model, Module
 

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-import networkx as nx
-
 from extractor.graph.dependencies import cycles
+from extractor.graph.library import nx
 
 Edge = tuple[str, str]
 

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from extractor.evaluate.coverage import file_outcomes
+from extractor.graph import library
 from extractor.graph.index import Index
 from extractor.graph.links import link
 from extractor.languages import LANGUAGES
@@ -64,7 +65,7 @@ def analyse(path: Path, options: ReadOptions) -> Analysis:
 def build_model(workspace: Workspace, options: ReadOptions) -> Model:
     """The model of a workspace, which may be empty."""
     reader = LedgerReader(workspace, options)
-    ledgers, unreadable = reader.read_all()
+    ledgers, unreadable = reader.read_all(meanwhile=library.load)
     resolutions: list[Resolution] = []
     for language in LANGUAGES.values():
         files = [(f, ledgers.get(f.path)) for f in workspace.files if f.language == language.name]

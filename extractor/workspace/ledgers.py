@@ -25,35 +25,45 @@ class LedgerReader:
         self._options = options
         self._cache = Cache(options.cache_dir or default_folder()) if options.cache else None
 
-    def read_all(self) -> tuple[dict[str, Any], list[Gap]]:
-        """The ledgers by path, and a gap for each file that has none."""
+    def read_all(self, meanwhile: Callable[[], object] = tuple) -> tuple[dict[str, Any], list[Gap]]:
+        """The ledgers by path, and a gap for each file that has none.
+
+        `meanwhile` is work that may be done while waiting for workers.
+        """
         root, files = os.fsencode(self._workspace.root), self._workspace.files
-        payloads = self._payloads(
+        languages = {file.path: LANGUAGES[file.language] for file in files}
+        ledgers, gaps = {}, []
+
+        def decode(payloads: dict[str, bytes]) -> None:
+            while payloads:
+                path, payload = payloads.popitem()
+                try:
+                    ledgers[path] = ledger_in(payload, languages[path])
+                except UnreadableError as error:
+                    gaps.append(Gap(path, error.line, error.reason, "unreadable"))
+
+        known, jobs = self._look_up(
             [(file.path, root + b"/" + file.path.encode(), file.language) for file in files]
         )
-        return with_deep_stack(self._decode, payloads)
-
-    def _decode(self, payloads: dict[str, bytes]) -> tuple[dict[str, Any], list[Gap]]:
-        ledgers, gaps = {}, []
-        for file in self._workspace.files:
-            try:
-                ledgers[file.path] = ledger_in(payloads.pop(file.path), LANGUAGES[file.language])
-            except UnreadableError as error:
-                gaps.append(Gap(file.path, error.line, error.reason, "unreadable"))
-        return ledgers, gaps
+        is_large = sum(map(len, known.values())) > _BYTES_PER_WORKER
+        parsed = self._parse(jobs, is_large, lambda: (with_deep_stack(decode, known), meanwhile()))
+        with_deep_stack(decode, known | parsed)
+        return ledgers, sorted(gaps)
 
     def searcher(self, language: Language[LedgerT]) -> Callable[[str], LedgerT | None]:
         def search(path: str) -> LedgerT | None:
             for folder in self._workspace.search_paths:
                 if os.path.isfile(folder / path):
-                    found = self._payloads([(path, os.fsencode(folder / path), language.name)])
+                    known, jobs = self._look_up([(path, os.fsencode(folder / path), language.name)])
                     with suppress(UnreadableError):
-                        return ledger_in(found[path], language)
+                        return ledger_in((known or self._parse(jobs))[path], language)
             return None
 
         return search
 
-    def _payloads(self, files: Sequence[tuple[str, bytes, str]]) -> dict[str, bytes]:
+    def _look_up(
+        self, files: Sequence[tuple[str, bytes, str]]
+    ) -> tuple[dict[str, bytes], list[Job]]:
         """`files` are (key in the result, place on disk, language)."""
         cache, payloads, jobs = self._cache, {}, []
         unavailable = {name: LANGUAGES[name].unavailable() for name in {f[2] for f in files}}
@@ -65,24 +75,30 @@ class LedgerReader:
                 payloads[path] = hit
             else:
                 jobs.append(Job(path, language, data))
-        for job, payload, repeatable in self._parse(jobs):
+        return payloads, jobs
+
+    def _parse(
+        self, jobs: Sequence[Job], is_large: bool = False, meanwhile: Callable[[], object] = tuple
+    ) -> dict[str, bytes]:
+        """In a large workspace even one file is worth a worker: it loads the parser meanwhile."""
+        if not jobs:
+            return {}
+        cache, progress, payloads = self._cache, self._options.progress, {}
+        worth_starting = sum(len(job.data) for job in jobs) // _BYTES_PER_WORKER
+        if worth_starting or is_large:
+            count = min(self._options.jobs or available_cpus(), max(worth_starting, 1))
+            results: Iterable[Done] = in_workers(jobs, count, meanwhile)
+        else:
+            results = with_deep_stack(_parse_here, jobs)
+        for job, payload, repeatable in results:
             payloads[job.path] = payload
             if cache and repeatable:
                 cache.put(cache.key(LANGUAGES[job.language], job.data), payload)
+            if progress and worth_starting:
+                progress(len(payloads), len(jobs))
         if cache:
             cache.prune()
         return payloads
-
-    def _parse(self, jobs: Sequence[Job]) -> Iterable[Done]:
-        worth_starting = sum(len(job.data) for job in jobs) // _BYTES_PER_WORKER
-        if not worth_starting:
-            yield from with_deep_stack(_parse_here, jobs) if jobs else ()
-            return
-        count = min(self._options.jobs or available_cpus(), worth_starting)
-        for number, done in enumerate(in_workers(jobs, count), 1):
-            if self._options.progress:
-                self._options.progress(number, len(jobs))
-            yield done
 
 
 def _parse_here(jobs: Sequence[Job]) -> list[Done]:

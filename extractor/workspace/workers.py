@@ -7,7 +7,7 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -50,14 +50,19 @@ def available_cpus() -> int:
 
 
 def in_workers(
-    jobs: Sequence[Job], count: int, seconds: float = SECONDS_PER_FILE, start: str = _START
+    jobs: Sequence[Job],
+    count: int,
+    meanwhile: Callable[[], object] = tuple,
+    seconds: float = SECONDS_PER_FILE,
+    start: str = _START,
 ) -> Iterator[Done]:
-    """Yield each job's result, in no fixed order."""
+    """Yield each job's result, in no fixed order. `meanwhile` runs while the workers start."""
     pending = deque(sorted(jobs, key=lambda job: -len(job.data)))
     results: SimpleQueue[Done] = SimpleQueue()
     command = [sys.executable, "-P", "-c", start, *filter(None, sys.path)]
     workers = [_Worker(command, pending, results) for _ in range(min(count, len(jobs)))]
     try:
+        meanwhile()
         remaining = len(jobs)
         while remaining:
             with suppress(Empty):

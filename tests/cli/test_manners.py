@@ -120,7 +120,7 @@ BUSY_IN_WORKERS = """
 import functools
 from extractor.workspace import ledgers, workers
 ledgers._BYTES_PER_WORKER = 1
-def in_workers(jobs, count):
+def in_workers(jobs, count, meanwhile):
     print(flush=True)
     return workers.in_workers(jobs, count, start="import time; time.sleep(600)")
 ledgers.in_workers = in_workers

@@ -104,8 +104,6 @@ class Reference(Fact, frozen=True):
     kind: UseKind
     name: str
     line: int
-    arguments: int = 0
-    """How many a call has; 3 where `*` hides the number."""
     via: str = ""
 
 

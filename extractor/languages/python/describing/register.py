@@ -75,7 +75,7 @@ class Register:
         self._areas = [_Area(module.scope, module.name) for module in program.modules]
         self._prefixes: dict[Scope, str] = {}
         self._references: dict[Class, tuple[str, str]] = {}
-        self._surveyed: set[int] = set()
+        self._surveys: dict[int, Scope | None] = {}
         self._outside: list[Class] = []
         done = checked = 0
         while done < len(self._areas):
@@ -99,7 +99,7 @@ class Register:
             step = binding.step
             if type(step) is Function:
                 if step.declares and binding.place.branch.is_live:
-                    self._survey(step, binding.place, area)
+                    self._look_into(step, binding.place, area)
             elif type(step) is not Import and (found := self._classes_in(binding)):
                 classes[binding] = found
         own = [
@@ -135,11 +135,16 @@ class Register:
                 return []
         return [value for value in outcomes(binding.value.get()) if type(value) is PyClass]
 
-    def _survey(self, function: Function, place: Place, area: _Area) -> None:
-        if id(function) not in self._surveyed and place.scope.module.file:
-            self._surveyed.add(id(function))
-            if scope := run(Func(function, place), Arguments(open=True), None):
-                self._areas.append(_Area(scope, f"{area.prefix}.{function.name}.<locals>"))
+    def survey(self, function: Func) -> Scope | None:
+        """The scope of a function, for arguments that are unknown."""
+        key = id(function.node)
+        if key not in self._surveys:
+            self._surveys[key] = run(function, Arguments(open=True), None)
+        return self._surveys[key]
+
+    def _look_into(self, function: Function, place: Place, area: _Area) -> None:
+        if id(function) not in self._surveys and (scope := self.survey(Func(function, place))):
+            self._areas.append(_Area(scope, f"{area.prefix}.{function.name}.<locals>"))
 
     def _name_foreign(self, area: _Area) -> None:
         """Such as a class that another module made and kept in a table."""

@@ -7,10 +7,10 @@ from extractor.languages.python.describing.uses import CallSite
 from extractor.languages.python.ledger import Call
 from extractor.languages.python.matchers import maker_for
 from extractor.languages.python.matchers.six import Six
-from extractor.languages.python.resolving.calls import run
 from extractor.languages.python.resolving.objects import Func, PyClass, name_of
 from extractor.languages.python.resolving.program import Program
-from extractor.languages.python.resolving.values import Arguments, Partial, outcomes
+from extractor.languages.python.resolving.scopes import Scope
+from extractor.languages.python.resolving.values import Partial, outcomes
 from extractor.model.tree import Gap, GapKind
 
 _C_TYPES = ("ctypes.POINTER", "ctypes.CFUNCTYPE", "ctypes.PYFUNCTYPE", "ctypes.WINFUNCTYPE")
@@ -25,7 +25,11 @@ def gaps_of_sites(program: Program, register: Register, calls: Sequence[CallSite
     products: dict[Func, PyClass | None] = {}
     for site in calls:
         module, line = site.place.scope.module, site.reference.line
-        if module.file and (module, line) not in carded and (cause := _cause(site, products)):
+        if (
+            module.file
+            and (module, line) not in carded
+            and (cause := _cause(site, products, register))
+        ):
             yield Gap(module.file.path, line, f"`{site.reference.name}(…)` {cause}", "no-card")
     for module in program.modules:
         assert module.file and module.ledger
@@ -39,17 +43,17 @@ def gaps_of_sites(program: Program, register: Register, calls: Sequence[CallSite
                 yield Gap(module.file.path, binding.place.line, reason, "no-card")
 
 
-def _cause(site: CallSite, products: dict[Func, PyClass | None]) -> str | None:
+def _cause(site: CallSite, products: dict[Func, PyClass | None], register: Register) -> str | None:
     when = "when its function runs" if site.in_function else "that gets no name we can read"
     for value in outcomes(site.callee):
         callee = value.callee if isinstance(value, Partial) else value
         if name_of(callee) == "builtins.exec" and not site.in_function:
             return "runs text as code, which may declare classes"
-        if maker := maker_for(callee, site.reference.arguments, site.place):
+        if maker := maker_for(callee, 3, site.place):
             return None if isinstance(maker, Six) else f"makes a class {when}"
         if isinstance(callee, Func):
             if callee not in products:
-                products[callee] = _product(callee)
+                products[callee] = _product(register.survey(callee))
             product = products[callee]
             # A class statement in a function has its own card, which stands for every call.
             if product and not (site.in_function and product.statement):
@@ -57,9 +61,8 @@ def _cause(site: CallSite, products: dict[Func, PyClass | None]) -> str | None:
     return None
 
 
-def _product(function: Func) -> PyClass | None:
-    """The class that it builds and returns, whatever the arguments."""
-    scope = run(function, Arguments(open=True), None)
+def _product(scope: Scope | None) -> PyClass | None:
+    """The class that a function builds and returns, whatever the arguments."""
     for result in scope.results if scope else ():
         for value in outcomes(result.value):
             if isinstance(value, PyClass) and value.place.callers()[-1].scope is scope:

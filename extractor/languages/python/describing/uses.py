@@ -59,7 +59,7 @@ class Uses:
                 )
         if cls.statement is None:
             for key, (expr, place) in scope.annotations.items():
-                notes = [Reference("holds", name, place.line, 0, key) for name in type_names(expr)]
+                notes = [Reference("holds", name, place.line, key) for name in type_names(expr)]
                 found += self._of_block(notes, place.scope)
         own_id = self._register.refer(cls)[1]
         return tuple(dict.fromkeys(use for use in found if use.id != own_id))

@@ -75,7 +75,7 @@ class References:
         found += [Reference("returns", name, line) for name in type_names(returns)]
         for target, step in _own_attributes(parameters, body):
             declared = step.annotation or _annotation_of(step, annotations)
-            found += [Reference("holds", n, step.line, 0, target) for n in type_names(declared)]
+            found += [Reference("holds", n, step.line, target) for n in type_names(declared)]
         if type_parameters:
             hidden = {re.split(r"\W", text.lstrip("*"))[0] for text in type_parameters}
             found = [reference for reference in found if reference.name not in hidden]
@@ -167,8 +167,8 @@ class _Collector:
         if isinstance(step.value, Call) and (callee := self._callee(step.value)):
             self._add("holds", callee, via=attribute)
 
-    def _add(self, kind: UseKind, name: str, arguments: int = 0, via: str = "") -> None:
-        self.found.append(Reference(kind, name, self._line, arguments, via))
+    def _add(self, kind: UseKind, name: str, via: str = "") -> None:
+        self.found.append(Reference(kind, name, self._line, via))
 
     def _callee(self, call: Call) -> str | None:
         """The called name, if it can be a class or make one."""
@@ -193,7 +193,7 @@ class _Collector:
         match expr:
             case Call():
                 if callee := self._callee(expr):
-                    self._add("constructs", callee, _argument_count(expr))
+                    self._add("constructs", callee)
                 self._each([expr.callee, *expr.arguments, *[k.value for k in expr.keywords]])
             case Operation(operator="f"):
                 pass  # The scan does not see into strings, so neither may this.
@@ -222,7 +222,7 @@ class _Collector:
 def _argument_count(call: Call) -> int:
     if any(isinstance(each, Operation) and each.operator == "*x" for each in call.arguments):
         return 3
-    return len(call.arguments) + (len(call.keywords) if len(call.arguments) < 2 else 0)
+    return len(call.arguments)
 
 
 def instance_attributes(

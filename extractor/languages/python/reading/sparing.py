@@ -10,6 +10,7 @@ A statement is kept if it mentions a name that the function calls, raises or cat
 the use, or bind a local variable that hides the class. Keeping too much is harmless.
 """
 
+import keyword
 import re
 from collections.abc import Iterator
 
@@ -18,13 +19,15 @@ from extractor.languages.python.reading.lines import NAME_CHARACTER, Line, in_or
 from extractor.languages.python.reading.suspicion import looks_wrong
 
 # A longer function that only passes on another's class is not followed. Its call is then a gap.
-MAX_FOLLOWED_LINES = 25
+MAX_FOLLOWED_LINES = 20
 
 _NAME = f"{NAME_CHARACTER}++"
 _START = f"(?<!{NAME_CHARACTER})"
 _NAMES = re.compile(_NAME)
-_CALLED = re.compile(rf"{_START}(?<!\.)({_NAME})(?:\s*+\.\s*+{_NAME})*+[\s)]*+\(")
-_SUBSCRIPTED = re.compile(rf"{_START}(?<!\.)({_NAME})(?:\s*+\.\s*+{_NAME})*+[\s)]*+\[")
+_SPACED_DOT = re.compile(r"\.[ \t\f]+")
+_CHAIN = rf"{_START}(?<!\.)({_NAME})(?:\s*+\.{_NAME})*+[\s)]*+"
+_CALLED = re.compile(rf"{_CHAIN}\(")
+_SUBSCRIPTED = re.compile(rf"{_CHAIN}\[")
 _SUBSCRIPT_CALL = re.compile(r"\][\s)]*\(")
 _ALIAS = re.compile(rf"{_START}({_NAME})\s+as\s+({_NAME})")
 _FIRST_PARAMETER = re.compile(rf"\(\s*({_NAME})")
@@ -98,13 +101,13 @@ def spare(lines: list[Line], vocabulary: Vocabulary) -> None:
         elif line.block and not line.whole:
             docstring = line.block[:1] if line.block[0].code.lstrip("( ")[:1] == '"' else []
             needed = _Body(line, vocabulary).needed(line.block[len(docstring) :])
-            line.block = docstring + needed or _empty_block(line)
+            _set_block(line, docstring + needed)
 
 
 class _Body:
     def __init__(self, header: Line, vocabulary: Vocabulary) -> None:
         lines = [line.code for line in in_order(header.block)]
-        code = "\n".join(lines)
+        code = _SPACED_DOT.sub(".", "\n".join(lines))
         called = set(_CALLED.findall(code))
         if _SUBSCRIPT_CALL.search(code):
             called.update(_SUBSCRIPTED.findall(code))
@@ -125,19 +128,27 @@ class _Body:
             if statement[0].keyword == "match" and statement[0].block:
                 cases = statement[0].block
                 for case in cases:
-                    case.block = case.block and (self.needed(case.block) or _empty_block(case))
+                    _set_block(case, self.needed(case.block))
                 kept += statement
                 continue
             blocks = [self.needed(line.block) if line.block else [] for line in statement]
             is_scope = statement[-1].keyword == "def" and any(blocks)
             if is_scope or any(map(self._matters, statement)):
                 for line, block in zip(statement, blocks, strict=True):
-                    line.block = line.block and (block or _empty_block(line))
+                    _set_block(line, block)
+                    if "(" in line.code and _may_be_pruned(line):
+                        line.code = _ARGUMENTS.sub(self._pruned, line.code)
                 kept += statement
             else:
                 for block in blocks:
                     kept += block
         return kept
+
+    def _pruned(self, call: re.Match[str]) -> str:
+        """Arguments that mention no such name go too, which leaves fewer shapes of line."""
+        if self._wanted.isdisjoint(_NAMES.findall(call[0])):
+            return "()"
+        return f"({_ARGUMENTS.sub(self._pruned, call[0][1:-1])})"
 
     def _matters(self, line: Line) -> bool:
         code = line.code
@@ -160,6 +171,10 @@ class _Body:
         )
 
 
+# The arguments of a call, if they nest three deep at most.
+_ARGUMENTS = re.compile(r"\((?<=[\w)\]]\()(?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))++\)")
+_IS_ANNOTATED = re.compile(rf"{_NAME}\s*\.\s*{_NAME}\s*:")
+_LOOKS_LIKE_A_CALL = re.compile(rf"\b(?:{'|'.join(keyword.kwlist)}|case|match)\(")
 _ASSIGNED_ATTRIBUTE = re.compile(rf"{_START}({_NAME})\s*\.\s*{_NAME}\s*(?:=(?!=)|[:,)\]])")
 _THROWN = re.compile(rf"\braise\b[\s(]*({_NAME})|\bexcept\b(.*)")
 
@@ -169,5 +184,13 @@ def _thrown_names(code: str) -> Iterator[str]:
         yield from _NAMES.findall(raised or caught)
 
 
-def _empty_block(header: Line) -> list[Line]:
-    return [Line(header.number, "pass", "pass")]
+def _may_be_pruned(line: Line) -> bool:
+    if line.keyword in ("def", "class", "case") or _IS_ANNOTATED.match(line.code):
+        return False  # Its brackets may be parameters, a pattern or part of an annotation.
+    return not (_LOOKS_LIKE_A_CALL.search(line.code) or looks_wrong(line.code, line.keyword))
+
+
+def _set_block(header: Line, block: list[Line]) -> None:
+    if header.block and not block:
+        header.code += " pass"
+    header.block = block

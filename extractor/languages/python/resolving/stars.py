@@ -5,7 +5,7 @@ at once which imports cannot bring it. So a web of star imports costs no more th
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from extractor.languages.python.resolving.names import held, submodule_of
@@ -32,7 +32,7 @@ class Stars:
 
     def index(self, modules: Sequence[PyModule]) -> None:
         """Call this once all modules have run."""
-        self._web = _Web(modules)
+        self._web = _Web(modules, lambda module: self.exports(module).listed)
         self._offers.clear()
 
     def exports(self, module: PyModule) -> Exports:
@@ -94,12 +94,17 @@ class Stars:
 
 
 class _Web:
-    def __init__(self, modules: Sequence[PyModule]) -> None:
+    def __init__(
+        self, modules: Sequence[PyModule], listed: Callable[[PyModule], Iterable[str]]
+    ) -> None:
+        self._listed = listed
         self._modules: list[PyModule] = []
         self._bit: dict[PyModule, int] = {}
         self._binders: dict[str, int] = defaultdict(int)
-        self._opaque = 0
-        """Modules that may hold back a name, or pass on one that no module of the web binds."""
+        self._selective = 0
+        """Modules with `__all__`, which may hold a name back."""
+        self._foreign = 0
+        """Modules with a star import from outside, which may bring any name."""
         edges: dict[PyModule, list[PyModule]] = {}
         for module in modules:
             for source in _sources(module):
@@ -122,19 +127,19 @@ class _Web:
             self._add(source, edges)
         bit = self._bit[module] = 1 << len(self._modules)
         self._modules.append(module)
-        for name in module.scope.current:
+        for name in (*module.scope.current, *self._listed(module)):
             self._binders[name] |= bit
         live = [star for star in module.scope.stars if star.place.branch.state == "runs"]
-        if "__all__" in module.scope.history or len(live) > len(edges[module]):
-            self._opaque |= bit
+        self._foreign |= bit * (len(live) > len(edges[module]))
+        self._selective |= bit * ("__all__" in module.scope.current)
 
     def narrow(self, source: PyModule, name: str) -> PyModule | None:
         """The module to ask: the only one that can have the name, if there is one."""
         reach = self._reach.get(source)
-        if reach is None or reach & self._opaque:
+        if reach is None or reach & self._foreign:
             return source
         binders = reach & self._binders.get(name, 0)
-        if binders.bit_count() > 1:
+        if binders.bit_count() > 1 or (binders and reach & self._selective & ~binders):
             return source
         return self._modules[binders.bit_length() - 1] if binders else None
 
