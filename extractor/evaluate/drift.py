@@ -7,6 +7,7 @@ from itertools import islice
 
 from extractor.evaluate import wording
 from extractor.evaluate.digest import digest
+from extractor.evaluate.names import steps
 from extractor.model.pages import FORMAT, Outline, StoredPages
 from extractor.model.verdicts import Finding, Verdict
 
@@ -79,11 +80,26 @@ def _changes_by_page(
     before: Mapping[str, Outline], after: Mapping[str, Outline]
 ) -> dict[str, list[str]]:
     changes = defaultdict(list)
-    for name in sorted({*before, *after}):
+    former = _former_names(before, after)
+    for name in sorted({*before, *after}.difference(former.values())):
         old, new = before.get(name), after.get(name)
-        for phrase in _changes(old, new):
+        for phrase in [_relocated(former[name], name)] if name in former else _changes(old, new):
             changes[(new or before[name]).page].append(wording.line(name, phrase))
     return changes
+
+
+def _former_names(before: Mapping[str, Outline], after: Mapping[str, Outline]) -> dict[str, str]:
+    """A class that is gone and a new one are the same if they alone have just these members."""
+    alike: dict[object, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+    for side, (these, others) in enumerate(((before, after), (after, before))):
+        for name, each in these.items():
+            if name not in others and each.members:
+                alike[each.kind, each.bases, each.flags, *each.members.values()][side].append(name)
+    return {new[0]: old[0] for old, new in alike.values() if len(old) == len(new) == 1}
+
+
+def _relocated(old: str, new: str) -> wording.Phrase:
+    return (wording.moved if steps(old)[-1] == steps(new)[-1] else wording.renamed)(old)
 
 
 def _changes(old: Outline | None, new: Outline | None) -> list[wording.Phrase]:

@@ -105,7 +105,7 @@ class Names:
         moved = [card.name for step in wanted for card in self._by_short_name.get(step, ())]
         if moved and complete:
             return Miss(True, difflib.get_close_matches(name, moved, 1, 0)[0])
-        near = difflib.get_close_matches(rest[0], sorted(members), 1, 0.5 if complete else _NEAR)
+        near = difflib.get_close_matches(rest[0], sorted(members), 1, 0.6 if complete else _NEAR)
         before, _, after = name.rpartition(rest[0])
         return Miss(complete, before + near[0] + after if near else None)
 

@@ -73,7 +73,8 @@ def _code_spans(text: str, lines: list[str]) -> Iterator[tuple[int, str]]:
         for span in (
             child.content for child in block.children or () if child.type == "code_inline"
         ):
-            if found := re.compile(rf"` ?{re.escape(span)} ?`").search(source, position):
-                line += source.count("\n", position, found.end())
-                position = found.end()
+            start = source.find(f"`{span}`", position)
+            if start >= 0 or (start := source.find(f"` {span} `", position)) >= 0:
+                line += source.count("\n", position, start)
+                position = start + len(span) + 2
             yield line, span

@@ -48,9 +48,7 @@ def as_text(report: Report) -> str:
     lines = []
     diffs = 0
     for verdict, finding in _distinct(report):
-        # Errors go to stderr. Gaps are the business of `coverage`, unless they fail the check.
-        is_gap = verdict.evaluator == "coverage" and verdict.status == "compliant"
-        if is_gap or (report.errors and finding.code in ("error", "unreadable")):
+        if report.errors and finding.code in ("error", "unreadable"):  # These go to stderr.
             continue
         label = verdict.evaluator if finding.blocking else f"{verdict.evaluator} (warning)"
         lines.append(one_line(f"{finding.path}:{finding.line}: {label}: {finding.message}"))
@@ -126,6 +124,9 @@ def _distinct(report: Report) -> Iterator[tuple[Verdict, Finding]]:
     """An unreadable file stops every evaluator, and is told once."""
     seen = set()
     for verdict in report.verdicts:
+        # Gaps are the business of `coverage`, unless they fail the check.
+        if verdict.evaluator == "coverage" and verdict.status == "compliant":
+            continue
         for finding in verdict.findings:
             if finding not in seen:
                 seen.add(finding)

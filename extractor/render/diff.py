@@ -8,7 +8,7 @@ import msgspec
 from extractor.evaluate.diff.report import Change, Difference, NotCompared
 from extractor.evaluate.wording import line
 from extractor.render.json import to_json
-from extractor.render.markdown import code
+from extractor.render.markdown import span
 from extractor.render.terminal import few, one_line, plural
 
 MAX_CONSEQUENCES = 10
@@ -35,10 +35,10 @@ def difference_text(difference: Difference) -> str:
 
 def difference_markdown(difference: Difference) -> str:
     """Members are cut first, changes with consequences last, and the total is always there."""
-    heading = f"### Design changes\n\n{_total(difference, code(difference.against))}"
+    heading = f"### Design changes\n\n{_total(difference, span(difference.against))}"
     changes = difference.changes
     blocks = [*map(_change_markdown, changes), *map(_file_markdown, difference.not_compared)]
-    titles = [f"In {code(change.unit)}" for change in changes]
+    titles = [f"In {span(change.unit)}" for change in changes]
     titles += ["Not compared"] * len(difference.not_compared)
 
     room, kept = MAX_COMMENT_BYTES, set()
@@ -82,15 +82,15 @@ def _total(difference: Difference, against: str) -> str:
 
 
 def _change_markdown(change: Change) -> str:
-    lines = [f"- {code(change.name)}: {change.message.spell(code)}"]
+    lines = [f"- {span(change.name)}: {change.message.spell(span)}"]
     for each in change.consequences[:MAX_CONSEQUENCES]:
-        lines.append(f"    - {each.message.spell(code)} ({code(f'{each.path}:{each.line}')})")
+        lines.append(f"    - {each.message.spell(span)} ({span(f'{each.path}:{each.line}')})")
     return "\n".join([*lines, *(f"    - {more}" for more in _more_consequences(change))])
 
 
 def _file_markdown(file: NotCompared) -> str:
     # A reason may quote source. In a code span, `@name` and `#1` notify nobody.
-    return f"- {code(file.path)} ({file.side}): {code(file.reason)}"
+    return f"- {span(file.path)} ({file.side}): {span(file.reason)}"
 
 
 def _more_consequences(change: Change) -> list[str]:

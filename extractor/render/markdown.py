@@ -15,6 +15,7 @@ _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "~": "&#126;", "$": "&#36;"
 _MARKUP = re.compile(r"[\\`*{}\[\]|#&<>~$]|(?<![^\W_])_|_(?![^\W_])")
 _SPECIAL = re.compile(r"[\\`*{}\[\]|#&<>~$_]")
 _BLOCK_START = re.compile(r"[-+=]|\d+[.)](?= |$)")
+_TAG_START = re.compile(r"<(?!locals>)[A-Za-z!?/]")
 _BACKTICKS = re.compile("`+")
 _SPAN_OR_PIPE = re.compile(r"\\.|(`+)(.+?)(?<!`)\1(?!`)|\|")
 # Code as docstrings mark it: `x`, ``x`` or :role:`x`.
@@ -40,6 +41,13 @@ def escape(text: str) -> str:
 
 
 def code(text: str) -> str:
+    """Code, on one line. MkDocs reads HTML even in a span: it loses anchors there, or crashes."""
+    if "<" in text and _TAG_START.search(text):
+        return f"<code>{_between_spans(_flat(text))}</code>"
+    return span(text)
+
+
+def span(text: str) -> str:
     """A code span, on one line."""
     text = _flat(text)
     if "`" not in text:

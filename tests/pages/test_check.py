@@ -224,3 +224,26 @@ def test_pages_are_rendered_again_only_if_the_design_may_have_changed(
 def test_a_template_that_prints_line_numbers_drifts_with_them(generated, tree, run):
     generated({"m.py": "class A: ...", "design/templates/card.md.j2": "{{ card.model.line }}"})
     assert run("check", tree({"m.py": "# A comment.\nclass A: ..."})).code == 1
+
+
+@pytest.mark.parametrize(
+    ("now", "said"),
+    [
+        ({"m.py": "class B:\n    tag = '<b>'"}, "m.B: renamed from m.A"),
+        ({"m.py": "", "n.py": "class A:\n    tag = '<b>'"}, "n.A: moved from m.A"),
+        ({"m.py": "class B:\n    tag = 1"}, "m.A: removed"),
+        ({"m.py": "class A:\n    tag = 1"}, 'm.A: attribute changed: tag = 1 (was tag = "<b>")'),
+    ],
+)
+def test_drift_tells_a_rename_or_move_only_if_the_members_are_the_same(
+    generated, tree, run, now, said
+):
+    generated({"m.py": "class A:\n    tag = '<b>'"})
+    assert f"    {said}\n" in run("check", tree(now)).out
+
+
+@pytest.mark.parametrize("name", ["text", "github", "sarif"])
+def test_gaps_are_shown_only_if_they_fail_the_check(generated, run, name):
+    root = generated({"m.py": "class Odd(make()): ..."})
+    assert "Odd" not in run("check", root, "--format", name).out
+    assert "Odd" in run("check", root, "--format", name, "--fail-under", "100").out

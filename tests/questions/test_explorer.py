@@ -118,6 +118,8 @@ def test_the_keyboard_alone_finds_and_opens_a_class(explore):
     page.keyboard.press("Escape")
     expect(page.locator("#search")).to_be_focused()
     assert len(rows(page)) == 8
+    page.keyboard.type("/cart")
+    expect(page.locator("#search")).to_have_value("cart")
 
 
 def test_a_card_has_an_address_that_survives_reloading_and_going_back(explore):

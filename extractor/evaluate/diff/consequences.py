@@ -9,7 +9,7 @@ from extractor.evaluate.diff.sides import Sides
 from extractor.evaluate.members import inherited, own_members
 from extractor.evaluate.wording import Phrase, slots
 from extractor.graph.index import Index
-from extractor.model.cards import Card, Use
+from extractor.model.cards import Card, Method, Use
 from extractor.model.tree import Module
 
 MAX_MEMBERS_NAMED = 8
@@ -41,11 +41,19 @@ class Consequences:
                 yield Consequence(phrase, child.path, child.line)
 
     def of_new_signature(self, card: Card, name: str, was: str) -> Iterator[Consequence]:
-        for child in self._now.descendants(card.id):
-            for method in child.methods:
-                if (method.name, method.signature) == (name, was):
-                    phrase = Phrase("{} overrides it with the old signature", (child.name,))
-                    yield Consequence(phrase, child.path, method.line or child.line)
+        for child, method in self._methods.get((name, was), ()):
+            if child is not card and card.id in child.mro_ids:
+                phrase = Phrase("{} overrides it with the old signature", (child.name,))
+                yield Consequence(phrase, child.path, method.line or child.line)
+
+    @cached_property
+    def _methods(self) -> dict[tuple[str, str], list[tuple[Card, Method]]]:
+        """Today's, by name and signature."""
+        found = defaultdict(list)
+        for card in self._now.model.cards:
+            for method in card.methods:
+                found[method.name, method.signature].append((card, method))
+        return found
 
     def _handlers(self, old: Card, new: Card) -> Iterator[Consequence]:
         was, now = set(self._sides.ids_today(old.mro_ids)), set(new.mro_ids)

@@ -49,7 +49,7 @@ function onKey(event) {
   const inSearch = event.target === searchBox;
   const inList = inSearch || event.target === document.body || list.viewport.contains(event.target);
   const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 }[event.key];
-  if (event.key === "/" && !inSearch) {
+  if (event.key === "/" && !(inSearch && searchBox.value)) {
     searchBox.focus();
     searchBox.select();
   } else if (event.key === "Escape") {

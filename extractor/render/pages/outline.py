@@ -1,14 +1,18 @@
 """Read cards back from pages, so that `check` can say which classes drifted."""
 
+import html
 import re
 from collections.abc import Mapping
 
 from extractor.model.pages import Outline
+from extractor.render.markdown import span
 
 _CARD_START = re.compile(r'^### <a id="class-.*$', re.MULTILINE)
 _IDENTITY = re.compile(r"^- (\w+) `([^`]+)` in \[", re.MULTILINE)
 _FACT = re.compile(r"- ([A-Z][a-z ]+):(.*)")
 _CODE = re.compile(r"(`+) ?(.+?) ?\1")
+_HTML_CODE = re.compile(r"<code>(.*?)</code>")
+_BACKSLASH = re.compile(r"\\(.)")
 _LINK_TARGET = re.compile(r"\]\([^)]*\)")
 _MEMBER_NAME = re.compile(r"[^\s(:]*")
 _MEMBERS = {
@@ -31,6 +35,10 @@ def outlines(pages: Mapping[str, str]) -> dict[str, Outline]:
     return found
 
 
+def _as_span(found: re.Match[str]) -> str:
+    return span(html.unescape(_BACKSLASH.sub(r"\1", found[1])))
+
+
 def _outline(page: str, kind: str, card: str) -> Outline:
     texts: dict[str, str] = {}
     members: dict[tuple[str, str], str] = {}
@@ -44,7 +52,7 @@ def _outline(page: str, kind: str, card: str) -> Outline:
             if texts and not line.startswith("<"):
                 continue  # Someone wrote it below the card.
             label = ""
-        if label in _MEMBERS and (member := _CODE.search(line)):
+        if label in _MEMBERS and (member := _CODE.search(_HTML_CODE.sub(_as_span, line))):
             name = _MEMBER_NAME.findall(member[2])[0]
             members[_MEMBERS[label], name] = member[2]
         if label not in _MIRRORS:
