@@ -1,9 +1,10 @@
 """Answer queries from a database."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, RowMapping, Select, and_, func, select
+from sqlalchemy import ColumnElement, Select, and_, func, select
 
 from extractor.model.evaluations import (
     Evaluation,
@@ -21,7 +22,7 @@ _NEWEST_FIRST = (evaluations.c.last_recording.desc(), evaluations.c.id.desc())
 _OWN = [name for name in Evaluation.__struct_fields__ if name != "last_seen"]
 _SIGHTING = (*recordings.c["seen_at", "commit", "dirty", "run_id"], sightings.c.returned)
 _EVALUATIONS = (
-    select(*(evaluations.c[name] for name in _OWN), *(c.label(f"last_{c.name}") for c in _SIGHTING))
+    select(*(evaluations.c[name] for name in _OWN), *_SIGHTING)
     .join_from(evaluations, recordings)
     .join(
         sightings,
@@ -46,7 +47,7 @@ class DatabaseReader:
             total = connection.execute(count).scalar_one()
             chosen = connection.scalars(ids).all() if query.offset < total else []
             wanted = _EVALUATIONS.where(evaluations.c.id.in_(chosen)).order_by(*_NEWEST_FIRST)
-            rows = connection.execute(wanted).mappings()
+            rows = connection.execute(wanted).all()
             return EvaluationPage(tuple(Evaluation(**_fields(row)) for row in rows), total)
 
     def detail(self, evaluation_id: int) -> EvaluationDetail | None:
@@ -54,12 +55,12 @@ class DatabaseReader:
             return None
         with self._database.transaction() as connection:
             wanted = _EVALUATIONS.where(evaluations.c.id == evaluation_id)
-            row = connection.execute(wanted).mappings().first()
+            row = connection.execute(wanted).first()
             if row is None:
                 return None
             found = connection.execute(_findings_of(evaluation_id)).mappings().all()
-            history = connection.execute(_history_of(evaluation_id)).mappings().all()
-            commits = connection.scalars(_commits_of(row["snapshot"])).all()
+            history = connection.execute(_history_of(evaluation_id)).all()
+            commits = connection.scalars(_commits_of(row.snapshot)).all()
         return EvaluationDetail(
             **_fields(row),
             findings=tuple(Finding(**finding) for finding in found),
@@ -75,10 +76,11 @@ def _conditions(query: Query) -> list[ColumnElement[bool]]:
         "evaluator": query.evaluator,
         "compliance_status": query.status,
     }
-    # A hash selects few rows, which SQLite cannot know. `+ ""` keeps it off the other indexes.
-    by_hash = query.snapshot or query.commit
+    # A hash or a unit selects few rows, which SQLite cannot know. `+ ""` bars a column's index.
+    lead = "hash" if query.snapshot or query.commit else "unit" if query.unit else None
     conditions = [
-        (evaluations.c[name] + "" if by_hash else evaluations.c[name]) == storable(value)
+        (evaluations.c[name] if lead in (None, name) else evaluations.c[name] + "")
+        == storable(value)
         for name, value in exact.items()
         if value is not None
     ]
@@ -126,14 +128,17 @@ def _commits_of(snapshot: str) -> Select[Any]:
     )
 
 
-def _fields(row: RowMapping) -> dict[str, Any]:
-    fields = {name: row[name] for name in _OWN}
-    return fields | {"recorded_at": _utc(row["recorded_at"]), "last_seen": _sighting(row, "last_")}
+def _fields(row: Sequence[Any]) -> dict[str, Any]:
+    fields = dict(zip(_OWN, row, strict=False))
+    fields["recorded_at"] = _utc(fields["recorded_at"])
+    return fields | {"last_seen": _sighting(row[len(_OWN) :])}
 
 
-def _sighting(row: RowMapping, prefix: str = "") -> Sighting:
-    fields = {name: row[prefix + name] for name in Sighting.__struct_fields__}
-    return Sighting(seen_at=_utc(fields.pop("seen_at")), **fields)
+def _sighting(row: Sequence[Any]) -> Sighting:
+    seen_at, commit, dirty, run_id, returned = row
+    return Sighting(
+        seen_at=_utc(seen_at), commit=commit, dirty=dirty, run_id=run_id, returned=returned
+    )
 
 
 def _utc(time: datetime) -> datetime:
