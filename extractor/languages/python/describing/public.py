@@ -19,12 +19,13 @@ class PublicNames:
         for module in program.modules:
             exports = program.stars.exports(module)
             names = [*exports.listed]
-            for name, (binding, *_) in module.scope.current.items():
-                step = binding.step
+            lazy = module.scope.typed if "__getattr__" in module.scope.current else {}
+            for name, choices in (lazy | module.scope.current).items():
+                step = choices[0].step if choices else None
                 if isinstance(step, Import) and (step.alias == step.name or module.is_package):
                     names.append(name)
             for name in names:
-                choices = held(module.scope, name)
+                choices = held(module.scope, name) or lazy.get(name, ())
                 cls = value_of(choices) if choices and exports.include(name) else None
                 entry = register.entries.get(cls) if isinstance(cls, PyClass) else None
                 if entry and _may_offer(module, entry, is_listed=name in exports.listed):

@@ -22,6 +22,7 @@ from extractor.languages.python.ledger import (
 from extractor.languages.python.resolving import ancestry
 from extractor.languages.python.resolving.calls import run
 from extractor.languages.python.resolving.factories import Factories
+from extractor.languages.python.resolving.names import held
 from extractor.languages.python.resolving.objects import Class, Func, PyClass, name_of
 from extractor.languages.python.resolving.program import Program
 from extractor.languages.python.resolving.scopes import Binding, Place, PyModule, Scope, value_of
@@ -106,7 +107,7 @@ class Register:
             (binding, cls)
             for binding, found in classes.items()
             for cls in found
-            if _birthplace(cls).scope is scope and binding in scope.at(scope.key(binding.name))
+            if _birthplace(cls).scope is scope and binding in held(scope, scope.key(binding.name))
         ]
         own.sort(key=lambda pair: (pair[0].name != pair[1].name, not _is_made_by(*pair)))
         for binding, cls in own:
@@ -234,7 +235,7 @@ class Register:
 
 
 def _names_a_class(scope: Scope, name: str) -> bool:
-    choices = scope.at(scope.key(name))
+    choices = held(scope, scope.key(name))
     return bool(choices) and any(isinstance(v, PyClass) for v in outcomes(value_of(choices)))
 
 

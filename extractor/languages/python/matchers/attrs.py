@@ -10,6 +10,7 @@ from extractor.languages.python.matchers.base import (
     default_of,
     flags_in,
     inherited_slots,
+    plain_heir,
     rows,
     specifier,
 )
@@ -39,9 +40,9 @@ class Attrs(Matcher):
         return cls
 
     def shape(self, cls: PyClass, shape_of: ShapeOf) -> Shape | None:
-        slots = inherited_slots(cls, shape_of, Attrs)
         if not (mark := cls.marks.get(Attrs)):
-            return Shape("class", slots, family=Attrs) if slots else None
+            return plain_heir(cls, shape_of, Attrs)
+        slots = inherited_slots(cls, shape_of, Attrs)
         word = name_of(mark.callee).rpartition(".")[2]
         own = _own_slots(cls, word, mark.arguments)
         slots = {name: slot for name, slot in slots.items() if name not in own} | own

@@ -177,6 +177,16 @@ def inherited_slots(cls: PyClass, shape_of: ShapeOf, family: type[Matcher]) -> d
     return slots
 
 
+def plain_heir(cls: PyClass, shape_of: ShapeOf, family: type[Matcher]) -> Shape | None:
+    """A subclass that is no record itself has the fields of the nearest ancestor that is."""
+    parents = ancestry.bases(cls)
+    for ancestor in parents if len(parents) == 1 else ancestry.mro(cls)[1:]:
+        if isinstance(ancestor, PyClass) and (shape := shape_of(ancestor)).family is family:
+            if shape.kind != "class" or len(parents) == 1:
+                return Shape("class", shape.slots, family=family)
+    return None
+
+
 def flags_in(options: Mapping[str, Lazy], **defaults: bool) -> frozenset[Flag]:
     wanted: tuple[Flag, ...] = ("frozen", "slots")
     return frozenset(

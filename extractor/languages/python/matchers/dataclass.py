@@ -12,6 +12,7 @@ from extractor.languages.python.matchers.base import (
     built,
     flags_in,
     inherited_slots,
+    plain_heir,
     rows,
 )
 from extractor.languages.python.resolving import ancestry
@@ -53,7 +54,6 @@ class Dataclass(Matcher):
         return name in self.decorators or _transform_of(callee) is not None
 
     def shape(self, cls: PyClass, shape_of: ShapeOf) -> Shape | None:
-        slots = inherited_slots(cls, shape_of, Dataclass)
         if mark := cls.marks.get(Dataclass):
             options = {**(_transform_of(mark.callee) or {}), **mark.arguments.named}
         elif (defaults := _inherited_transform(cls)) is not None:
@@ -64,7 +64,8 @@ class Dataclass(Matcher):
             ):
                 options.setdefault("frozen", ready(True))
         else:
-            return Shape("class", slots, family=Dataclass) if slots else None
+            return plain_heir(cls, shape_of, Dataclass)
+        slots = inherited_slots(cls, shape_of, Dataclass)
         for slot, outermost in annotated(cls):
             if outermost != "dataclasses.KW_ONLY":
                 # Where a subclass makes it a field again, it has kept its position.

@@ -101,6 +101,7 @@ class _Derivation:
         self._cls = cls
         self._library: Library = cls.place.machine.library
         self._problems: list[str] = []
+        self._cycle: set[PyClass] = set()
         self._metaclass = cls.keywords.get("metaclass")
 
     def lineage(self) -> Lineage:
@@ -127,6 +128,7 @@ class _Derivation:
             self._most_derived_metaclass(parents),
             markers,
             tuple(self._problems),
+            frozenset(self._cycle),
         )
 
     def _written(self, sequence: Lazy) -> list[Value]:
@@ -154,7 +156,8 @@ class _Derivation:
         if base is None:
             why = value.reason if isinstance(value, Unknown) else ""
             problem = f"cannot be named: {why}" if why else "is only known at run time"
-        elif isinstance(base, PyClass) and lineage(base) is _PENDING:
+        elif isinstance(base, PyClass) and (waiting := _waiting(base)):
+            self._cycle |= waiting
             base, problem = None, "inherits from it in turn (a cycle)"
         elif isinstance(base, Outside) and base.absent:
             problem = f"is `{base.name}`, whose source is not in the tree"
@@ -194,6 +197,10 @@ class _Derivation:
             if candidate and (winner is None or winner in mro(candidate)):
                 winner = candidate
         return None if name_of(winner) == "builtins.type" else winner
+
+
+def _waiting(base: PyClass) -> set[PyClass]:
+    return {cls for cls in (base, *lineage(base).cycle) if cls.lineage is _PENDING}
 
 
 def _is_typing_alias(value: Value) -> bool:

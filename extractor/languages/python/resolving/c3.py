@@ -20,8 +20,8 @@ def merge(lines: Sequence[Sequence[T]]) -> tuple[Sequence[T], bool]:
     while stacks:
         head = next((stack[-1] for stack in stacks if not in_tails[stack[-1]]), None)
         if head is None:
-            last_wins = dict.fromkeys(item for stack in reversed(stacks) for item in stack)
-            return [*merged, *reversed(last_wins)], False
+            backwards = dict.fromkeys(item for line in reversed(lines) for item in reversed(line))
+            return [*dict.fromkeys([*merged, *reversed(backwards)])], False
         merged.append(head)
         for stack in stacks:
             if stack[-1] is head:

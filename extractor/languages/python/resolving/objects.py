@@ -35,6 +35,8 @@ class Lineage(Struct):
     markers: frozenset[str] = frozenset()
     """Bases that are none at run time, such as `typing.NamedTuple`."""
     problems: tuple[str, ...] = ()
+    cycle: frozenset[PyClass] = frozenset()
+    """Classes that were waiting for it while it asked for them."""
 
 
 class Slot(NamedTuple):
