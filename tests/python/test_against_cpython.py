@@ -69,7 +69,7 @@ def declaration(dice, package, module, name, known):
 
 
 def grow(dice, folder):
-    """Keep the declarations that CPython accepts. Returns its classes by the names of their cards."""
+    """Keep the declarations that CPython accepts. Returns its classes by name."""
     known, classes = [], {}
     for module in ("m0", "m1", "m2", "m3"):
         file = folder / f"{module}.py"

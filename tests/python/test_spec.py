@@ -1,11 +1,11 @@
 """Run the specification in spec/. Each `##` section is a small tree, and all that it must give.
 
-A block marked with a path is a file. The block marked `expect` lists every card and every gap:
+A block marked with a path is a file. The block marked `expect` lists every card:
 
     shop.Cold(shop.Bin) kind=dataclass fields=size,label
-    gap shop.py:7 no-card
 
 A card's bases stand in brackets. Its other facts are compared only where they are given.
+Each gap is marked in the source, with a comment such as `# gap: no-card`.
 """
 
 import re
@@ -55,12 +55,15 @@ def test_spec(files, model_of):
     files = dict(files)
     lines = files.pop("expect").replace("\n  ", " ").splitlines()
     model = model_of(files)
-    expected = [CARD.fullmatch(line).groups() for line in lines if not line.startswith("gap ")]
+    expected = [CARD.fullmatch(line).groups() for line in lines]
     assert sorted(f"{card.name}({fact(card, 'bases')})" for card in model.cards) == sorted(
         f"{name}({bases.replace(' ', '')})" for name, bases, _ in expected
     )
-    assert sorted(f"gap {gap.path}:{gap.line} {gap.kind}" for gap in model.gaps) == sorted(
-        line for line in lines if line.startswith("gap ")
+    assert sorted((gap.path, gap.line, gap.kind) for gap in model.gaps) == sorted(
+        (path, number, kind)
+        for path, text in files.items()
+        for number, line in enumerate(text.splitlines(), 1)
+        for kind in re.findall(r"# gap: (\S+)", line)
     )
     cards = {card.name: card for card in model.cards}
     for name, _, facts in expected:

@@ -25,7 +25,14 @@ from extractor.languages.python.resolving.factories import Factories
 from extractor.languages.python.resolving.names import held
 from extractor.languages.python.resolving.objects import Class, Func, PyClass, name_of
 from extractor.languages.python.resolving.program import Program
-from extractor.languages.python.resolving.scopes import Binding, Place, PyModule, Scope, value_of
+from extractor.languages.python.resolving.scopes import (
+    IN_A_LOOP,
+    Binding,
+    Place,
+    PyModule,
+    Scope,
+    value_of,
+)
 from extractor.languages.python.resolving.values import Arguments, outcomes
 from extractor.model.cards import OutsideClass, card_id
 from extractor.model.tree import Inactive
@@ -72,6 +79,8 @@ class Register:
         self.entries: dict[PyClass, Entry] = {}
         self.inactive: dict[PyModule, list[Inactive]] = defaultdict(list)
         self.factories = Factories()
+        self.dropped: list[PyClass] = []
+        """Made by a call and bound to a name, which then went to something else."""
         self._taken: dict[tuple[str | None, str], Entry] = {}
         self._areas = [_Area(module.scope, module.name) for module in program.modules]
         self._prefixes: dict[Scope, str] = {}
@@ -96,13 +105,15 @@ class Register:
     def _name_own(self, area: _Area) -> None:
         scope, classes = area.scope, area.classes
         self._prefixes[scope] = area.prefix
+        holders: set[str] = set()
         for binding in scope.log:
             step = binding.step
             if type(step) is Function:
-                if step.declares and binding.place.branch.is_live:
+                if step.declares and _may_run(binding):
                     self._look_into(step, binding.place, area)
-            elif type(step) is not Import and (found := self._classes_in(binding)):
+            elif type(step) is not Import and (found := self._classes_in(binding, holders)):
                 classes[binding] = found
+                holders.add(binding.name)
         own = [
             (binding, cls)
             for binding, found in classes.items()
@@ -117,24 +128,27 @@ class Register:
             for cls in found:
                 if (
                     cls not in self.entries
-                    and binding.place.branch.is_live
+                    and _may_run(binding)
                     and _is_made_by(binding, cls)
                     and (cls.statement or cls.name == binding.name)
                     and not _names_a_class(scope, binding.name)
                 ):
                     self._enter(cls, area, binding.name, binding.place)
 
-    def _classes_in(self, binding: Binding) -> list[PyClass]:
+    def _classes_in(self, binding: Binding, holders: set[str]) -> list[PyClass]:
+        """`holders` are the names that held a class before: a call may hand that back."""
         expr = binding.value.expr
         if type(expr) in _NEVER_A_CLASS:
             return []
-        if type(expr) is Call and expr.arguments[:1] != (binding.name,):
+        if type(expr) is Call and binding.name not in holders:
             callee = binding.place.evaluate(expr.callee)
             if not (
                 self.factories.may_make(callee, binding.place) or name_of(callee) == "typing.cast"
             ):
                 return []
-        return [value for value in outcomes(binding.value.get()) if type(value) is PyClass]
+        found = [value for value in outcomes(binding.value.get()) if type(value) is PyClass]
+        # A loop over unknown names makes many classes. Its variable is the name of none.
+        return [cls for cls in found if cls.name or IN_A_LOOP not in binding.place.branch.guard]
 
     def survey(self, function: Func) -> Scope | None:
         """The scope of a function, for arguments that are unknown."""
@@ -204,11 +218,14 @@ class Register:
                 guard = branch.guard if not branch.is_live else "its name is bound again"
                 name = f"{area.prefix}.{binding.name}"
                 self.inactive[module].append(Inactive(name, binding.place.line, guard))
+            elif branch.is_live:
+                made = [cls for cls in found if _is_made_by(binding, cls)]
+                self.dropped += [cls for cls in made if cls not in self.entries]
 
     def refer(self, cls: Class) -> tuple[str, str]:
         """The name and id by which the model knows a class."""
         if cls not in self._references:
-            if entry := self.entries.get(cls):  # type: ignore[arg-type]
+            if isinstance(cls, PyClass) and (entry := self.entries.get(cls)):
                 self._references[cls] = (entry.name, entry.id)
             else:
                 self._references[cls] = (name_of(cls), name_of(cls))
@@ -237,6 +254,12 @@ class Register:
 def _names_a_class(scope: Scope, name: str) -> bool:
     choices = held(scope, scope.key(name))
     return bool(choices) and any(isinstance(v, PyClass) for v in outcomes(value_of(choices)))
+
+
+def _may_run(binding: Binding) -> bool:
+    """When a function is called, the flags that its conditions read may have changed."""
+    branch = binding.place.branch
+    return branch.is_live or (branch.state == "dead" and binding.place.scope.kind == "function")
 
 
 def _birthplace(cls: PyClass) -> Place:

@@ -9,19 +9,20 @@ from extractor.languages.python.matchers import maker_for
 from extractor.languages.python.matchers.six import Six
 from extractor.languages.python.resolving.objects import Func, PyClass, name_of
 from extractor.languages.python.resolving.program import Program
-from extractor.languages.python.resolving.scopes import Scope
-from extractor.languages.python.resolving.values import Partial, outcomes
+from extractor.languages.python.resolving.scopes import PyModule, Scope
+from extractor.languages.python.resolving.values import Partial, Value, outcomes
 from extractor.model.tree import Gap, GapKind
 
 _C_TYPES = ("ctypes.POINTER", "ctypes.CFUNCTYPE", "ctypes.PYFUNCTYPE", "ctypes.WINFUNCTYPE")
 
 
 def gaps_of_sites(program: Program, register: Register, calls: Sequence[CallSite]) -> Iterator[Gap]:
-    carded = {
-        (place.scope.module, place.line)
-        for entry in register.entries.values()
-        for place in (entry.place, *entry.cls.place.callers())
-    }
+    entries = register.entries.values()
+    rivals = [c for e in entries for b in e.rivals for c in outcomes(b.value.get())]
+    carded = {(entry.module, entry.place.line) for entry in entries}
+    carded |= _lines_behind([*register.entries, *rivals])
+    carded -= _lines_behind(register.dropped)
+    carded -= {(module, line) for module in program.modules for line in module.open_lines}
     products: dict[Func, PyClass | None] = {}
     for site in calls:
         module, line = site.place.scope.module, site.reference.line
@@ -43,8 +44,14 @@ def gaps_of_sites(program: Program, register: Register, calls: Sequence[CallSite
                 yield Gap(module.file.path, binding.place.line, reason, "no-card")
 
 
+def _lines_behind(classes: Sequence[Value]) -> set[tuple[PyModule, int]]:
+    """Where they were made, and each call that led there."""
+    places = [place for c in classes if isinstance(c, PyClass) for place in c.place.callers()]
+    return {(place.scope.module, place.line) for place in places}
+
+
 def _cause(site: CallSite, products: dict[Func, PyClass | None], register: Register) -> str | None:
-    when = "when its function runs" if site.in_function else "that gets no name we can read"
+    when = "when its function runs" if site.in_function else "whose name cannot be read"
     for value in outcomes(site.callee):
         callee = value.callee if isinstance(value, Partial) else value
         if name_of(callee) == "builtins.exec" and not site.in_function:

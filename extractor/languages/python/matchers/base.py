@@ -181,9 +181,9 @@ def plain_heir(cls: PyClass, shape_of: ShapeOf, family: type[Matcher]) -> Shape 
     """A subclass that is no record itself has the fields of the nearest ancestor that is."""
     parents = ancestry.bases(cls)
     for ancestor in parents if len(parents) == 1 else ancestry.mro(cls)[1:]:
-        if isinstance(ancestor, PyClass) and (shape := shape_of(ancestor)).family is family:
-            if shape.kind != "class" or len(parents) == 1:
-                return Shape("class", shape.slots, family=family)
+        shape = shape_of(ancestor) if isinstance(ancestor, PyClass) else Shape()
+        if shape.family is family and (shape.kind != "class" or len(parents) == 1):
+            return Shape("class", shape.slots, family=family)
     return None
 
 

@@ -14,7 +14,7 @@ from extractor.languages.python.matchers.base import (
 from extractor.languages.python.resolving import ancestry
 from extractor.languages.python.resolving.objects import PyClass, Shape
 from extractor.languages.python.resolving.scopes import Place
-from extractor.languages.python.resolving.values import Arguments, Map, Value, as_seq
+from extractor.languages.python.resolving.values import Arguments, Value, as_seq
 
 _OPTIONS = ("typename", "field_names", "fields", "defaults", "rename", "module")
 
@@ -25,7 +25,7 @@ class NamedTuples(Matcher):
     def make(self, callee: Value, arguments: Arguments, place: Place) -> Value:
         bases = named(place, ancestry.NAMED_TUPLE)
         cls = built(arguments.value(0, "typename"), "namedtuple-call", place, bases)
-        by_keyword = Map({k: v for k, v in arguments.named.items() if k not in _OPTIONS})
+        by_keyword = arguments.keywords(*_OPTIONS)
         fields = list(rows(arguments.value(1, "field_names", "fields", default=by_keyword)))
         defaults = as_seq(arguments.value(None, "defaults")).items
         renames = arguments.value(None, "rename") is True

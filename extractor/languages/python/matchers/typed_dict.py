@@ -12,7 +12,7 @@ from extractor.languages.python.matchers.base import (
 from extractor.languages.python.resolving import ancestry
 from extractor.languages.python.resolving.objects import PyClass, Shape, Slot
 from extractor.languages.python.resolving.scopes import Place
-from extractor.languages.python.resolving.values import Arguments, Map, Value
+from extractor.languages.python.resolving.values import Arguments, Value
 
 _OPTIONS = ("total", "closed", "extra_items")
 
@@ -22,7 +22,7 @@ class TypedDicts(Matcher):
 
     def make(self, callee: Value, arguments: Arguments, place: Place) -> Value:
         cls = built(arguments.value(0), "typeddict-call", place, named(place, ancestry.TYPED_DICT))
-        by_keyword = Map({k: v for k, v in arguments.named.items() if k not in _OPTIONS})
+        by_keyword = arguments.keywords(*_OPTIONS)
         for name, more in rows(arguments.value(1, default=by_keyword)):
             annotate(cls, name, more[0] if more else None)
         return cls

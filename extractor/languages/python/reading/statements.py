@@ -11,6 +11,7 @@ from extractor.languages.python.ledger import (
     OPAQUE,
     Arm,
     Assign,
+    Call,
     ClassStatement,
     Const,
     Display,
@@ -127,10 +128,14 @@ class _Walker:
                 loop = Loop(at, None, read(node.test), self._body(line, node))
                 return [loop, *self._clause(statement, "else")]
             case "With":
-                return [
-                    *(_entered(item, phrase, at) for item in node.items),
-                    *self._body(line, node),
-                ]
+                entered, body = (
+                    [_entered(i, phrase, at) for i in node.items],
+                    self._body(line, node),
+                )
+                match entered:
+                    case [Do(value=Call(callee="suppress" | "contextlib.suppress") as call)]:
+                        return [Try(at, body, (Arm(at, Display("tuple", call.arguments), ()),))]
+                return [*entered, *body]
             case "Match":
                 cases = tuple([self._case(each) for each in line.block])
                 return [Do(at, read(node.subject)), If(at, cases)]

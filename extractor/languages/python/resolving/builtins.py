@@ -76,7 +76,7 @@ def contents(value: Value, order: int = END) -> Value:
 
 def _dict(arguments: Arguments, place: Place) -> Value:
     first = as_map(contents(arguments.value(0))) if arguments.positional else Map({})
-    return united(first, Map({**arguments.named}, arguments.open))  # type: ignore[dict-item]
+    return united(first, arguments.keywords())
 
 
 def _sequence(kind: Literal["tuple", "list", "set"]) -> Callable[[Arguments, Place], Value]:

@@ -13,7 +13,6 @@ from extractor.languages.python.resolving.values import (
     Bound,
     Either,
     Lazy,
-    Map,
     Option,
     Outside,
     Partial,
@@ -116,7 +115,7 @@ def _bound(
         if parameter.kind == "*":
             value, positional = ready(Seq(tuple(positional), open=arguments.open)), []
         elif parameter.kind == "**":
-            value = ready(Map({**named}, arguments.open))  # type: ignore[dict-item]
+            value = ready(Arguments((), named, arguments.open).keywords())
         elif positional and not parameter.kind:
             value = positional.pop(0)
         else:

@@ -12,6 +12,7 @@ from extractor.languages.python.resolving.targets import (
     NAMESPACE_WORDS,
     change,
     forgotten,
+    leave_open,
     namespace_of,
     set_attribute,
     store,
@@ -45,7 +46,7 @@ def perform(step: Do, place: Place) -> None:
         owner, name, value = made.arguments
         set_attribute(owner, place.evaluate(name), place.defer(value), place, step)
     elif callee == "exec":
-        place.scope.open = True
+        leave_open(place.scope, place)
     else:
         if _may_bind(made, place):
             place.evaluate(made)
@@ -73,7 +74,8 @@ def _change(method: Attribute, made: Call, step: Do, place: Place) -> None:
 
     if namespace := namespace_of(method.owner, place):
         added = as_map(_changed(Map({}), method.name, given()))
-        namespace.open |= added.open
+        if added.open:
+            leave_open(namespace, place)
         for name, value in added.entries.items():
             store(namespace, name, value, place, step)
     elif isinstance(method.owner, str):
@@ -93,7 +95,7 @@ def _changed(old: Value, method: str, given: Arguments) -> Value:
             return replace(items, items=tuple([i for i in items.items if i.get() != gone]))
         case Map() as table, "update":
             more = as_map(given.value(0)) if first else Map({})
-            return united(united(table, more), Map({**given.named}, given.open))  # type: ignore[dict-item]
+            return united(united(table, more), given.keywords())
         case Map() as table, "setdefault" if len(given.positional) == 2:
             return united(map_of([(given.value(0), given.positional[1])]), table)
         case Map() as table, "pop" if isinstance(gone := given.value(0), str):

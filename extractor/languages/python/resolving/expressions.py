@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
+from typing import Literal
 
 from extractor.languages.python.ledger import (
     Attribute,
@@ -61,10 +62,10 @@ def evaluate(expr: Expr, place: Place) -> Value:
             if isinstance(callee, Unknown):
                 return UNKNOWN
             return call(callee, arguments_of(expr.arguments, expr.keywords, place), place)
-        case Display(kind="dict"):
-            return _dictionary(expr.items, place)
         case Display():
-            return Seq(*_items(expr.items, place, expr.kind))  # type: ignore[arg-type]
+            if expr.kind == "dict":
+                return _dictionary(expr.items, place)
+            return _items(expr.items, place, expr.kind)
         case Operation():
             return _operation(expr.operator, expr.operands, place)
         case Attribute():
@@ -97,7 +98,8 @@ def lazily_exported(module: PyModule, name: str, otherwise: Value, place: Place)
 def arguments_of(
     positional: Sequence[Expr], keywords: Sequence[Keyword], place: Place
 ) -> Arguments:
-    items, _, is_open = _items(positional, place, "tuple")
+    given = _items(positional, place, "tuple")
+    is_open = given.open
     named: dict[str, Lazy] = {}
     for keyword in keywords:
         if keyword.name:
@@ -106,20 +108,21 @@ def arguments_of(
             more = as_map(evaluate(keyword.value, place))
             named |= {key: item for key, item in more.entries.items() if isinstance(key, str)}
             is_open |= more.open
-    return Arguments(items, named, is_open)
+    return Arguments(given.items, named, is_open)
 
 
-def _items(exprs: Sequence[Expr], place: Place, kind: str) -> tuple[tuple[Lazy, ...], str, bool]:
-    items, is_open = [], False
+def _items(exprs: Sequence[Expr], place: Place, kind: Literal["tuple", "list", "set"]) -> Seq:
+    items: list[Lazy] = []
+    is_open = False
     for expr in exprs:
         if type(expr) is Operation and expr.operator == "*x":
             inner = as_seq(evaluate(expr.operands[0], place))
-            if len(items) + len(inner.items) <= MAX_LENGTH:
-                items += inner.items
-            is_open |= inner.open or len(items) > MAX_LENGTH // 2
+            fits = len(items) + len(inner.items) <= MAX_LENGTH
+            items += inner.items if fits else ()
+            is_open |= inner.open or not fits
         else:
             items.append(place.defer(expr))
-    return tuple(items), kind, is_open
+    return Seq(tuple(items), kind, is_open)
 
 
 def _dictionary(items: Sequence[Expr], place: Place) -> Map:

@@ -99,8 +99,7 @@ class Finder:
         own_top = self._own(top, importer.unit)
         if library.has_module(top) and not (own_top and own_top.file):
             return library.get(name)
-        beside = self._script_folder(importer)
-        if own := self._own(name, importer.unit) or self._own(f"{beside}.{name}", importer.unit):
+        if own := self._own(name, importer.unit) or self._beside(name, importer):
             return own
         others = list(self._by_name.get(name, {}).values())
         with_file = [module for module in others if module.file]
@@ -115,12 +114,14 @@ class Finder:
     def _own(self, name: str, unit: str | None) -> PyModule | None:
         return self._by_name.get(name, {}).get(unit)
 
-    def _script_folder(self, importer: PyModule) -> str:
-        """The nearest folder around it that is no package: on the path, if a script there runs."""
-        name = importer.package
-        while (package := self._own(name, importer.unit)) and package.file:
-            name = name.rpartition(".")[0]
-        return name
+    def _beside(self, name: str, importer: PyModule) -> PyModule | None:
+        """A script's folder is on the path. Within a package, a plain folder holds no scripts."""
+        folder = importer.package
+        while (package := self._own(folder, importer.unit)) and package.file:
+            folder = folder.rpartition(".")[0]
+        top = self._own(folder.partition(".")[0], importer.unit)
+        found = self._own(f"{folder}.{name}", importer.unit) if top and not top.file else None
+        return None if found is importer else found
 
     def _in_search_paths(self, name: str) -> PyModule | None:
         if name not in self._searched:

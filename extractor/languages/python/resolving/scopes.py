@@ -17,6 +17,7 @@ from extractor.languages.python.resolving.values import Lazy, Option, Thing, Val
 from extractor.model.config import Config
 
 END = sys.maxsize
+IN_A_LOOP = "a loop runs"
 FUEL = 50_000
 """The steps that one statement may spend on loops and calls."""
 _ORDER = itemgetter(0)
@@ -226,6 +227,8 @@ class PyModule(Thing):
         self.imports: list[tuple[Import, Branch]] = []
         self.idle_lines: set[int] = set()
         """Those of statements that do not run on the target."""
+        self.open_lines: set[int] = set()
+        """Those of statements that bind names which cannot be read."""
         self.loaded: set[str] = set()
         """The modules that its imports name, and their packages."""
 

@@ -1,6 +1,7 @@
 """Run the steps of a scope: note what they bind, and on which branch."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from extractor.languages.python.ledger import (
     ClassStatement,
     Do,
     Exit,
+    Expr,
     Function,
     If,
     Import,
@@ -28,6 +30,7 @@ from extractor.languages.python.resolving.expressions import lazily_exported
 from extractor.languages.python.resolving.guards import Path, paths_of_if, paths_of_try
 from extractor.languages.python.resolving.objects import Func, PyClass, name_of
 from extractor.languages.python.resolving.scopes import (
+    IN_A_LOOP,
     Annotation,
     Binding,
     Choices,
@@ -36,7 +39,7 @@ from extractor.languages.python.resolving.scopes import (
     PyModule,
 )
 from extractor.languages.python.resolving.sorts import defined
-from extractor.languages.python.resolving.targets import assign
+from extractor.languages.python.resolving.targets import assign, store
 from extractor.languages.python.resolving.values import (
     MAX_OPTIONS,
     UNKNOWN,
@@ -90,15 +93,21 @@ def _assign(step: Assign, place: Place) -> None:
     if (expr := step.value) is None:
         return
     value = place.defer(expr)
-    if isinstance(expr, Call) and expr.arguments[:1] == (first,):
-        value = Lazy(lambda: _wrapped(expr, place), expr)
+    if type(expr) is Call and _innermost_argument(expr) == first:
+        value = Lazy(lambda: _wrapped(expr, first, place), expr)
     for target in step.targets:
         assign(target, value, place, step)
 
 
-def _wrapped(expr: Call, place: Place) -> Value:
+def _innermost_argument(expr: Expr) -> Expr:
+    while isinstance(expr, Call) and expr.arguments:
+        expr = expr.arguments[0]
+    return expr
+
+
+def _wrapped(expr: Call, name: Expr, place: Place) -> Value:
     """`x = wrap(x)` is a decorator, spelled out."""
-    value, before = place.evaluate(expr), place.evaluate(expr.arguments[0])
+    value, before = place.evaluate(expr), place.evaluate(name)
     return before if isinstance(value, Unknown) and isinstance(before, (PyClass, Func)) else value
 
 
@@ -114,7 +123,10 @@ def _declare(step: ClassStatement, place: Place) -> None:
                 current = result
         return current
 
-    place.scope.bind(Binding(step.name, Lazy(decorated), place, step, cls))
+    value = Lazy(decorated)
+    if step.name in place.scope.global_names:
+        store(place.scope.module.scope, step.name, value, place, step)
+    place.scope.bind(Binding(step.name, value, place, step, cls))
 
 
 def _import(step: Import, place: Place) -> None:
@@ -174,7 +186,7 @@ def _follow(paths: Sequence[Path], place: Place) -> Flow:
         is_second = path.state == "runs" and any(p.steps for p in live[: min(len(taken), 2)])
         branch = place.branch.within(path.state, path.guard, second_choice=is_second)
         start = replace(place, branch=branch)
-        flow, changes = scope.aside(lambda: execute(path.steps, start))  # noqa: B023
+        flow, changes = scope.aside(partial(execute, path.steps, start))
         if path.state == "runs":
             taken.append((flow, changes))
         elif branch.state == "typing":
@@ -216,7 +228,7 @@ def _loop(step: Loop, place: Place) -> Flow:
     ):
         if step.target is not None:
             assign(step.target, ready(UNKNOWN), place, step)
-        _follow([Path((), "runs"), Path(step.body, "runs", "a loop runs")], place)
+        _follow([Path((), "runs"), Path(step.body, "runs", IN_A_LOOP)], place)
         return "next"
     for item in items.items:
         assign(step.target, item, replace(place, order=place.scope.clock), step)

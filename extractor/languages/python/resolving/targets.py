@@ -5,6 +5,7 @@ each place still sees what it saw when the code ran.
 """
 
 from collections.abc import Callable
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -70,7 +71,7 @@ def _unpack(parts: tuple[Expr, ...], value: Lazy, place: Place, step: Step | Non
 
     for at, target in enumerate(parts):
         written = value.expr.items if isinstance(value.expr, Display) and not starred else ()
-        piece = Lazy(lambda at=at: part(at), written[at] if at < len(written) else None)  # type: ignore[misc]
+        piece = Lazy(partial(part, at), written[at] if at < len(written) else None)
         inner = target.operands[0] if isinstance(target, Operation) and at in starred else target
         assign(inner, piece, place, step)
 
@@ -107,7 +108,14 @@ def store(scope: Scope, name: Value, value: Lazy, place: Place, step: Step | Non
     if isinstance(name, str) and name.isidentifier():
         scope.bind(Binding(name, value, replace(site, order=scope.clock), step))
     else:
-        scope.open = True
+        leave_open(scope, place)
+
+
+def leave_open(scope: Scope, place: Place) -> None:
+    """The statement binds names that cannot be read."""
+    scope.open = True
+    for each in place.callers():
+        each.scope.module.open_lines.add(each.line)
 
 
 def set_attribute(owner: Expr, name: Value, value: Lazy, place: Place, step: Step | None) -> None:

@@ -136,6 +136,9 @@ class Arguments(Struct, frozen=True, eq=False):
         given = self.get(index, *keywords)
         return given.get() if given else UNKNOWN if self.open else default
 
+    def keywords(self, *but: str) -> Map:
+        return Map({name: item for name, item in self.named.items() if name not in but}, self.open)
+
 
 class Partial(Struct, Thing, frozen=True, eq=False):
     """Something callable, with its first arguments."""
