@@ -18,6 +18,7 @@ import sys
 import sysconfig
 import warnings
 
+SECTIONS = ("modules", "names", "unexported", "aliases", "classes")
 # Programs, demos and data, some of which act when imported.
 SKIPPED = {"antigravity", "encodings", "ensurepip", "idlelib", "lib2to3", "pydoc_data", "test"}
 SKIPPED |= {"tests", "this", "turtledemo", "site-packages", "_pyrepl", "__main__"}
@@ -43,7 +44,7 @@ class Probe:
     """What this interpreter's standard library holds."""
 
     def __init__(self):
-        self.table = {"modules": {}, "names": {}, "aliases": {}, "classes": {}, "members": {}}
+        self.table = {name: {} for name in (*SECTIONS, "members")}
         self._named = {}
         library = sysconfig.get_path("stdlib")
         on_disk = module_names([library, os.path.join(library, "lib-dynload")])
@@ -68,6 +69,9 @@ class Probe:
                 self.table["names"][full] = self._add_class(value)
             elif name in COMPLETE and not key.startswith("_"):
                 self.table["names"][full] = ""
+            is_exported = key in getattr(module, "__all__", [key]) or key.startswith("_")
+            if full in self.table["names"] and not is_exported:
+                self.table["unexported"][full] = ""
 
     def _add_class(self, cls):
         if id(cls) not in self._named:
@@ -92,7 +96,7 @@ class Probe:
 
 
 def merged(tables):
-    sections = {name: {} for name in ("modules", "names", "aliases", "classes")}
+    sections = {name: {} for name in SECTIONS}
     members = {}
     for minor, table in sorted(tables):
         for name, keys in table["members"].items():

@@ -56,6 +56,8 @@ def _cause(site: CallSite, products: dict[Func, PyClass | None], register: Regis
         callee = value.callee if isinstance(value, Partial) else value
         if name_of(callee) == "builtins.exec" and not site.in_function:
             return "runs text as code, which may declare classes"
+        if site.in_function and name_of(callee).endswith(".__new__"):
+            return None  # A metaclass at work on a class that is declared elsewhere.
         if maker := maker_for(callee, 3, site.place):
             return None if isinstance(maker, Six) else f"makes a class {when}"
         if isinstance(callee, Func):

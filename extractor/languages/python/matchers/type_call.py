@@ -1,11 +1,15 @@
 """`type("Name", (Base,), {...})`, and the same call of any other metaclass."""
 
+from msgspec.structs import replace
+
 from extractor.languages.python.matchers.base import Matcher, built
 from extractor.languages.python.resolving.ancestry import descends_from
+from extractor.languages.python.resolving.objects import name_of
 from extractor.languages.python.resolving.scopes import Place
 from extractor.languages.python.resolving.values import UNKNOWN, Arguments, Value, ready
 
 _TYPE = "builtins.type"
+_NEW = "builtins.type.__new__"
 
 
 class TypeCall(Matcher):
@@ -13,9 +17,14 @@ class TypeCall(Matcher):
     least_arguments = 3
 
     def makes(self, callee: Value, name: str, place: Place) -> bool:
-        return descends_from(callee, (_TYPE,))
+        return name == _NEW or descends_from(callee, (_TYPE,))
 
     def make(self, callee: Value, arguments: Arguments, place: Place) -> Value:
+        if name_of(callee) == _NEW:
+            callee, arguments = (
+                arguments.value(0),
+                replace(arguments, positional=arguments.positional[1:]),
+            )
         is_plain = callee is place.machine.library.get(_TYPE)
         if is_plain and len(arguments.positional) != 3 and not arguments.open:
             return UNKNOWN

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from extractor.languages.python.resolving import ancestry
 from extractor.languages.python.resolving.attributes import attribute, type_of
 from extractor.languages.python.resolving.constants import apply, string_method, truth
-from extractor.languages.python.resolving.objects import Func, PyClass, name_of
+from extractor.languages.python.resolving.objects import Func, PyClass
 from extractor.languages.python.resolving.scopes import END, Place, PyModule, Scope, value_of
 from extractor.languages.python.resolving.sorts import SORT_OF
 from extractor.languages.python.resolving.values import (
@@ -116,6 +116,21 @@ def _reversed(arguments: Arguments, place: Place) -> Value:
     return replace(items, items=items.items[::-1])
 
 
+def _sorted(arguments: Arguments, place: Place) -> Value:
+    """Names, or rows that start with distinct names."""
+    rows = as_seq(arguments.value(0))
+    by_name: dict[str, Lazy] = {}
+    for item in rows.items:
+        row = item.get()
+        if isinstance(
+            name := row.items[0].get() if isinstance(row, Seq) and row.items else row, str
+        ):
+            by_name[name] = item
+    if arguments.named or len(by_name) < len(rows.items):
+        return _pure(sorted)(arguments, place)
+    return Seq(tuple([by_name[name] for name in sorted(by_name)]), "list", rows.open)
+
+
 def _getattr(arguments: Arguments, place: Place) -> Value:
     name = arguments.value(1)
     if not isinstance(name, str):
@@ -182,7 +197,11 @@ def _bool(arguments: Arguments, place: Place) -> Value:
 
 def _callable(arguments: Arguments, place: Place) -> Value:
     value = arguments.value(0)
-    return bool(name_of(value)) if isinstance(value, (PyClass, str, int)) else UNKNOWN
+    return (
+        isinstance(value, (PyClass, Func))
+        if isinstance(value, (PyClass, Func, str, int))
+        else UNKNOWN
+    )
 
 
 _FUNCTIONS: dict[str, Callable[[Arguments, Place], Value]] = {
@@ -200,10 +219,11 @@ _FUNCTIONS: dict[str, Callable[[Arguments, Place], Value]] = {
     "builtins.len": _len,
     "builtins.list": _sequence("list"),
     "builtins.locals": _vars,
+    "builtins.mappingproxy": _dict,
     "builtins.range": _pure(range),
     "builtins.reversed": _reversed,
     "builtins.set": _sequence("set"),
-    "builtins.sorted": _pure(sorted),
+    "builtins.sorted": _sorted,
     "builtins.str": _pure(str),
     "builtins.tuple": _sequence("tuple"),
     "builtins.type": lambda given, place: type_of(given.value(0), place),
@@ -214,8 +234,6 @@ _FUNCTIONS: dict[str, Callable[[Arguments, Place], Value]] = {
     "importlib.import_module": _import_module,
     "platform.python_implementation": lambda *_: "CPython",
     "platform.system": lambda _, place: place.machine.library.system or UNKNOWN,
-    "types.MappingProxyType": _dict,
-    "builtins.mappingproxy": _dict,
     "typing.cast": lambda given, _: given.value(1),
     "typing.final": lambda given, _: given.value(0),
 }

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from extractor.languages.python.ledger import Attribute, Call, Do, Function
+from extractor.languages.python.ledger import Attribute, Call, Do, Function, Operation
 from extractor.languages.python.matchers import decorator_for
 from extractor.languages.python.resolving.constants import joined
 from extractor.languages.python.resolving.expressions import arguments_of
@@ -10,6 +10,7 @@ from extractor.languages.python.resolving.names import bindings_of
 from extractor.languages.python.resolving.scopes import Place
 from extractor.languages.python.resolving.targets import (
     NAMESPACE_WORDS,
+    assign,
     change,
     forgotten,
     leave_open,
@@ -35,6 +36,8 @@ _CHANGES = frozenset(
 
 def perform(step: Do, place: Place) -> None:
     made = step.value
+    if isinstance(made, Operation) and made.operator == ":=":
+        assign(made.operands[0], place.defer(made.operands[1]), place, step)
     if not isinstance(made, Call) or not place.branch.is_live:
         return
     callee = made.callee

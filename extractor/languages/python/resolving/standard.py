@@ -27,6 +27,8 @@ class _Table(msgspec.Struct):
     modules: dict[str, _Spans[str]]
     names: dict[str, _Spans[str]]
     """The class that a name leads to; "" if it is none."""
+    unexported: dict[str, _Spans[str]]
+    """Public names that `__all__` leaves out."""
     aliases: dict[str, _Spans[str]]
     classes: dict[str, _Spans[tuple[str, str, str]]]
     """Bases, metaclass and abstract methods."""
@@ -102,6 +104,10 @@ class Library:
             return self._holds(spans)
         module, _, last = name.rpartition(".")
         return False if module in ("builtins", "typing") and last[:1] != "_" else None
+
+    def exports(self, name: str) -> bool:
+        """Whether a star import is known to bring it."""
+        return bool(self.has_name(name)) and not self._holds(self._table.unexported.get(name, []))
 
     def _holds(self, spans: _Spans[T]) -> bool:
         return any(first <= self._minor <= last for first, last, _ in spans)

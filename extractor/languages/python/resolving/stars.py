@@ -54,7 +54,7 @@ class Stars:
         source, library = star.value.get(), star.place.machine.library
         if isinstance(source, Outside):
             full = f"{source.name}.{name}"
-            if name[0] == "_" or not library.has_name(full):
+            if name[0] == "_" or not library.exports(full):
                 return ()
             return (Binding(name, ready(library.get(full)), star.place),)
         if not isinstance(source, PyModule) or name == "__all__":
