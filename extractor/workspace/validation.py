@@ -54,7 +54,9 @@ def _reject_unknown_words(raw: object, shape: shapes.Type, place: str, table: st
                 _reject_unknown_words(item, shape.item_type, place, f"{table}[{number}]")
         case shapes.LiteralType(), str() if raw not in shape.values:
             choices = ", ".join(map(str, shape.values))
-            raise SystemModelError(f"{place}: `{table}` is {raw!r}. Write one of: {choices}.")
+            raise SystemModelError(
+                f"{place}: `{table}`: Invalid enum value {raw!r}. Write one of: {choices}."
+            )
         case shapes.StructType(), dict():
             known = {field.encode_name: field.type for field in shape.fields}
             for key, value in raw.items():

@@ -54,6 +54,7 @@ VALID = {
     "attributes": f"x = f{chain('.a')}",
     "ternaries": f"x = {chain('1 if a else ')}1",
     "past the limit": f"x = {chain('-') * 5}1",
+    "spaced attributes": "def f():\n y = a" + " . a" * 60_000,
     "600 elifs": "if a: pass\n" + "elif a == 1: pass\n" * 600,
     "50,000 entries": "T = {\n" + "".join(f"'k{n}': {n},\n" for n in range(50_000)) + "}",
     "3,001 strings": "x = (" + "'a'\n" * 3001 + ")",

@@ -34,6 +34,7 @@ SIMPLE = [
     "import other as Other",
     "global Made",
     "del Other",
+    "y = (Made . \n make ()) if 1. else ...",
     "(y): int",
     "return Made()",
     "K = type('K', (Made,), {})",

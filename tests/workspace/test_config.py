@@ -88,7 +88,7 @@ def test_the_target_python(tree, text, target):
 
 def test_the_manual_has_every_key():
     manual = (Path(__file__).parents[2] / "docs/config.md").read_text()
-    listed = re.findall(r"^\| `([a-z-]+)` \|", manual, re.MULTILINE)
+    listed = re.findall(r"^\| `([a-z][a-z-]*)` \|", manual, re.MULTILINE)
     assert set(listed) == {field.encode_name for field in msgspec.structs.fields(Config)}
 
 
@@ -100,7 +100,7 @@ class Choice(msgspec.Struct):
 @pytest.mark.parametrize(
     ("raw", "words"),
     [
-        ({"level": "HIGH"}, "`level` is 'HIGH'. Write one of: high, low."),
+        ({"level": "HIGH"}, "'HIGH'. Write one of: high, low."),
         ({"name": " "}, "`name`: Expected some text."),
     ],
 )

@@ -57,7 +57,8 @@ class Findings(msgspec.Struct):
 def find_interpreter(chosen: str | None, root: Path) -> Interpreter:
     """By default that of the active environment, of the workspace's `.venv`, or our own."""
     environments = filter(None, [os.environ.get("VIRTUAL_ENV"), root / ".venv"])
-    usual = [str(Path(e, "Scripts" if os.name == "nt" else "bin", "python")) for e in environments]
+    program = "Scripts/python.exe" if os.name == "nt" else "bin/python"
+    usual = [str(Path(environment, program)) for environment in environments]
     name = chosen or next(filter(shutil.which, usual), sys.executable)
     remedy = f"Give --python the path of Python 3.{OLDEST_MINOR} or newer."
     if not (found := shutil.which(name)):
