@@ -144,7 +144,8 @@ def _postgresql(address: Address) -> Engine:
     url = address.url.set(query={**defaults, **address.url.query})
     try:
         # Prepared statements get one plan for all values, and break behind connection poolers.
-        return create_engine(url, pool_pre_ping=True, connect_args={"prepare_threshold": None})
+        options = {"prepare_threshold": None}
+        return create_engine(url, pool_pre_ping=True, use_native_hstore=False, connect_args=options)
     except ImportError:
         cause = "the PostgreSQL driver is missing"
         raise address.error(cause, f"To get it, {install_hint('postgres')}") from None
