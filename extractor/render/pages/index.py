@@ -127,7 +127,7 @@ def _foremost(cards: Iterable[Card], score: Callable[[Card], Any], count: int) -
 def _importance(card: Card) -> tuple[bool, int]:
     """A key class does much and is much used. Being re-exported is a sign too."""
     reach = 1 + len(card.subclasses) + len({use.path for use in card.used_by})
-    is_offered = not card.error and "._" not in card.public_name
+    is_offered = "._" not in card.public_name
     return is_offered, reach * (1 + len(card.methods)) * (1 + (card.public_name != card.name))
 
 
@@ -153,7 +153,7 @@ def _package_table(unit: Unit, groups: Mapping[str, list[Package]], links: Links
             links.to_class_as(card.id, links.site.place(card).title)
             if card.package == name
             else links.to_class(card.id)
-            for card in _foremost(cards, _importance, count)
+            for card in _foremost([c for c in cards if not c.error] or cards, _importance, count)
         ]
         about = one_line_summary(own.summary if own else "")
         rows.append([links.to_package(unit.name, name), about, _joined(key)])

@@ -60,7 +60,7 @@ def package_view(site: Site, unit: str, package: Package, page: str) -> PackageV
         doc=paragraphs(shortened(doc, _MAX_DOC)),
         parts=_parts(package, page),
         depends_on=capped([links.to_package(*to) for to in targets if first], MAX_LINKS),
-        modules=_modules(site.modules[unit][package.name], links) if first else None,
+        modules=_modules(site.modules[unit][package.name], package, links) if first else None,
         tables=_tables(cards, links),
         diagrams=diagrams(cards, links),
         cards=[card_view(card, links) for card in cards],
@@ -78,12 +78,13 @@ def _parts(package: Package, current: str) -> list[str]:
     return lines
 
 
-def _modules(modules: Sequence[Module], links: Links) -> Table | None:
-    """Those that say what they are for."""
+def _modules(modules: Sequence[Module], package: Package, links: Links) -> Table | None:
+    """Those that say what they are for. A Ruby file goes by its class, which has a row already."""
+    told = {package.name, *(card.name for part in package.parts.values() for card in part)}
     rows = [
         [links.to_file(each.path, within(each.name, each.package)), one_line_summary(each.summary)]
         for each in modules
-        if each.summary and each.name != each.package
+        if each.summary and each.name not in told
     ]
     if len(rows) > _MAX_MODULES:
         rows[_MAX_MODULES:] = [["… and more", ""]]
@@ -94,7 +95,8 @@ def _tables(cards: Sequence[Card], links: Links) -> list[Table]:
     """The classes that have no role, then a table for each role. Errors come last."""
     rows: dict[str, list[list[str]]] = defaultdict(list)
     for card in cards:
-        module = "" if card.module == card.package else code(within(card.module, card.package))
+        is_plain = card.module == card.package or card.name in (card.module, card.package)
+        module = "" if is_plain else code(within(card.module, card.package))
         bases = ", ".join([code(links.label(base)) for base in card.base_ids])
         rows[card.role or ""].append(
             [links.to_class(card.id), module, bases, one_line_summary(card.summary)]
