@@ -45,15 +45,15 @@ def test_imports_are_marked_when_they_do_not_load(model_of):
 def test_a_deep_chain_resolves_from_its_far_end(model_of):
     depth = 1000
     files = {
-        f"m{n:04}.py": f"from m{n + 1:04} import *\nclass C{n}(C{n + 1}): x{n}: int\nShared = Shared"
+        f"m{n:04}.py": f"from m{n + 1:04} import *\nclass C{n}(C{n + 1}): x{n}: int\nBase = Base"
         for n in range(depth)
     }
-    files[f"m{depth}.py"] = f"class C{depth}(Exception): ...\nclass Shared: ..."
-    files["a.py"] = "from m0000 import Shared, C0\nclass Top(C0, Shared): ..."
+    files[f"m{depth}.py"] = f"class C{depth}(Exception): ...\nclass Base: ..."
+    files["a.py"] = "from m0000 import Base, C0\nclass Top(C0, Base): ..."
     model = model_of(files)
     top = next(card for card in model.cards if card.name == "a.Top")
     assert (top.error, top.mro_complete, len(top.mro), model.gaps) == (True, True, depth + 6, ())
-    assert top.bases == ("m0000.C0", f"m{depth}.Shared")
+    assert top.bases == ("m0000.C0", f"m{depth}.Base")
 
 
 def test_two_files_with_one_module_name_both_keep_their_cards(model_of):

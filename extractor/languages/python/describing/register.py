@@ -20,7 +20,7 @@ from extractor.languages.python.ledger import (
     Verbatim,
 )
 from extractor.languages.python.resolving import ancestry
-from extractor.languages.python.resolving.calls import run
+from extractor.languages.python.resolving.calls import survey
 from extractor.languages.python.resolving.factories import Factories
 from extractor.languages.python.resolving.names import held
 from extractor.languages.python.resolving.objects import Class, Func, PyClass, name_of
@@ -33,7 +33,7 @@ from extractor.languages.python.resolving.scopes import (
     Scope,
     value_of,
 )
-from extractor.languages.python.resolving.values import Arguments, outcomes
+from extractor.languages.python.resolving.values import outcomes
 from extractor.model.cards import OutsideClass, card_id
 from extractor.model.tree import Inactive
 
@@ -85,7 +85,7 @@ class Register:
         self._areas = [_Area(module.scope, module.name) for module in program.modules]
         self._prefixes: dict[Scope, str] = {}
         self._references: dict[Class, tuple[str, str]] = {}
-        self._surveys: dict[int, Scope | None] = {}
+        self._surveyed: set[int] = set()
         self._outside: list[Class] = []
         done = checked = 0
         while done < len(self._areas):
@@ -140,25 +140,17 @@ class Register:
         expr = binding.value.expr
         if type(expr) in _NEVER_A_CLASS:
             return []
-        if type(expr) is Call and binding.name not in holders:
-            callee = binding.place.evaluate(expr.callee)
-            if not (
-                self.factories.may_make(callee, binding.place) or name_of(callee) == "typing.cast"
-            ):
-                return []
+        is_new = binding.name not in holders
+        if type(expr) is Call and is_new and not self.factories.may_give(expr, binding.place):
+            return []
         found = [value for value in outcomes(binding.value.get()) if type(value) is PyClass]
         # A loop over unknown names makes many classes. Its variable is the name of none.
         return [cls for cls in found if cls.name or IN_A_LOOP not in binding.place.branch.guard]
 
-    def survey(self, function: Func) -> Scope | None:
-        """The scope of a function, for arguments that are unknown."""
-        key = id(function.node)
-        if key not in self._surveys:
-            self._surveys[key] = run(function, Arguments(open=True), None)
-        return self._surveys[key]
-
     def _look_into(self, function: Function, place: Place, area: _Area) -> None:
-        if id(function) not in self._surveys and (scope := self.survey(Func(function, place))):
+        """Once, though it may be a method of many classes from one factory."""
+        if id(function) not in self._surveyed and (scope := survey(Func(function, place))):
+            self._surveyed.add(id(function))
             self._areas.append(_Area(scope, f"{area.prefix}.{function.name}.<locals>"))
 
     def _name_foreign(self, area: _Area) -> None:

@@ -7,9 +7,10 @@ from extractor.languages.python.describing.uses import CallSite
 from extractor.languages.python.ledger import Call
 from extractor.languages.python.matchers import maker_for
 from extractor.languages.python.matchers.six import Six
+from extractor.languages.python.resolving.calls import new_classes, survey
 from extractor.languages.python.resolving.objects import Func, PyClass, name_of
 from extractor.languages.python.resolving.program import Program
-from extractor.languages.python.resolving.scopes import PyModule, Scope
+from extractor.languages.python.resolving.scopes import PyModule
 from extractor.languages.python.resolving.values import Partial, Value, outcomes
 from extractor.model.tree import Gap, GapKind
 
@@ -23,14 +24,9 @@ def gaps_of_sites(program: Program, register: Register, calls: Sequence[CallSite
     carded |= _lines_behind([*register.entries, *rivals])
     carded -= _lines_behind(register.dropped)
     carded -= {(module, line) for module in program.modules for line in module.open_lines}
-    products: dict[Func, PyClass | None] = {}
     for site in calls:
         module, line = site.place.scope.module, site.reference.line
-        if (
-            module.file
-            and (module, line) not in carded
-            and (cause := _cause(site, products, register))
-        ):
+        if module.file and (module, line) not in carded and (cause := _cause(site)):
             yield Gap(module.file.path, line, f"`{site.reference.name}(…)` {cause}", "no-card")
     for module in program.modules:
         assert module.file and module.ledger
@@ -50,7 +46,7 @@ def _lines_behind(classes: Sequence[Value]) -> set[tuple[PyModule, int]]:
     return {(place.scope.module, place.line) for place in places}
 
 
-def _cause(site: CallSite, products: dict[Func, PyClass | None], register: Register) -> str | None:
+def _cause(site: CallSite) -> str | None:
     when = "when its function runs" if site.in_function else "whose name cannot be read"
     for value in outcomes(site.callee):
         callee = value.callee if isinstance(value, Partial) else value
@@ -60,20 +56,8 @@ def _cause(site: CallSite, products: dict[Func, PyClass | None], register: Regis
             return None  # A metaclass at work on a class that is declared elsewhere.
         if maker := maker_for(callee, 3, site.place):
             return None if isinstance(maker, Six) else f"makes a class {when}"
-        if isinstance(callee, Func):
-            if callee not in products:
-                products[callee] = _product(register.survey(callee))
-            product = products[callee]
-            # A class statement in a function has its own card, which stands for every call.
-            if product and not (site.in_function and product.statement):
-                return f"makes a class {when}"
-    return None
-
-
-def _product(scope: Scope | None) -> PyClass | None:
-    """The class that a function builds and returns, whatever the arguments."""
-    for result in scope.results if scope else ():
-        for value in outcomes(result.value):
-            if isinstance(value, PyClass) and value.place.callers()[-1].scope is scope:
-                return value
+        made = new_classes(survey(callee)) if isinstance(callee, Func) else []
+        # A class statement in a function has its own card, which stands for every call.
+        if made and not (site.in_function and made[0].statement):
+            return f"makes a class {when}"
     return None

@@ -6,13 +6,14 @@ from extractor.languages.python.ledger import Function, Lambda, Parameter
 from extractor.languages.python.matchers import decorator_for, maker_for
 from extractor.languages.python.resolving.builtins import call_builtin, call_method
 from extractor.languages.python.resolving.objects import Func, PyClass, name_of
-from extractor.languages.python.resolving.scopes import END, Binding, Place, Scope
+from extractor.languages.python.resolving.scopes import END, Binding, Fuel, Place, Scope
 from extractor.languages.python.resolving.values import (
     UNKNOWN,
     Arguments,
     Bound,
     Either,
     Lazy,
+    Map,
     Option,
     Outside,
     Partial,
@@ -21,12 +22,12 @@ from extractor.languages.python.resolving.values import (
     Value,
     either,
     for_each,
+    options,
     outcomes,
     ready,
 )
 
 MAX_CALL_DEPTH = 16
-_COST_OF_A_CALL = 20
 
 
 def call(callee: Value, arguments: Arguments, place: Place) -> Value:
@@ -49,6 +50,7 @@ def call(callee: Value, arguments: Arguments, place: Place) -> Value:
             return UNKNOWN
     count = 3 if arguments.open else len(arguments.positional) + len(arguments.named)
     if maker := maker_for(callee, count, place):
+        place.tank().reward()
         return maker.make(callee, arguments, place)
     if decorator := decorator_for(callee):
         return decorator.decorate(callee, arguments)
@@ -58,34 +60,60 @@ def call(callee: Value, arguments: Arguments, place: Place) -> Value:
 
 
 def _result(function: Func, arguments: Arguments, place: Place) -> Value:
-    if function.sorts & {"async", "property"} or not (scope := run(function, arguments, place)):
+    if function.sorts & {"async", "property"} or _only_looks_like_a_factory(function):
+        return UNKNOWN
+    if not (scope := run(function, arguments, place)):
         return UNKNOWN
     value = either(scope.results)
-    made = [
-        each
-        for each in outcomes(value)
-        if isinstance(each, PyClass) and any(p.scope is scope for p in each.place.callers())
-    ]
+    if not new_classes(scope):
+        return value
+    place.tank().reward()
     # Beside a new class, an unknown result is that class again, from a cache.
-    if made and isinstance(value, Either):
-        return either(o for o in value.options if not isinstance(o.value, Unknown))
-    return value
+    return either(option for option in options(value) if not isinstance(option.value, Unknown))
+
+
+def new_classes(scope: Scope | None) -> list[PyClass]:
+    """The classes that a run of a function made and returned."""
+    return [
+        value
+        for result in (scope.results if scope else ())
+        for value in outcomes(result.value)
+        if isinstance(value, PyClass) and any(p.scope is scope for p in value.place.callers())
+    ]
+
+
+def _only_looks_like_a_factory(function: Func) -> bool:
+    """Such a function may be long, so it is tried once and not at each call."""
+    if not (isinstance(function.node, Function) and function.node.declares):
+        return False
+    scope = survey(function)
+    results = [value for each in (scope.results if scope else ()) for value in outcomes(each.value)]
+    return not any(isinstance(value, (PyClass, Func, Partial, Seq, Map)) for value in results)
+
+
+def survey(function: Func) -> Scope | None:
+    """The scope of a `def` for unknown arguments, which stands for any call."""
+    memo = function.place.machine.surveys
+    if function.place not in memo:
+        memo[function.place] = None
+        memo[function.place] = run(function, Arguments(open=True), None)
+    return memo[function.place]
 
 
 def run(function: Func, arguments: Arguments, caller: Place | None) -> Scope | None:
-    """The function's scope after its body. Without a caller, it stands for any call."""
+    """The function's scope after its body."""
     node, home = function.node, function.place
     if node.body is None:
         return None
     chain = caller.callers() if caller else []
-    if caller and not (len(chain) <= MAX_CALL_DEPTH and caller.tank().spend(_COST_OF_A_CALL)):
+    if len(chain) > MAX_CALL_DEPTH or (caller and not caller.tank().affords_call()):
         return None
     name = node.name if isinstance(node, Function) else "<lambda>"
     path = (*home.scope.path, name, "<locals>")
     scope = Scope("function", home.scope.module, path, home, caller)
     if scope.outer:
         scope.outer = _as_seen_from(chain, scope.outer.scope)
-    start = Place(scope, 0, home.line, fuel=caller.tank() if caller else None)
+    start = Place(scope, 0, home.line, fuel=caller.tank() if caller else Fuel())
     for parameter, value in _bound(node.parameters, arguments, home):
         scope.bind(Binding(parameter, value, start))
     start = Place(scope, scope.clock, home.line, fuel=start.fuel)

@@ -4,9 +4,11 @@ from msgspec.structs import replace
 
 from extractor.languages.python.ledger import Attribute, Call, Do, Function, Operation
 from extractor.languages.python.matchers import decorator_for
+from extractor.languages.python.resolving.calls import call, run
 from extractor.languages.python.resolving.constants import joined
 from extractor.languages.python.resolving.expressions import arguments_of
 from extractor.languages.python.resolving.names import bindings_of
+from extractor.languages.python.resolving.objects import Func
 from extractor.languages.python.resolving.scopes import Place
 from extractor.languages.python.resolving.targets import (
     NAMESPACE_WORDS,
@@ -52,10 +54,18 @@ def perform(step: Do, place: Place) -> None:
         leave_open(place.scope, place)
     else:
         if _may_bind(made, place):
-            place.evaluate(made)
+            _follow(made, place)
         for argument in made.arguments:
             if isinstance(argument, str):
                 change(argument, forgotten, place)
+
+
+def _follow(made: Call, place: Place) -> None:
+    callee, given = place.evaluate(made.callee), arguments_of(made.arguments, made.keywords, place)
+    if isinstance(callee, Func) and not decorator_for(callee):
+        run(callee, given, place)
+    else:
+        call(callee, given, place)
 
 
 def _may_bind(made: Call, place: Place) -> bool:
@@ -67,8 +77,12 @@ def _may_bind(made: Call, place: Place) -> bool:
         )  # As in `dataclass(frozen=True)(cls)`.
     choices = bindings_of(made.callee, place) if "." not in made.callee else ()
     if choices and isinstance(function := choices[0].step, Function):
-        return function.reaches_out or bool(place.scope.caller and function.declares)
+        return function.reaches_out or (function.declares and _passes_on_a_namespace(made, place))
     return bool(place.scope.caller and decorator_for(place.evaluate(made.callee)))
+
+
+def _passes_on_a_namespace(made: Call, place: Place) -> bool:
+    return any(namespace_of(argument, place) for argument in made.arguments)
 
 
 def _change(method: Attribute, made: Call, step: Do, place: Place) -> None:

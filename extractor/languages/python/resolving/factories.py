@@ -2,6 +2,7 @@
 
 from extractor.languages.python.ledger import Call, Function, Lambda
 from extractor.languages.python.matchers import decorator_for, maker_for
+from extractor.languages.python.resolving.calls import new_classes, survey
 from extractor.languages.python.resolving.objects import Func
 from extractor.languages.python.resolving.scopes import Place
 from extractor.languages.python.resolving.statements import imported
@@ -20,6 +21,12 @@ class Factories:
             self._known[callee] = self._judge(callee, place)
         return self._known[callee]
 
+    def may_give(self, call: Call, place: Place) -> bool:
+        """Whether a class may be made by the call, or among its arguments."""
+        return self.may_make(place.evaluate(call.callee), place) or any(
+            isinstance(inner, Call) and self.may_give(inner, place) for inner in call.arguments[:2]
+        )
+
     def _judge(self, callee: Thing, place: Place) -> bool:
         if isinstance(callee, Either):
             return any(self.may_make(each, place) for each in outcomes(callee))
@@ -33,7 +40,9 @@ class Factories:
             return isinstance(callee.node.body, Call)
         # The ledger does not list calls through `cls` or through a variable of an outer function.
         is_opaque = "class" in callee.sorts or callee.place.scope.kind == "function"
-        return is_opaque or callee.node.declares or self._calls_one(callee.node, callee.place)
+        if callee.node.declares and not is_opaque:
+            return bool(new_classes(survey(callee)))
+        return is_opaque or self._calls_one(callee.node, callee.place)
 
     def _calls_one(self, function: Function, place: Place) -> bool:
         around = place.scope.module.scope.end()

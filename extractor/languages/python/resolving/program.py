@@ -6,7 +6,7 @@ from extractor.languages.base import Sources
 from extractor.languages.python.ledger import Ledger
 from extractor.languages.python.resolving.expressions import evaluate
 from extractor.languages.python.resolving.finder import Finder
-from extractor.languages.python.resolving.scopes import Binding, Choices, PyModule
+from extractor.languages.python.resolving.scopes import Binding, Choices, Place, PyModule, Scope
 from extractor.languages.python.resolving.standard import Library
 from extractor.languages.python.resolving.stars import Stars
 from extractor.languages.python.resolving.statements import execute
@@ -21,6 +21,7 @@ class Program:
         self.config = sources.config
         self.library = Library(sources.config)
         self.makers: dict[tuple[Value, int], Any] = {}
+        self.surveys: dict[Place, Scope | None] = {}
         self.stars = Stars()
         self.finder = Finder(self, sources)
         self.modules = [module for module in self.finder.modules if module.ledger is not None]

@@ -20,6 +20,9 @@ END = sys.maxsize
 IN_A_LOOP = "a loop runs"
 FUEL = 50_000
 """The steps that one statement may spend on loops and calls."""
+CALLS = 24
+"""The calls that it may follow without any of them giving a new class."""
+_COST_OF_A_CALL = 10
 _ORDER = itemgetter(0)
 
 Flow = Literal["next", "return", "raise", "break", "continue"]
@@ -34,6 +37,8 @@ class Machine(Protocol):
     library: Library
     makers: dict[tuple[Value, int], Any]
     """A memo of the matcher for each callee and number of arguments."""
+    surveys: dict[Place, Scope | None]
+    """A memo of each function's scope for unknown arguments, by the place of its `def`."""
 
     def evaluate(self, expr: Expr, place: Place) -> Value: ...
     def execute(self, steps: Sequence[Step], place: Place) -> Flow: ...
@@ -62,10 +67,18 @@ class Branch(NamedTuple):
 
 class Fuel(Struct):
     left: int = FUEL
+    calls: int = CALLS
 
     def spend(self, amount: int = 1) -> bool:
         self.left -= amount
         return self.left >= 0
+
+    def affords_call(self) -> bool:
+        self.calls -= 1
+        return self.spend(_COST_OF_A_CALL) and self.calls >= 0
+
+    def reward(self) -> None:
+        self.calls = CALLS
 
 
 class Place(Struct, eq=False):

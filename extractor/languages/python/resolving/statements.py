@@ -232,6 +232,8 @@ def _loop(step: Loop, place: Place) -> Flow:
         return "next"
     for item in items.items:
         assign(step.target, item, replace(place, order=place.scope.clock), step)
+        if not place.scope.caller:
+            place.tank().reward()
         flow = execute(step.body, place)
         if flow == "break":
             break

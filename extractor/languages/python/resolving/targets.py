@@ -106,6 +106,7 @@ def store(scope: Scope, name: Value, value: Lazy, place: Place, step: Step | Non
     if site.scope is not scope or not is_running:
         return
     if isinstance(name, str) and name.isidentifier():
+        place.tank().reward()
         scope.bind(Binding(name, value, replace(site, order=scope.clock), step))
     else:
         leave_open(scope, place)

@@ -92,6 +92,10 @@ def either(options: Iterable[Option]) -> Value:
     return Either(tuple(distinct.values())) if 0 < len(distinct) <= MAX_OPTIONS else UNKNOWN
 
 
+def options(value: Value) -> tuple[Option, ...]:
+    return value.options if type(value) is Either else (Option(value),)
+
+
 def outcomes(value: Value) -> list[Value]:
     return [option.value for option in value.options] if type(value) is Either else [value]
 
