@@ -131,7 +131,7 @@ class Register:
                     and _may_run(binding)
                     and _is_made_by(binding, cls)
                     and (cls.statement or cls.name == binding.name)
-                    and not _names_a_class(scope, binding.name)
+                    and not _names_another(scope, binding.name, cls)
                 ):
                     self._enter(cls, area, binding.name, binding.place)
 
@@ -243,9 +243,10 @@ class Register:
         return list(records.values())
 
 
-def _names_a_class(scope: Scope, name: str) -> bool:
+def _names_another(scope: Scope, name: str, cls: PyClass) -> bool:
     choices = held(scope, scope.key(name))
-    return bool(choices) and any(isinstance(v, PyClass) for v in outcomes(value_of(choices)))
+    values = outcomes(value_of(choices)) if choices else []
+    return cls not in values and any(isinstance(value, PyClass) for value in values)
 
 
 def _may_run(binding: Binding) -> bool:
