@@ -15,6 +15,12 @@ from pathlib import Path
 
 from measuring import SYSTEM_MODEL, Cost, measure
 
+# Each goes above the first class of the largest file, and so moves nearly all its lines.
+EDITS = {
+    "`check` after an edit that changes no fact": "# Remark {number}\n",
+    "`check` after an edit that binds a new name": "EDITED_{number} = 1\n",
+}
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
@@ -29,19 +35,23 @@ def main() -> None:
         cache = ["--cache-dir", Path(scratch, "cache")]
         measure([*SYSTEM_MODEL, "generate", package, *cache])
         edited = max(package.rglob("*.py"), key=lambda path: path.stat().st_size)
-        original = edited.read_text(encoding="utf-8")
         cold = [*SYSTEM_MODEL, "extract", "--no-cache", package]
+        check = [*SYSTEM_MODEL, "check", package, *cache]
         commands = {
             "`griffe dump -X`": [griffe, "dump", "-X", "-s", scratch, package.name],
             "`extract --no-cache`": cold,
             "`extract --no-cache --jobs 1`": [*cold, "--jobs", "1"],
-            "`check`, the largest file edited": [*SYSTEM_MODEL, "check", package, *cache],
+            **dict.fromkeys(EDITS, check),
             "`--help`": [*SYSTEM_MODEL, "--help"],
         }
         costs: dict[str, list[Cost]] = {name: [] for name in commands}
         for number in range(options.rounds):
-            edited.write_text(f"{original}\nEDITED = {number}\n", encoding="utf-8")
             for name, command in commands.items():
+                if name in EDITS:
+                    lines = edited.read_text(encoding="utf-8").splitlines(keepends=True)
+                    at = next(at for at, line in enumerate(lines) if line.startswith("class "))
+                    lines.insert(at, EDITS[name].format(number=number))
+                    edited.write_text("".join(lines), encoding="utf-8")
                 costs[name].append(measure(command))
     print("| Command | Wall | Ratio to griffe | CPU | Largest process |")
     print("| --- | ---: | ---: | ---: | ---: |")

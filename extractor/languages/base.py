@@ -103,6 +103,8 @@ class Language(ABC, Generic[LedgerT]):
     """Glob patterns of file names."""
     installed_folders: tuple[str, ...] = ()
     """Where its package manager installs other people's code, such as `vendor/bundle`."""
+    lines_are_movable = False
+    """Whether only fields named `line` hold lines, and a card's are all of its own file."""
     catch_keyword = "except"
     """What starts a handler of errors."""
 

@@ -1,7 +1,8 @@
 """From a path to a model: find the files, read ledgers, resolve, link, classify."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -17,10 +18,12 @@ from extractor.languages.stack import with_deep_stack
 from extractor.model.errors import SystemModelError
 from extractor.model.tree import Model
 from extractor.pipeline.roles import with_roles
+from extractor.workspace.cache import default_folder
 from extractor.workspace.discovery import open_workspace
 from extractor.workspace.layout import Workspace
 from extractor.workspace.ledgers import LedgerReader
 from extractor.workspace.options import ReadOptions
+from extractor.workspace.resolutions import remembered
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,10 @@ def build_model(workspace: Workspace, options: ReadOptions) -> Model:
         files = [(f, ledgers.get(f.path)) for f in workspace.files if f.language == language.name]
         if any(ledger is not None for _, ledger in files):
             sources: Sources[Any] = Sources(files, workspace.config, reader.searcher(language))
-            resolutions.append(with_deep_stack(language.resolve, sources))
+            resolve: Callable[[Sources[Any]], Resolution] = language.resolve
+            if options.cache and not workspace.search_paths:
+                resolve = partial(remembered, language, options.cache_dir or default_folder())
+            resolutions.append(with_deep_stack(resolve, sources))
 
     cards = sorted((c for r in resolutions for c in r.cards), key=lambda c: (c.unit, c.name))
     modules = sorted((m for r in resolutions for m in r.modules), key=lambda m: m.path)

@@ -30,22 +30,31 @@ def default_folder() -> Path:
 
 @cache
 def fingerprint(language: Language[Any]) -> bytes:
-    """Changes with any code that has a say in what a ledger holds."""
+    """Changes with any code that has a say in what a ledger holds or means."""
     digest = hashlib.sha256(f"{language.name} {sys.version_info[:2]}".encode())
     for name in (*language.parser_distributions, "msgspec"):
         with suppress(metadata.PackageNotFoundError):
             digest.update(metadata.version(name).encode())
     package = Path(extractor.__file__).parent
     for layer in ("languages", "model", "workspace"):
-        for source in sorted((package / layer).rglob("*.py")):
-            digest.update(source.read_bytes())
+        for source in sorted((package / layer).rglob("*")):
+            if source.suffix in (".py", ".json"):
+                digest.update(source.read_bytes())
     return digest.digest()
 
 
 class Cache:
-    def __init__(self, folder: Path, max_bytes: int = MAX_BYTES) -> None:
-        self._folder = os.path.join(folder, "ledgers")
-        self._shard_bytes = max_bytes // _SHARDS
+    def __init__(
+        self,
+        folder: Path,
+        max_bytes: int = MAX_BYTES,
+        *,
+        part: str = "ledgers",
+        is_sharded: bool = True,
+    ) -> None:
+        self._folder = os.path.join(folder, part)
+        self._shard_bytes = max_bytes // _SHARDS if is_sharded else max_bytes
+        self._is_sharded = is_sharded
         self._written: set[str] = set()
 
     def key(self, language: Language[Any], data: bytes) -> str:
@@ -86,7 +95,7 @@ class Cache:
         self._written.clear()
 
     def _path(self, key: str) -> str:
-        return os.path.join(self._folder, key[:2], key[2:])
+        return os.path.join(self._folder, key[:2] if self._is_sharded else "all", key[2:])
 
 
 def _checksum(key: str, payload: bytes) -> bytes:

@@ -14,6 +14,7 @@ from importlib import metadata
 from pathlib import Path
 
 import msgspec
+from msgspec.structs import replace
 
 from extractor.model.config import Config
 from extractor.model.tree import Model, Unit
@@ -29,7 +30,8 @@ class KnownPages:
     def __init__(self, cache: Cache, model: Model, config: Config) -> None:
         self._cache = cache
         self._inputs = sha256(_program() + ascii(config).encode())
-        self._inputs.update(_LINE.sub(b"", msgspec.json.encode(model)))
+        modules = tuple(replace(module, names=()) for module in model.modules)  # On no page.
+        self._inputs.update(_LINE.sub(b"", msgspec.json.encode(replace(model, modules=modules))))
         self._inputs.update(msgspec.json.encode(_cards_at_each_gap(model)))
 
     def has(self, unit: Unit, pages: Mapping[str, str]) -> bool:

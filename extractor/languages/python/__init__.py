@@ -11,6 +11,7 @@ class Python(Language[Ledger]):
     ledger_type = Ledger
     parser_distributions = ("libcst",)
     project_files = ("pyproject.toml", "setup.py", "setup.cfg")
+    lines_are_movable = True
     test_folders = ("tests", "test")
     test_files = ("test_*.py", "*_test.py", "tests.py", "conftest.py")
 

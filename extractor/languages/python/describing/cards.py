@@ -90,7 +90,7 @@ class Cards:
             mro_complete=lineage.complete,
             fields=tuple(fields),
             attributes=self._members.attributes(cls, inherited, shown),
-            methods=self._members.methods(cls, inherited),
+            methods=self._members.methods(cls, inherited, entry.place),
             to_implement=to_implement,
             guard=entry.place.branch.guard or None,
             variants=variants(entry, self._register, self._members),

@@ -8,7 +8,7 @@ from extractor.languages.python.ledger import Call, ClassStatement, Function, La
 from extractor.languages.python.matchers.base import CLASS_VAR, outermost_type
 from extractor.languages.python.resolving import ancestry
 from extractor.languages.python.resolving.objects import Class, Func, PyClass, name_of
-from extractor.languages.python.resolving.scopes import Binding, Scope, mangled, value_of
+from extractor.languages.python.resolving.scopes import Binding, Place, Scope, mangled, value_of
 from extractor.languages.python.resolving.sorts import SORT_OF, sorts_given_by
 from extractor.languages.python.resolving.values import Outside, Value, as_seq, outcomes
 from extractor.languages.python.spelling import spell
@@ -29,8 +29,9 @@ _MACHINERY = frozenset(
 
 
 def visibility(name: str) -> Visibility:
-    is_special = len(name) > 4 and name.startswith("__") and name.endswith("__")
-    return "private" if name.startswith("_") and not is_special else "public"
+    if name[:1] != "_" or (len(name) > 4 and name[:2] == name[-2:] == "__"):
+        return "public"
+    return "private"
 
 
 class Members:
@@ -51,7 +52,10 @@ class Members:
     def _has_method(self, cls: Class, name: str) -> bool:
         return name in (self.functions(cls) if isinstance(cls, PyClass) else cls.members)
 
-    def methods(self, cls: PyClass, inherited: Mapping[str, Class]) -> tuple[Method, ...]:
+    def methods(
+        self, cls: PyClass, inherited: Mapping[str, Class], home: Place
+    ) -> tuple[Method, ...]:
+        """A line is one of `home`'s file, even if a factory elsewhere made the class."""
         found = []
         scope, root = cls.body(), cls.place.machine.library.object
         for name, function in self.functions(cls).items():
@@ -64,7 +68,9 @@ class Members:
             node, owner = function.node, inherited.get(name)
             if owner is root or (owner and not self._has_method(owner, name)):
                 owner = None
-            is_own = function.place.scope is scope and isinstance(node, Function)
+            place = (
+                function.place if function.place.scope is scope else scope.current[name][0].place
+            )
             found.append(
                 Method(
                     name,
@@ -74,7 +80,7 @@ class Members:
                     if function.sorts
                     else (),
                     node.summary if isinstance(node, Function) else "",
-                    function.place.line if is_own else scope.at(name)[0].place.line,
+                    (place if place.scope.module is home.scope.module else home).line,
                     tuple([each.node.signature for each in earlier]) if earlier else (),
                     self._name_of(owner) if owner else None,
                 )

@@ -42,7 +42,7 @@ def variants(entry: Entry, register: Register, members: Members) -> tuple[Varian
                 swapped = names([other if base is chosen else base for base in own or [chosen]])
                 methods = tuple(members.functions(entry.cls))
                 guard = option.guard or _FIRST_GUESS
-                found.append(Variant(guard, option.line, swapped, methods, is_ruled_out))
+                found.append(Variant(guard, entry.place.line, swapped, methods, is_ruled_out))
     return tuple(dict.fromkeys(found))
 
 
@@ -55,7 +55,7 @@ def _alternatives(base: Lazy, cls: PyClass) -> Iterator[tuple[Option, bool]]:
     if choices and choices[0].place.branch.guard:
         for other in _on_other_branches(choices[0]):
             if other.place.line < cls.place.line or other.place.scope is not cls.place.scope:
-                yield Option(other.value.get(), other.place.branch.guard, other.place.line), True
+                yield Option(other.value.get(), other.place.branch.guard), True
 
 
 def _on_other_branches(binding: Binding) -> list[Binding]:

@@ -27,6 +27,7 @@ from extractor.languages.python.reading.strings import is_formatted
 from extractor.languages.python.spelling import spell
 
 MAX_DEPTH = 100
+_HOLES = {f"_{number}": number for number in range(200)}
 _MAX_INNER_TEXT = 500
 _MAX_INNER_BRACKETS = 30
 _NAMED_CONSTANTS = {"None": Const(None), "True": Const(True), "False": Const(False)}
@@ -67,8 +68,10 @@ class Phrase:
 
     def name(self, node: Any) -> str:
         text: str = node.value
-        is_hole = text[0] == "_" and self._words and text.isascii() and text != "_"
-        return self._words[int(text[1:])] if is_hole else text
+        at = _HOLES.get(text)
+        if at is None and text[0] == "_" and text[1:].isdigit() and text.isascii():
+            at = int(text[1:])
+        return self._words[at] if at is not None and self._words else text
 
     def expression(self, node: Any, depth: int = 0) -> Expr:
         # Matching on the name of the type spares a slow check against each abstract class in turn.

@@ -7,8 +7,9 @@ and nesting come from here: libcst gives positions only at several times the pri
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import accumulate
+
+from msgspec import Struct
 
 from extractor.languages.base import UnreadableError
 from extractor.languages.python.reading.strings import HIDDEN_NEWLINE, blank
@@ -19,20 +20,20 @@ MAX_INDENTS = 100
 
 NAME_CHARACTER = r"[^\x00-\x2f\x3a-\x40\x5b-\x5e\x60\x7b-\x7f]"
 _FIRST_WORD = re.compile(rf"(?:async\s+)?({NAME_CHARACTER}*)")
-_ROUND = str.maketrans("[]{}", "()()")
+_ROUND = bytes.maketrans(b"[]{}", b"()()")
+_NO_BRACKETS = bytes(set(range(256)) - set(b"()[]{}\n"))
 _BLANKS = " \t\f" + HIDDEN_NEWLINE
 _CLAUSES = frozenset(["elif", "else", "except", "finally"])
 _CONFLICT_MARKER = re.compile(r"^<{7}(?: |$)", re.MULTILINE)
 
 
-@dataclass(slots=True, eq=False)
-class Line:
+class Line(Struct, eq=False, gc=False):
     number: int
     code: str
     """On one line, with its strings numbered."""
     keyword: str = ""
     """Its first word, past `async`."""
-    block: list["Line"] = field(default_factory=list)
+    block: list["Line"] = []
     whole: bool = False
     """On a `def`: its body belongs in the ledger."""
     declares: bool = False
@@ -41,8 +42,7 @@ class Line:
     """On a `def`: its body may bind names in a module."""
 
 
-@dataclass(slots=True)
-class Source:
+class Source(Struct):
     lines: list[Line]
     strings: list[str]
 
@@ -92,29 +92,42 @@ def in_order(lines: list[Line]) -> Iterator[Line]:
 
 def _logical_lines(code: str) -> Iterator[tuple[int, Line]]:
     """Each line with the width of its indentation."""
-    number, first, width, depth = 1, 1, 0, 0
+    number, first, width, depth = 0, 1, 0, 0
     parts: list[str] = []
-    for physical, shape in zip(code.split("\n"), code.translate(_ROUND).split("\n"), strict=True):
+    for physical, brackets in zip(code.split("\n"), _brackets_by_line(code), strict=True):
+        number += 1
         if stripped := physical.strip(_BLANKS):
-            if not parts:
-                margin = physical[: len(physical) - len(physical.lstrip(_BLANKS))]
-                first, width = number + margin.count(HIDDEN_NEWLINE), _width(margin)
-            parts.append(stripped)
-            depth += shape.count("(") - shape.count(")")
-            if depth < 0:
-                raise syntax_error("a closing bracket has no opening one", number)
             if not depth:
-                yield width, _line(first, " ".join(parts).replace(HIDDEN_NEWLINE, " "))
-                parts = []
-        number += 1 + physical.count(HIDDEN_NEWLINE)
+                first, width = number, len(physical) - len(physical.lstrip(" "))
+                if physical[width] in _BLANKS:
+                    margin = physical[: len(physical) - len(physical.lstrip(_BLANKS))]
+                    first, width = number + margin.count(HIDDEN_NEWLINE), _width(margin)
+            if brackets and (depth := depth + 2 * brackets.count(b"(") - len(brackets)) < 0:
+                raise syntax_error("a closing bracket has no opening one", number)
+            if depth or parts:
+                parts.append(stripped)
+            if not depth:
+                if parts:
+                    stripped, parts = " ".join(parts), []
+                yield width, _line(first, stripped.replace(HIDDEN_NEWLINE, " "))
+        if HIDDEN_NEWLINE in physical:
+            number += physical.count(HIDDEN_NEWLINE)
     if parts:
         raise syntax_error("a bracket is never closed", first)
 
 
+def _brackets_by_line(code: str) -> list[bytes]:
+    """Its brackets alone, all round, less the innermost pairs."""
+    return code.encode().translate(_ROUND, _NO_BRACKETS).replace(b"()", b"").split(b"\n")
+
+
 def _line(number: int, code: str) -> Line:
-    if len(code) > MAX_BRACKETS and (shape := code.translate(_ROUND)).count("(") > MAX_BRACKETS:
-        depths = accumulate(1 if mark == "(" else -1 for mark in re.findall("[()]", shape))
-        if any(depth > MAX_BRACKETS for depth in depths):
+    if len(code) > MAX_BRACKETS:
+        marks = code.encode().translate(_ROUND, _NO_BRACKETS)
+        if (
+            max(accumulate(1 if mark == ord("(") else -1 for mark in marks), default=0)
+            > MAX_BRACKETS
+        ):
             reason = f"brackets nest deeper than the limit of {MAX_BRACKETS}; flatten them"
             raise UnreadableError(reason, number)
     word = _FIRST_WORD.match(code)
@@ -122,8 +135,6 @@ def _line(number: int, code: str) -> Line:
 
 
 def _width(margin: str) -> int:
-    if not margin.strip(" "):
-        return len(margin)
     # After a lone backslash, the first margin that is not empty counts.
     margin = margin.lstrip(HIDDEN_NEWLINE).partition(HIDDEN_NEWLINE)[0]
     return len(margin.rpartition("\f")[2].expandtabs(8))

@@ -27,7 +27,7 @@ def parse(source: Source, vocabulary: Vocabulary) -> tuple[dict[Line, Phrase], l
     placed = list(_placed(source.lines, is_case=False, in_function=False))
     losses = [loss for each in placed if (loss := _keep_within_limit(each.line, vocabulary))]
     shapes = [shape_of(line, line.code, is_case=is_case) for line, is_case, _ in placed]
-    trees = _TREES.of([shape.text for shape in shapes])
+    trees = _TREES.of([text for text, _ in shapes])
     phrases = {}
     for each, (text, words) in zip(placed, shapes, strict=True):
         tree = trees[text]

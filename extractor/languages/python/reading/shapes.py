@@ -11,7 +11,7 @@ import keyword
 import re
 from collections.abc import Iterable
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any
 
 import libcst as cst
 
@@ -30,14 +30,8 @@ _WORD = re.compile(
 _PLAIN_CLAUSES = ("else", "try", "finally")
 
 
-class Shape(NamedTuple):
-    text: str
-    """A whole statement, with a hole for each word."""
-    words: list[str]
-
-
-def shape_of(line: Line, code: str, *, is_case: bool) -> Shape:
-    """`code` is the line's own, or a repair of it."""
+def shape_of(line: Line, code: str, *, is_case: bool) -> tuple[str, list[str]]:
+    """A whole statement with a hole for each word, and the words. `code` may be a repair."""
     parts = _WORD.split(code)
     text = _HOLE.join(parts[::2])
     if line.block:
@@ -52,7 +46,7 @@ def shape_of(line: Line, code: str, *, is_case: bool) -> Shape:
         text = f"try: pass\n{text}"
     elif code[0] == "@":
         text += "\ndef f(): pass"
-    return Shape(text, parts[1::2])
+    return text, parts[1::2]
 
 
 class Trees:

@@ -6,30 +6,32 @@ that libcst rejects. They never reject a line that libcst accepts.
 
 import keyword
 import re
+from itertools import groupby
 
-_KEYWORDS = "|".join(
-    [*sorted({*keyword.kwlist} - {"True", "False", "None"}), "match|case|type|lazy"]
+_KEYWORDS = sorted({*keyword.kwlist, "match", "case", "type", "lazy"} - {"True", "False", "None"})
+_FOLLOWS_NO_KEYWORD = "".join(
+    rf"(?<!(?<![A-Za-z_])(?:{'|'.join(words)}) )"
+    for _, words in groupby(sorted(_KEYWORDS, key=len), key=len)
 )
+# Each pattern starts with a plain character, which lets the search skip ahead.
 _STRAY = re.compile(
-    r"[$?`\\\x00-\x08\x0e-\x1f]|!(?!=)|<>|<<<|>>>|===|[=,] +=|, *,|[-+*/%&|^<>=@~]\Z"
+    r"""[$?`\\\x00-\x08\x0e-\x1f!<>=,]
+    (?: (?<![!<>=,]) | (?<=!)(?!=) | (?<=<)(?:>|<<) | (?<=>)>> | (?<==)(?:==|[ ]+=)
+      | (?<=,)(?:[ ]+=|[ ]*,) )""",
+    re.VERBOSE,
 )
 # Two operands in a row, as in `print "x"`. Two strings may be, and a keyword is no operand.
-_SPACED_OPERANDS = re.compile(rf"""[\w)\]}}"] +(?!(?:{_KEYWORDS})\b)(?=[\w"])""")
-_ENDS_IN_KEYWORD = re.compile(rf"(?<![A-Za-z_])(?:{_KEYWORDS})\Z")
+_SPACED_OPERANDS = re.compile(
+    rf""" (?<=[\w)\]}}"] )(?= *+[\w"])(?!(?<=" ) *+"){_FOLLOWS_NO_KEYWORD} *+"""
+    rf"(?!(?:{'|'.join(_KEYWORDS)})\b)"
+)
+_NEVER_LAST = "-+*/%&|^<>=@~"
 _NEEDS_COLON = frozenset(
     ["if", "elif", "else", "for", "while", "try", "except", "finally", "with", "def", "class"]
 )
 
 
 def looks_wrong(code: str, first_word: str) -> bool:
-    if _STRAY.search(code) or (first_word in _NEEDS_COLON and ":" not in code):
+    if code[-1] in _NEVER_LAST or (first_word in _NEEDS_COLON and ":" not in code):
         return True
-    for found in _SPACED_OPERANDS.finditer(code, len(first_word) * (first_word in _OPENERS)):
-        left, right = found.start(), found.end()
-        two_strings = code[left] == code[right] == '"'
-        if not two_strings and not _ENDS_IN_KEYWORD.search(code, max(0, left - 8), left + 1):
-            return True
-    return False
-
-
-_OPENERS = frozenset(["return", "if", "for", "elif", "raise"])
+    return bool(_STRAY.search(code) or _SPACED_OPERANDS.search(code))

@@ -48,13 +48,15 @@ from extractor.languages.python.spelling import spell
 
 
 def evaluate(expr: Expr, place: Place) -> Value:
+    if type(expr) is str:
+        if "." not in expr:
+            return look_up(expr, place)
+        first, *rest = expr.split(".")
+        value = look_up(first, place)
+        for name in rest:
+            value = _attribute(value, name, place)
+        return value
     match expr:
-        case str():
-            first, *rest = expr.split(".")
-            value = look_up(first, place)
-            for name in rest:
-                value = _attribute(value, name, place)
-            return value
         case Const():
             return expr.value
         case Call():
@@ -151,8 +153,8 @@ def _operation(symbol: str, operands: Sequence[Expr], place: Place) -> Value:
         case "if", (chosen, test, other):
             if (verdict := truth(evaluate(test, place))) is not None:
                 return evaluate(chosen if verdict else other, place)
-            first = Option(evaluate(chosen, place), spell(test), place.line)
-            return either([first, Option(evaluate(other, place), negated(test), place.line)])
+            first = Option(evaluate(chosen, place), spell(test))
+            return either([first, Option(evaluate(other, place), negated(test))])
         case ":=" | "type", (*_, operand):
             return evaluate(operand, place)
     values = [evaluate(operand, place) for operand in operands]

@@ -74,10 +74,14 @@ class Finder:
     def find(self, name: str, importer: PyModule) -> Value:
         """`name` may have leading dots."""
         key = (name, importer.unit, importer.package)
-        if key not in self._found:
-            is_relative = name.startswith(".")
-            self._found[key] = (self._relative if is_relative else self._absolute)(name, importer)
-        return self._found[key]
+        found = self._found.get(key)
+        if found is None:
+            found = self._found[key] = (self._relative if name[:1] == "." else self._absolute)(
+                name, importer
+            )
+        if found is importer and name[:1] != "." and name != importer.name:
+            return self._machine.library.get(name)  # As `import redis` in backends/redis.py.
+        return found
 
     def _relative(self, name: str, importer: PyModule) -> Value:
         rest = name.lstrip(".")
@@ -120,8 +124,7 @@ class Finder:
         while (package := self._own(folder, importer.unit)) and package.file:
             folder = folder.rpartition(".")[0]
         top = self._own(folder.partition(".")[0], importer.unit)
-        found = self._own(f"{folder}.{name}", importer.unit) if top and not top.file else None
-        return None if found is importer else found
+        return self._own(f"{folder}.{name}", importer.unit) if top and not top.file else None
 
     def _in_search_paths(self, name: str) -> PyModule | None:
         if name not in self._searched:

@@ -129,7 +129,7 @@ def _fate_of_name(name: str, place: Place, modules: Mapping[str, str]) -> _Fate:
     owner, _, last = name.rpartition(".")
     library = place.machine.library
     if not owner:
-        if bindings_of(name, place) or library.has_name(f"builtins.{name}"):
+        if bindings_of(name, place) or library.builtin(name):
             return "holds"
         is_local = place.scope.kind == "function" or place.scope.stars or name[0] == "_"
         return "NameError" if name in _PYTHON_2_BUILTINS and not is_local else "runs code"

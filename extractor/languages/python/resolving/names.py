@@ -13,11 +13,11 @@ from extractor.languages.python.resolving.values import Outside, Unknown, Value
 
 
 def look_up(name: str, place: Place) -> Value:
-    module, library = place.scope.module, place.machine.library
     if choices := bindings_of(name, place):
         return value_of(choices)
-    if library.has_name(f"builtins.{name}"):
-        return library.get(f"builtins.{name}")
+    module = place.scope.module
+    if builtin := module.machine.library.builtin(name):
+        return builtin
     if name in ("__name__", "__package__"):
         return module.name if name == "__name__" else module.package
     # The code is taken to run, so the name comes from somewhere.

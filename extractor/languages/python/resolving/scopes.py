@@ -46,7 +46,7 @@ class Machine(Protocol):
     def starred(self, star: Binding, name: str) -> Choices: ...
 
 
-class Branch(NamedTuple):
+class Branch(Struct, frozen=True):
     """Whether code runs on import, only as a script, only for a type checker, or never."""
 
     state: State = "runs"
@@ -55,8 +55,8 @@ class Branch(NamedTuple):
 
     def within(self, state: State, guard: str, *, second_choice: bool = False) -> Branch:
         return Branch(
-            max(self.state, state, key=_STATES.index),
-            " and ".join(filter(None, (self.guard, guard)))[:200],
+            state if self.state == "runs" else max(self.state, state, key=_STATES.index),
+            f"{self.guard} and {guard}"[:200] if self.guard and guard else self.guard or guard,
             self.second_choice or second_choice,
         )
 
@@ -130,7 +130,7 @@ Choices: TypeAlias = tuple[Binding, ...]
 def value_of(choices: Choices) -> Value:
     if len(choices) == 1:
         return choices[0].value.get()
-    return either([Option(b.value.get(), b.place.branch.guard, b.place.line) for b in choices])
+    return either([Option(b.value.get(), b.place.branch.guard) for b in choices])
 
 
 class Annotation(NamedTuple):
@@ -170,7 +170,7 @@ class Scope(Thing):
         self._written: list[str] = []
 
     def key(self, name: str) -> str:
-        return mangled(name, self.path[-1]) if name[:2] == "__" and self.kind == "class" else name
+        return mangled(name, self.path[-1]) if "__" in name and self.kind == "class" else name
 
     def at(self, key: str, order: int = END) -> Choices:
         if order >= self.clock:
@@ -183,8 +183,7 @@ class Scope(Thing):
 
     def bind(self, binding: Binding) -> None:
         self.log.append(binding)
-        name = binding.name
-        self.write(self.key(name) if name[:2] == "__" else name, (binding,))
+        self.write(self.key(binding.name), (binding,))
 
     def write(self, key: str, choices: Choices) -> None:
         self.clock += 1

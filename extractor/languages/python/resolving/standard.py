@@ -46,14 +46,14 @@ class Library:
 
     def __init__(self, config: Config) -> None:
         self._table = _table()
-        self._values: dict[str, Value] = {}
+        self._builtins: dict[str, Value] = {}
         self._classes: dict[str, Outside] = {}
         _, self.minor, patch = [*map(int, (config.python or "3.11").split(".")), _LATEST_PATCH][:3]
         oldest, newest, _ = self._table.modules["sys"][0]
         self._minor = min(max(self.minor, oldest), newest)
         self.version = tuple_of([3, self.minor, patch, "final", 0])
         self.system = _SYSTEMS.get(config.platform)
-        self._values = {
+        self._values: dict[str, Value] = {
             "sys.version_info": self.version,
             "sys.hexversion": 3 << 24 | self.minor << 16 | patch << 8 | 0xF0,
             "sys.platform": config.platform,
@@ -68,6 +68,13 @@ class Library:
         if name not in self._values:
             self._values[name] = self._look_up(name)
         return self._values[name]
+
+    def builtin(self, name: str) -> Value:
+        """None if the target has no such built-in name."""
+        if name not in self._builtins:
+            full = f"builtins.{name}"
+            self._builtins[name] = self.get(full) if self.has_name(full) else None
+        return self._builtins[name]
 
     def _look_up(self, name: str) -> Value:
         module, dot, rest = name.partition(".")

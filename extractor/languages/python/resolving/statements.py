@@ -170,7 +170,7 @@ def _note_loaded(step: Import, place: Place) -> None:
 def _exit(step: Exit, place: Place) -> Flow:
     if step.keyword == "return" and place.branch.is_live:
         value = None if step.value is None else place.evaluate(step.value)
-        place.scope.results.append(Option(value, place.branch.guard, step.line))
+        place.scope.results.append(Option(value, place.branch.guard))
     return step.keyword
 
 

@@ -72,7 +72,6 @@ class Map(Struct, Thing, frozen=True, eq=False):
 class Option(NamedTuple):
     value: Value
     guard: str = ""
-    line: int = 0
 
 
 class Either(Struct, Thing, frozen=True, eq=False):
