@@ -124,6 +124,9 @@ class Language(ABC, Generic[LedgerT]):
     def read(self, data: bytes) -> LedgerT:
         """The facts of one file, from its bytes alone. Raises UnreadableError."""
 
+    def prepare(self) -> None:
+        """Load what `resolve` will need. It may be called while workers parse."""
+
     @abstractmethod
     def resolve(self, sources: Sources[LedgerT]) -> Resolution:
         """Resolve the names of all ledgers together. It runs with a deep stack."""

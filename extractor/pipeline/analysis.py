@@ -68,7 +68,7 @@ def analyse(path: Path, options: ReadOptions) -> Analysis:
 def build_model(workspace: Workspace, options: ReadOptions) -> Model:
     """The model of a workspace, which may be empty."""
     reader = LedgerReader(workspace, options)
-    ledgers, unreadable = reader.read_all(meanwhile=library.load)
+    ledgers, unreadable = reader.read_all(meanwhile=partial(_load_later_stages, workspace))
     resolutions: list[Resolution] = []
     for language in LANGUAGES.values():
         files = [(f, ledgers.get(f.path)) for f in workspace.files if f.language == language.name]
@@ -91,3 +91,9 @@ def build_model(workspace: Workspace, options: ReadOptions) -> Model:
         gaps=tuple(gaps),
     )
     return with_roles(model, workspace)
+
+
+def _load_later_stages(workspace: Workspace) -> None:
+    library.load()
+    for name in {file.language for file in workspace.files}:
+        LANGUAGES[name].prepare()

@@ -10,7 +10,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, TypeVar
 
-from msgspec import Struct, msgpack
+from msgspec import Raw, Struct, msgpack
 from msgspec.structs import replace
 
 from extractor.languages.base import Language, Resolution, Sources
@@ -28,7 +28,8 @@ _AtLine = TypeVar("_AtLine", Card, Method, Use, Variant, Gap, Import, Inactive)
 
 class _Kept(Struct):
     ledgers: list[bytes]
-    resolution: Resolution
+    resolution: Raw
+    """Decoded only if it still holds."""
 
 
 def remembered(language: Language[Any], folder: Path, sources: Sources[Any]) -> Resolution:
@@ -42,9 +43,9 @@ def remembered(language: Language[Any], folder: Path, sources: Sources[Any]) -> 
         kept = msgpack.decode(stored, type=_Kept)
         with suppress(KeyError):  # A line that no ledger has: resolve anew.
             if (moves := _moves(language, sources, kept.ledgers, ledgers)) is not None:
-                return _moved(kept.resolution, moves)
+                return _moved(msgpack.decode(kept.resolution, type=Resolution), moves)
     resolution = language.resolve(sources)
-    cache.put(key, msgpack.encode(_Kept(ledgers, resolution)))
+    cache.put(key, msgpack.encode(_Kept(ledgers, Raw(msgpack.encode(resolution)))))
     cache.prune()
     return resolution
 

@@ -134,7 +134,7 @@ def serve() -> None:
             language = LANGUAGES[_receive(requests).decode()]
             _send(sys.stdout.buffer, read_to_payload(language, _receive(requests)))
 
-    gc.set_threshold(200_000, 50, 1000)
+    gc.set_threshold(1_000_000)  # Reading leaves next to no cycles.
     with suppress(EOFError):
         with_deep_stack(answer, sys.stdin.buffer)
 

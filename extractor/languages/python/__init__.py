@@ -1,5 +1,7 @@
 """Python: `reading` turns bytes into a ledger, and `resolving` turns ledgers into cards."""
 
+from importlib import import_module
+
 from extractor.languages.base import Language, Resolution, Sources, Trial, UnitOutline
 from extractor.languages.python.ledger import Ledger
 from extractor.model.verification import Verification
@@ -23,6 +25,9 @@ class Python(Language[Ledger]):
         from extractor.languages.python.reading import read
 
         return read(data)
+
+    def prepare(self) -> None:
+        import_module("extractor.languages.python.describing")
 
     def resolve(self, sources: Sources[Ledger]) -> Resolution:
         from extractor.languages.python.describing import describe

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any
 
 import libcst as cst
@@ -81,10 +81,11 @@ class Phrase:
             case "Name":
                 return _NAMED_CONSTANTS.get(node.value) or self.name(node)
             case "Attribute":
-                owner = read(node.value, depth)
+                names = self.name(node.attr).split(".")
+                owner = read(node.value, depth + len(names) - 1)
                 if isinstance(owner, str) and not node.value.lpar:
-                    return f"{owner}.{self.name(node.attr)}"
-                return Attribute(owner, self.name(node.attr))
+                    return ".".join([owner, *names])
+                return reduce(Attribute, names, owner) if depth + len(names) < MAX_DEPTH else OPAQUE
             case "SimpleString":
                 return self._string(node.value)
             case "Call":

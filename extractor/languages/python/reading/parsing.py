@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from extractor.languages.python.ledger import Loss
 from extractor.languages.python.reading.expressions import Phrase
@@ -17,7 +18,7 @@ _FLAT_IMPORT = re.compile(r"from[\w .]{1,999}\bimport\s*\(?[\w ,]*\)?")
 _DECLARES = re.compile(r"\b(?:class|import)\b")
 
 
-class _Placed(NamedTuple):
+class _Placed(Struct, gc=False):
     line: Line
     is_case: bool
     in_function: bool
@@ -25,8 +26,9 @@ class _Placed(NamedTuple):
 
 def parse(source: Source, vocabulary: Vocabulary) -> tuple[dict[Line, Phrase], list[Loss]]:
     placed = list(_placed(source.lines, is_case=False, in_function=False))
-    losses = [loss for each in placed if (loss := _keep_within_limit(each.line, vocabulary))]
-    shapes = [shape_of(line, line.code, is_case=is_case) for line, is_case, _ in placed]
+    long = [each.line for each in placed if len(each.line.code) > MAX_STATEMENT]
+    losses = [loss for line in long if (loss := _shorten(line, vocabulary))]
+    shapes = [shape_of(each.line, each.line.code, is_case=each.is_case) for each in placed]
     trees = _TREES.of([text for text, _ in shapes])
     phrases = {}
     for each, (text, words) in zip(placed, shapes, strict=True):
@@ -52,9 +54,9 @@ def _placed(lines: list[Line], *, is_case: bool, in_function: bool) -> Iterator[
             )
 
 
-def _keep_within_limit(line: Line, vocabulary: Vocabulary) -> Loss | None:
+def _shorten(line: Line, vocabulary: Vocabulary) -> Loss | None:
     """libcst's parser recurses on chains, and kills the process when the stack is full."""
-    if len(line.code) <= MAX_STATEMENT or _FLAT_IMPORT.fullmatch(line.code):
+    if _FLAT_IMPORT.fullmatch(line.code):
         return None
     line.code, dropped = shortened(line)
     if vocabulary.makes_class(dropped) or _DECLARES.search(dropped):

@@ -1,9 +1,9 @@
 """Let libcst parse each shape of line once.
 
-    self.total = Price("EUR")      has the shape      _0._1 = _2("_3")
-    cls.kind = make("plain")       has the same
+    self.total = Price("EUR")      has the shape      _0 = _1("_2")
+    kind = errors.make("plain")    has the same
 
-libcst takes five times as long as CPython's parser, and real code has few shapes: a sixth of
+libcst takes five times as long as CPython's parser, and real code has few shapes: a tenth of
 Django's lines. A line is parsed by itself, so what libcst rejects costs no other line.
 """
 
@@ -20,19 +20,23 @@ from extractor.languages.python.reading.lines import NAME_CHARACTER, Line
 _MAX_REMEMBERED = 400_000  # Characters of shapes. Their trees take about 200 bytes for each.
 _BATCH = 200
 _HOLE = "\0"
-_KEYWORDS = "|".join([*keyword.kwlist, "match", "case", "type", "lazy"])
-# A name, or the number of a string. The end of `1.e5` is neither.
-_WORD = re.compile(
-    rf"(?<!{NAME_CHARACTER})"
-    rf"((?!(?:{_KEYWORDS})\b|(?<=\d\.)[eEjJ])[A-Za-z_][A-Za-z_0-9]*+|(?<=\")\d+(?=\"))"
-    rf"(?!{NAME_CHARACTER})"
+_KEYWORDS = "|".join(keyword.kwlist)
+_NAME = rf"(?!(?:{_KEYWORDS})\b)[A-Za-z_][A-Za-z_0-9]*+(?!{NAME_CHARACTER})"
+# A name, or the number of a string. A soft keyword is neither, nor is the end of `1.e5`.
+_WORD, _DOTTED_WORD = (
+    re.compile(
+        rf"(?=\w)(?<!{NAME_CHARACTER})"
+        rf"((?!(?:match|case|type|lazy)\b|(?<=\d\.)[eEjJ]){_NAME}{more}|(?<=\")\d+(?=\"))"
+    )
+    for more in ("", rf"(?:\.{_NAME})*+")
 )
+_NEEDS_PLAIN_NAMES = frozenset(["def", "class", "case", "global", "nonlocal"])
 _PLAIN_CLAUSES = ("else", "try", "finally")
 
 
 def shape_of(line: Line, code: str, *, is_case: bool) -> tuple[str, list[str]]:
     """A whole statement with a hole for each word, and the words. `code` may be a repair."""
-    parts = _WORD.split(code)
+    parts = (_WORD if line.keyword in _NEEDS_PLAIN_NAMES else _DOTTED_WORD).split(code)
     text = _HOLE.join(parts[::2])
     if line.block:
         text += "\n case _: pass" if line.keyword == "match" and not is_case else " pass"

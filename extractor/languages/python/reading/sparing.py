@@ -19,7 +19,7 @@ from extractor.languages.python.reading.lines import NAME_CHARACTER, Line, in_or
 from extractor.languages.python.reading.suspicion import looks_wrong
 
 # A longer function that only passes on another's class is not followed. Its call is then a gap.
-MAX_FOLLOWED_LINES = 20
+MAX_FOLLOWED_LINES = 15
 
 _NAME = f"{NAME_CHARACTER}++"
 _START = f"(?<!{NAME_CHARACTER})"

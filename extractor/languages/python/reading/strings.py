@@ -14,7 +14,7 @@ HIDDEN_NEWLINE = "\x01"
 MAX_FORMAT_NESTING = 150  # CPython's own limit.
 
 _COMMENT_OR_QUOTE = re.compile(r"""#[^\n]*|["']""")
-_PREFIX = re.compile(r"(?<![\w\x80-\U0010ffff])(?:[bft]r|r[bft]|[rbftu])\Z", re.IGNORECASE)
+_PREFIX = re.compile(r"(?<!\w)(?<![^\x00-\x7f])(?i:[bft]r|r[bft]|[rbftu])\Z")
 _PREFIX_LETTERS = frozenset("rbftuRBFTU")
 _PLAIN_REST = {
     quote: re.compile(pattern.replace("Q", quote[0]), re.DOTALL)

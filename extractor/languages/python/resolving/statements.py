@@ -80,7 +80,8 @@ def _names(step: Names, place: Place) -> None:
 
 
 def _define(step: Function, place: Place) -> None:
-    place.scope.bind(Binding(step.name, Lazy(lambda: defined(step, place)), place, step))
+    value = Lazy(lambda: defined(step, place)) if step.decorators else ready(defined(step, place))
+    place.scope.bind(Binding(step.name, value, place, step))
 
 
 def _assign(step: Assign, place: Place) -> None:
