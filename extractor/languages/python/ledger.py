@@ -96,6 +96,8 @@ Expr: TypeAlias = (
     str | Const | Verbatim | Attribute | Call | Display | Operation | Comprehension | Lambda
 )
 OPAQUE = Verbatim("…")
+UNBROKEN = Verbatim("a loop runs to its end")
+"""The test of the `if` that stands for a loop's `else`."""
 
 
 class Reference(Fact, frozen=True):
@@ -231,3 +233,5 @@ class Ledger(Fact, frozen=True):
     references: tuple[Reference, ...] = ()
     function_imports: tuple[Import, ...] = ()
     losses: tuple[Loss, ...] = ()
+    changed: tuple[str, ...] = ()
+    """Top-level names that some function treats as a container to add to, or take from."""

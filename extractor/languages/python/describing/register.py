@@ -5,7 +5,7 @@ has no such binding keeps a name of its own if that is free. Failing that, it ha
 is an ancestor, as the named tuple in `class Spot(namedtuple("Spot", "x y"))` is: `Spot@1`.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 from extractor.languages.python.ledger import (
@@ -85,6 +85,7 @@ class Register:
         self._areas = [_Area(module.scope, module.name) for module in program.modules]
         self._prefixes: dict[Scope, str] = {}
         self._references: dict[Class, tuple[str, str]] = {}
+        self._copies: Counter[tuple[str | None, str, str]] = Counter()
         self._surveyed: set[int] = set()
         self._outside: list[Class] = []
         done = checked = 0
@@ -188,7 +189,8 @@ class Register:
         while (unit, name) in self._taken or (
             not is_named and not copy and _is_bound(scope, short)
         ):
-            copy += 1
+            self._copies[unit, area.prefix, short] += 1
+            copy = self._copies[unit, area.prefix, short]
             name = f"{area.prefix}.{short}@{copy}"
         entry = self.entries[cls] = self._taken[unit, name] = Entry(
             cls, name, place, is_named, area.outer

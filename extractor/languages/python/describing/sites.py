@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from extractor.languages.python.describing.register import Register
 from extractor.languages.python.describing.uses import CallSite
-from extractor.languages.python.ledger import Call
+from extractor.languages.python.ledger import Call, Const, Display, Function
 from extractor.languages.python.matchers import maker_for
 from extractor.languages.python.matchers.six import Six
 from extractor.languages.python.resolving.calls import new_classes, survey
 from extractor.languages.python.resolving.objects import Func, PyClass, name_of
 from extractor.languages.python.resolving.program import Program
-from extractor.languages.python.resolving.scopes import PyModule
-from extractor.languages.python.resolving.values import Partial, Value, outcomes
+from extractor.languages.python.resolving.scopes import Binding, PyModule
+from extractor.languages.python.resolving.values import Outside, Partial, Value, outcomes
 from extractor.model.tree import Gap, GapKind
 
 _C_TYPES = ("ctypes.POINTER", "ctypes.CFUNCTYPE", "ctypes.PYFUNCTYPE", "ctypes.WINFUNCTYPE")
@@ -34,10 +34,21 @@ def gaps_of_sites(program: Program, register: Register, calls: Sequence[CallSite
             kind: GapKind = "unreadable" if loss.may_hide_class else "lost-statement"
             yield Gap(module.file.path, loss.line, loss.reason, kind)
         for name, (binding, *_) in module.scope.current.items():
-            expr = binding.value.expr
-            if type(expr) is Call and name_of(binding.place.evaluate(expr.callee)) in _C_TYPES:
-                reason = f"`{name}` is a class that ctypes makes at run time"
+            if (module, binding.place.line) not in carded and _is_made_outside(binding):
+                reason = f"`{name}` is a class that a library makes at run time"
                 yield Gap(module.file.path, binding.place.line, reason, "no-card")
+
+
+def _is_made_outside(binding: Binding) -> bool:
+    """By ctypes, or by what is called as a metaclass is."""
+    expr = binding.value.expr
+    callee = binding.place.evaluate(expr.callee) if type(expr) is Call else None
+    if not isinstance(callee, Outside) or callee.mro:
+        return False
+    match expr:
+        case Call(arguments=(Const(value=str()), Display(kind="tuple"), Display(kind="dict"))):
+            return True
+    return callee.name in _C_TYPES
 
 
 def _lines_behind(classes: Sequence[Value]) -> set[tuple[PyModule, int]]:
@@ -56,6 +67,9 @@ def _cause(site: CallSite) -> str | None:
             return None  # A metaclass at work on a class that is declared elsewhere.
         if maker := maker_for(callee, 3, site.place):
             return None if isinstance(maker, Six) else f"makes a class {when}"
+        node = callee.node if isinstance(callee, Func) else None
+        if isinstance(node, Function) and node.declares and node.reaches_out:
+            return f"makes a class {when}"
         made = new_classes(survey(callee)) if isinstance(callee, Func) else []
         # A class statement in a function has its own card, which stands for every call.
         if made and not (site.in_function and made[0].statement):

@@ -34,7 +34,11 @@ _FIRST_PARAMETER = re.compile(rf"\(\s*({_NAME})")
 _FACT_WORDS = frozenset(["import", "raise", "except", "global", "nonlocal"])
 _BRACKETED = re.compile(r"(?<=[\w)\]])(?:\([^()]*\)|\[[^\[\]]*\])")
 _RETURNS_A_THING = re.compile(r"\breturn\b\s*(?!(?:None|True|False|not)\b)[^\s;]")
-_REACHES_OUT = re.compile(r"global(?:s\(|\s)|modules\[__name__")
+_REACHES_OUT = re.compile(r"global(?:s\(|\s)|modules\[")
+_CHANGED = re.compile(
+    r"\n(\w++)\.(?:add|append|extend|insert|pop|remove|setdefault|update)\("
+    r"|\n(\w++)\[[^\n=]*\] ?=(?!=)"
+)
 _COMMA_OR_STAR = re.compile(r"(?:[^()]|\([^()]*\))*?(?:[,*]|\([^()]*\()|[^()]*\)\s*\(")
 
 
@@ -48,6 +52,8 @@ class Vocabulary:
         self.has_star = any(re.search(r"import\s*\*", code) for code in imports)
         self.shared = set(_NAMES.findall("\n".join([*imports, *_top_level_code(lines)])))
         """All that the module may bind, and so all that can be a class of the workspace."""
+        self.changed: set[str] = set()
+        """The containers that functions change. `mark_functions` finds them."""
         self._maker_call = re.compile(rf"({'|'.join(sorted(self.makers))})\s*\(")
 
     def makes_class(self, code: str) -> bool:
@@ -80,6 +86,7 @@ def mark_functions(lines: list[Line], vocabulary: Vocabulary, *, in_class: bool 
             line.declares = any(each.keyword == "class" for each in body) or (
                 vocabulary.makes_class(code)
             )
+            vocabulary.changed.update(_changed_names(code))
             line.reaches_out = _REACHES_OUT.search(code) is not None
             needs_instance = in_class and not re.search("classmethod|staticmethod", decorators)
             line.whole = line.declares or (
@@ -92,6 +99,11 @@ def mark_functions(lines: list[Line], vocabulary: Vocabulary, *, in_class: bool 
         elif line.block:
             mark_functions(line.block, vocabulary, in_class=in_class or line.keyword == "class")
         decorators = decorators + line.code if line.code[0] == "@" else ""
+
+
+def _changed_names(code: str) -> set[str]:
+    names = {by_call or by_item for by_call, by_item in _CHANGED.findall(code)}
+    return {name for name in names if f"\n{name} =" not in code}  # Else it is a local variable.
 
 
 def spare(lines: list[Line], vocabulary: Vocabulary) -> None:

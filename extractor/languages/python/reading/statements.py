@@ -9,6 +9,7 @@ import libcst as cst
 from extractor.languages.python.docstrings import cleaned, summary
 from extractor.languages.python.ledger import (
     OPAQUE,
+    UNBROKEN,
     Arm,
     Assign,
     Call,
@@ -52,7 +53,8 @@ def walk(
     doc, body = _docstring(walker.block(lines))
     references = walker.references.of_block(body)
     imports = tuple(walker.function_imports)
-    return Ledger(body, summary(doc), cleaned(doc), references, imports, tuple(losses))
+    changed = tuple(sorted(vocabulary.changed & vocabulary.shared))
+    return Ledger(body, summary(doc), cleaned(doc), references, imports, tuple(losses), changed)
 
 
 def _docstring(steps: tuple[Step, ...]) -> tuple[str, tuple[Step, ...]]:
@@ -123,10 +125,10 @@ class _Walker:
                 return [If(at, tuple([self._arm(each) for each in statement]))]
             case "For":
                 loop = Loop(at, read(node.target), read(node.iter), self._body(line, node))
-                return [loop, *self._clause(statement, "else")]
+                return [loop, *self._loop_else(statement)]
             case "While":
                 loop = Loop(at, None, read(node.test), self._body(line, node))
-                return [loop, *self._clause(statement, "else")]
+                return [loop, *self._loop_else(statement)]
             case "With":
                 entered, body = (
                     [_entered(i, phrase, at) for i in node.items],
@@ -140,6 +142,10 @@ class _Walker:
                 cases = tuple([self._case(each) for each in line.block])
                 return [Do(at, read(node.subject)), If(at, cases)]
         raise syntax_error("not valid Python", at)
+
+    def _loop_else(self, statement: list[Line]) -> list[Step]:
+        at, body = statement[-1].number, self._clause(statement, "else")
+        return [If(at, (Arm(at, UNBROKEN, body),))] if body else []
 
     def _arm(self, line: Line) -> Arm:
         phrase = self._phrases[line]

@@ -59,6 +59,9 @@ def call_method(method: Bound, arguments: Arguments) -> Value:
                 return item.get()
             if not table.open and isinstance(key, (str, int)):
                 return arguments.value(1, default=None)
+        case Map() as table, "setdefault":
+            item = table.entries.get(arguments.value(0))
+            return item.get() if item else arguments.value(1, default=None)
     return UNKNOWN
 
 
@@ -204,6 +207,12 @@ def _callable(arguments: Arguments, place: Place) -> Value:
     )
 
 
+_RETURN_THEIR_CLASS = (
+    "enum.unique",
+    "functools.total_ordering",
+    "typing.final",
+    "typing.runtime_checkable",
+)
 _FUNCTIONS: dict[str, Callable[[Arguments, Place], Value]] = {
     "builtins.bool": _bool,
     "builtins.callable": _callable,
@@ -235,5 +244,5 @@ _FUNCTIONS: dict[str, Callable[[Arguments, Place], Value]] = {
     "platform.python_implementation": lambda *_: "CPython",
     "platform.system": lambda _, place: place.machine.library.system or UNKNOWN,
     "typing.cast": lambda given, _: given.value(1),
-    "typing.final": lambda given, _: given.value(0),
+    **dict.fromkeys(_RETURN_THEIR_CLASS, lambda given, _: given.value(0)),
 }

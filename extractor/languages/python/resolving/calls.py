@@ -1,6 +1,7 @@
 """What a call gives: a class that a matcher declares, or what a function of the tree returns."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from extractor.languages.python.ledger import Function, Lambda, Parameter
 from extractor.languages.python.matchers import decorator_for, maker_for
@@ -20,6 +21,7 @@ from extractor.languages.python.resolving.values import (
     Seq,
     Unknown,
     Value,
+    as_seq,
     either,
     for_each,
     options,
@@ -28,6 +30,7 @@ from extractor.languages.python.resolving.values import (
 )
 
 MAX_CALL_DEPTH = 16
+_FEW_STEPS = 4
 
 
 def call(callee: Value, arguments: Arguments, place: Place) -> Value:
@@ -56,6 +59,10 @@ def call(callee: Value, arguments: Arguments, place: Place) -> Value:
         return decorator.decorate(callee, arguments)
     if isinstance(callee, Func):
         return _result(callee, arguments, place)
+    if name_of(callee) == "builtins.map" and len(arguments.positional) == 2:
+        function, items = arguments.value(0), as_seq(arguments.value(1))
+        each_call = [partial(call, function, Arguments((item,)), place) for item in items.items]
+        return Seq(tuple(map(Lazy, each_call)), "list", items.open)
     return call_builtin(name_of(callee), arguments, place)
 
 
@@ -82,9 +89,14 @@ def new_classes(scope: Scope | None) -> list[PyClass]:
     ]
 
 
+def is_long_and_declares(function: Func) -> bool:
+    node = function.node
+    return isinstance(node, Function) and node.declares and len(node.body or ()) > _FEW_STEPS
+
+
 def _only_looks_like_a_factory(function: Func) -> bool:
-    """Such a function may be long, so it is tried once and not at each call."""
-    if not (isinstance(function.node, Function) and function.node.declares):
+    """A long function is tried once, and not at each call."""
+    if not is_long_and_declares(function):
         return False
     scope = survey(function)
     results = [value for each in (scope.results if scope else ()) for value in outcomes(each.value)]
@@ -107,6 +119,8 @@ def run(function: Func, arguments: Arguments, caller: Place | None) -> Scope | N
         return None
     chain = caller.callers() if caller else []
     if len(chain) > MAX_CALL_DEPTH or (caller and not caller.tank().affords_call()):
+        if caller and caller.tank().left < 0:  # What else its line makes is then not all.
+            caller.scope.module.open_lines.add(caller.line)
         return None
     name = node.name if isinstance(node, Function) else "<lambda>"
     path = (*home.scope.path, name, "<locals>")

@@ -2,8 +2,8 @@
 
 from msgspec.structs import replace
 
-from extractor.languages.python.ledger import Attribute, Call, Do, Function, Operation
-from extractor.languages.python.matchers import decorator_for
+from extractor.languages.python.ledger import Attribute, Call, Do, Function, Operation, Step
+from extractor.languages.python.matchers import MATCHERS, decorator_for
 from extractor.languages.python.resolving.calls import call, run
 from extractor.languages.python.resolving.constants import joined
 from extractor.languages.python.resolving.expressions import arguments_of
@@ -15,12 +15,14 @@ from extractor.languages.python.resolving.targets import (
     assign,
     change,
     forgotten,
+    hand_over,
     leave_open,
     namespace_of,
     set_attribute,
     store,
 )
 from extractor.languages.python.resolving.values import (
+    UNKNOWN,
     Arguments,
     Map,
     Seq,
@@ -32,32 +34,41 @@ from extractor.languages.python.resolving.values import (
 )
 
 _CHANGES = frozenset(
-    ["add", "append", "clear", "extend", "insert", "pop", "remove", "setdefault", "sort", "update"]
-)
+    ["add", "append", "extend", "insert", "setdefault", "update", "reverse", "sort"]
+) | {"clear", "discard", "pop", "popitem", "remove"}
+_DECORATOR_WORDS = tuple(name.rpartition(".")[2] for each in MATCHERS for name in each.decorators)
 
 
 def perform(step: Do, place: Place) -> None:
-    made = step.value
-    if isinstance(made, Operation) and made.operator == ":=":
-        assign(made.operands[0], place.defer(made.operands[1]), place, step)
-    if not isinstance(made, Call) or not place.branch.is_live:
+    if not place.branch.is_live:
         return
+    match step.value:
+        case Operation(operator=":=", operands=(target, value)):
+            assign(target, place.defer(value), place, step)
+        case Operation(operator="[]", operands=(str() as owner, key)):  # As `del` leaves it.
+            perform_within(Call(f"{owner}.pop", (key,)), step, place)
+        case Call(callee="setattr", arguments=(owner, name, value)):
+            set_attribute(owner, place.evaluate(name), place.defer(value), place, step)
+        case Call(callee="exec"):
+            leave_open(place.scope, place)
+        case Call() as made if not perform_within(made, step, place):
+            if _may_bind(made, place):
+                _follow(made, place)
+            for argument in made.arguments:
+                if isinstance(argument, str):
+                    hand_over(argument, place)
+
+
+def perform_within(made: Call, step: Step, place: Place) -> bool:
+    """Apply the call if it changes a container, as `options.pop("base")` does."""
     callee = made.callee
-    if isinstance(callee, str) and "." in callee:
-        callee = Attribute(*callee.rsplit(".", 1))
-    if isinstance(callee, Attribute) and callee.name in _CHANGES:
-        _change(callee, made, step, place)
-    elif callee == "setattr" and len(made.arguments) == 3:
-        owner, name, value = made.arguments
-        set_attribute(owner, place.evaluate(name), place.defer(value), place, step)
-    elif callee == "exec":
-        leave_open(place.scope, place)
-    else:
-        if _may_bind(made, place):
-            _follow(made, place)
-        for argument in made.arguments:
-            if isinstance(argument, str):
-                change(argument, forgotten, place)
+    if isinstance(callee, str):
+        owner, _, method = callee.rpartition(".")
+        callee = Attribute(owner, method) if owner and method in _CHANGES else callee
+    if not (isinstance(callee, Attribute) and callee.name in _CHANGES and place.branch.is_live):
+        return False
+    _change(callee, made, step, place)
+    return True
 
 
 def _follow(made: Call, place: Place) -> None:
@@ -69,27 +80,31 @@ def _follow(made: Call, place: Place) -> None:
 
 
 def _may_bind(made: Call, place: Place) -> bool:
+    """Judged by its looks: evaluating every callee would run other modules in mid-import."""
     if any(isinstance(each, Call) and each.callee in NAMESPACE_WORDS for each in made.arguments):
         return True
-    if not isinstance(made.callee, str):
-        return isinstance(made.callee, Call) and bool(
-            place.scope.caller
-        )  # As in `dataclass(frozen=True)(cls)`.
-    choices = bindings_of(made.callee, place) if "." not in made.callee else ()
+    name = made.callee.callee if isinstance(made.callee, Call) else made.callee
+    if not isinstance(name, str):
+        return False
+    choices = bindings_of(name, place) if "." not in name else ()
     if choices and isinstance(function := choices[0].step, Function):
         return function.reaches_out or (function.declares and _passes_on_a_namespace(made, place))
-    return bool(place.scope.caller and decorator_for(place.evaluate(made.callee)))
+    if "__name__" in made.arguments:
+        callee = place.evaluate(name)
+        return isinstance(callee, Func) and getattr(callee.node, "reaches_out", False)
+    may_decorate = place.scope.caller or name.rpartition(".")[2] in _DECORATOR_WORDS
+    return bool(may_decorate and decorator_for(place.evaluate(name)))
 
 
 def _passes_on_a_namespace(made: Call, place: Place) -> bool:
     return any(namespace_of(argument, place) for argument in made.arguments)
 
 
-def _change(method: Attribute, made: Call, step: Do, place: Place) -> None:
+def _change(method: Attribute, made: Call, step: Step, place: Place) -> None:
     def given() -> Arguments:
         return arguments_of(made.arguments, made.keywords, place)
 
-    if namespace := namespace_of(method.owner, place):
+    if method.name in ("update", "setdefault") and (namespace := namespace_of(method.owner, place)):
         added = as_map(_changed(Map({}), method.name, given()))
         if added.open:
             leave_open(namespace, place)
@@ -97,6 +112,8 @@ def _change(method: Attribute, made: Call, step: Do, place: Place) -> None:
             store(namespace, name, value, place, step)
     elif isinstance(method.owner, str):
         change(method.owner, lambda old: _changed(old, method.name, given()), place)
+    elif isinstance(method.owner, Operation) and isinstance(outer := method.owner.operands[0], str):
+        change(outer, lambda _: UNKNOWN, place)  # One of its items is changed.
 
 
 def _changed(old: Value, method: str, given: Arguments) -> Value:
@@ -110,6 +127,8 @@ def _changed(old: Value, method: str, given: Arguments) -> Value:
             return replace(items, items=items.items[:at] + given.positional[1:] + items.items[at:])
         case Seq() as items, "remove" if isinstance(gone := given.value(0), str):
             return replace(items, items=tuple([i for i in items.items if i.get() != gone]))
+        case Seq() as items, "reverse":
+            return replace(items, items=items.items[::-1])
         case Map() as table, "update":
             more = as_map(given.value(0)) if first else Map({})
             return united(united(table, more), given.keywords())

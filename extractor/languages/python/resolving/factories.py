@@ -2,7 +2,8 @@
 
 from extractor.languages.python.ledger import Call, Function, Lambda
 from extractor.languages.python.matchers import decorator_for, maker_for
-from extractor.languages.python.resolving.calls import new_classes, survey
+from extractor.languages.python.resolving.attributes import attribute
+from extractor.languages.python.resolving.calls import is_long_and_declares, new_classes, survey
 from extractor.languages.python.resolving.objects import Func
 from extractor.languages.python.resolving.scopes import Place
 from extractor.languages.python.resolving.statements import imported
@@ -22,10 +23,17 @@ class Factories:
         return self._known[callee]
 
     def may_give(self, call: Call, place: Place) -> bool:
-        """Whether a class may be made by the call, or among its arguments."""
-        return self.may_make(place.evaluate(call.callee), place) or any(
-            isinstance(inner, Call) and self.may_give(inner, place) for inner in call.arguments[:2]
-        )
+        """Whether a class may be made by the call, among its arguments, or by one of them."""
+        callee = place.evaluate(call.callee)
+        if self.may_make(callee, place):
+            return True
+        for inner in call.arguments[:2]:
+            if isinstance(inner, Call) and self.may_give(inner, place):
+                return True
+            is_passed = isinstance(callee, Func) and isinstance(inner, str)
+            if is_passed and isinstance(passed := place.evaluate(inner), Func):
+                return self.may_make(passed, place)
+        return False
 
     def _judge(self, callee: Thing, place: Place) -> bool:
         if isinstance(callee, Either):
@@ -40,17 +48,21 @@ class Factories:
             return isinstance(callee.node.body, Call)
         # The ledger does not list calls through `cls` or through a variable of an outer function.
         is_opaque = "class" in callee.sorts or callee.place.scope.kind == "function"
-        if callee.node.declares and not is_opaque:
+        if is_long_and_declares(callee) and not (is_opaque or callee.node.reaches_out):
             return bool(new_classes(survey(callee)))
-        return is_opaque or self._calls_one(callee.node, callee.place)
+        return is_opaque or callee.node.declares or self._calls_one(callee.node, callee.place)
 
     def _calls_one(self, function: Function, place: Place) -> bool:
         around = place.scope.module.scope.end()
         local = {step.binds: step for step in function.imports}
         for reference in function.references:
             if reference.kind == "constructs":
-                step = local.get(reference.name)
-                callee = imported(step, around) if step else around.evaluate(reference.name)
+                first, *rest = reference.name.split(".")
+                callee = (
+                    imported(local[first], around) if first in local else around.evaluate(first)
+                )
+                for name in rest:
+                    callee = attribute(callee, name, around)
                 if self.may_make(callee, around):
                     return True
         return False

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from extractor.languages.python.ledger import (
+    UNBROKEN,
     Arm,
     Assign,
     Const,
@@ -51,7 +52,7 @@ def paths_of_if(step: If, place: Place) -> list[Path]:
         if isinstance(test, Operation) and test.operator == "==" and test.operands in _IS_SCRIPT:
             paths.append(Path(arm.body, "script", spell(test)))
             continue
-        verdict = False if is_settled else truth(place.evaluate(test))
+        verdict = False if is_settled else _verdict(test, place)
         for_checkers = not is_settled and _mentions_type_checking(test, place)
         if for_checkers and isinstance(test, str):
             verdict = False
@@ -61,6 +62,10 @@ def paths_of_if(step: If, place: Place) -> list[Path]:
             is_settled, ruled_out = True, "typing" if for_checkers else "dead"
     # With no `else`, that nothing happens is the first guess.
     return paths if is_settled else [Path((), "runs"), *paths]
+
+
+def _verdict(test: Expr, place: Place) -> bool | None:
+    return place.scope.is_unbroken if test == UNBROKEN else truth(place.evaluate(test))
 
 
 def _mentions_type_checking(test: Expr, place: Place) -> bool:

@@ -93,6 +93,9 @@ class PyClass(Struct, Thing, eq=False):
         self.body()  # Its private names are mangled with the old one.
         self.name, self._qualified = name, ""
 
+    def rebase(self, bases: Lazy) -> None:
+        self.bases, self.lineage, self.ancestor_names, self.offered = bases, None, frozenset(), None
+
     def body(self) -> Scope:
         if self._scope is None:
             around = self.place

@@ -165,6 +165,10 @@ class Scope(Thing):
         self.annotations: dict[str, Annotation] = {}
         self.global_names: tuple[str, ...] = ()
         self.results: list[Option] = []
+        self.escapes: list[tuple[Flow, dict[str, Choices]]] = []
+        """What was bound on undecided paths that left the round of the current loop."""
+        self.is_unbroken: bool | None = True
+        """Whether the last loop ran to its end."""
         self.open = False
         """Whether it may have names that could not be read."""
         self._written: list[str] = []

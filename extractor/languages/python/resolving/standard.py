@@ -19,6 +19,16 @@ _PYTHON_2_MODULES = frozenset(
     Tkinter UserDict UserList UserString __builtin__ cPickle cStringIO cookielib copy_reg httplib
     thread urllib2 urlparse xmlrpclib""".split()  # noqa: SIM905
 )
+_FULLY_LISTED = (
+    "abc",
+    "builtins",
+    "collections",
+    "dataclasses",
+    "enum",
+    "functools",
+    "types",
+    "typing",
+)
 _SYSTEMS = {"linux": "Linux", "darwin": "Darwin", "win32": "Windows"}
 _SAME_AS = {"typing_extensions": "typing", "mypy_extensions": "typing"}
 
@@ -110,7 +120,8 @@ class Library:
         if spans := self._table.names.get(name):
             return self._holds(spans)
         module, _, last = name.rpartition(".")
-        return False if module in ("builtins", "typing") and last[:1] != "_" else None
+        is_listed = module in _FULLY_LISTED and last[:1] != "_" and name != "collections.abc"
+        return False if is_listed else None
 
     def exports(self, name: str) -> bool:
         """Whether a star import is known to bring it."""

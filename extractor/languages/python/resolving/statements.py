@@ -1,7 +1,6 @@
 """Run the steps of a scope: note what they bind, and on which branch."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -22,34 +21,29 @@ from extractor.languages.python.ledger import (
     Try,
 )
 from extractor.languages.python.matchers.class_statement import declare
-from extractor.languages.python.resolving.ancestry import mro
+from extractor.languages.python.resolving.ancestry import bases, is_complete, mro
 from extractor.languages.python.resolving.attributes import member
+from extractor.languages.python.resolving.branches import follow, loop
 from extractor.languages.python.resolving.calls import call
-from extractor.languages.python.resolving.effects import perform
+from extractor.languages.python.resolving.effects import perform, perform_within
 from extractor.languages.python.resolving.expressions import lazily_exported
-from extractor.languages.python.resolving.guards import Path, paths_of_if, paths_of_try
+from extractor.languages.python.resolving.guards import paths_of_if, paths_of_try
 from extractor.languages.python.resolving.objects import Func, PyClass, name_of
 from extractor.languages.python.resolving.scopes import (
-    IN_A_LOOP,
     Annotation,
     Binding,
-    Choices,
     Flow,
     Place,
     PyModule,
 )
 from extractor.languages.python.resolving.sorts import defined
-from extractor.languages.python.resolving.targets import assign, store
+from extractor.languages.python.resolving.targets import assign, forgotten, store
 from extractor.languages.python.resolving.values import (
-    MAX_OPTIONS,
-    UNKNOWN,
     Arguments,
     Lazy,
     Option,
-    Seq,
     Unknown,
     Value,
-    as_seq,
     ready,
 )
 
@@ -96,8 +90,12 @@ def _assign(step: Assign, place: Place) -> None:
     value = place.defer(expr)
     if type(expr) is Call and _innermost_argument(expr) == first:
         value = Lazy(lambda: _wrapped(expr, first, place), expr)
+    elif scope.kind == "module" and scope.module.ledger and first in scope.module.ledger.changed:
+        value = Lazy(lambda: forgotten(place.evaluate(expr)), expr)
     for target in step.targets:
         assign(target, value, place, step)
+    if type(expr) is Call:
+        perform_within(expr, step, place)
 
 
 def _innermost_argument(expr: Expr) -> Expr:
@@ -120,8 +118,16 @@ def _declare(step: ClassStatement, place: Place) -> None:
         for decorator in reversed(step.decorators):
             result = call(place.evaluate(decorator), Arguments((ready(current),)), place)
             # Anything else is taken to be the class itself, or a copy of it.
-            if isinstance(result, PyClass) and result is not current and current in mro(result):
+            if not isinstance(result, PyClass) or result is current:
+                continue
+            if current in mro(result):
                 current = result
+            elif (
+                result.name == current.name
+                and is_complete(result)
+                and bases(result) != bases(current)
+            ):
+                current.rebase(result.bases)
         return current
 
     value = Lazy(decorated)
@@ -175,83 +181,15 @@ def _exit(step: Exit, place: Place) -> Flow:
     return step.keyword
 
 
-def _follow(paths: Sequence[Path], place: Place) -> Flow:
-    """Run each path from the same start. Afterwards a name has any binding that one gave it."""
-    scope = place.scope
-    live = [path for path in paths if path.state == "runs"]
-    taken: list[tuple[Flow, dict[str, Choices]]] = []
-    for path in paths:
-        if not path.steps:
-            taken += [("next", {})] * (path.state == "runs")
-            continue
-        is_second = path.state == "runs" and any(p.steps for p in live[: min(len(taken), 2)])
-        branch = place.branch.within(path.state, path.guard, second_choice=is_second)
-        start = replace(place, branch=branch)
-        flow, changes = scope.aside(partial(execute, path.steps, start))
-        if path.state == "runs":
-            taken.append((flow, changes))
-        elif branch.state == "typing":
-            scope.typed.update(changes)
-    going_on = [changes for flow, changes in taken if flow == "next"]
-    _merge(going_on or [changes for _, changes in taken], place)
-    if going_on or not taken:
-        return "next"
-    flows = {flow for flow, _ in taken}
-    return flows.pop() if len(flows) == 1 else "continue" if flows & _LOOP_FLOWS else "return"
-
-
-_LOOP_FLOWS = {"break", "continue"}
-
-
-def _merge(paths: Sequence[dict[str, Choices]], place: Place) -> None:
-    scope = place.scope
-    merged: dict[str, list[Binding]] = {}
-    binders: dict[str, int] = {}
-    for changes in paths:
-        for key, choices in changes.items():
-            merged.setdefault(key, []).extend(choices)
-            binders[key] = binders.get(key, 0) + 1
-    for key, bindings in merged.items():
-        before = scope.at(key) if binders[key] < len(paths) else ()
-        ordered = [*bindings, *before] if key in paths[0] else [*before, *bindings]
-        scope.write(key, tuple(dict.fromkeys(ordered))[: MAX_OPTIONS + 1])
-
-
-def _loop(step: Loop, place: Place) -> Flow:
-    """Unrolled if its items are known; else its body may run, with an unknown item."""
-    is_for = step.target is not None and place.branch.is_live
-    items = as_seq(place.evaluate(step.source)) if is_for and step.body else Seq((), open=True)
-    place = replace(place, fuel=place.tank())
-    if (
-        step.target is None
-        or items.open
-        or len(items.items) * len(step.body) > place.tank().left / 4
-    ):
-        if step.target is not None:
-            assign(step.target, ready(UNKNOWN), place, step)
-        _follow([Path((), "runs"), Path(step.body, "runs", IN_A_LOOP)], place)
-        return "next"
-    for item in items.items:
-        assign(step.target, item, replace(place, order=place.scope.clock), step)
-        if not place.scope.caller:
-            place.tank().reward()
-        flow = execute(step.body, place)
-        if flow == "break":
-            break
-        if flow in ("return", "raise"):
-            return flow
-    return "next"
-
-
 _STEPS: dict[type, Callable[[Any, Place], Flow | None]] = {
     Assign: _assign,
     ClassStatement: _declare,
     Do: perform,
     Exit: _exit,
     Function: _define,
-    If: lambda step, place: _follow(paths_of_if(step, place), place),
+    If: lambda step, place: follow(paths_of_if(step, place), place),
     Import: _import,
-    Loop: _loop,
+    Loop: loop,
     Names: _names,
-    Try: lambda step, place: _follow(paths_of_try(step, place), place),
+    Try: lambda step, place: follow(paths_of_try(step, place), place),
 }

@@ -12,12 +12,15 @@ from msgspec.structs import replace
 from extractor.languages.python.ledger import (
     Attribute,
     Call,
+    ClassStatement,
     Comprehension,
     Display,
     Expr,
+    Function,
     Operation,
     Step,
 )
+from extractor.languages.python.resolving.names import bindings_of
 from extractor.languages.python.resolving.objects import PyClass
 from extractor.languages.python.resolving.scopes import Binding, Place, PyModule, Scope, value_of
 from extractor.languages.python.resolving.values import (
@@ -95,7 +98,9 @@ def _may_be_namespace(expr: Expr | None, place: Place) -> bool:
     if isinstance(expr, Attribute):
         expr = expr.owner
     if isinstance(expr, Operation):
-        return expr.operator == "[]" and expr.operands[1] == "__name__"
+        return expr.operator == "[]" and (
+            expr.operands[1] == "__name__" or bool(place.scope.caller)
+        )
     return isinstance(expr, Call) and expr.callee in NAMESPACE_WORDS
 
 
@@ -125,6 +130,9 @@ def set_attribute(owner: Expr, name: Value, value: Lazy, place: Place, step: Ste
     elif place.branch.state == "runs" and (cls := _own_class(owner, place)):
         if name == "__name__" and isinstance(text := value.get(), str):
             cls.rename(text)
+        elif name == "__bases__":
+            value.get()  # It may ask for the old ones.
+            cls.rebase(value)
         elif isinstance(name, str):
             cls.additions.append(Binding(name, value, place, step))
 
@@ -139,9 +147,9 @@ def _own_class(owner: Expr, place: Place) -> PyClass | None:
 
 
 def change(name: str, update: Callable[[Value], Value], place: Place) -> None:
-    """Bind a container of this scope anew."""
-    choices = place.scope.at(name)
-    if not choices or not _may_be_container(choices[0]):
+    """Bind a container anew. Within a function, that hides the one outside."""
+    choices = bindings_of(name, place) if "." not in name else ()
+    if not choices or isinstance(choices[0].step, (ClassStatement, Function)):
         return
 
     def updated() -> Value:
@@ -152,16 +160,19 @@ def change(name: str, update: Callable[[Value], Value], place: Place) -> None:
     place.scope.write(name, (Binding(name, Lazy(updated, first.value.expr), place, first.step),))
 
 
-def _may_be_container(binding: Binding) -> bool:
-    expr = binding.value.expr
-    if isinstance(expr, Call):
-        return str(expr.callee).endswith(("dict", "Dict", "list", "set", "split", "copy", "sorted"))
-    is_parameter = binding.step is None
-    return (
-        is_parameter
-        or binding.name == "__all__"
-        or isinstance(expr, (Display, Comprehension, Operation))
-    )
+def hand_over(name: str, place: Place) -> None:
+    """It is passed to a call that is not followed, which may change it if it is a container."""
+    for binding in place.scope.at(name)[:1]:
+        expr = binding.value.expr
+        is_built = isinstance(expr, Call) and str(expr.callee).endswith(
+            ("dict", "Dict", "list", "copy")
+        )
+        if (
+            is_built
+            or binding.step is None
+            or isinstance(expr, (Display, Comprehension, Operation))
+        ):
+            change(name, forgotten, place)
 
 
 def _with_item(old: Value, key: Value, value: Lazy) -> Value:
