@@ -1,8 +1,14 @@
 """Type annotations."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 
 from extractor.languages.python.ledger import Display, Expr, Operation
+
+
+def parameter_names(type_parameters: Iterable[str]) -> set[str]:
+    """`T` and `Ts`, of `T: int` and `*Ts`."""
+    return {re.split(r"\W", text.lstrip("*"))[0] for text in type_parameters}
 
 
 def type_names(annotation: Expr | None) -> Iterator[str]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+from extractor.languages.python.describing.abstract import AbstractMethods, are_enforced
 from extractor.languages.python.describing.members import Members, visibility
 from extractor.languages.python.describing.public import PublicNames
 from extractor.languages.python.describing.register import ERROR_ROOT, Entry, Register
@@ -14,7 +15,7 @@ from extractor.languages.python.matchers import shape_of
 from extractor.languages.python.resolving import ancestry
 from extractor.languages.python.resolving.objects import PyClass, name_of
 from extractor.languages.python.resolving.program import Program
-from extractor.languages.python.resolving.values import Alias, as_seq
+from extractor.languages.python.resolving.values import Alias, Outside, as_seq
 from extractor.languages.python.spelling import spell
 from extractor.model.cards import Card, Field, Flag
 from extractor.model.tree import Gap, GapKind
@@ -25,6 +26,7 @@ class Cards:
         self.gaps: list[Gap] = []
         self._register, self._uses = register, uses
         self._members = Members(lambda cls: register.refer(cls)[0])
+        self._abstract = AbstractMethods(self._members)
         self._public = PublicNames(program, register)
         self._nested: dict[Entry | None, set[str]] = defaultdict(set)
         for entry in register.entries.values():
@@ -41,7 +43,7 @@ class Cards:
         mro_names, mro_ids = zip(*[refer(ancestor) for ancestor in lineage.mro], strict=True)
         is_error = ancestry.descends_from(cls, ERROR_ROOT)
         decorators = tuple(_decorators(cls))
-        to_implement = self._members.to_implement(cls)
+        to_implement = self._abstract.of(cls)
         fields = [
             Field(
                 slot.name,
@@ -53,7 +55,7 @@ class Cards:
             if slot.real
         ]
         flags: dict[Flag, object] = {
-            "abstract": to_implement and _enforces_abstract_methods(cls),
+            "abstract": to_implement and are_enforced(cls),
             "final": "typing.final" in decorators,
             "frozen": "frozen" in shape.flags,
             "slots": "slots" in shape.flags or cls.body().at("__slots__"),
@@ -76,7 +78,8 @@ class Cards:
             public_name=self._public.of(entry),
             visibility=visibility(short_name),
             local="<locals>" in entry.name,
-            value=shape.kind in ("dataclass", "namedtuple") and not is_error,
+            value=shape.kind in ("dataclass", "namedtuple")
+            and not (is_error or _looks_like_error(cls)),
             error=is_error,
             flags=tuple([flag for flag, holds in flags.items() if holds]),
             decorators=decorators,
@@ -112,12 +115,14 @@ def _decorators(cls: PyClass) -> Iterator[str]:
         yield name_of(cls.place.evaluate(callee)) or spell(callee)
 
 
-def _enforces_abstract_methods(cls: PyClass) -> bool:
-    """`abstractmethod` does nothing without ABCMeta, which an unknown ancestor may bring."""
-    metaclass = ancestry.metaclass(cls)
-    if not ancestry.is_complete(cls) or (metaclass and not ancestry.is_complete(metaclass)):
-        return True
-    return ancestry.descends_from(metaclass, ("abc.ABCMeta",))
+def _looks_like_error(cls: PyClass) -> bool:
+    """Of a third-party ancestor, only the name is known."""
+    return any(
+        isinstance(each, Outside)
+        and not each.mro
+        and each.name.endswith(("Error", "Exception", "Warning"))
+        for each in ancestry.mro(cls)
+    )
 
 
 def _type_parameters(cls: PyClass) -> tuple[str, ...]:

@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from extractor.languages.python.ledger import Call, ClassStatement, Function, Lambda
 from extractor.languages.python.matchers.base import CLASS_VAR, outermost_type
-from extractor.languages.python.resolving import ancestry
 from extractor.languages.python.resolving.objects import Class, Func, PyClass, name_of
 from extractor.languages.python.resolving.scopes import Binding, Place, Scope, mangled, value_of
 from extractor.languages.python.resolving.sorts import SORT_OF, sorts_given_by
@@ -40,7 +39,6 @@ class Members:
     def __init__(self, name_of: Callable[[Class], str]) -> None:
         self._name_of = name_of
         self._functions: dict[PyClass, dict[str, Func]] = {}
-        self._abstract: dict[PyClass, tuple[str, ...]] = {}
 
     def functions(self, cls: PyClass) -> dict[str, Func]:
         if cls not in self._functions:
@@ -61,7 +59,7 @@ class Members:
         for name, function in self.functions(cls).items():
             has_several = len(scope.history[name]) > 1 or "overload" in function.sorts
             earlier = (
-                [f for f in _definitions(scope, name) if "overload" in f.sorts]
+                [f for f in definitions(scope, name) if "overload" in f.sorts]
                 if has_several
                 else ()
             )
@@ -86,19 +84,6 @@ class Members:
                 )
             )
         return tuple(found)
-
-    def to_implement(self, cls: Class) -> tuple[str, ...]:
-        """As `__abstractmethods__` would have them."""
-        if isinstance(cls, Outside):
-            return cls.abstract
-        if cls not in self._abstract:
-            names = {name for name, each in self.functions(cls).items() if "abstract" in each.sorts}
-            passed_on = {n for base in ancestry.bases(cls) for n in self.to_implement(base)}
-            if passed_on := passed_on - cls.body().current.keys():
-                owners = ancestry.inherited(cls)
-                names |= {n for n in passed_on if n in owners and n in self.to_implement(owners[n])}
-            self._abstract[cls] = tuple(sorted(names))
-        return self._abstract[cls]
 
     def attributes(
         self, cls: PyClass, inherited: Mapping[str, Class], shown: Collection[str]
@@ -167,7 +152,7 @@ def _function_in(binding: Binding, scope: Scope) -> Func | None:
     if not isinstance(value, Func):
         return None
     if "accessor" in value.sorts:  # The getter tells the type and the purpose.
-        for getter in _definitions(scope, scope.key(binding.name)):
+        for getter in definitions(scope, scope.key(binding.name)):
             if "property" in getter.sorts and "accessor" not in getter.sorts:
                 return replace(getter, sorts=getter.sorts | value.sorts)
     return value
@@ -180,7 +165,7 @@ def _may_return_function(callee: Value) -> bool:
     return name_of(callee) in SORT_OF
 
 
-def _definitions(scope: Scope, key: str) -> list[Func]:
+def definitions(scope: Scope, key: str) -> list[Func]:
     """Each `def` of a name that has several, such as overloads or a property's parts."""
     entries = scope.history.get(key, ())
     bindings = dict.fromkeys(binding for _, choices in entries for binding in choices)
@@ -206,8 +191,13 @@ def _declared(scope: Scope, functions: Collection[str]) -> Iterator[Attribute]:
             is_shared = outermost_type(expr, place) == CLASS_VAR
             declared = None if expr is None else spell(expr)
             yield Attribute(key, "class" if is_shared else "instance", visibility(key), declared)
-    if "__slots__" in own:
-        slots = value_of(own["__slots__"])
-        for name in [slots] if isinstance(slots, str) else [i.get() for i in as_seq(slots).items]:
-            if isinstance(name, str):
-                yield Attribute(scope.key(name), "instance", visibility(name))
+    for name in slot_names(scope):
+        yield Attribute(scope.key(name), "instance", visibility(name))
+
+
+def slot_names(scope: Scope) -> list[str]:
+    if not (choices := scope.at("__slots__")):
+        return []
+    slots = value_of(choices)
+    names = [slots] if isinstance(slots, str) else [item.get() for item in as_seq(slots).items]
+    return [name for name in names if isinstance(name, str)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from extractor.languages.python.annotations import type_names
+from extractor.languages.python.annotations import parameter_names, type_names
 from extractor.languages.python.describing.register import ERROR_ROOT, Register
 from extractor.languages.python.ledger import (
     ClassStatement,
@@ -44,12 +44,15 @@ class Uses:
     def __init__(self, register: Register) -> None:
         self.calls: list[CallSite] = []
         self._register = register
+        self._type_parameters: dict[Scope, set[str]] = {}
         self._values: dict[tuple[Scope, str, bool], Value] = {}
         self._meanings: dict[tuple[Scope, str, UseKind], _Meaning] = {}
 
     def of_class(self, cls: PyClass, functions: Iterable[tuple[str, Func]]) -> tuple[Use, ...]:
         """`functions` are its methods, which may be written elsewhere."""
         scope = cls.body()
+        if cls.statement and cls.statement.type_parameters:
+            self._type_parameters[scope] = parameter_names(cls.statement.type_parameters)
         found = list(self._of_block(cls.statement.references if cls.statement else (), scope))
         found += self._of_functions(scope)
         for name, function in functions:
@@ -87,6 +90,8 @@ class Uses:
         """`home` is the scope that holds the statements, or the function."""
         if (file := home.module.file) is None:
             return []
+        if hidden := self._type_parameters.get(home):
+            references = [each for each in references if each.name not in hidden]
         found = []
         local = {step.binds: step for step in function.imports} if function else {}
         for reference in references:

@@ -1,5 +1,6 @@
 """`@attrs.define` and its older spellings, and `attrs.make_class(...)`."""
 
+from extractor.languages.python.ledger import Call, Function
 from extractor.languages.python.matchers.base import (
     CLASS_VAR,
     Matcher,
@@ -9,17 +10,19 @@ from extractor.languages.python.matchers.base import (
     built,
     default_of,
     flags_in,
-    inherited_slots,
     plain_heir,
     rows,
     specifier,
 )
-from extractor.languages.python.resolving.objects import PyClass, Shape, Slot, name_of
+from extractor.languages.python.resolving import ancestry
+from extractor.languages.python.resolving.objects import Func, PyClass, Shape, Slot, name_of
 from extractor.languages.python.resolving.scopes import Place
 from extractor.languages.python.resolving.values import Arguments, Map, Partial, Seq, Value, ready
 
 _MODERN = ("define", "mutable", "frozen")
 _CLASSIC = ("attr.s", "attr.attrs", "attr.attributes", "attr.dataclass", "attr._make.attrs")
+_FIELD_MAKERS = ("attr.ib", "attr.attr", "attr.attrib", "attr.field", "attrs.field")
+_MAX_HELPERS = 3
 
 
 class Attrs(Matcher):
@@ -42,19 +45,35 @@ class Attrs(Matcher):
     def shape(self, cls: PyClass, shape_of: ShapeOf) -> Shape | None:
         if not (mark := cls.marks.get(Attrs)):
             return plain_heir(cls, shape_of, Attrs)
-        slots = inherited_slots(cls, shape_of, Attrs)
         word = name_of(mark.callee).rpartition(".")[2]
+        by_mro = mark.arguments.value(None, "collect_by_mro", default=word in _MODERN) is True
+        slots = _inherited_slots(cls, shape_of, by_mro=by_mro)
         own = _own_slots(cls, word, mark.arguments)
         slots = {name: slot for name, slot in slots.items() if name not in own} | own
         flags = flags_in(mark.arguments.named, frozen=word == "frozen", slots=word in _MODERN)
         return Shape("dataclass", slots, flags, Attrs)
 
 
+def _inherited_slots(cls: PyClass, shape_of: ShapeOf, *, by_mro: bool) -> dict[str, Slot]:
+    """`define` puts the farthest ancestor's first, and `attr.s` all that the nearest has."""
+    ancestors = [each for each in ancestry.mro(cls)[1:] if isinstance(each, PyClass)]
+    slots: dict[str, Slot] = {}
+    for ancestor in reversed(ancestors) if by_mro else ancestors:
+        if (shape := shape_of(ancestor)).family is Attrs:
+            for name, slot in shape.slots.items():
+                if not by_mro:
+                    slots.setdefault(name, slot)
+                elif slot.owner is ancestor:
+                    slots.pop(name, None)
+                    slots[name] = slot
+    return slots
+
+
 def _own_slots(cls: PyClass, word: str, options: Arguments) -> dict[str, Slot]:
     if (these := options.value(None, "these", default=None)) is not None:
         return {name: Slot(name, cls) for name, _ in rows(these) if isinstance(name, str)}
     typed = {slot.name: slot for slot, outermost in annotated(cls) if outermost != CLASS_VAR}
-    specified = [name for name in cls.body().current if specifier(cls, name)]
+    specified = [name for name in cls.body().current if _is_specified(cls, name)]
     by_annotation = word in ("dataclass", "make_class") or (
         word in _MODERN and all(name in typed for name in specified)
     )
@@ -63,3 +82,28 @@ def _own_slots(cls: PyClass, word: str, options: Arguments) -> dict[str, Slot]:
     return {
         name: typed.get(name) or Slot(name, cls, None, default_of(cls, name)) for name in specified
     }
+
+
+def _is_specified(cls: PyClass, name: str) -> bool:
+    binding = cls.body().at(name)[0]
+    expr = binding.value.expr
+    return isinstance(expr, Call) and bool(
+        specifier(cls, name) or _makes_field(binding.place.evaluate(expr.callee), _MAX_HELPERS)
+    )
+
+
+def _makes_field(callee: Value, depth: int) -> bool:
+    """`attr.ib`, a partial of it, or a helper that calls it."""
+    if isinstance(callee, Partial):
+        return _makes_field(callee.callee, depth)
+    if not isinstance(callee, Func) or not depth:
+        return name_of(callee) in _FIELD_MAKERS
+    node, around = callee.node, callee.place.scope.end()
+    if not isinstance(node, Function):
+        return isinstance(node.body, Call) and _makes_field(
+            around.evaluate(node.body.callee), depth - 1
+        )
+    called = {each.name for each in node.references if each.kind == "constructs"}
+    return not node.declares and any(
+        _makes_field(around.evaluate(name), depth - 1) for name in sorted(called)
+    )

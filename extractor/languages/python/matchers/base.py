@@ -10,6 +10,7 @@ from extractor.languages.python.resolving.objects import PyClass, Shape, Slot, n
 from extractor.languages.python.resolving.scopes import END, Annotation, Binding, Place
 from extractor.languages.python.resolving.values import (
     UNKNOWN,
+    Alias,
     Arguments,
     Lazy,
     Map,
@@ -133,7 +134,8 @@ def outermost_type(expr: Expr | None, place: Place) -> str:
     head = expr.operands[0] if isinstance(expr, Operation) and expr.operator == "[]" else expr
     if not isinstance(head, str):
         return ""
-    name = name_of(place.evaluate(head))
+    value = place.evaluate(head)
+    name = name_of(value.origin if isinstance(value, Alias) else value)
     # As dataclasses does, trust the look of a name that is only imported for type checkers.
     return name or _BY_LOOKS.get(head.rpartition(".")[2], "")
 
@@ -165,16 +167,6 @@ def default_of(cls: PyClass, name: str) -> str | None:
     choices = cls.body().at(name)
     expr = choices[0].value.expr if choices else None
     return None if expr is None else spell(expr)
-
-
-def inherited_slots(cls: PyClass, shape_of: ShapeOf, family: type[Matcher]) -> dict[str, Slot]:
-    """The fields of its ancestors of one family, the farthest first."""
-    parents = ancestry.bases(cls)
-    slots: dict[str, Slot] = {}
-    for ancestor in parents if len(parents) == 1 else reversed(ancestry.mro(cls)[1:]):
-        if isinstance(ancestor, PyClass) and (shape := shape_of(ancestor)).family is family:
-            slots |= shape.slots
-    return slots
 
 
 def plain_heir(cls: PyClass, shape_of: ShapeOf, family: type[Matcher]) -> Shape | None:

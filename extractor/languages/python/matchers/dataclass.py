@@ -11,12 +11,11 @@ from extractor.languages.python.matchers.base import (
     annotated,
     built,
     flags_in,
-    inherited_slots,
     plain_heir,
     rows,
 )
 from extractor.languages.python.resolving import ancestry
-from extractor.languages.python.resolving.objects import Class, Func, PyClass, Shape, name_of
+from extractor.languages.python.resolving.objects import Class, Func, PyClass, Shape, Slot, name_of
 from extractor.languages.python.resolving.scopes import Place
 from extractor.languages.python.resolving.values import (
     Arguments,
@@ -65,7 +64,7 @@ class Dataclass(Matcher):
                 options.setdefault("frozen", ready(True))
         else:
             return plain_heir(cls, shape_of, Dataclass)
-        slots = inherited_slots(cls, shape_of, Dataclass)
+        slots = _inherited_slots(cls, shape_of)
         for slot, outermost in annotated(cls):
             if outermost != "dataclasses.KW_ONLY":
                 # Where a subclass makes it a field again, it has kept its position.
@@ -73,6 +72,19 @@ class Dataclass(Matcher):
                     real=outermost not in (CLASS_VAR, "dataclasses.InitVar")
                 )
         return Shape("dataclass", slots, flags_in(options), Dataclass)
+
+
+def _inherited_slots(cls: PyClass, shape_of: ShapeOf) -> dict[str, Slot]:
+    """The farthest ancestor's first. A sole base that is a dataclass has gathered them already."""
+    ancestors = [each for each in ancestry.mro(cls)[1:] if isinstance(each, PyClass)]
+    first = shape_of(ancestors[0]) if ancestors else Shape()
+    if len(ancestry.bases(cls)) == 1 and first.family is Dataclass and first.kind == "dataclass":
+        return dict(first.slots)
+    slots: dict[str, Slot] = {}
+    for ancestor in reversed(ancestors):
+        if (shape := shape_of(ancestor)).family is Dataclass:
+            slots |= shape.slots
+    return slots
 
 
 def _inherited_transform(cls: PyClass) -> Mapping[str, Lazy] | None:

@@ -5,6 +5,7 @@ from extractor.languages.python.matchers.base import Matcher, ShapeOf, built, de
 from extractor.languages.python.resolving import ancestry
 from extractor.languages.python.resolving.objects import Func, PyClass, Shape, Slot, name_of
 from extractor.languages.python.resolving.scopes import Binding, Place, value_of
+from extractor.languages.python.resolving.sorts import SORT_OF
 from extractor.languages.python.resolving.values import (
     UNKNOWN,
     Arguments,
@@ -65,9 +66,12 @@ def _is_member(binding: Binding) -> bool:
         return "enum.member" in names
     if isinstance(step, ClassStatement):
         return place.machine.library.minor <= _NESTED_CLASSES_ARE_MEMBERS_UNTIL
-    is_descriptor = any(
-        name_of(each) == "builtins.property"
-        or (isinstance(each, PyClass) and each.body().at("__get__"))
-        for each in values
-    )
-    return not is_descriptor and not isinstance(binding.value.get(), Func)
+    return not any(map(_makes_descriptor, values)) and not isinstance(binding.value.get(), Func)
+
+
+def _makes_descriptor(callee: Value) -> bool:
+    if isinstance(callee, PyClass) and (
+        callee.body().at("__get__") or "__get__" in ancestry.inherited(callee)
+    ):
+        return True
+    return ancestry.descends_from(callee, SORT_OF)

@@ -39,8 +39,12 @@ class NamedTuples(Matcher):
     def shape(self, cls: PyClass, shape_of: ShapeOf) -> Shape | None:
         if ancestry.NAMED_TUPLE in ancestry.lineage(cls).markers:
             return Shape("namedtuple", {slot.name: slot for slot, _ in annotated(cls)})
-        for parent in ancestry.bases(cls):
-            if isinstance(parent, PyClass) and shape_of(parent).kind == "namedtuple":
+        for parent in () if cls.marks else ancestry.bases(cls):
+            if not isinstance(parent, PyClass):
+                # The table of the standard library does not have the order of their fields.
+                if any("_asdict" in each.members for each in parent.mro):
+                    return Shape("namedtuple")
+            elif shape_of(parent).kind == "namedtuple":
                 return shape_of(parent)
         return None
 

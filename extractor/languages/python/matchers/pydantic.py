@@ -1,6 +1,6 @@
 """A pydantic model, and `create_model("Name", field=(int, 0))`."""
 
-from extractor.languages.python.ledger import Call, Display
+from extractor.languages.python.ledger import Call, Display, Operation
 from extractor.languages.python.matchers.base import (
     CLASS_VAR,
     Matcher,
@@ -9,20 +9,30 @@ from extractor.languages.python.matchers.base import (
     annotated,
     built,
     flags_in,
-    inherited_slots,
     named,
 )
 from extractor.languages.python.resolving import ancestry
-from extractor.languages.python.resolving.objects import PyClass, Shape
+from extractor.languages.python.resolving.objects import PyClass, Shape, Slot, name_of
 from extractor.languages.python.resolving.scopes import Place
-from extractor.languages.python.resolving.values import Arguments, Lazy, Seq, Value, as_map, ready
+from extractor.languages.python.resolving.values import (
+    Arguments,
+    Lazy,
+    Seq,
+    Value,
+    as_map,
+    as_seq,
+    ready,
+)
+from extractor.languages.python.spelling import spell
 
 _MODULES = ("pydantic", "pydantic.main", "pydantic.v1", "pydantic.v1.main")
+_ROOT_MODELS = ("pydantic.RootModel", "pydantic.root_model.RootModel")
+_VERSION_1 = ("pydantic.v1.BaseModel", "pydantic.v1.main.BaseModel")
 _MODELS = frozenset(
     [
         *(f"{module}.BaseModel" for module in _MODULES),
         "pydantic.BaseSettings",
-        "pydantic.RootModel",
+        *_ROOT_MODELS,
         "pydantic.generics.GenericModel",
         "pydantic_settings.BaseSettings",
         "sqlmodel.SQLModel",
@@ -52,15 +62,38 @@ class Pydantic(Matcher):
     def shape(self, cls: PyClass, shape_of: ShapeOf) -> Shape | None:
         if cls.marks or not ancestry.descends_from(cls, _MODELS):
             return None
-        slots = inherited_slots(cls, shape_of, Pydantic)
-        for slot, outermost in annotated(cls):
-            if outermost != CLASS_VAR and slot.name[0] != "_" and slot.name != "model_config":
-                slots[slot.name] = slot
+        slots = _inherited_slots(cls, shape_of) | _own_slots(cls)
         parents = [shape_of(p) for p in ancestry.bases(cls) if isinstance(p, PyClass)]
         options = {"frozen": ready(any("frozen" in parent.flags for parent in parents))}
         return Shape(
             "class", slots, flags_in({**options, **_config(cls), **cls.keywords}), Pydantic
         )
+
+
+def _inherited_slots(cls: PyClass, shape_of: ShapeOf) -> dict[str, Slot]:
+    """Since version 2, the annotations of a plain mixin are fields too."""
+    ancestors = [each for each in ancestry.mro(cls)[1:] if isinstance(each, PyClass)]
+    if ancestors and len(ancestry.bases(cls)) == 1 and shape_of(ancestors[0]).family is Pydantic:
+        return dict(shape_of(ancestors[0]).slots)
+    takes_mixins = not ancestry.descends_from(cls, _VERSION_1)
+    slots: dict[str, Slot] = {}
+    for ancestor in reversed(ancestors):
+        if takes_mixins or ancestry.descends_from(ancestor, _MODELS):
+            slots |= _own_slots(ancestor)
+    return slots
+
+
+def _own_slots(cls: PyClass) -> dict[str, Slot]:
+    slots = {}
+    for base in as_seq(cls.bases.get()).items:
+        if name_of(ancestry.class_in(base.get())) in _ROOT_MODELS:
+            held = spell(base.expr.operands[-1]) if isinstance(base.expr, Operation) else None
+            slots["root"] = Slot("root", cls, held)
+    for slot, outermost in annotated(cls):
+        is_shared = outermost == CLASS_VAR or (outermost == "typing.Final" and slot.default)
+        if not is_shared and slot.name[:1] != "_" and slot.name != "model_config":
+            slots[slot.name] = slot
+    return slots
 
 
 def _config(cls: PyClass) -> dict[str, Lazy]:

@@ -1,9 +1,8 @@
 """Sum up a body: the names that it uses as classes, and the attributes that it sets."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from extractor.languages.python.annotations import type_names
+from extractor.languages.python.annotations import parameter_names, type_names
 from extractor.languages.python.ledger import (
     Assign,
     Attribute,
@@ -77,10 +76,12 @@ class References:
             declared = step.annotation or _annotation_of(step, annotations)
             found += [Reference("holds", n, step.line, target) for n in type_names(declared)]
         if type_parameters:
-            hidden = {re.split(r"\W", text.lstrip("*"))[0] for text in type_parameters}
+            hidden = parameter_names(type_parameters)
             found = [reference for reference in found if reference.name not in hidden]
         collector = _Collector(self._vocabulary, parameters[0].name if parameters else None)
-        return tuple(dict.fromkeys(found + collector.in_function(parameters, body)))
+        collector.in_function(parameters, body)
+        collector.add_defaults(line, parameters)
+        return tuple(dict.fromkeys(found + collector.found))
 
     def of_block(self, body: Sequence[Step], *, in_class: bool = False) -> tuple[Reference, ...]:
         """For the statements of a module or a class. Its functions have their own."""
@@ -115,6 +116,12 @@ class _Collector:
         self._hide(self._bound - not_local, 0)
         return self.found
 
+    def add_defaults(self, line: int, parameters: Sequence[Parameter]) -> None:
+        self._line = line
+        for parameter in parameters:
+            if parameter.default is not None:
+                self._calls(parameter.default)
+
     def _hide(self, names: set[str], start: int) -> None:
         kept = [r for r in self.found[start:] if r.name.partition(".")[0] not in names]
         self.found[start:] = kept
@@ -146,7 +153,7 @@ class _Collector:
                 self._bound.add(step.name)
                 self._each(step.decorators)
                 if self._in_function:
-                    self._each(parameter.default for parameter in step.parameters)
+                    self.add_defaults(step.line, step.parameters)
             case ClassStatement():
                 self._bound.add(step.name)
                 self._each([*step.decorators, *step.bases])
@@ -155,17 +162,23 @@ class _Collector:
         for target in step.targets:
             self._bound.update(target_names(target))
         self._each([*step.targets, step.value])
-        holder = step.targets[0]
-        if not isinstance(holder, str):
-            return
-        owner, _, attribute = holder.rpartition(".")
-        if self._in_class and not owner:
-            for name in type_names(step.annotation):
-                self._add("holds", name, via=attribute)
-        elif owner != self._own:
-            return
-        if isinstance(step.value, Call) and (callee := self._callee(step.value)):
-            self._add("holds", callee, via=attribute)
+        self._hold(step.targets[0], step.value, step.annotation)
+
+    def _hold(self, holder: Expr, value: Expr | None, annotation: Expr | None = None) -> None:
+        if type(holder) is str:
+            owner, _, attribute = holder.rpartition(".")
+            if self._in_class and not owner:
+                for name in type_names(annotation):
+                    self._add("holds", name, via=attribute)
+            elif owner != self._own:
+                return
+            for call in _possible_calls(value):
+                if callee := self._callee(call):
+                    self._add("holds", callee, via=attribute)
+        elif type(holder) is Display and type(value) is Display and value.kind == "tuple":
+            pairs = zip(holder.items, value.items, strict=False)
+            for target, item in pairs if len(holder.items) == len(value.items) else ():
+                self._hold(target, item)
 
     def _add(self, kind: UseKind, name: str, via: str = "") -> None:
         self.found.append(Reference(kind, name, self._line, via))
@@ -217,6 +230,14 @@ class _Collector:
                 start = len(self.found)
                 self._calls(expr.body)
                 self._hide({parameter.name for parameter in expr.parameters}, start)
+
+
+def _possible_calls(value: Expr | None) -> list[Call]:
+    """The calls whose result it may be: `given or Clock()`, `Fast() if hurried else Slow()`."""
+    if type(value) is Operation and value.operator in ("or", "if"):
+        choices = value.operands[::2] if value.operator == "if" else value.operands
+        return [call for choice in choices for call in _possible_calls(choice)]
+    return [value] if type(value) is Call else []
 
 
 def _argument_count(call: Call) -> int:
