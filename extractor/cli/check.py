@@ -3,9 +3,9 @@ from pathlib import Path
 
 import click
 
-from extractor.cli.console import complain, say_data
+from extractor.cli.console import complain, say_data, warn
 from extractor.cli.options import format_option, path_argument, reads_source
-from extractor.render.terminal import printable
+from extractor.render.terminal import one_line, printable
 from extractor.workspace.options import ReadOptions
 
 
@@ -71,6 +71,8 @@ def command(
     mend = shlex.join(["system-model", "generate", *([] if path == Path() else [str(path)])])
     report = check(analysis, reading, only, fail_under, mend)
     say_data(FORMATS[output_format](report))
+    for warning in report.warnings:
+        warn(one_line(warning))
     for error in report.errors:
         complain(f"error: {error}")
     if record:

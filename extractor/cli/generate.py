@@ -1,8 +1,9 @@
+import os
 from pathlib import Path
 
 import click
 
-from extractor.cli.console import complain, say
+from extractor.cli.console import complain, say, warn
 from extractor.cli.options import path_argument, reads_source
 from extractor.render.terminal import one_line, plural
 from extractor.workspace.options import ReadOptions
@@ -25,11 +26,22 @@ def command(path: Path, reading: ReadOptions) -> None:
     from extractor.pipeline.analysis import analyse
     from extractor.pipeline.generate import generate
 
-    result = generate(analyse(path, reading), reading)
+    analysis = analyse(path, reading)
+    result = generate(analysis, reading)
     for done in result.written:
         counts = f"{done.unchanged} unchanged, {done.removed} removed"
-        say(f"{one_line(done.folder)}: {plural(done.changed, 'page')} written, {counts}")
+        folder = _from_here(analysis.workspace.root / done.folder)
+        say(f"{one_line(folder)}: {plural(done.changed, 'page')} written, {counts}")
+    for warning in result.warnings:
+        warn(one_line(warning))
     for error in result.errors:
         complain(f"error: {error}")
     if result.errors:
         raise click.exceptions.Exit(2)
+
+
+def _from_here(folder: Path) -> str:
+    try:
+        return Path(os.path.relpath(folder)).as_posix()
+    except (OSError, ValueError):  # The working folder is gone, or on another drive.
+        return str(folder)

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from extractor.cli.console import say, say_data
+from extractor.cli.console import say, say_data, warn
 from extractor.cli.options import format_option, path_argument, reads_source, warn_of_unreadable
 from extractor.workspace.options import ReadOptions
 
@@ -28,8 +28,10 @@ def command(name: str, path: Path, output_format: str, reading: ReadOptions) -> 
     from extractor.render.json import to_json
     from extractor.render.show import profile_mermaid, profile_text
 
-    profile, index = show(name, path, reading)
+    profile, index, warning = show(name, path, reading)
     warn_of_unreadable(index.model)
+    if warning:
+        warn(warning)
     if output_format == "json":
         say_data(to_json(profile))
     else:

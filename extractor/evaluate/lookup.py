@@ -22,8 +22,9 @@ def find_class(name: str, model: Model, selects: Callable[[str], bool]) -> Class
     name = name.strip()
     classes: list[Class] = [*model.cards, *model.outside]
     ending = re.compile(rf"\W{re.escape(name)}\Z")
+    qualified = name.removeprefix("::")
     readings: list[Callable[[Class], object]] = [
-        lambda each: name == each.name or (isinstance(each, Card) and name == each.id),
+        lambda each: qualified == each.name or (isinstance(each, Card) and name == each.id),
         lambda each: name in _names(each),
         lambda each: name and (name == each.short_name or any(map(ending.search, _names(each)))),
     ]
@@ -44,6 +45,15 @@ def find_class(name: str, model: Model, selects: Callable[[str], bool]) -> Class
         f"no class is named `{name}` in the workspace, or among those that it extends, raises or"
         " catches. `system-model coverage` lists its classes."
     )
+
+
+def passed_over(name: str, found: Class, model: Model) -> str | None:
+    """A top-level name is a qualified one, and so hides its namesakes in modules. Name those."""
+    classes: list[Class] = [*model.cards, *model.outside]
+    others = [each for each in classes if each.short_name == found.name and each is not found]
+    if name.strip() != found.name or not others:
+        return None
+    return f"`{found.name}` may also mean:\n{_listing(others, classes, MAX_CHOICES)}"
 
 
 def _names(each: Class) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from extractor.graph.index import Index
-from extractor.model.cards import Card
+from extractor.model.cards import Card, OutsideClass
 from extractor.model.tree import Module
 
 Steps = tuple[str, ...]
@@ -17,7 +17,15 @@ _SEPARATOR = re.compile(r"\.|::|#")
 _CATCH_ALL = {"__getattr__", "__getattribute__", "method_missing", "const_missing"}
 # What every class or instance has without declaring it.
 _UNIVERSAL = re.compile(r"__\w+__|mro|new|name|class|to_s|inspect|hash|dup|clone|freeze")
-_NO_MEMBERS = ("abc.ABC", "abc.ABCMeta", "typing.Generic", "typing.Protocol")
+_NO_MEMBERS = ("abc.ABC", "typing.Generic", "typing.Protocol")
+# The metaclasses whose members are known.
+_FROM_METACLASS = {
+    None: (),
+    "abc.ABCMeta": ("register",),
+    "typing._ProtocolMeta": ("register",),
+    "typing._TypedDictMeta": (),
+}
+_FROM_NAMED_TUPLE = ("_asdict", "_field_defaults", "_fields", "_make", "_replace")
 _NEAR = 0.8
 
 
@@ -37,6 +45,10 @@ def member_names(card: Card) -> Iterator[str]:
     for members in (card.methods, card.fields, card.attributes):
         for member in members:
             yield member.name
+
+
+def _is_known_in_full(outside: OutsideClass) -> bool:
+    return outside.root or outside.members is not None or outside.name in _NO_MEMBERS
 
 
 class Names:
@@ -122,19 +134,30 @@ class Names:
             for owner in lineage:
                 members.update(member_names(owner))
                 members.update(self._inside.get(steps(owner.name), ()))
+            members.update(self._supplied(card))
             is_enum_member = card.kind == "enum" and wanted.isupper()
             complete &= self._incomplete.isdisjoint(owner.path for owner in lineage)
             complete &= is_enum_member or self._is_plain(card, lineage)
         return members, complete and members.isdisjoint(_CATCH_ALL)
 
+    def _supplied(self, card: Card) -> Iterator[str]:
+        """The members that it is known to have from outside the workspace."""
+        for known in filter(None, map(self._index.outside.get, card.mro_ids)):
+            yield from known.members or ()
+        yield from _FROM_METACLASS.get(card.metaclass, ())
+        if card.kind == "namedtuple":
+            yield from _FROM_NAMED_TUPLE
+        if "builtins.OSError" in card.mro:
+            yield "winerror"  # On Windows only.
+
     def _is_plain(self, card: Card, lineage: list[Card]) -> bool:
-        """Whether all members come from class bodies that were read."""
+        """Whether all members come from class bodies that were read, or are otherwise known."""
         cards, outside = self._index.cards, self._index.outside
         others = (outside.get(i) for i in card.mro_ids if i not in cards)
         return (
             card.mro_complete
-            and all(known and (known.root or known.name in _NO_MEMBERS) for known in others)
-            and not any(owner.metaclass not in (None, *_NO_MEMBERS) for owner in lineage)
+            and all(known and _is_known_in_full(known) for known in others)
+            and all(owner.metaclass in _FROM_METACLASS for owner in lineage)
             and not any(mixin.id not in card.mro_ids for owner in lineage for mixin in owner.mixins)
         )
 

@@ -165,3 +165,5 @@ class OutsideClass(Struct, frozen=True, kw_only=True):
     error: bool = False
     root: bool = False
     """True for what every class descends from, such as `object`: not worth drawing."""
+    members: tuple[str, ...] | None = None
+    """Its own, without special names such as `__eq__`. None unless all are known."""

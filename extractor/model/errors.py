@@ -1,6 +1,9 @@
 """The one error that users see."""
 
+import re
 from collections.abc import Iterable
+
+_CANDIDATES = 10
 
 
 class SystemModelError(Exception):
@@ -11,8 +14,16 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """A sentence, with its leading space, that offers the nearest choice; "" if none is near."""
     import difflib
 
-    nearest = difflib.get_close_matches(word, sorted(choices), n=1)
-    return f" Did you mean `{nearest[0]}`?" if nearest else ""
+    separator = "/" if "/" in word else r"\.|::"
+    for choice in difflib.get_close_matches(word, sorted(choices), n=_CANDIDATES):
+        # A shared start, as of `shop.nope` and `shop.web`, does not make two names alike.
+        ours, theirs = re.split(separator, word), re.split(separator, choice)
+        has_moved = ours[-1] == theirs[-1]
+        while ours and theirs and ours[0] == theirs[0]:
+            del ours[0], theirs[0]
+        if has_moved or difflib.get_close_matches(".".join(ours), [".".join(theirs)]):
+            return f" Did you mean `{choice}`?"
+    return ""
 
 
 def install_hint(extra: str) -> str:

@@ -15,6 +15,7 @@ from extractor.model.errors import SystemModelError
 from extractor.model.tree import Unit
 from extractor.model.verdicts import Evaluator, Finding, Verdict
 from extractor.pipeline.analysis import Analysis
+from extractor.pipeline.cautions import unapplied_config, unreadable_elsewhere
 from extractor.pipeline.generate import Target, targets, unreadable_errors
 from extractor.pipeline.printer import Printer
 from extractor.pipeline.rules import rules_verdicts
@@ -46,7 +47,10 @@ def check(
         if not only or name in only
         for verdict in _one_per_unit(evaluators[name]())
     ]
-    return Report(verdicts, list(dict.fromkeys(run.errors)), mend, _place_in_repository(analysis))
+    drifted = {v.unit for v in verdicts if v.evaluator == "drift" and v.status == "non_compliant"}
+    warnings = [*unapplied_config(analysis), *unreadable_elsewhere(analysis.model, drifted)]
+    errors = list(dict.fromkeys(run.errors))
+    return Report(verdicts, errors, warnings, mend, _place_in_repository(analysis))
 
 
 class _Run:

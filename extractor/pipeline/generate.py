@@ -7,6 +7,7 @@ from extractor.languages import LANGUAGES
 from extractor.model.errors import SystemModelError
 from extractor.model.tree import Gap, Unit
 from extractor.pipeline.analysis import Analysis
+from extractor.pipeline.cautions import unapplied_config, units_apart, unreadable_elsewhere
 from extractor.pipeline.printer import Printer
 from extractor.render.terminal import few, one_line
 from extractor.workspace.layout import is_within
@@ -27,20 +28,29 @@ class Target:
 class Generated:
     written: list[Written]
     errors: list[str]
+    warnings: list[str]
 
 
 def generate(analysis: Analysis, options: ReadOptions) -> Generated:
     """A unit that cannot be done keeps its pages, and does not stop the others."""
     printer, chosen = Printer(analysis, options), targets(analysis)
     written, errors = [], unreadable_errors(analysis, chosen)
+    changed = set()
     for unit in (target.unit for target in chosen if not target.unreadable):
         try:
             stored, pages = printer.pages(unit)
             if pages or stored.pages:
                 written.append(write_pages(analysis.workspace.root, stored, pages))
+            if pages != stored.texts:
+                changed.add(unit.name)
         except SystemModelError as error:
             errors.append(str(error))
-    return Generated(written, list(dict.fromkeys(errors)))
+    warnings = [
+        *unapplied_config(analysis),
+        *units_apart(analysis),
+        *unreadable_elsewhere(analysis.model, changed),
+    ]
+    return Generated(written, list(dict.fromkeys(errors)), warnings)
 
 
 def targets(analysis: Analysis) -> list[Target]:

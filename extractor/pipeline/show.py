@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from extractor.evaluate.lookup import find_class
+from extractor.evaluate.lookup import find_class, passed_over
 from extractor.evaluate.profile import Profile, profile
 from extractor.graph.index import Index
 from extractor.model.errors import SystemModelError
@@ -10,8 +10,11 @@ from extractor.pipeline.analysis import analyse
 from extractor.workspace.options import ReadOptions
 
 
-def show(name: str, path: Path, options: ReadOptions) -> tuple[Profile, Index]:
-    """PATH helps to find the class. Its descendants and users are those of the whole workspace."""
+def show(name: str, path: Path, options: ReadOptions) -> tuple[Profile, Index, str | None]:
+    """PATH helps to find the class. Its descendants and users are those of the whole workspace.
+
+    The last result is a warning, if the name has other meanings.
+    """
     analysis = analyse(path, options)
     try:
         found = find_class(name, analysis.model, analysis.workspace.selects)
@@ -21,4 +24,4 @@ def show(name: str, path: Path, options: ReadOptions) -> tuple[Profile, Index]:
             raise
         more = f" and {len(unreadable) - 1} more" if unreadable[1:] else ""
         raise SystemModelError(f"{error}\nCould not be read: {unreadable[0]}{more}.") from error
-    return profile(found, analysis.index), analysis.index
+    return profile(found, analysis.index), analysis.index, passed_over(name, found, analysis.model)

@@ -30,6 +30,7 @@ class Report:
     verdicts: Sequence[Verdict]
     errors: Sequence[str]
     """Why some could not judge, each with its remedy."""
+    warnings: Sequence[str]
     mend: str
     """The command that brings pages up to date."""
     folder: str

@@ -9,7 +9,7 @@ from extractor.model.cards import Card
 from extractor.model.tree import Model, Outcome
 from extractor.model.verification import Difference, Verification
 from extractor.render.json import to_json
-from extractor.render.markdown import cell, code, escape
+from extractor.render.markdown import cell, code, escape, prose
 from extractor.render.terminal import one_line, plural
 
 
@@ -113,7 +113,7 @@ def as_markdown(report: CoverageReport) -> str:
         table.append(f"| {' | '.join(cell(escape(text)) for text in cells)} |")
     sections = {
         "Cards": [f"- {code(card.name)}" for card in report.cards],
-        "Gaps": [f"- {code(f'{g.path}:{g.line}')}: {escape(g.reason)}" for g in report.model.gaps],
+        "Gaps": [f"- {code(f'{g.path}:{g.line}')}: {prose(g.reason)}" for g in report.model.gaps],
         "Totals": [*table, "", escape(_left_out(report))] if report.left_out else table,
         "Verification": [*_verification_markdown(report.verification)]
         if report.verification

@@ -58,6 +58,11 @@ def find_config(path: Path) -> tuple[Path, Config]:
     return (target.parent, Config()) if root is None else (root, load_config(root))
 
 
+def stands_apart(folder: Path, root: Path) -> bool:
+    """Whether a unit of the workspace at `root`, given as PATH, would be in another."""
+    return _root_among([folder, *folder.parents]) != root
+
+
 def _existing(path: Path) -> Path:
     try:
         return Path(os.path.realpath(path, strict=True))
@@ -86,14 +91,22 @@ def _root_among(folders: Sequence[Path]) -> Path | None:
     """`folders` run from the nearest outwards."""
     if configured := next((folder for folder in folders if config_file(folder)), None):
         return configured
+    folders = _within_repository(folders)
     for folder in folders:
-        if folder.name in PLUGIN_FOLDERS and folder.parent in folders and _holds_plugins(folder):
-            return folder.parent
+        if folder.name in PLUGIN_FOLDERS and _holds_plugins(folder):
+            return folder.parent if folder.parent in folders else folder
     for folder in folders:
         if not _is_package(folder.parent) and has_project_file(_names_in(folder)):
             return folder
     nearest = next((i for i, folder in enumerate(folders[:2]) if _is_package(folder)), None)
     return None if nearest is None else list(takewhile(_is_package, folders[nearest:]))[-1]
+
+
+def _within_repository(folders: Sequence[Path]) -> Sequence[Path]:
+    """What lies around the outermost repository differs from one clone to the next."""
+    tops = [at for at, folder in enumerate(folders) if os.path.exists(folder / ".git")]
+    is_clone = tops and os.path.isdir(folders[tops[-1]] / ".git")
+    return folders[: tops[-1] + 1] if is_clone else folders
 
 
 def _holds_plugins(folder: Path) -> bool:

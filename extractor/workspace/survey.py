@@ -6,7 +6,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from fnmatch import fnmatchcase, translate
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 from extractor.languages import LANGUAGES
@@ -82,9 +82,14 @@ class Survey:
             raise SystemModelError(
                 f"{config_file(root)}: {error}. Write `include` and `exclude` as in .gitignore."
             ) from error
-        pending = [_Folder("", self._listing(""))]
+        holds_plugins = root.name in PLUGIN_FOLDERS and not os.path.isfile(root / PACKAGE_MARK)
+        pending = [_Folder("", self._listing(""), holds_plugins=holds_plugins)]
         while pending:
             pending += self._visit(pending.pop())
+        if holds_plugins:  # The workspace's own notes and pages then lie among its plugins.
+            own = {"design", PurePosixPath(config.output).parts[0]}
+            own -= {path.partition("/")[0] for path in self.files}
+            self.unit_folders = [folder for folder in self.unit_folders if folder not in own]
 
     def _listing(self, path: str) -> dict[str, os.DirEntry[bytes]] | None:
         try:

@@ -41,18 +41,26 @@ def validated(raw: object, record: type[T], place: str) -> T:
         cause, _, key = str(error).replace(" | null", "").partition(" - at `$")
         cause = cause.replace(r"`str` matching regex '\\S'", "some text")
         where = f" `{re.sub(r'^[.]|`$', '', key)}`:" if key else ""
-        raise SystemModelError(f"{place}:{where} {cause}. Correct that value.") from error
+        stop = "" if cause.endswith((".", "?")) else "."
+        raise SystemModelError(f"{place}:{where} {cause}{stop} Correct that value.") from error
 
 
 def _reject_unknown_words(raw: object, shape: shapes.Type, place: str, table: str) -> None:
     match shape, raw:
-        case shapes.UnionType(), _:
-            for member in shape.types:
-                _reject_unknown_words(raw, member, place, table)
+        case shapes.UnionType(), _ if raw is not None:
+            members = [each for each in shape.types if not isinstance(each, shapes.NoneType)]
+            for member in members:
+                # What is no word may still fit another member.
+                if (
+                    isinstance(raw, str)
+                    or members == [member]
+                    or not isinstance(member, shapes.LiteralType)
+                ):
+                    _reject_unknown_words(raw, member, place, table)
         case shapes.VarTupleType() | shapes.ListType(), list():
             for number, item in enumerate(raw):
                 _reject_unknown_words(item, shape.item_type, place, f"{table}[{number}]")
-        case shapes.LiteralType(), str() if raw not in shape.values:
+        case shapes.LiteralType(), _ if raw not in shape.values:
             choices = ", ".join(map(str, shape.values))
             raise SystemModelError(
                 f"{place}: `{table}`: Invalid enum value {raw!r}. Write one of: {choices}."

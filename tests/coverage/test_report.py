@@ -109,3 +109,8 @@ def test_an_empty_scan_says_what_was_left_out(tree, run, command):
     assert (result.code, result.out) == (2, "")
     assert "nothing to scan" in result.err
     assert "Left out: tests" in result.err
+
+
+def test_markdown_keeps_the_code_spans_of_a_reason(tree, run):
+    out = run("coverage", tree({"m.py": "class D(f()): pass"}), "--format", "markdown").out
+    assert "- `m.py:1`: `D`: the base `f()`" in out

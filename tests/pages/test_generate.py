@@ -29,10 +29,17 @@ def command(*arguments, prelude="", **options):
     )
 
 
-def test_a_unit_gets_an_index_and_a_page_for_each_package(tree, run, pages_in):
-    done = run("generate", root := tree(SHOP))
+def test_a_unit_gets_an_index_and_a_page_for_each_package(tree, run, pages_in, monkeypatch):
+    monkeypatch.chdir(root := tree(SHOP))
+    done = run("generate")
     assert (done.code, done.out) == (0, f"{OUT}: 3 pages written, 0 unchanged, 0 removed\n")
     assert list(pages_in(root)) == [f"{OUT}/index.md", f"{OUT}/shop.md", f"{OUT}/shop.pay.md"]
+
+
+@pytest.mark.parametrize(("here", "way"), [("..", "tree/"), ("shop", "../")])
+def test_the_folder_is_printed_from_the_working_folder(tree, run, monkeypatch, here, way):
+    monkeypatch.chdir((root := tree(SHOP)) / here)
+    assert run("generate", root).out.startswith(f"{way}{OUT}: 3 pages written")
 
 
 def test_the_output_folder_is_configurable(generated, run):

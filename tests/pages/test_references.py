@@ -26,6 +26,18 @@ SHOP = {
             OPEN = 1
         def checkout(): ...
     """,
+    "shop/kinds.py": """
+        import json
+        from typing import NamedTuple, Protocol, TypedDict
+        class Payer(Protocol):
+            def pay(self): ...
+        class Spot(NamedTuple):
+            x: int
+        class Row(TypedDict):
+            total: int
+        class Lost(FileNotFoundError): ...
+        class Garbled(json.JSONDecodeError): ...
+    """,
     "shop/star.py": "from vendor import *\n",
     "shop/tests/test_cart.py": "class TestCart: ...\n",
 }
@@ -51,6 +63,8 @@ def findings(tree, run):
         *("Cart.__eq__", "State.OPEN.value", "State.value", "Refused.args", "Order.objects"),
         *("Proxy.anything", "shop.star.Anything", "shop.tests.test_cart.TestCart", "shop.hooks"),
         *("shop.py", "shop.example.com", "shop/gone.py", "os.path.join", "ValueError", "Model"),
+        *("Refused.add_note", "Lost.errno", "Lost.winerror", "Garbled.lineno", "Payer.register"),
+        *("Spot.x", "Spot.count", "Spot._replace", "Row.total", "Row.keys", "Payer.pay"),
         "pip install shop.gone",
     ],
 )
@@ -68,6 +82,8 @@ def test_no_alarm(findings, name):
         ("Cart.saved", "Cart.save"),
         ("State.OPENED", "State.OPEN"),
         ("shop.cart.Zzz", None),
+        ("Refused.arg", "Refused.args"),
+        *((f"shop.kinds.{name}.zzz", None) for name in ("Payer", "Spot", "Row", "Lost")),
     ],
 )
 def test_a_name_that_is_gone_fails_with_the_nearest(findings, name, nearest):

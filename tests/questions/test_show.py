@@ -172,3 +172,21 @@ def test_mermaid_draws_the_family_without_the_root_of_all_classes(show):
         "n_Refused --> n_ShopError",
         "n_ShopError --> n_Exception",
     ]
+
+
+def test_a_top_level_name_does_not_hide_its_namesakes(tree, run):
+    pytest.importorskip("tree_sitter_ruby")
+    root = tree(
+        {
+            "plugins/a/m.py": "class Refused(Exception): ...",
+            "plugins/b/lib/b.rb": "class Torn < Exception; end",
+        }
+    )
+    done = run("show", "Exception", root)
+    assert (done.code, "Torn" in done.out) == (0, True)
+    assert done.err == (
+        "warning: `Exception` may also mean:\n  builtins.Exception  outside the workspace\n"
+    )
+    exact = run("show", "::Exception", root)
+    assert (exact.out, exact.err) == (done.out, "")
+    assert run("show", "builtins.Exception", root).err == ""

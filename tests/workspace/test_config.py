@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 from extractor.model.config import Config
-from extractor.model.errors import SystemModelError
+from extractor.model.errors import SystemModelError, did_you_mean
 from extractor.workspace.config import load_config
 from extractor.workspace.validation import validated
 
@@ -107,3 +107,32 @@ class Choice(msgspec.Struct):
 def test_a_wrong_value_is_told_what_would_do(raw, words):
     with pytest.raises(SystemModelError, match=re.escape(words)):
         validated(raw, Choice, "file")
+
+
+@pytest.mark.parametrize("shape", [Literal["low", "high"], Literal["low", "high"] | None])
+def test_a_value_that_is_no_word_gets_the_choices(shape):
+    with pytest.raises(SystemModelError, match=r"0\.9\. Write one of: high, low\.$"):
+        validated({"level": 0.9}, msgspec.defstruct("Record", [("level", shape)]), "file")
+
+
+@pytest.mark.parametrize(("used", "end"), [("domian", "`domain`?"), ("zzz", "group `zzz`.")])
+def test_a_sentence_ends_once(tree, used, end):
+    text = f'[[groups]]\nname = "domain"\nmodules = ["a"]\nmay-use = ["{used}"]'
+    with pytest.raises(SystemModelError, match=re.escape(f"{end} Correct that value.")):
+        load_config(tree({"system-model.toml": text}))
+
+
+@pytest.mark.parametrize(
+    ("word", "meant"),
+    [
+        ("shop.commands.Command", None),
+        ("shop.nope", None),
+        ("shop.storage", None),
+        ("shop.erors", "shop.errors"),
+        ("shpo.web", "shop.web"),
+        ("shop.order", "shop.domain.order"),
+    ],
+)
+def test_a_shared_start_is_not_enough_for_a_suggestion(word, meant):
+    hint = did_you_mean(word, ["shop", "shop.domain.order", "shop.web", "shop.errors"])
+    assert hint == (f" Did you mean `{meant}`?" if meant else "")

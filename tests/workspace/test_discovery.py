@@ -235,3 +235,22 @@ def test_a_file_over_the_limit_is_a_gap(tree):
 def test_a_missing_path_is_an_error(tmp_path):
     with pytest.raises(extractor.SystemModelError, match="nowhere: No such file"):
         extractor.extract(tmp_path / "nowhere")
+
+
+@pytest.mark.parametrize(
+    ("marks", "root", "units"),
+    [
+        ([".git/HEAD"], "", ["x", "y"]),
+        (["plugins/.git/HEAD"], "plugins", ["x", "y"]),
+        (["plugins/system-model.toml"], "plugins", ["x", "y"]),
+        (["plugins/x/.git/HEAD"], "plugins/x", ["m"]),
+        (["plugins/x/.git"], "", ["x", "y"]),
+        (["plugins/x/.git/HEAD", ".git/HEAD"], "", ["x", "y"]),
+        (["plugins/x/.git/HEAD", "plugins/.git/HEAD"], "plugins", ["x", "y"]),
+        (["plugins/x/.git/HEAD", "system-model.toml"], "", ["x", "y"]),
+    ],
+)
+def test_a_workspace_ends_with_its_outermost_repository(tree, marks, root, units):
+    top = tree({"plugins/x/m.py": A, "plugins/y/m.py": A, **dict.fromkeys(marks, "")})
+    workspace = open_workspace(top / "plugins/x")
+    assert (workspace.root, [unit.name for unit in workspace.units]) == (top / root, units)

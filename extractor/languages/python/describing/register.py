@@ -241,6 +241,10 @@ class Register:
                 metaclass=name_of(ancestry.metaclass(cls)) or None,
                 error=ancestry.descends_from(cls, ERROR_ROOT),
                 root=name == "builtins.object",
+                # The table lacks what an `__init__` sets, so only built-in classes are whole.
+                members=tuple(m for m in cls.members if not m.startswith("__"))
+                if name.startswith("builtins.") and not isinstance(cls, PyClass)
+                else None,
             )
         return list(records.values())
 
