@@ -103,10 +103,15 @@ def _root_among(folders: Sequence[Path]) -> Path | None:
 
 
 def _within_repository(folders: Sequence[Path]) -> Sequence[Path]:
-    """What lies around the outermost repository differs from one clone to the next."""
+    """What lies around the outermost repository differs from one clone to the next.
+
+    But plugins are often clones, side by side.
+    """
     tops = [at for at, folder in enumerate(folders) if os.path.exists(folder / ".git")]
     is_clone = tops and os.path.isdir(folders[tops[-1]] / ".git")
-    return folders[: tops[-1] + 1] if is_clone else folders
+    if not is_clone or folders[tops[-1]].parent.name in PLUGIN_FOLDERS:
+        return folders
+    return folders[: tops[-1] + 1]
 
 
 def _holds_plugins(folder: Path) -> bool:

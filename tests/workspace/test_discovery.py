@@ -243,7 +243,7 @@ def test_a_missing_path_is_an_error(tmp_path):
         ([".git/HEAD"], "", ["x", "y"]),
         (["plugins/.git/HEAD"], "plugins", ["x", "y"]),
         (["plugins/system-model.toml"], "plugins", ["x", "y"]),
-        (["plugins/x/.git/HEAD"], "plugins/x", ["m"]),
+        (["plugins/x/.git/HEAD"], "", ["x", "y"]),
         (["plugins/x/.git"], "", ["x", "y"]),
         (["plugins/x/.git/HEAD", ".git/HEAD"], "", ["x", "y"]),
         (["plugins/x/.git/HEAD", "plugins/.git/HEAD"], "plugins", ["x", "y"]),

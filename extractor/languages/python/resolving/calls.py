@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from extractor.languages.python.ledger import Function, Lambda, Parameter
+from extractor.languages.python.ledger import Exit, Function, Lambda, Operation, Parameter
 from extractor.languages.python.matchers import decorator_for, maker_for
 from extractor.languages.python.resolving.builtins import call_builtin, call_method
 from extractor.languages.python.resolving.objects import Func, PyClass, name_of
@@ -30,7 +30,6 @@ from extractor.languages.python.resolving.values import (
 )
 
 MAX_CALL_DEPTH = 16
-_FEW_STEPS = 4
 
 
 def call(callee: Value, arguments: Arguments, place: Place) -> Value:
@@ -89,14 +88,17 @@ def new_classes(scope: Scope | None) -> list[PyClass]:
     ]
 
 
-def is_long_and_declares(function: Func) -> bool:
-    node = function.node
-    return isinstance(node, Function) and node.declares and len(node.body or ()) > _FEW_STEPS
+def needs_its_arguments(function: Func) -> bool:
+    """A survey cannot show what a class method gives, nor what is looked up in a cache."""
+    match function.node.body:
+        case (*_, Exit(value=Operation(operator="[]"))):
+            return True
+    return "class" in function.sorts
 
 
 def _only_looks_like_a_factory(function: Func) -> bool:
-    """A long function is tried once, and not at each call."""
-    if not is_long_and_declares(function):
+    """Such a function may be long, so it is tried once, and not at each call."""
+    if not getattr(function.node, "declares", False) or needs_its_arguments(function):
         return False
     scope = survey(function)
     results = [value for each in (scope.results if scope else ()) for value in outcomes(each.value)]

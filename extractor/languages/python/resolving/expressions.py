@@ -62,7 +62,9 @@ def evaluate(expr: Expr, place: Place) -> Value:
         case Call():
             callee = evaluate(expr.callee, place)
             if isinstance(callee, Unknown):
-                return UNKNOWN
+                if not _calls_the_metaclass_of_a_base(expr):
+                    return UNKNOWN
+                callee = evaluate("type", place)  # The bases bring the metaclass anyway.
             return call(callee, arguments_of(expr.arguments, expr.keywords, place), place)
         case Display():
             if expr.kind == "dict":
@@ -79,6 +81,14 @@ def evaluate(expr: Expr, place: Place) -> Value:
         case Verbatim(text=text) if text.startswith("0x"):
             return apply(lambda: int(text, 16), ())
     return UNKNOWN
+
+
+def _calls_the_metaclass_of_a_base(call: Call) -> bool:
+    """As `type(base)(name, (base,), {})` does."""
+    match call.callee, call.arguments:
+        case Call(callee="type", arguments=(base,)), (_, Display(kind="tuple", items=bases), _):
+            return base in bases
+    return False
 
 
 def _attribute(owner: Value, name: str, place: Place) -> Value:

@@ -3,7 +3,7 @@
 from extractor.languages.python.ledger import Call, Function, Lambda
 from extractor.languages.python.matchers import decorator_for, maker_for
 from extractor.languages.python.resolving.attributes import attribute
-from extractor.languages.python.resolving.calls import is_long_and_declares, new_classes, survey
+from extractor.languages.python.resolving.calls import needs_its_arguments, new_classes, survey
 from extractor.languages.python.resolving.objects import Func
 from extractor.languages.python.resolving.scopes import Place
 from extractor.languages.python.resolving.statements import imported
@@ -46,9 +46,11 @@ class Factories:
             return False
         if isinstance(callee.node, Lambda):
             return isinstance(callee.node.body, Call)
-        # The ledger does not list calls through `cls` or through a variable of an outer function.
+        # The ledger does not list calls through `cls`, or a variable of an outer function.
         is_opaque = "class" in callee.sorts or callee.place.scope.kind == "function"
-        if is_long_and_declares(callee) and not (is_opaque or callee.node.reaches_out):
+        if callee.node.declares and not (
+            is_opaque or callee.node.reaches_out or needs_its_arguments(callee)
+        ):
             return bool(new_classes(survey(callee)))
         return is_opaque or callee.node.declares or self._calls_one(callee.node, callee.place)
 
