@@ -1,25 +1,12 @@
 """Look-ups over a model."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 
 from extractor.graph.library import nx
 from extractor.model.cards import Card, OutsideClass
 from extractor.model.tree import Model, Module
-
-
-def inheritance_graph(
-    cards: Iterable[Card], outside: Iterable[OutsideClass] = ()
-) -> "nx.DiGraph[str]":
-    """Edges run from a base or mixin to its child, by id, in the order given."""
-    graph: nx.DiGraph[str] = nx.DiGraph()
-    graph.add_edges_from((base, known.name) for known in outside for base in known.bases)
-    for card in cards:
-        graph.add_node(card.id)
-        graph.add_edges_from((base, card.id) for base in card.base_ids)
-        # A module may mix itself in, as with Ruby's `extend self`.
-        graph.add_edges_from((mixin.id, card.id) for mixin in card.mixins if mixin.id != card.id)
-    return graph
 
 
 class Index:
@@ -30,10 +17,21 @@ class Index:
         self.cards: dict[str, Card] = {card.id: card for card in model.cards}
         self.outside: dict[str, OutsideClass] = {known.name: known for known in model.outside}
         self.modules: dict[str, Module] = {module.path: module for module in model.modules}
-        self._inheritance = inheritance_graph(model.cards, model.outside)
         self._cards_by_unit: dict[str, list[Card]] = defaultdict(list)
         for card in model.cards:
             self._cards_by_unit[card.unit].append(card)
+
+    @cached_property
+    def _inheritance(self) -> "nx.DiGraph[str]":
+        """Edges run from a base or mixin to its child, by id."""
+        graph: nx.DiGraph[str] = nx.DiGraph()
+        graph.add_edges_from((base, o.name) for o in self.model.outside for base in o.bases)
+        for card in self.model.cards:
+            graph.add_node(card.id)
+            graph.add_edges_from((base, card.id) for base in card.base_ids)
+            # A module may mix itself in, as with Ruby's `extend self`.
+            graph.add_edges_from((m.id, card.id) for m in card.mixins if m.id != card.id)
+        return graph
 
     def cards_of(self, unit: str) -> Sequence[Card]:
         return self._cards_by_unit.get(unit, ())

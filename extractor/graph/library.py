@@ -1,10 +1,10 @@
-"""networkx, loaded at first use: that takes long enough to be worth doing while workers parse."""
+"""networkx, loaded at first use: that takes a fifth of a second, and many runs ask it nothing."""
 
 import sys
 from importlib.util import LazyLoader, find_spec, module_from_spec
 from typing import TYPE_CHECKING
 
-__all__ = ["load", "nx"]
+__all__ = ["nx"]
 
 if TYPE_CHECKING or "networkx" in sys.modules or not (_spec := find_spec("networkx")):
     import networkx as nx
@@ -12,7 +12,3 @@ else:
     _spec.loader = LazyLoader(_spec.loader)
     nx = sys.modules["networkx"] = module_from_spec(_spec)
     _spec.loader.exec_module(nx)
-
-
-def load() -> None:
-    nx.DiGraph()

@@ -9,7 +9,6 @@ from typing import Any
 from msgspec.structs import replace
 
 from extractor.evaluate.coverage import file_outcomes
-from extractor.graph import library
 from extractor.graph.index import Index
 from extractor.graph.links import link
 from extractor.languages import LANGUAGES
@@ -68,7 +67,7 @@ def analyse(path: Path, options: ReadOptions) -> Analysis:
 def build_model(workspace: Workspace, options: ReadOptions) -> Model:
     """The model of a workspace, which may be empty."""
     reader = LedgerReader(workspace, options)
-    ledgers, unreadable = reader.read_all(meanwhile=partial(_load_later_stages, workspace))
+    ledgers, unreadable = reader.read_all(meanwhile=partial(_prepare_languages, workspace))
     resolutions: list[Resolution] = []
     for language in LANGUAGES.values():
         files = [(f, ledgers.get(f.path)) for f in workspace.files if f.language == language.name]
@@ -93,7 +92,6 @@ def build_model(workspace: Workspace, options: ReadOptions) -> Model:
     return with_roles(model, workspace)
 
 
-def _load_later_stages(workspace: Workspace) -> None:
-    library.load()
+def _prepare_languages(workspace: Workspace) -> None:
     for name in {file.language for file in workspace.files}:
         LANGUAGES[name].prepare()

@@ -23,6 +23,9 @@ _START = (
     "import sys; sys.path[:] = sys.argv[1:]; import extractor.workspace.workers as w; w.serve()"
 )
 
+# glibc would hand memory back after each parse, and fetch it again for the next.
+_ALLOCATOR = {"MALLOC_ARENA_MAX": "1", "MALLOC_TOP_PAD_": str(16 << 20)}
+
 
 class Job(NamedTuple):
     path: str
@@ -107,6 +110,7 @@ class _Worker(threading.Thread):
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
+                env=_ALLOCATOR | os.environ,
             )
             assert self._process.stdin and self._process.stdout
             self._busy_since, self._timed_out = time.monotonic(), False

@@ -81,13 +81,13 @@ def statements(lines: list[Line]) -> Iterator[list[Line]]:
         yield statement
 
 
-def in_order(lines: list[Line]) -> Iterator[Line]:
-    pending = lines[::-1]
-    while pending:
-        line = pending.pop()
-        yield line
+def in_order(lines: list[Line]) -> list[Line]:
+    found = []
+    for line in lines:
+        found.append(line)
         if line.block:
-            pending += line.block[::-1]
+            found += in_order(line.block)
+    return found
 
 
 def _logical_lines(code: str) -> Iterator[tuple[int, Line]]:

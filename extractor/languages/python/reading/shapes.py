@@ -10,7 +10,8 @@ Django's lines. A line is parsed by itself, so what libcst rejects costs no othe
 import keyword
 import re
 from collections.abc import Iterable
-from itertools import count
+from itertools import count, groupby
+from operator import itemgetter
 from typing import Any
 
 import libcst as cst
@@ -20,7 +21,10 @@ from extractor.languages.python.reading.lines import NAME_CHARACTER, Line
 _MAX_REMEMBERED = 400_000  # Characters of shapes. Their trees take about 200 bytes for each.
 _BATCH = 200
 _HOLE = "\0"
-_KEYWORDS = "|".join(keyword.kwlist)
+_KEYWORDS = "|".join(  # By first letter, which is quicker to rule out.
+    f"{first}(?:{'|'.join(word[1:] for word in words)})"
+    for first, words in groupby(sorted(keyword.kwlist), key=itemgetter(0))
+)
 _NAME = rf"(?!(?:{_KEYWORDS})\b)[A-Za-z_][A-Za-z_0-9]*+(?!{NAME_CHARACTER})"
 # A name, or the number of a string. A soft keyword is neither, nor is the end of `1.e5`.
 _WORD, _DOTTED_WORD = (

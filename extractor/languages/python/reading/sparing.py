@@ -16,7 +16,7 @@ from collections.abc import Iterator
 
 from extractor.languages.python.matchers import MAKER_WORDS
 from extractor.languages.python.reading.lines import NAME_CHARACTER, Line, in_order, statements
-from extractor.languages.python.reading.suspicion import looks_wrong
+from extractor.languages.python.reading.suspicion import ends_wrong, has_odd_characters
 
 # A longer function that only passes on another's class is not followed. Its call is then a gap.
 MAX_FOLLOWED_LINES = 15
@@ -26,6 +26,7 @@ _START = f"(?<!{NAME_CHARACTER})"
 _NAMES = re.compile(_NAME)
 _SPACED_DOT = re.compile(r"\.[ \t\f]+")
 _CHAIN = rf"{_START}(?<!\.)({_NAME})(?:\s*+\.{_NAME})*+[\s)]*+"
+_WORDS_ONLY = bytes(b if re.match(NAME_CHARACTER, chr(b)) else ord(" ") for b in range(256))
 _CALLED = re.compile(rf"{_CHAIN}\(")
 _SUBSCRIPTED = re.compile(rf"{_CHAIN}\[")
 _SUBSCRIPT_CALL = re.compile(r"\][\s)]*\(")
@@ -81,9 +82,9 @@ def mark_functions(lines: list[Line], vocabulary: Vocabulary, *, in_class: bool 
     decorators = ""
     for line in lines:
         if line.keyword == "def":
-            body = list(in_order([line]))
+            body = in_order([line])
             code = "\n".join([each.code for each in body])
-            line.declares = any(each.keyword == "class" for each in body) or (
+            line.declares = ("class" in code and any(each.keyword == "class" for each in body)) or (
                 vocabulary.makes_class(code)
             )
             vocabulary.changed.update(_changed_names(code))
@@ -131,6 +132,7 @@ class _Body:
         for line in lines:
             if "raise" in line or "except" in line:
                 self._wanted.update(_thrown_names(line))
+        self._is_suspect = has_odd_characters(code)
         first = _FIRST_PARAMETER.search(header.code)
         self._own = first[1] if first else None
 
@@ -143,18 +145,26 @@ class _Body:
                     _set_block(case, self.needed(case.block))
                 kept += statement
                 continue
+            if len(statement) == 1 and not statement[0].block:
+                if self._matters(statement[0]):
+                    kept.append(self._without_arguments(statement[0]))
+                continue
             blocks = [self.needed(line.block) if line.block else [] for line in statement]
             is_scope = statement[-1].keyword == "def" and any(blocks)
             if is_scope or any(map(self._matters, statement)):
                 for line, block in zip(statement, blocks, strict=True):
                     _set_block(line, block)
-                    if "(" in line.code and _may_be_pruned(line):
-                        line.code = _ARGUMENTS.sub(self._pruned, line.code)
+                    self._without_arguments(line)
                 kept += statement
             else:
                 for block in blocks:
                     kept += block
         return kept
+
+    def _without_arguments(self, line: Line) -> Line:
+        if "(" in line.code and _may_be_pruned(line) and not self._looks_wrong(line):
+            line.code = _ARGUMENTS.sub(self._pruned, line.code)
+        return line
 
     def _pruned(self, call: re.Match[str]) -> str:
         """Arguments that mention no such name go too, which leaves fewer shapes of line."""
@@ -164,12 +174,16 @@ class _Body:
 
     def _matters(self, line: Line) -> bool:
         code = line.code
-        names = _NAMES.findall(code)
+        names = code.encode().translate(_WORDS_ONLY).decode().split()
         if not self._wanted.isdisjoint(names):
             return True
         if self._own in names and self._may_set_attribute(code):
             return True
-        return looks_wrong(code, line.keyword)
+        return self._looks_wrong(line)
+
+    def _looks_wrong(self, line: Line) -> bool:
+        code = line.code
+        return ends_wrong(code, line.keyword) or (self._is_suspect and has_odd_characters(code))
 
     def _may_set_attribute(self, code: str) -> bool:
         if "=" not in code and ":" not in code[:-1]:
@@ -186,7 +200,8 @@ class _Body:
 # The arguments of a call, if they nest three deep at most.
 _ARGUMENTS = re.compile(r"\((?<=[\w)\]]\()(?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))++\)")
 _IS_ANNOTATED = re.compile(rf"{_NAME}\s*\.\s*{_NAME}\s*:")
-_LOOKS_LIKE_A_CALL = re.compile(rf"\b(?:{'|'.join(keyword.kwlist)}|case|match)\(")
+_KEYWORD_CALLS = frozenset([*keyword.kwlist, "case", "match"])
+_BEFORE_A_BRACKET = re.compile(r"\b[a-zA-Z]++(?=\()")
 _ASSIGNED_ATTRIBUTE = re.compile(rf"{_START}({_NAME})\s*\.\s*{_NAME}\s*(?:=(?!=)|[:,)\]])")
 _THROWN = re.compile(rf"\braise\b[\s(]*({_NAME})|\bexcept\b(.*)")
 
@@ -199,7 +214,7 @@ def _thrown_names(code: str) -> Iterator[str]:
 def _may_be_pruned(line: Line) -> bool:
     if line.keyword in ("def", "class", "case") or _IS_ANNOTATED.match(line.code):
         return False  # Its brackets may be parameters, a pattern or part of an annotation.
-    return not (_LOOKS_LIKE_A_CALL.search(line.code) or looks_wrong(line.code, line.keyword))
+    return _KEYWORD_CALLS.isdisjoint(_BEFORE_A_BRACKET.findall(line.code))
 
 
 def _set_block(header: Line, block: list[Line]) -> None:

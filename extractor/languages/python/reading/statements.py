@@ -172,8 +172,6 @@ class _Walker:
     def _small(self, node: Any, phrase: Phrase, at: int) -> Sequence[Step]:
         read = phrase.expression
         match type(node).__name__:
-            case "Pass":
-                return ()
             case "Assign":
                 return [Assign(at, tuple([read(t.target) for t in node.targets]), read(node.value))]
             case "Expr":

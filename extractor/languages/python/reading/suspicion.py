@@ -32,6 +32,13 @@ _NEEDS_COLON = frozenset(
 
 
 def looks_wrong(code: str, first_word: str) -> bool:
-    if code[-1] in _NEVER_LAST or (first_word in _NEEDS_COLON and ":" not in code):
-        return True
+    return ends_wrong(code, first_word) or has_odd_characters(code)
+
+
+def ends_wrong(code: str, first_word: str) -> bool:
+    return code[-1] in _NEVER_LAST or (first_word in _NEEDS_COLON and ":" not in code)
+
+
+def has_odd_characters(code: str) -> bool:
+    """`code` may be several lines."""
     return bool(_STRAY.search(code) or _SPACED_OPERANDS.search(code))
