@@ -70,6 +70,8 @@ class References:
         body: Sequence[Step],
         type_parameters: Sequence[str],
     ) -> tuple[Reference, ...]:
+        if not (body or annotations or returns or any(p.default for p in parameters)):
+            return ()
         found = [Reference("takes", n, line) for a in annotations.values() for n in type_names(a)]
         found += [Reference("returns", name, line) for name in type_names(returns)]
         for target, step in _own_attributes(parameters, body):

@@ -10,6 +10,7 @@ Django's lines. A line is parsed by itself, so what libcst rejects costs no othe
 import keyword
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import count, groupby
 from operator import itemgetter
 from typing import Any
@@ -40,8 +41,7 @@ _PLAIN_CLAUSES = ("else", "try", "finally")
 
 def shape_of(line: Line, code: str, *, is_case: bool) -> tuple[str, list[str]]:
     """A whole statement with a hole for each word, and the words. `code` may be a repair."""
-    parts = (_WORD if line.keyword in _NEEDS_PLAIN_NAMES else _DOTTED_WORD).split(code)
-    text = _HOLE.join(parts[::2])
+    text, words = _split(code, line.keyword in _NEEDS_PLAIN_NAMES)
     if line.block:
         text += "\n case _: pass" if line.keyword == "match" and not is_case else " pass"
     if is_case:
@@ -54,7 +54,13 @@ def shape_of(line: Line, code: str, *, is_case: bool) -> tuple[str, list[str]]:
         text = f"try: pass\n{text}"
     elif code[0] == "@":
         text += "\ndef f(): pass"
-    return text, parts[1::2]
+    return text, words
+
+
+@lru_cache(maxsize=4000)
+def _split(code: str, plain: bool) -> tuple[str, list[str]]:
+    parts = (_WORD if plain else _DOTTED_WORD).split(code)
+    return _HOLE.join(parts[::2]), parts[1::2]
 
 
 class Trees:

@@ -30,6 +30,12 @@ _WORDS_ONLY = bytes(b if re.match(NAME_CHARACTER, chr(b)) else ord(" ") for b in
 _CALLED = re.compile(rf"{_CHAIN}\(")
 _SUBSCRIPTED = re.compile(rf"{_CHAIN}\[")
 _SUBSCRIPT_CALL = re.compile(r"\][\s)]*\(")
+# Standard modules that are called all the time, and whose names a tree is not likely to take.
+_MODULES = (
+    "contextlib|copy|ctypes|datetime|functools|importlib|inspect|io|itertools|json|logging|math"
+    "|operator|os|pathlib|pickle|re|shutil|sys|threading|time|warnings|weakref"
+)
+_EVERYDAY = re.compile(rf"import (?:{_MODULES})(?:\.\w+)?|from (?:{_MODULES})[ .][^;]*")
 _ALIAS = re.compile(rf"{_START}({_NAME})\s+as\s+({_NAME})")
 _FIRST_PARAMETER = re.compile(rf"\(\s*({_NAME})")
 _FACT_WORDS = frozenset(["import", "raise", "except", "global", "nonlocal"])
@@ -51,8 +57,11 @@ class Vocabulary:
         aliases = {new for old, new in _ALIAS.findall("\n".join(imports)) if old in MAKER_WORDS}
         self.makers = MAKER_WORDS | aliases
         self.has_star = any(re.search(r"import\s*\*", code) for code in imports)
-        self.shared = set(_NAMES.findall("\n".join([*imports, *_top_level_code(lines)])))
-        """All that the module may bind, and so all that can be a class of the workspace."""
+        binding = [
+            code for code in (*imports, *_top_level_code(lines)) if not _EVERYDAY.fullmatch(code)
+        ]
+        self.shared = set(_NAMES.findall("\n".join(binding)))
+        """What the module may bind that can be a class of the workspace, or make one."""
         self.changed: set[str] = set()
         """The containers that functions change. `mark_functions` finds them."""
         self._maker_call = re.compile(rf"({'|'.join(sorted(self.makers))})\s*\(")
@@ -72,6 +81,8 @@ def _top_level_code(lines: list[Line]) -> Iterator[str]:
     for line in lines:
         if line.keyword in ("def", "class"):
             yield line.code.partition("(")[0]
+        elif line.keyword not in _KEYWORDS and ";" not in line.code:
+            yield line.code.rpartition("=")[0]
         else:
             yield line.code
             yield from _top_level_code(line.block)
@@ -200,7 +211,7 @@ class _Body:
 # The arguments of a call, if they nest three deep at most.
 _ARGUMENTS = re.compile(r"\((?<=[\w)\]]\()(?:[^()]++|\((?:[^()]++|\([^()]*+\))*+\))++\)")
 _IS_ANNOTATED = re.compile(rf"{_NAME}\s*\.\s*{_NAME}\s*:")
-_KEYWORD_CALLS = frozenset([*keyword.kwlist, "case", "match"])
+_KEYWORDS = frozenset([*keyword.kwlist, "case", "match"])
 _BEFORE_A_BRACKET = re.compile(r"\b[a-zA-Z]++(?=\()")
 _ASSIGNED_ATTRIBUTE = re.compile(rf"{_START}({_NAME})\s*\.\s*{_NAME}\s*(?:=(?!=)|[:,)\]])")
 _THROWN = re.compile(rf"\braise\b[\s(]*({_NAME})|\bexcept\b(.*)")
@@ -214,7 +225,7 @@ def _thrown_names(code: str) -> Iterator[str]:
 def _may_be_pruned(line: Line) -> bool:
     if line.keyword in ("def", "class", "case") or _IS_ANNOTATED.match(line.code):
         return False  # Its brackets may be parameters, a pattern or part of an annotation.
-    return _KEYWORD_CALLS.isdisjoint(_BEFORE_A_BRACKET.findall(line.code))
+    return _KEYWORDS.isdisjoint(_BEFORE_A_BRACKET.findall(line.code))
 
 
 def _set_block(header: Line, block: list[Line]) -> None:
