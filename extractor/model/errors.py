@@ -21,7 +21,7 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
         has_moved = ours[-1] == theirs[-1]
         while ours and theirs and ours[0] == theirs[0]:
             del ours[0], theirs[0]
-        if has_moved or difflib.get_close_matches(".".join(ours), [".".join(theirs)]):
+        if has_moved or not ours or difflib.get_close_matches(".".join(ours), [".".join(theirs)]):
             return f" Did you mean `{choice}`?"
     return ""
 
