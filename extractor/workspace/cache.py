@@ -5,6 +5,7 @@ import os
 import re
 import sys
 import zlib
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from importlib import metadata
@@ -31,14 +32,20 @@ def default_folder() -> Path:
 @cache
 def fingerprint(language: Language[Any]) -> bytes:
     """Changes with any code that has a say in what a ledger holds or means."""
-    digest = hashlib.sha256(f"{language.name} {sys.version_info[:2]}".encode())
-    for name in (*language.parser_distributions, "msgspec"):
+    layers = ("languages", "model", "workspace")
+    return language.name.encode() + code_digest(layers, (*language.parser_distributions, "msgspec"))
+
+
+def code_digest(layers: Iterable[str], distributions: Iterable[str]) -> bytes:
+    """Changes with these layers of the program, these libraries, or Python's version."""
+    digest = hashlib.sha256(str(sys.version_info[:2]).encode())
+    for name in distributions:
         with suppress(metadata.PackageNotFoundError):
             digest.update(metadata.version(name).encode())
     package = Path(extractor.__file__).parent
-    for layer in ("languages", "model", "workspace"):
+    for layer in layers:
         for source in sorted((package / layer).rglob("*")):
-            if source.suffix in (".py", ".json"):
+            if source.suffix in (".py", ".json", ".j2"):
                 digest.update(source.read_bytes())
     return digest.digest()
 

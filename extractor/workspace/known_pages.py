@@ -5,20 +5,17 @@ So a lost or damaged cache can only cost time.
 """
 
 import re
-import sys
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
 from hashlib import sha256
-from importlib import metadata
-from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
 
 from extractor.model.config import Config
 from extractor.model.tree import Model, Unit
-from extractor.workspace.cache import Cache
+from extractor.workspace.cache import Cache, code_digest
 
 # No string can hold this, since a quote in one is escaped.
 _LINE = re.compile(rb',"line":\d+')
@@ -58,10 +55,4 @@ def _cards_at_each_gap(model: Model) -> list[list[str]]:
 
 @cache
 def _program() -> bytes:
-    digest = sha256(f"{sys.version_info[:2]} {metadata.version('jinja2')}".encode())
-    package = Path(__file__).parents[1]
-    for layer in ("evaluate", "graph", "model", "render"):
-        for source in sorted((package / layer).rglob("*")):
-            if source.suffix in (".py", ".j2"):
-                digest.update(source.read_bytes())
-    return digest.digest()
+    return code_digest(("evaluate", "graph", "model", "render"), ["jinja2"])

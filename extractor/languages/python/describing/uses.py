@@ -13,7 +13,7 @@ from extractor.languages.python.ledger import (
     Reference,
 )
 from extractor.languages.python.resolving import ancestry
-from extractor.languages.python.resolving.attributes import attribute
+from extractor.languages.python.resolving.attributes import attribute_chain
 from extractor.languages.python.resolving.names import bindings_of, look_up, typed_bindings_of
 from extractor.languages.python.resolving.objects import Class, Func, PyClass, name_of
 from extractor.languages.python.resolving.scopes import Place, PyModule, Scope, value_of
@@ -176,9 +176,7 @@ class Uses:
 
 
 def _followed(value: Value, path: str, scope: Scope) -> Value:
-    for name in path.split(".") if path else ():
-        value = attribute(value, name, scope.end())
-    return value
+    return attribute_chain(value, path.split("."), scope.end()) if path else value
 
 
 def _classes_in(value: Value, in_tuples: bool, depth: int = 0) -> list[Class]:

@@ -1,7 +1,7 @@
 """The calls that `factories` in the config names."""
 
 from extractor.languages.python.matchers.base import Matcher, built
-from extractor.languages.python.resolving.attributes import attribute
+from extractor.languages.python.resolving.attributes import attribute_chain
 from extractor.languages.python.resolving.constants import joined
 from extractor.languages.python.resolving.objects import name_of
 from extractor.languages.python.resolving.scopes import Place, PyModule
@@ -54,7 +54,5 @@ def _named(dotted: str, place: Place) -> Value:
     for cut in range(len(parts) - 1, 0, -1):
         value = place.machine.find(".".join(parts[:cut]), importer)
         if isinstance(value, PyModule) or cut == 1:
-            for name in parts[cut:]:
-                value = attribute(value, name, place)
             break
-    return value
+    return attribute_chain(value, parts[cut:], place)

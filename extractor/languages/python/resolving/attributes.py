@@ -1,5 +1,7 @@
 """What `owner.name` stands for."""
 
+from collections.abc import Iterable
+
 from extractor.languages.python.resolving import ancestry
 from extractor.languages.python.resolving.names import module_member, submodule_of
 from extractor.languages.python.resolving.objects import Class, Func, PyClass, name_of
@@ -45,6 +47,12 @@ def attribute(owner: Value, name: str, place: Place) -> Value:
         case str() | Seq() | Map() | Scope():
             return Bound(owner, name)
     return UNKNOWN
+
+
+def attribute_chain(owner: Value, names: Iterable[str], place: Place) -> Value:
+    for name in names:
+        owner = attribute(owner, name, place)
+    return owner
 
 
 def member(module: Value, name: str, asker: PyModule) -> Value:

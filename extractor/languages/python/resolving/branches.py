@@ -61,7 +61,7 @@ def loop(step: Loop, place: Place) -> Flow:
     items = _items(step, place)
     outer, scope.escapes = scope.escapes, []
     flow: Flow = "next"
-    for item in items.items if step.target is not None else ():
+    for item in items.items:  # A `while` has none.
         assign(step.target or OPAQUE, item, replace(place, order=scope.clock), step)
         if not scope.caller:
             tank.reward()

@@ -2,7 +2,7 @@
 
 from extractor.languages.python.ledger import Call, Function, Lambda
 from extractor.languages.python.matchers import decorator_for, maker_for
-from extractor.languages.python.resolving.attributes import attribute
+from extractor.languages.python.resolving.attributes import attribute_chain
 from extractor.languages.python.resolving.calls import needs_its_arguments, new_classes, survey
 from extractor.languages.python.resolving.objects import Func
 from extractor.languages.python.resolving.scopes import Place
@@ -63,8 +63,6 @@ class Factories:
                 callee = (
                     imported(local[first], around) if first in local else around.evaluate(first)
                 )
-                for name in rest:
-                    callee = attribute(callee, name, around)
-                if self.may_make(callee, around):
+                if self.may_make(attribute_chain(callee, rest, around), around):
                     return True
         return False

@@ -80,9 +80,9 @@ class Either(Struct, Thing, frozen=True, eq=False):
     options: tuple[Option, ...]
 
 
-def either(options: Iterable[Option]) -> Value:
+def either(choices: Iterable[Option]) -> Value:
     distinct: dict[Value, Option] = {}
-    for option in options:
+    for option in choices:
         inner = option.value.options if isinstance(option.value, Either) else (option,)
         for each in inner:
             distinct.setdefault(each.value, each)
