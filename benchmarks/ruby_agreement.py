@@ -13,10 +13,10 @@ import sys
 import tempfile
 from pathlib import Path
 
+from extractor.analysis.options import ReadOptions
+from extractor.commands.modelling import analyse
 from extractor.languages.ruby.resolving.standard import table
 from extractor.model.cards import Card
-from extractor.pipeline.analysis import analyse
-from extractor.workspace.options import ReadOptions
 
 LIBRARIES = ("rubygems", "rdoc", "net/http")
 TARGET = 97.0

@@ -22,8 +22,8 @@ from pathlib import Path
 
 from sqlalchemy import create_engine, insert
 
+from extractor.commands.evaluations import list_evaluations
 from extractor.model.evaluations import Query
-from extractor.pipeline.evaluations import list_evaluations
 from extractor.store.address import parse_address
 from extractor.store.database import Database, open_database
 from extractor.store.tables import metadata

@@ -22,7 +22,7 @@ def extract(path: str | os.PathLike[str] = ".", *, cache: bool = True) -> Model:
 
     Raises SystemModelError if the path or config is wrong, or there is nothing to scan.
     """
-    from extractor.pipeline.analysis import analyse  # Late, so that `--help` stays quick.
-    from extractor.workspace.options import ReadOptions
+    from extractor.analysis.options import ReadOptions
+    from extractor.commands.modelling import analyse  # Late, so that `--help` stays quick.
 
     return analyse(Path(path), ReadOptions(cache=cache)).selected

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import click
 
+from extractor.analysis.options import ReadOptions
 from extractor.cli.console import complain, say_data, warn
 from extractor.cli.options import format_option, path_argument, reads_source
 from extractor.render.terminal import one_line, printable
-from extractor.workspace.options import ReadOptions
 
 
 @click.command("check", short_help="Fail if the pages, the notes or the rules no longer hold.")
@@ -60,9 +60,9 @@ def command(
     if not record and (store is not None or run_id is not None):
         raise click.UsageError("--store and --run-id go with --record. Add it, or leave them out.")
 
-    from extractor.pipeline.analysis import analyse
-    from extractor.pipeline.check import check
-    from extractor.pipeline.rules import write_baseline
+    from extractor.commands.check import check
+    from extractor.commands.modelling import analyse
+    from extractor.commands.rules import write_baseline
     from extractor.render.check import FORMATS
 
     analysis = analyse(path, reading)
@@ -76,7 +76,7 @@ def command(
     for error in report.errors:
         complain(f"error: {error}")
     if record:
-        from extractor.pipeline.record import record as record_verdicts
+        from extractor.commands.record import record as record_verdicts
 
         click.echo(printable(record_verdicts(analysis, report.verdicts, store, run_id)), err=True)
     raise click.exceptions.Exit(report.exit_code)

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import click
 
+from extractor.analysis.options import ReadOptions
 from extractor.cli.console import complain, say, say_data, warn
 from extractor.cli.options import format_option, path_argument, reads_source, warn_of_unreadable
-from extractor.workspace.options import ReadOptions
 
 SECONDS_PER_MODULE = 30
 
@@ -63,8 +63,8 @@ def command(
     if not verify and (python or timeout):
         raise click.UsageError("--python and --timeout are for --verify. Add it, or drop them.")
 
-    from extractor.pipeline.analysis import analyse
-    from extractor.pipeline.coverage import coverage_report, run_the_code, shortfalls
+    from extractor.commands.coverage import coverage_report, run_the_code, shortfalls
+    from extractor.commands.modelling import analyse
     from extractor.render.coverage import as_json, as_markdown, as_text
 
     analysis = analyse(path, reading)

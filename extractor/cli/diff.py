@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
+from extractor.analysis.options import ReadOptions
 from extractor.cli.console import say, say_data
 from extractor.cli.options import format_option, path_argument, reads_source
-from extractor.workspace.options import ReadOptions
 
 
 @click.command("diff", short_help="Say what changed in the design.")
@@ -32,7 +32,7 @@ def command(path: Path, against: str, output_format: str, reading: ReadOptions) 
       system-model diff --against origin/main --format markdown > comment.md
       system-model diff --against ../release-1.0
     """
-    from extractor.pipeline.diff import diff
+    from extractor.commands.diff import diff
     from extractor.render.diff import difference_json, difference_markdown, difference_text
 
     difference = diff(path, against, reading)

@@ -46,7 +46,7 @@ def list_command(path: Path, store: str | None, output_format: str, **filters: A
       system-model evaluations list --unit shop --evaluator drift
       system-model evaluations list --evaluator rules --commit 4f2a9c1
     """
-    from extractor.pipeline.evaluations import list_evaluations, query_of
+    from extractor.commands.evaluations import list_evaluations, query_of
     from extractor.render.evaluations import page_text
     from extractor.render.json import to_json
 
@@ -70,7 +70,7 @@ def show_command(evaluation_id: int, path: Path, store: str | None, output_forma
     Example:
       system-model evaluations show 3 --format json | jq -r '.findings[].message'
     """
-    from extractor.pipeline.evaluations import find_evaluation
+    from extractor.commands.evaluations import find_evaluation
     from extractor.render.evaluations import detail_text
     from extractor.render.json import to_json
 

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
+from extractor.analysis.options import ReadOptions
 from extractor.cli.console import say_data
 from extractor.cli.options import path_argument, reads_source, warn_of_unreadable
-from extractor.workspace.options import ReadOptions
 
 
 @click.command("extract", short_help="Print the model as JSON.")
@@ -18,7 +18,7 @@ def command(path: Path, schema: bool, reading: ReadOptions) -> None:
     Example:
       system-model extract | jq -r '.cards[] | select(.error) | .name'
     """
-    from extractor.pipeline.analysis import analyse
+    from extractor.commands.modelling import analyse
     from extractor.render.json import model_schema, to_json
 
     if schema:

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import click
 
+from extractor.analysis.options import ReadOptions
 from extractor.cli.console import complain, say, warn
 from extractor.cli.options import path_argument, reads_source
 from extractor.render.terminal import one_line, plural
-from extractor.workspace.options import ReadOptions
 
 
 @click.command("generate", short_help="Write the design pages of each unit.")
@@ -23,8 +23,8 @@ def command(path: Path, reading: ReadOptions) -> None:
       system-model generate
       system-model generate plugins/shop
     """
-    from extractor.pipeline.analysis import analyse
-    from extractor.pipeline.generate import generate
+    from extractor.commands.generate import generate
+    from extractor.commands.modelling import analyse
 
     analysis = analyse(path, reading)
     result = generate(analysis, reading)

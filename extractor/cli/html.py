@@ -2,10 +2,10 @@ from pathlib import Path
 
 import click
 
+from extractor.analysis.options import ReadOptions
 from extractor.cli.console import say, say_data
 from extractor.cli.options import path_argument, reads_source, warn_of_unreadable
 from extractor.render.terminal import one_line, plural
-from extractor.workspace.options import ReadOptions
 
 
 @click.command("html", short_help="Write an offline explorer of the classes.")
@@ -28,8 +28,8 @@ def command(path: Path, output: Path | None, reading: ReadOptions) -> None:
     Example:
       system-model html -o site/classes.html
     """
-    from extractor.pipeline.analysis import analyse
-    from extractor.pipeline.html import explorer, write_explorer
+    from extractor.commands.html import explorer, write_explorer
+    from extractor.commands.modelling import analyse
 
     analysis = analyse(path, reading)
     warn_of_unreadable(analysis.selected)

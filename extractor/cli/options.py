@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from extractor.analysis.options import ReadOptions
 from extractor.cli.console import show_progress, warn
 from extractor.render.terminal import one_line
-from extractor.workspace.options import ReadOptions
 
 if TYPE_CHECKING:
     from extractor.model.tree import Model

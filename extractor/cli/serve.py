@@ -45,7 +45,7 @@ def command(path: Path, store: str | None, host: str, port: int) -> None:
       system-model serve &
       curl 'http://127.0.0.1:8000/evaluations?status=non_compliant'
     """
-    from extractor.pipeline.evaluations import serve
+    from extractor.commands.evaluations import serve
 
     gc.enable()  # Unlike the other commands, this one lives long.
     serve(path, store, host, port, log=lambda line: click.echo(one_line(line), err=True))

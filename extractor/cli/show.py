@@ -2,9 +2,9 @@ from pathlib import Path
 
 import click
 
+from extractor.analysis.options import ReadOptions
 from extractor.cli.console import say, say_data, warn
 from extractor.cli.options import format_option, path_argument, reads_source, warn_of_unreadable
-from extractor.workspace.options import ReadOptions
 
 
 @click.command("show", short_help="Print one class: its card, ancestors, descendants and users.")
@@ -24,19 +24,19 @@ def command(name: str, path: Path, output_format: str, reading: ReadOptions) -> 
       system-model show Exception          every error, and who raises or catches the base
       system-model show shop.Cart --format mermaid
     """
-    from extractor.pipeline.show import show
+    from extractor.commands.show import show
     from extractor.render.json import to_json
     from extractor.render.show import profile_mermaid, profile_text
 
-    profile, index, warning = show(name, path, reading)
-    warn_of_unreadable(index.model)
+    profile, graph, warning = show(name, path, reading)
+    warn_of_unreadable(graph.model)
     if warning:
         warn(warning)
     if output_format == "json":
         say_data(to_json(profile))
     else:
         say(
-            profile_text(profile, index)
+            profile_text(profile, graph)
             if output_format == "text"
-            else profile_mermaid(profile, index)
+            else profile_mermaid(profile, graph)
         )

@@ -8,6 +8,8 @@ from typing import Generic, TypeVar
 
 from extractor.model.cards import Card, OutsideClass
 from extractor.model.config import Config
+from extractor.model.definitions import Constant, Function
+from extractor.model.sites import Access, Call, MissingName, UnresolvedCall
 from extractor.model.tree import Gap, Model, Module
 from extractor.model.verification import Verification
 
@@ -66,10 +68,17 @@ class Resolution:
     modules: Sequence[Module]
     outside: Sequence[OutsideClass]
     gaps: Sequence[Gap]
+    functions: Sequence[Function] = ()
+    constants: Sequence[Constant] = ()
+    calls: Sequence[Call] = ()
+    unresolved_calls: Sequence[UnresolvedCall] = ()
+    outside_calls: Sequence[Call] = ()
+    accesses: Sequence[Access] = ()
+    missing_names: Sequence[MissingName] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Trial:
+class VerificationRequest:
     """A request to run the files of one language, and compare what they build with the model."""
 
     root: Path
@@ -116,7 +125,7 @@ class Language(ABC, Generic[LedgerT]):
         """Why files of this language cannot be read on this installation, with the remedy."""
         return None
 
-    def verify(self, trial: Trial) -> Verification | None:
+    def verify(self, request: VerificationRequest) -> Verification | None:
         """RUNS THE CODE. None if this language cannot be verified."""
         return None
 

@@ -8,13 +8,19 @@ from typing import Literal
 
 from msgspec import Struct
 
+from extractor.model.signatures import Parameter
+from extractor.model.tables import Table
+
 Kind = Literal[
     "class", "dataclass", "namedtuple", "typeddict", "enum", "protocol", "module", "data", "struct"
 ]
-Flag = Literal["abstract", "final", "frozen", "slots", "unnamed"]
+Flag = Literal["abstract", "final", "frozen", "order", "slots", "unnamed"]
 Visibility = Literal["public", "protected", "private"]
-Sort = Literal["abstract", "async", "class", "property", "static"]
-UseKind = Literal["holds", "takes", "returns", "constructs", "raises", "catches", "refers"]
+Modifier = Literal["abstract", "async", "class", "property", "static"]
+UseKind = Literal[
+    "holds", "takes", "returns", "constructs", "raises", "catches", "refers", "calls", "string"
+]
+"""`refers` is any other mention, such as a value. `string` is a dotted name in a string."""
 Confidence = Literal["low", "medium", "high"]
 
 
@@ -29,6 +35,9 @@ class Field(Struct, frozen=True):
     type: str | None = None
     default: str | None = None
     origin: str | None = None
+    resolved_type: str | None = None
+    required: bool | None = None
+    """For a key of a TypedDict, whether it must be there."""
 
 
 class Attribute(Struct, frozen=True):
@@ -39,6 +48,8 @@ class Attribute(Struct, frozen=True):
     visibility: Visibility = "public"
     type: str | None = None
     default: str | None = None
+    resolved_type: str | None = None
+    line: int = 0
 
 
 class Method(Struct, frozen=True):
@@ -47,18 +58,30 @@ class Method(Struct, frozen=True):
     name: str
     visibility: Visibility = "public"
     signature: str = ""
-    sorts: tuple[Sort, ...] = ()
+    sorts: tuple[Modifier, ...] = ()
     summary: str = ""
     line: int = 0
     overloads: tuple[str, ...] = ()
     overrides: str | None = None
     """The name of the nearest ancestor that has a method of this name."""
+    parameters: tuple[Parameter, ...] = ()
+    """As written, so with `self` or `cls`."""
+    returns: str | None = None
+    resolved_returns: str | None = None
+    decorators: tuple[str, ...] = ()
+    wrapped: bool = False
+    """True if a decorator may have changed how it is called."""
+    has_setter: bool = False
+    not_implemented: bool = False
+    """True if all that it does is raise NotImplementedError."""
+    deprecated: str | None = None
+    """The notice, which may be empty. None if it is not deprecated."""
 
 
 class Use(Struct, frozen=True):
-    """One site where a class is used.
+    """One site where a class, function or constant is used.
 
-    Under `uses`, `name` and `id` are those of the class that is used. Under `used_by` they are
+    Under `uses`, `name` and `id` are those of what is used. Under `used_by` they are
     the user's; a module has no id. `via` is the user's member or function that holds the site.
     """
 
@@ -119,6 +142,8 @@ class Card(Struct, frozen=True, kw_only=True):
     """The last part of `name`."""
     public_name: str
     """The shortest public path to it; `name` if there is no other."""
+    public_names: tuple[str, ...] = ()
+    """Every public path by which it can be imported, sorted."""
     visibility: Visibility = "public"
     local: bool = False
     value: bool = False
@@ -128,6 +153,9 @@ class Card(Struct, frozen=True, kw_only=True):
     metaclass: str | None = None
     type_parameters: tuple[str, ...] = ()
     summary: str = ""
+    doc: str = ""
+    """The whole docstring."""
+    deprecated: str | None = None
     bases: tuple[str, ...] = ()
     base_ids: tuple[str, ...] = ()
     mixins: tuple[Mixin, ...] = ()
@@ -138,6 +166,8 @@ class Card(Struct, frozen=True, kw_only=True):
     fields: tuple[Field, ...] = ()
     attributes: tuple[Attribute, ...] = ()
     methods: tuple[Method, ...] = ()
+    constructor: tuple[Parameter, ...] | None = None
+    """What a call of the class takes, be it written, inherited or generated. None if unknown."""
     to_implement: tuple[str, ...] = ()
     """Abstract methods, its own or inherited, that a subclass still has to define."""
     guard: str | None = None
@@ -145,6 +175,7 @@ class Card(Struct, frozen=True, kw_only=True):
     variants: tuple[Variant, ...] = ()
     other_paths: tuple[str, ...] = ()
     """Further files that reopen it."""
+    table: Table | None = None
     uses: tuple[Use, ...] = ()
     used_by: tuple[Use, ...] = ()
     role: str | None = None
@@ -167,3 +198,6 @@ class OutsideClass(Struct, frozen=True, kw_only=True):
     """True for what every class descends from, such as `object`: not worth drawing."""
     members: tuple[str, ...] | None = None
     """Its own, without special names such as `__eq__`. None unless all are known."""
+    methods: tuple[Method, ...] = ()
+    """Its own, with their signatures, if it is pinned."""
+    to_implement: tuple[str, ...] = ()

@@ -5,6 +5,9 @@ from typing import Literal
 from msgspec import Struct
 
 from extractor.model.cards import Card, Evidence, OutsideClass, Use
+from extractor.model.definitions import Constant, Function
+from extractor.model.handlers import Handler
+from extractor.model.sites import Access, Call, MissingName, UnresolvedCall
 
 SCHEMA = 1
 
@@ -36,6 +39,12 @@ class Import(Struct, frozen=True):
     in_function: bool = False
     members: tuple[str, ...] = ()
     """Names taken from it that it is not known to bind: each may be a submodule."""
+    names: tuple[str, ...] = ()
+    """All names that it takes from the module."""
+    guarded: bool = False
+    """True if the code is ready for it to fail, or runs it only on some condition."""
+    dynamic: bool = False
+    """True for a call such as `importlib.import_module("shop.web")`."""
 
 
 class Inactive(Struct, frozen=True):
@@ -63,6 +72,8 @@ class Module(Struct, frozen=True, kw_only=True):
     """Every name that it binds at the top level, imported ones too."""
     names_complete: bool = True
     """False if it may have more names, such as through a star import."""
+    exports: dict[str, str] = {}
+    """For each name under which it offers something that is defined elsewhere, the id of that."""
     parents: tuple[str, ...] = ()
     """The files that load before it because they enclose it."""
     imports: tuple[Import, ...] = ()
@@ -91,6 +102,13 @@ class EntryPoint(Struct, frozen=True):
     target: str
 
 
+class Requirement(Struct, frozen=True, order=True):
+    """A dependency that a project declares. `extra` names the optional group that it is in."""
+
+    name: str
+    extra: str | None = None
+
+
 class Unit(Struct, frozen=True):
     """A plugin or project with its own `design/`. The path of the workspace's own folder is "."."""
 
@@ -98,6 +116,11 @@ class Unit(Struct, frozen=True):
     path: str
     summary: str = ""
     entry_points: tuple[EntryPoint, ...] = ()
+    distribution: str | None = None
+    """The name under which it is installed, normalised."""
+    requirements: tuple[Requirement, ...] = ()
+    requirements_complete: bool = False
+    """True if its project file was read, and can declare no further ones."""
 
 
 class Model(Struct, frozen=True, kw_only=True):
@@ -110,3 +133,12 @@ class Model(Struct, frozen=True, kw_only=True):
     modules: tuple[Module, ...] = ()
     files: tuple[FileOutcome, ...] = ()
     gaps: tuple[Gap, ...] = ()
+    functions: tuple[Function, ...] = ()
+    constants: tuple[Constant, ...] = ()
+    calls: tuple[Call, ...] = ()
+    unresolved_calls: tuple[UnresolvedCall, ...] = ()
+    outside_calls: tuple[Call, ...] = ()
+    """Calls of what is imported from outside the workspace. The callee's id is its name."""
+    accesses: tuple[Access, ...] = ()
+    missing_names: tuple[MissingName, ...] = ()
+    handlers: tuple[Handler, ...] = ()

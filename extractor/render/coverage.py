@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from extractor.evaluate.coverage import Totals
+from extractor.checks.coverage import Totals
 from extractor.model.cards import Card
 from extractor.model.tree import Model, Outcome
 from extractor.model.verification import Difference, Verification

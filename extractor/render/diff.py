@@ -5,8 +5,8 @@ from itertools import groupby
 
 import msgspec
 
-from extractor.evaluate.diff.report import Change, Difference, NotCompared
-from extractor.evaluate.wording import line
+from extractor.checks.diff.report import Change, Difference, NotCompared
+from extractor.checks.wording import line
 from extractor.render.json import to_json
 from extractor.render.markdown import span
 from extractor.render.terminal import few, one_line, plural

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from extractor.evaluate.classifier import leading_roles
-from extractor.evaluate.members import own_metaclass
-from extractor.graph.index import Index
+from extractor.checks.classifier import leading_roles
+from extractor.graph.graph import Graph
+from extractor.graph.members import own_metaclass
 from extractor.model.cards import Card, UseKind
 
 USED_AS: dict[UseKind, str] = {
@@ -42,7 +42,7 @@ def traits(card: Card) -> list[str]:
     return [*(word for word, holds in facts.items() if holds), *card.flags]
 
 
-def details(card: Card, index: Index) -> Iterator[tuple[str, str]]:
+def details(card: Card, graph: Graph) -> Iterator[tuple[str, str]]:
     """Facts that only some cards have, each with its label."""
     facts = {
         "public name": card.public_name if card.public_name != card.name else None,
@@ -50,7 +50,7 @@ def details(card: Card, index: Index) -> Iterator[tuple[str, str]]:
         "only if": card.guard,
         "parameters": ", ".join(card.type_parameters),
         "mixins": ", ".join(f"{mixin.how} {mixin.name}" for mixin in card.mixins),
-        "metaclass": own_metaclass(card, index),
+        "metaclass": own_metaclass(card, graph),
         "decorators": ", ".join(card.decorators),
         "to implement": ", ".join(card.to_implement),
     }

@@ -4,9 +4,9 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from extractor.evaluate.members import Member, written
-from extractor.evaluate.profile import Descendant, Profile
-from extractor.graph.index import Index
+from extractor.graph.graph import Graph
+from extractor.graph.members import Member, written
+from extractor.graph.profile import Descendant, Profile
 from extractor.model.cards import Card, Field, Method, Use
 from extractor.render.facts import USED_AS, details, role_explanation, traits
 from extractor.render.markdown import without_roles
@@ -19,7 +19,7 @@ MAX_NODES = 60
 MAX_EDGES = 300
 
 
-def profile_text(profile: Profile, index: Index) -> str:
+def profile_text(profile: Profile, graph: Graph) -> str:
     card = profile.card
     count = len({each.id for each in profile.descendants})
     unknown = [] if profile.ancestors_complete else ["(incomplete: there may be more)"]
@@ -37,14 +37,14 @@ def profile_text(profile: Profile, index: Index) -> str:
     sections["Uses"] = _uses(card.uses if card else ())
     sections["Used by"] = _users(profile.users)
 
-    lines = [profile.name, *(f"  {line}" for line in _head(card, index))]
+    lines = [profile.name, *(f"  {line}" for line in _head(card, graph))]
     for title, content in sections.items():
         if body := [f"  {line}" for line in content]:
             lines += ["", title, *body]
     return "\n".join(one_line(line).rstrip() for line in lines)
 
 
-def _head(card: Card | None, index: Index) -> Iterator[str]:
+def _head(card: Card | None, graph: Graph) -> Iterator[str]:
     if card is None:
         yield "declared outside the workspace"
         return
@@ -54,7 +54,7 @@ def _head(card: Card | None, index: Index) -> Iterator[str]:
         ("declared", f"{card.path}:{card.line} ({card.form})"),
         ("unit", card.unit),
         *([("bases", ", ".join(card.bases))] if card.bases else []),
-        *details(card, index),
+        *details(card, graph),
     ]
     yield from (f"{label:13} {text}" for label, text in facts)
 
@@ -118,28 +118,28 @@ def _users(users: Sequence[Use]) -> Iterator[str]:
             yield f"  {name}{f' ({via})' if via else ''}  {path}:{line}"
 
 
-def profile_mermaid(profile: Profile, index: Index) -> str:
+def profile_mermaid(profile: Profile, graph: Graph) -> str:
     """Its ancestors and descendants, the nearest ones if there are too many to read."""
 
     def parents(class_id: str) -> Sequence[str]:
-        if card := index.cards.get(class_id):
+        if card := graph.cards.get(class_id):
             return (*card.base_ids, *(mixin.id for mixin in card.mixins))
-        return index.outside[class_id].bases if class_id in index.outside else ()
+        return graph.outside[class_id].bases if class_id in graph.outside else ()
 
     def node(class_id: str) -> Node:
-        found = index.cards.get(class_id) or index.outside.get(class_id)
+        found = graph.cards.get(class_id) or graph.outside.get(class_id)
         name = found.name if found else class_id
         label = found.short_name if found and short_names[found.short_name] == 1 else name
-        outside = class_id not in index.cards
+        outside = class_id not in graph.cards
         return Node(label, "focus" if class_id == profile.id else "outside" if outside else None)
 
-    roots = {known.name for known in index.model.outside if known.root} - {profile.id}
+    roots = {known.name for known in graph.model.outside if known.root} - {profile.id}
     ancestors = profile.card.mro_ids if profile.card else profile.ancestors
     above = [each for each in (*parents(profile.id), *ancestors) if each not in roots]
     below = [each.id for each in sorted(profile.descendants, key=lambda each: each.depth)]
     family = list(dict.fromkeys([profile.id, *above[: MAX_NODES // 2], *below, *above]))
     shown = family[:MAX_NODES]
-    known = (index.cards.get(each) or index.outside.get(each) for each in shown)
+    known = (graph.cards.get(each) or graph.outside.get(each) for each in shown)
     short_names = Counter(found.short_name for found in known if found)
 
     nodes = {each: node(each) for each in shown}

@@ -64,7 +64,7 @@ def test_a_mistyped_command_gets_a_suggestion(run):
 def test_help_and_version_import_nothing_heavy(option):
     prelude = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
     modules = set(finished(option, prelude=prelude)[2].decode().split())
-    heavy = {"libcst", "networkx", "jinja2", "yaml", "sqlalchemy", "fastapi", "extractor.pipeline"}
+    heavy = {"libcst", "networkx", "jinja2", "yaml", "sqlalchemy", "fastapi", "extractor.commands"}
     assert "click" in modules
     assert not modules & heavy
 
@@ -118,7 +118,7 @@ Python.read = read
 """
 BUSY_IN_WORKERS = """
 import functools
-from extractor.workspace import ledgers, workers
+from extractor.analysis import ledgers, workers
 ledgers._BYTES_PER_WORKER = 1
 def in_workers(jobs, count, meanwhile):
     print(flush=True)
@@ -147,7 +147,7 @@ def test_a_fault_of_our_own_is_not_taken_for_findings(tree):
 
 def on_a_terminal(*arguments, **env):
     screen, terminal = os.openpty()
-    prelude = "from extractor.workspace import ledgers; ledgers._BYTES_PER_WORKER = 1"
+    prelude = "from extractor.analysis import ledgers; ledgers._BYTES_PER_WORKER = 1"
     host = os.environ | {"TERM": "xterm", "NO_COLOR": ""} | env
     finished(*arguments, "--no-cache", "-j1", prelude=prelude, stderr=terminal, env=host)
     os.close(terminal)
@@ -167,5 +167,5 @@ def test_progress_and_colour_are_for_terminals(tree):
     plain = on_a_terminal("coverage", root, NO_COLOR="1")
     assert b"warning" in plain
     assert b"\x1b" not in plain
-    prelude = "from extractor.workspace import ledgers; ledgers._BYTES_PER_WORKER = 1"
+    prelude = "from extractor.analysis import ledgers; ledgers._BYTES_PER_WORKER = 1"
     assert finished("coverage", root, "--no-cache", prelude=prelude)[2].startswith(b"warning: ")

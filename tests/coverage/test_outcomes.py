@@ -1,6 +1,6 @@
 import pytest
 
-from extractor.evaluate.coverage import Observation, classify
+from extractor.analysis.outcomes import Observation, classify
 
 
 @pytest.mark.parametrize(

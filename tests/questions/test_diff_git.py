@@ -8,7 +8,7 @@ import tempfile
 
 import pytest
 
-from extractor.workspace.git import head_commit
+from extractor.project.git.command import head_commit
 
 CART = "class Cart:\n    def add(self, item): ...\n"
 PROJECT = '[project]\nname = "shop"\n'

@@ -1,6 +1,6 @@
 import pytest
 
-from extractor.evaluate.classifier import classify
+from extractor.checks.classifier import classify
 from extractor.model.cards import Evidence
 
 

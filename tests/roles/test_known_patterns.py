@@ -2,7 +2,7 @@
 
 import pytest
 
-from extractor.workspace.patterns import KNOWN_PATTERNS, read_patterns
+from extractor.project.patterns import KNOWN_PATTERNS, read_patterns
 
 IMPORTS = """\
 import abc, ast, click, dataclasses, enum, pydantic, typing, unittest

@@ -4,7 +4,7 @@ import pytest
 
 from extractor.model.cards import Evidence
 from extractor.model.errors import SystemModelError
-from extractor.workspace.patterns import read_patterns
+from extractor.project.patterns import read_patterns
 
 
 def pattern(id, signals="{name: '*Repo'}", **rest):

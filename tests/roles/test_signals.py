@@ -4,10 +4,10 @@ import tomllib
 
 import pytest
 
-from extractor.evaluate.facts import Facts
-from extractor.evaluate.signals import SignalTests
+from extractor.checks.facts import Facts
+from extractor.checks.signals import SignalTests
 from extractor.model.signals import Signals
-from extractor.workspace.validation import validated
+from extractor.project.validation import validated
 
 TREE = {
     "plugins/core/core/__init__.py": "from core.jobs import Job",

@@ -1,8 +1,8 @@
 import pytest
 
-from extractor.pipeline.analysis import analyse
-from extractor.pipeline.rules import rules_verdicts
-from extractor.workspace.options import ReadOptions
+from extractor.analysis.options import ReadOptions
+from extractor.commands.modelling import analyse
+from extractor.commands.rules import rules_verdicts
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from extractor.languages.base import Language, Resolution, Sources, Trial, UnitOutline
+from extractor.languages.base import Language, Resolution, Sources, UnitOutline, VerificationRequest
 from extractor.languages.python.ledger import Ledger
 from extractor.model.verification import Verification
 
@@ -34,7 +34,7 @@ class Python(Language[Ledger]):
 
         return describe(sources)
 
-    def verify(self, trial: Trial) -> Verification:
+    def verify(self, request: VerificationRequest) -> Verification:
         from extractor.languages.python.verifying import verify
 
-        return verify(trial)
+        return verify(request)

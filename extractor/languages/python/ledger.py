@@ -137,7 +137,7 @@ class Assign(Node, frozen=True):
     annotation: Expr | None = None
 
 
-class Do(Node, frozen=True):
+class ExpressionStatement(Node, frozen=True):
     """An expression that is evaluated for its effect."""
 
     line: int
@@ -215,10 +215,21 @@ class ClassStatement(Node, frozen=True):
     type_parameters: tuple[str, ...] = ()
 
 
-Step: TypeAlias = Import | Assign | Do | Names | Exit | If | Try | Loop | Function | ClassStatement
+Step: TypeAlias = (
+    Import
+    | Assign
+    | ExpressionStatement
+    | Names
+    | Exit
+    | If
+    | Try
+    | Loop
+    | Function
+    | ClassStatement
+)
 
 
-class Loss(Fact, frozen=True):
+class UnreadStatement(Fact, frozen=True):
     """A statement that could not be read."""
 
     line: int
@@ -232,6 +243,6 @@ class Ledger(Fact, frozen=True):
     doc: str = ""
     references: tuple[Reference, ...] = ()
     function_imports: tuple[Import, ...] = ()
-    losses: tuple[Loss, ...] = ()
+    unread: tuple[UnreadStatement, ...] = ()
     changed: tuple[str, ...] = ()
     """Top-level names that some function treats as a container to add to, or take from."""

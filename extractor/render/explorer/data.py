@@ -6,25 +6,25 @@ The script works out whatever follows from this, such as subclasses and inherite
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from extractor.evaluate.members import Member, own_members, written
-from extractor.graph.index import Index
+from extractor.graph.graph import Graph
+from extractor.graph.members import Member, own_members, written
 from extractor.model.cards import Attribute, Card, Field, Method
 from extractor.model.tree import Model, Module
 from extractor.render.facts import USED_AS, details, role_explanation, traits
 from extractor.render.markdown import without_roles
 
 
-def explorer_data(selected: Model, index: Index) -> dict[str, Any]:
+def explorer_data(selected: Model, graph: Graph) -> dict[str, Any]:
     """The first `listed` classes are PATH's. The rest are their relatives, near and far."""
     ids = _Numbering(card.id for card in selected.cards)
     paths = _Numbering()
-    sites = list(_sites(selected, index, ids, paths))
+    sites = list(_sites(selected, graph, ids, paths))
     for card in selected.cards:
-        for child in index.children(card.id):
+        for child in graph.children(card.id):
             ids[child]
     classes: list[dict[str, Any]] = []
     while len(classes) < len(ids.in_order):  # Describing a class may number its ancestors.
-        described = _class(ids.in_order[len(classes)], index, ids, paths)
+        described = _class(ids.in_order[len(classes)], graph, ids, paths)
         classes.append({key: value for key, value in described.items() if value not in _EMPTY})
     return {
         "listed": len(selected.cards),
@@ -53,11 +53,11 @@ class _Numbering(dict[str, int]):
 
 
 def _sites(
-    selected: Model, index: Index, ids: _Numbering, paths: _Numbering
+    selected: Model, graph: Graph, ids: _Numbering, paths: _Numbering
 ) -> Iterator[list[Any]]:
     """Each use in a selected file or of a selected card. A module as the user is a name."""
     files, cards = {file.path for file in selected.files}, {card.id for card in selected.cards}
-    users: list[Card | Module] = [*index.model.cards, *index.model.modules]
+    users: list[Card | Module] = [*graph.model.cards, *graph.model.modules]
     for user in users:
         for use in user.uses:
             if use.id is not None and (use.path in files or use.id in cards):
@@ -65,10 +65,10 @@ def _sites(
                 yield [source, use.kind, ids[use.id], use.via, paths[use.path], use.line]
 
 
-def _class(class_id: str, index: Index, ids: _Numbering, paths: _Numbering) -> dict[str, Any]:
-    if card := index.cards.get(class_id):
-        return _card(card, index, ids, paths)
-    if (known := index.outside.get(class_id)) is None:
+def _class(class_id: str, graph: Graph, ids: _Numbering, paths: _Numbering) -> dict[str, Any]:
+    if card := graph.cards.get(class_id):
+        return _card(card, graph, ids, paths)
+    if (known := graph.outside.get(class_id)) is None:
         return {"name": class_id, "short": class_id, "incomplete": True}
     return {
         "name": known.name,
@@ -80,7 +80,7 @@ def _class(class_id: str, index: Index, ids: _Numbering, paths: _Numbering) -> d
     }
 
 
-def _card(card: Card, index: Index, ids: _Numbering, paths: _Numbering) -> dict[str, Any]:
+def _card(card: Card, graph: Graph, ids: _Numbering, paths: _Numbering) -> dict[str, Any]:
     return {
         "name": card.name,
         "short": card.short_name,
@@ -91,7 +91,7 @@ def _card(card: Card, index: Index, ids: _Numbering, paths: _Numbering) -> dict[
         "line": card.line,
         "summary": without_roles(card.summary),
         "traits": traits(card),
-        "details": list(details(card, index)),
+        "details": list(details(card, graph)),
         "role": card.role,
         "basis": card.role_basis,
         "why": role_explanation(card),

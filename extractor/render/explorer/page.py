@@ -7,7 +7,7 @@ from base64 import b64encode
 from importlib.resources import files
 from string import Template
 
-from extractor.graph.index import Index
+from extractor.graph.graph import Graph
 from extractor.model.tree import Model
 from extractor.render.explorer.data import explorer_data
 from extractor.render.terminal import one_line
@@ -16,9 +16,9 @@ SIGNATURE = "<!DOCTYPE html><!-- system-model explorer -->"
 _SCRIPTS = ("model.js", "dom.js", "picture.js", "card.js", "list.js", "main.js")
 
 
-def explorer_page(title: str, selected: Model, index: Index) -> str:
+def explorer_page(title: str, selected: Model, graph: Graph) -> str:
     style, script = _asset("style.css"), "\n".join(map(_asset, _SCRIPTS))
-    data = json.dumps(explorer_data(selected, index), separators=(",", ":"))
+    data = json.dumps(explorer_data(selected, graph), separators=(",", ":"))
     return SIGNATURE + Template(_asset("page.html")).substitute(
         title=html.escape(one_line(title)),
         # The browser itself then refuses any request, and any script but ours.

@@ -4,7 +4,7 @@ import posixpath
 from collections.abc import Mapping
 from functools import cached_property
 
-from extractor.graph.index import Index
+from extractor.graph.graph import Graph
 from extractor.model.config import Config
 from extractor.model.tree import Unit
 from extractor.render.markdown import escape
@@ -16,8 +16,8 @@ from extractor.render.pages.templating import Templates, UserTemplate
 
 
 class Book:
-    def __init__(self, index: Index, config: Config) -> None:
-        self.site = Site(index, config)
+    def __init__(self, graph: Graph, config: Config) -> None:
+        self.site = Site(graph, config)
         self._compiled: dict[tuple[str, ...], Templates] = {}
 
     @cached_property
@@ -36,16 +36,16 @@ class Book:
         templates = self._templates(user_templates)
         site = self.site
         if unit.name in site.units_with_source and site.units[unit.name] == unit:
-            index = index_view(site, unit, self._implementers)
+            view = index_view(site, unit, self._implementers)
         elif unit.path == "." and site.is_tree:
             workspace = workspace_view(site, Links(site, None, INDEX))
-            index = IndexView(
+            view = IndexView(
                 title=escape(unit.name), summary=escape(unit.summary), workspace=workspace
             )
-            return {INDEX: templates.render("index.md.j2", INDEX, index)}
+            return {INDEX: templates.render("index.md.j2", INDEX, view)}
         else:
             return {}
-        return {INDEX: templates.render("index.md.j2", INDEX, index)} | {
+        return {INDEX: templates.render("index.md.j2", INDEX, view)} | {
             page: templates.render(
                 "package.md.j2", page, package_view(site, unit.name, package, page)
             )

@@ -6,7 +6,7 @@ from typing import get_args
 
 from msgspec import Struct
 
-from extractor.evaluate.members import own_metaclass
+from extractor.graph.members import own_metaclass
 from extractor.model.cards import Attribute, Card, Field, Method, UseKind, Variant
 from extractor.render.markdown import code, escape, html_code, prose
 from extractor.render.pages.site import MAX_LINKS, MAX_MEMBERS, Links, capped
@@ -92,7 +92,7 @@ def _add_identity(facts: Facts, card: Card, links: Links) -> None:
         facts["Flags"] = f" {', '.join(card.flags)}"
     if card.decorators:
         facts["Decorators"] = f" {_codes(card.decorators)}"
-    if metaclass := own_metaclass(card, links.site.index):
+    if metaclass := own_metaclass(card, links.site.graph):
         facts["Metaclass"] = f" {code(metaclass)}"
     if card.type_parameters:
         facts["Type parameters"] = f" {_codes(card.type_parameters)}"
@@ -118,7 +118,7 @@ def _add_ancestry(facts: Facts, card: Card, links: Links) -> None:
     if card.variants:
         variants = dict.fromkeys(_variant(variant, card) for variant in card.variants)
         facts["Variants"] = _bullets([*variants], MAX_LINKS)
-    if (children := site.index.children(card.id)) and (shown := links.to_classes(children)):
+    if (children := site.graph.children(card.id)) and (shown := links.to_classes(children)):
         facts["Subclasses" if card.subclasses else "Mixed into"] = _side_by_side(shown)
     if card.to_implement:
         facts["To implement"] = _side_by_side(capped([*map(code, card.to_implement)], MAX_LINKS))

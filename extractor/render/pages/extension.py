@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
-from extractor.evaluate.names import member_names
+from extractor.graph.names import member_names
 from extractor.model.cards import Card
 from extractor.render.markdown import code
 from extractor.render.pages.package import one_line_summary

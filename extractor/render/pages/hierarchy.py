@@ -44,7 +44,7 @@ def diagrams(cards: Sequence[Card], links: Links) -> list[Diagram]:
 class _Forest:
     def __init__(self, cards: Sequence[Card], links: Links) -> None:
         self._links = links
-        self._index = links.site.index
+        self._graph = links.site.graph
         self._own = {card.id for card in cards}
         self._crowds: dict[str, str] = {}
         self._parents = {card.id: self._parents_of(card) for card in cards}
@@ -65,11 +65,11 @@ class _Forest:
 
     def _worth_drawing(self, class_id: str) -> bool:
         """Not the likes of `Generic` and `dict`, whose children have nothing else in common."""
-        known = self._index.outside.get(class_id)
+        known = self._graph.outside.get(class_id)
         return known is None or known.error or not known.mro_complete
 
     def _lineage(self, class_id: str) -> tuple[bool, bool, int]:
-        card = self._index.cards.get(class_id)
+        card = self._graph.cards.get(class_id)
         is_mixin = card is not None and card.role == "mixin"
         return class_id in self._own, not is_mixin, len(card.mro) if card else 0
 

@@ -169,7 +169,7 @@ def _main_bases(cards: Sequence[Card], links: Links) -> list[list[str]]:
         [
             links.to_class(card.id),
             one_line_summary(card.summary),
-            ", ".join(links.to_classes(links.site.index.children(card.id))[:3]),
+            ", ".join(links.to_classes(links.site.graph.children(card.id))[:3]),
         ]
         for card in _foremost(extended, lambda card: len(card.subclasses), _MAIN_BASES)
     ]
@@ -194,12 +194,12 @@ def _value_row(card: Card, links: Links) -> list[str]:
 
 def _exception_tree(errors: Sequence[Card], links: Links) -> list[str]:
     """The lines of a nested list, from the language's own exceptions down."""
-    index = links.site.index
+    graph = links.site.graph
 
     def error_bases(class_id: str) -> list[str]:
-        card, known = index.cards.get(class_id), index.outside.get(class_id)
+        card, known = graph.cards.get(class_id), graph.outside.get(class_id)
         bases = card.base_ids if card else known.bases if known else ()
-        return [b for b in bases if (p := index.cards.get(b) or index.outside.get(b)) and p.error]
+        return [b for b in bases if (p := graph.cards.get(b) or graph.outside.get(b)) and p.error]
 
     children: dict[str | None, list[str]] = defaultdict(list)
     parents: dict[str, list[str]] = {}
@@ -221,8 +221,8 @@ def _exception_tree(errors: Sequence[Card], links: Links) -> list[str]:
         line = f"{'    ' * min(depth, _MAX_DEPTH)}- {links.to_class(node)}"
         if others := parents[node][depth <= _MAX_DEPTH :]:
             line += f" (also a kind of {_joined([code(links.label(other)) for other in others])})"
-        if node in index.cards and index.cards[node].summary:
-            line += f" — {one_line_summary(index.cards[node].summary)}"
+        if node in graph.cards and graph.cards[node].summary:
+            line += f" — {one_line_summary(graph.cards[node].summary)}"
         lines.append(line)
         pending += below(node, depth + 1)
     return [*lines, "- … and more"] if pending else lines

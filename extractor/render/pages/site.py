@@ -9,7 +9,7 @@ from itertools import groupby
 from urllib.parse import quote
 
 from extractor.graph.dependencies import dependencies
-from extractor.graph.index import Index
+from extractor.graph.graph import Graph
 from extractor.model.cards import Card
 from extractor.model.config import Config
 from extractor.model.pages import output_folder
@@ -60,25 +60,25 @@ class Package:
 class Site:
     """The pages of a whole workspace. A unit's are laid out when they are first asked for."""
 
-    def __init__(self, index: Index, config: Config) -> None:
-        self.index = index
+    def __init__(self, graph: Graph, config: Config) -> None:
+        self.graph = graph
         self.config = config
-        self.units = {unit.name: unit for unit in index.model.units}
-        self.cards = {c.id: c for c in index.model.cards if config.local_classes or not c.local}
-        self.units_with_source = {file.unit for file in index.model.files}
+        self.units = {unit.name: unit for unit in graph.model.units}
+        self.cards = {c.id: c for c in graph.model.cards if config.local_classes or not c.local}
+        self.units_with_source = {file.unit for file in graph.model.files}
         self.is_tree = len(self.units_with_source) > 1
         self._packages: dict[str, dict[str, Package]] = {}
         self.places: dict[str, Place] = {}
-        self.roots = {known.name for known in index.model.outside if known.root}
+        self.roots = {known.name for known in graph.model.outside if known.root}
         self.modules: dict[str, dict[str, list[Module]]] = defaultdict(lambda: defaultdict(list))
-        for module in index.model.modules:
+        for module in graph.model.modules:
             self.modules[module.unit][module.package].append(module)
 
     def folder(self, unit_path: str) -> str:
         return output_folder(unit_path, self.config.output)
 
     def cards_of(self, unit: str) -> list[Card]:
-        return [card for card in self.index.cards_of(unit) if card.id in self.cards]
+        return [card for card in self.graph.cards_of(unit) if card.id in self.cards]
 
     def packages(self, unit: str) -> dict[str, Package]:
         """Those that have a class or a docstring, by name."""
@@ -95,14 +95,14 @@ class Site:
     def file_dependencies(self) -> dict[str, Counter[str]]:
         """By path, the number of sites at which it depends on each other path."""
         counts: dict[str, Counter[str]] = defaultdict(Counter)
-        for each in dependencies(self.index.model):
+        for each in dependencies(self.graph.model):
             counts[each.path][each.target_path] += 1
         return counts
 
     @cached_property
     def dependencies(self) -> dict[str, dict[str, Counter[Group]]]:
         """By unit and package, the number of sites at which it depends on each other group."""
-        group = {module.path: (module.unit, module.package) for module in self.index.model.modules}
+        group = {module.path: (module.unit, module.package) for module in self.graph.model.modules}
         counts: dict[str, dict[str, Counter[Group]]] = defaultdict(lambda: defaultdict(Counter))
         for path, source in group.items():
             for target_path, sites in self.file_dependencies[path].items():
@@ -113,7 +113,7 @@ class Site:
     @cached_property
     def gaps(self) -> dict[str, list[Gap]]:
         """By unit, without those of the classes that pages leave out."""
-        model = self.index.model
+        model = self.graph.model
         unit_of = {file.path: file.unit for file in model.files}
         hidden = {(card.path, card.line) for card in model.cards if card.id not in self.cards}
         gaps = defaultdict(list)
@@ -126,7 +126,7 @@ class Site:
     def gaps_at(self) -> dict[tuple[str, int], list[str]]:
         """What is not known of the class at each path and line."""
         reasons = defaultdict(list)
-        for gap in self.index.model.gaps:
+        for gap in self.graph.model.gaps:
             if gap.kind in _OF_A_CARD:
                 reasons[gap.path, gap.line].append(gap.reason)
         return reasons
@@ -177,9 +177,9 @@ class Links:
 
     def label(self, class_id: str) -> str:
         """The shortest name that is clear on this page."""
-        card = self.site.index.cards.get(class_id)
+        card = self.site.graph.cards.get(class_id)
         if card is None:
-            known = self.site.index.outside.get(class_id)
+            known = self.site.graph.outside.get(class_id)
             return known.short_name if known and known.mro_complete else class_id
         if card.unit != self._unit or class_id not in self.site.cards:
             return card.public_name
@@ -204,7 +204,7 @@ class Links:
 
     def to_classes(self, class_ids: Iterable[str], limit: int = MAX_LINKS) -> list[str]:
         """Sorted by name, without repeats, and without the classes that pages leave out."""
-        shown, known = self.site.cards, self.site.index.cards
+        shown, known = self.site.cards, self.site.graph.cards
         links = [self.to_class(i) for i in set(class_ids) if i in shown or i not in known]
         return capped(sorted(links, key=_by_label) if len(links) > 1 else links, limit)
 

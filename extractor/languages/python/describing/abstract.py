@@ -4,7 +4,7 @@ from extractor.languages.python.describing.members import Members, definitions, 
 from extractor.languages.python.ledger import Function
 from extractor.languages.python.matchers import shape_of
 from extractor.languages.python.resolving import ancestry
-from extractor.languages.python.resolving.objects import Class, Func, PyClass
+from extractor.languages.python.resolving.objects import Class, PyClass, PyFunction
 from extractor.languages.python.resolving.values import Outside
 
 # Each option of a dataclass, its default, and the methods that it writes.
@@ -68,7 +68,7 @@ def _defined_names(cls: PyClass) -> set[str]:
     if shape.kind == "namedtuple" or "slots" in shape.flags:
         names.update([slot.name for slot in shape.slots.values() if slot.real])
     if shape.kind == "dataclass":
-        options = next((mark.arguments.named for mark in cls.marks.values()), cls.keywords)
+        options = next((mark.arguments.named for mark in cls.decorations.values()), cls.keywords)
         for option, default, methods in _GENERATED:
             if options[option].get() is True if option in options else default:
                 names.update(methods)
@@ -91,7 +91,7 @@ def _abstract_parts(cls: PyClass, name: str) -> set[str]:
     return parts
 
 
-def _accessor(function: Func) -> str:
+def _accessor(function: PyFunction) -> str:
     for each in function.node.decorators if isinstance(function.node, Function) else ():
         if isinstance(each, str) and each.endswith((".getter", ".setter", ".deleter")):
             return each

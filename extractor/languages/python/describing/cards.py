@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from extractor.languages.python.describing.abstract import AbstractMethods, are_enforced
 from extractor.languages.python.describing.members import Members, visibility
 from extractor.languages.python.describing.public import PublicNames
-from extractor.languages.python.describing.register import ERROR_ROOT, Entry, Register
+from extractor.languages.python.describing.registry import ERROR_ROOT, Entry, Registry
 from extractor.languages.python.describing.uses import Uses
 from extractor.languages.python.describing.variants import variants
 from extractor.languages.python.docstrings import summary
@@ -22,18 +22,18 @@ from extractor.model.tree import Gap, GapKind
 
 
 class Cards:
-    def __init__(self, program: Program, register: Register, uses: Uses) -> None:
+    def __init__(self, program: Program, registry: Registry, uses: Uses) -> None:
         self.gaps: list[Gap] = []
-        self._register, self._uses = register, uses
-        self._members = Members(lambda cls: register.refer(cls)[0])
+        self._registry, self._uses = registry, uses
+        self._members = Members(lambda cls: registry.refer(cls)[0])
         self._abstract = AbstractMethods(self._members)
-        self._public = PublicNames(program, register)
+        self._public = PublicNames(program, registry)
         self._nested: dict[Entry | None, set[str]] = defaultdict(set)
-        for entry in register.entries.values():
+        for entry in registry.entries.values():
             self._nested[entry.outer].add(entry.name.rpartition(".")[2])
 
     def card(self, entry: Entry) -> Card:
-        cls, module, refer = entry.cls, entry.module, self._register.refer
+        cls, module, refer = entry.cls, entry.module, self._registry.refer
         assert module.file
         lineage, shape = ancestry.lineage(cls), shape_of(cls)
         inherited = ancestry.inherited(cls)
@@ -96,7 +96,7 @@ class Cards:
             methods=self._members.methods(cls, inherited, entry.place),
             to_implement=to_implement,
             guard=entry.place.branch.guard or None,
-            variants=variants(entry, self._register, self._members),
+            variants=variants(entry, self._registry, self._members),
             uses=self._uses.of_class(cls, self._members.functions(cls).items()),
         )
 

@@ -6,14 +6,14 @@ from msgspec.structs import replace
 
 from extractor.languages.python.ledger import Call, ClassStatement, Function, Lambda
 from extractor.languages.python.matchers.base import CLASS_VAR, outermost_type
-from extractor.languages.python.resolving.objects import Class, Func, PyClass, name_of
+from extractor.languages.python.resolving.modifiers import MODIFIERS_OF, modifiers_given_by
+from extractor.languages.python.resolving.objects import Class, PyClass, PyFunction, name_of
 from extractor.languages.python.resolving.scopes import Binding, Place, Scope, mangled, value_of
-from extractor.languages.python.resolving.sorts import SORT_OF, sorts_given_by
 from extractor.languages.python.resolving.values import Outside, Value, as_seq, outcomes
 from extractor.languages.python.spelling import spell
-from extractor.model.cards import Attribute, Method, Sort, Visibility
+from extractor.model.cards import Attribute, Method, Modifier, Visibility
 
-_SORTS: tuple[Sort, ...] = ("abstract", "async", "class", "property", "static")
+_MODIFIERS: tuple[Modifier, ...] = ("abstract", "async", "class", "property", "static")
 _MACHINERY = frozenset(
     [
         "__doc__",
@@ -38,9 +38,9 @@ class Members:
 
     def __init__(self, name_of: Callable[[Class], str]) -> None:
         self._name_of = name_of
-        self._functions: dict[PyClass, dict[str, Func]] = {}
+        self._functions: dict[PyClass, dict[str, PyFunction]] = {}
 
-    def functions(self, cls: PyClass) -> dict[str, Func]:
+    def functions(self, cls: PyClass) -> dict[str, PyFunction]:
         if cls not in self._functions:
             scope = cls.body()
             found = {key: _function_in(choices[0], scope) for key, choices in scope.current.items()}
@@ -55,7 +55,7 @@ class Members:
     ) -> tuple[Method, ...]:
         """A line is one of `home`'s file, even if a factory elsewhere made the class."""
         found = []
-        scope, root = cls.body(), cls.place.machine.library.object
+        scope, root = cls.body(), cls.place.interpreter.library.object
         for name, function in self.functions(cls).items():
             has_several = len(scope.history[name]) > 1 or "overload" in function.sorts
             earlier = (
@@ -74,7 +74,7 @@ class Members:
                     name,
                     visibility(name),
                     node.signature,
-                    tuple([sort for sort in _SORTS if sort in function.sorts])
+                    tuple([sort for sort in _MODIFIERS if sort in function.sorts])
                     if function.sorts
                     else (),
                     node.summary if isinstance(node, Function) else "",
@@ -126,18 +126,18 @@ class Members:
                 yield Attribute(key, "class" if on_class else "instance", visibility(key), declared)
 
 
-def _function_in(binding: Binding, scope: Scope) -> Func | None:
+def _function_in(binding: Binding, scope: Scope) -> PyFunction | None:
     step, expr = binding.step, binding.value.expr
     if type(step) is Function and not step.decorators:
         value = binding.value.get()
-        return value if type(value) is Func else None
+        return value if type(value) is PyFunction else None
     if isinstance(step, ClassStatement):
         return None
     if isinstance(expr, Call) and expr.arguments and isinstance(expr.arguments[0], (str, Lambda)):
         # `name = wrap(method)` is that method, whatever the wrapper returns.
         inner = binding.place.evaluate(expr.arguments[0])
-        if isinstance(inner, Func):
-            sorts = sorts_given_by(expr.callee, binding.place)
+        if isinstance(inner, PyFunction):
+            sorts = modifiers_given_by(expr.callee, binding.place)
             wrapper = binding.place.evaluate(expr.callee)
             makes_object = isinstance(wrapper, PyClass) or (
                 isinstance(wrapper, Outside) and wrapper.mro
@@ -149,7 +149,7 @@ def _function_in(binding: Binding, scope: Scope) -> Func | None:
     if isinstance(expr, Call) and not _may_return_function(binding.place.evaluate(expr.callee)):
         return None
     value = outcomes(binding.value.get())[0]
-    if not isinstance(value, Func):
+    if not isinstance(value, PyFunction):
         return None
     if "accessor" in value.sorts:  # The getter tells the type and the purpose.
         for getter in definitions(scope, scope.key(binding.name)):
@@ -159,13 +159,13 @@ def _function_in(binding: Binding, scope: Scope) -> Func | None:
 
 
 def _may_return_function(callee: Value) -> bool:
-    if isinstance(callee, Func):
+    if isinstance(callee, PyFunction):
         body = callee.node.body
         return isinstance(body, tuple) and any(type(step) is Function for step in body)
-    return name_of(callee) in SORT_OF
+    return name_of(callee) in MODIFIERS_OF
 
 
-def definitions(scope: Scope, key: str) -> list[Func]:
+def definitions(scope: Scope, key: str) -> list[PyFunction]:
     """Each `def` of a name that has several, such as overloads or a property's parts."""
     entries = scope.history.get(key, ())
     bindings = dict.fromkeys(binding for _, choices in entries for binding in choices)
@@ -174,7 +174,7 @@ def definitions(scope: Scope, key: str) -> list[Func]:
         for each in bindings
         if isinstance(each.step, Function) and each.place.branch.state != "dead"
     ]
-    return [value for value in values if isinstance(value, Func)]
+    return [value for value in values if isinstance(value, PyFunction)]
 
 
 def _declared(scope: Scope, functions: Collection[str]) -> Iterator[Attribute]:

@@ -1,9 +1,9 @@
 """The record of each module."""
 
 from extractor.languages.python import ledger
-from extractor.languages.python.describing.register import Register
+from extractor.languages.python.describing.registry import Registry
 from extractor.languages.python.describing.uses import Uses
-from extractor.languages.python.resolving.names import held, submodule_of
+from extractor.languages.python.resolving.names import bindings_in, submodule_of
 from extractor.languages.python.resolving.objects import name_of
 from extractor.languages.python.resolving.program import Program
 from extractor.languages.python.resolving.scopes import PyModule, value_of
@@ -11,7 +11,7 @@ from extractor.languages.python.resolving.values import Value, as_seq
 from extractor.model.tree import Import, Module
 
 
-def module_record(module: PyModule, program: Program, register: Register, uses: Uses) -> Module:
+def module_record(module: PyModule, program: Program, registry: Registry, uses: Uses) -> Module:
     file, facts, scope = module.file, module.ledger, module.scope
     assert file and facts
     bound = scope.current
@@ -31,7 +31,7 @@ def module_record(module: PyModule, program: Program, register: Register, uses: 
         parents=tuple(p.file.path for p in program.finder.packages_of(module) if p.file),
         imports=tuple(sorted(_imports(module, facts), key=lambda each: (each.line, each.name))),
         uses=uses.of_module(module),
-        inactive=tuple(sorted(register.inactive[module], key=lambda each: each.line)),
+        inactive=tuple(sorted(registry.inactive[module], key=lambda each: each.line)),
     )
 
 
@@ -56,7 +56,7 @@ def _imports(module: PyModule, facts: ledger.Ledger) -> list[Import]:
 
 def _sources(step: ledger.Import, importer: PyModule) -> list[tuple[Value, str | None]]:
     """The modules that it loads, each with any name that may be a further submodule."""
-    source = importer.machine.find(step.module, importer)
+    source = importer.interpreter.find(step.module, importer)
     if step.name is None or not isinstance(source, PyModule):
         return [(source, None if step.name == "*" else step.name)]
     if not source.is_package:
@@ -68,7 +68,7 @@ def _sources(step: ledger.Import, importer: PyModule) -> list[tuple[Value, str |
         return [(each, None) for each in (source, *loaded) if each]
     if submodule := _submodule(source, step.name, importer):
         return [(submodule, None)]
-    is_bound = source is not importer and held(source.run(), step.name)
+    is_bound = source is not importer and bindings_in(source.run(), step.name)
     return [(source, None if is_bound else step.name)]
 
 

@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
-from extractor.languages.python.describing.register import Entry, Register
+from extractor.languages.python.describing.registry import Entry, Registry
 from extractor.languages.python.ledger import Import
-from extractor.languages.python.resolving.names import held
+from extractor.languages.python.resolving.names import bindings_in
 from extractor.languages.python.resolving.objects import PyClass
 from extractor.languages.python.resolving.program import Program
 from extractor.languages.python.resolving.scopes import PyModule, value_of
@@ -13,7 +13,7 @@ from extractor.languages.python.resolving.scopes import PyModule, value_of
 class PublicNames:
     """A package offers what it imports from within itself. Any module offers its `__all__`."""
 
-    def __init__(self, program: Program, register: Register) -> None:
+    def __init__(self, program: Program, registry: Registry) -> None:
         self._program = program
         self._offers: dict[PyClass, list[str]] = defaultdict(list)
         for module in program.modules:
@@ -25,9 +25,9 @@ class PublicNames:
                 if isinstance(step, Import) and (step.alias == step.name or module.is_package):
                     names.append(name)
             for name in names:
-                choices = held(module.scope, name) or lazy.get(name, ())
+                choices = bindings_in(module.scope, name) or lazy.get(name, ())
                 cls = value_of(choices) if choices and exports.include(name) else None
-                entry = register.entries.get(cls) if isinstance(cls, PyClass) else None
+                entry = registry.entries.get(cls) if isinstance(cls, PyClass) else None
                 if entry and _may_offer(module, entry, is_listed=name in exports.listed):
                     self._offers[entry.cls].append(f"{module.name}.{name}")
 
@@ -40,7 +40,7 @@ class PublicNames:
             for package in self._program.finder.packages_of(entry.module):
                 scope = package.run()
                 if scope.stars and self._program.stars.exports(package).include(own):
-                    choices = held(scope, own)
+                    choices = bindings_in(scope, own)
                     if choices and value_of(choices) is entry.cls:
                         paths.append(f"{package.name}.{own}")
         return min(

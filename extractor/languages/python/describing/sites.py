@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from extractor.languages.python.describing.register import Register
+from extractor.languages.python.describing.registry import Registry
 from extractor.languages.python.describing.uses import CallSite
 from extractor.languages.python.ledger import Call, Const, Display, Function
 from extractor.languages.python.matchers import maker_for
 from extractor.languages.python.matchers.six import Six
-from extractor.languages.python.resolving.calls import new_classes, survey
-from extractor.languages.python.resolving.objects import Func, PyClass, name_of
+from extractor.languages.python.resolving.calls import new_classes, run_with_unknown_arguments
+from extractor.languages.python.resolving.objects import PyClass, PyFunction, name_of
 from extractor.languages.python.resolving.program import Program
 from extractor.languages.python.resolving.scopes import Binding, PyModule
 from extractor.languages.python.resolving.values import Outside, Partial, Value, outcomes
@@ -17,12 +17,12 @@ from extractor.model.tree import Gap, GapKind
 _C_TYPES = ("ctypes.POINTER", "ctypes.CFUNCTYPE", "ctypes.PYFUNCTYPE", "ctypes.WINFUNCTYPE")
 
 
-def gaps_of_sites(program: Program, register: Register, calls: Sequence[CallSite]) -> Iterator[Gap]:
-    entries = register.entries.values()
-    rivals = [c for e in entries for b in e.rivals for c in outcomes(b.value.get())]
+def gaps_of_sites(program: Program, registry: Registry, calls: Sequence[CallSite]) -> Iterator[Gap]:
+    entries = registry.entries.values()
+    other_branches = [c for e in entries for b in e.other_branches for c in outcomes(b.value.get())]
     carded = {(entry.module, entry.place.line) for entry in entries}
-    carded |= _lines_behind([*register.entries, *rivals])
-    carded -= _lines_behind(register.dropped)
+    carded |= _lines_behind([*registry.entries, *other_branches])
+    carded -= _lines_behind(registry.dropped)
     carded -= {(module, line) for module in program.modules for line in module.open_lines}
     for site in calls:
         module, line = site.place.scope.module, site.reference.line
@@ -30,7 +30,7 @@ def gaps_of_sites(program: Program, register: Register, calls: Sequence[CallSite
             yield Gap(module.file.path, line, f"`{site.reference.name}(…)` {cause}", "no-card")
     for module in program.modules:
         assert module.file and module.ledger
-        for loss in module.ledger.losses:
+        for loss in module.ledger.unread:
             kind: GapKind = "unreadable" if loss.may_hide_class else "lost-statement"
             yield Gap(module.file.path, loss.line, loss.reason, kind)
         for name, (binding, *_) in module.scope.current.items():
@@ -67,10 +67,14 @@ def _cause(site: CallSite) -> str | None:
             return None  # A metaclass at work on a class that is declared elsewhere.
         if maker := maker_for(callee, 3, site.place):
             return None if isinstance(maker, Six) else f"makes a class {when}"
-        node = callee.node if isinstance(callee, Func) else None
+        node = callee.node if isinstance(callee, PyFunction) else None
         if isinstance(node, Function) and node.declares and node.reaches_out:
             return f"makes a class {when}"
-        made = new_classes(survey(callee)) if isinstance(callee, Func) else []
+        made = (
+            new_classes(run_with_unknown_arguments(callee))
+            if isinstance(callee, PyFunction)
+            else []
+        )
         # A class statement in a function has its own card, which stands for every call.
         if made and not (site.in_function and made[0].statement):
             return f"makes a class {when}"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from extractor.languages.python.annotations import parameter_names, type_names
-from extractor.languages.python.describing.register import ERROR_ROOT, Register
+from extractor.languages.python.describing.registry import ERROR_ROOT, Registry
 from extractor.languages.python.ledger import (
     ClassStatement,
     Function,
@@ -15,7 +15,7 @@ from extractor.languages.python.ledger import (
 from extractor.languages.python.resolving import ancestry
 from extractor.languages.python.resolving.attributes import attribute_chain
 from extractor.languages.python.resolving.names import bindings_of, look_up, typed_bindings_of
-from extractor.languages.python.resolving.objects import Class, Func, PyClass, name_of
+from extractor.languages.python.resolving.objects import Class, PyClass, PyFunction, name_of
 from extractor.languages.python.resolving.scopes import Place, PyModule, Scope, value_of
 from extractor.languages.python.resolving.statements import imported
 from extractor.languages.python.resolving.values import Alias, Outside, Seq, Value, outcomes
@@ -41,14 +41,16 @@ class _Meaning(NamedTuple):
 
 
 class Uses:
-    def __init__(self, register: Register) -> None:
+    def __init__(self, registry: Registry) -> None:
         self.calls: list[CallSite] = []
-        self._register = register
+        self._registry = registry
         self._type_parameters: dict[Scope, set[str]] = {}
         self._values: dict[tuple[Scope, str, bool], Value] = {}
         self._meanings: dict[tuple[Scope, str, UseKind], _Meaning] = {}
 
-    def of_class(self, cls: PyClass, functions: Iterable[tuple[str, Func]]) -> tuple[Use, ...]:
+    def of_class(
+        self, cls: PyClass, functions: Iterable[tuple[str, PyFunction]]
+    ) -> tuple[Use, ...]:
         """`functions` are its methods, which may be written elsewhere."""
         scope = cls.body()
         if cls.statement and cls.statement.type_parameters:
@@ -64,7 +66,7 @@ class Uses:
             for key, (expr, place) in scope.annotations.items():
                 notes = [Reference("holds", name, place.line, key) for name in type_names(expr)]
                 found += self._of_block(notes, place.scope)
-        own_id = self._register.refer(cls)[1]
+        own_id = self._registry.refer(cls)[1]
         return tuple(dict.fromkeys(use for use in found if use.id != own_id))
 
     def of_module(self, module: PyModule) -> tuple[Use, ...]:
@@ -118,16 +120,16 @@ class Uses:
         return found
 
     def _meaning(self, value: Value, name: str, scope: Scope, kind: UseKind) -> _Meaning:
-        register = self._register
+        registry = self._registry
         classes = _classes_in(value, kind == "catches")
         if not classes and kind in _IN_ANNOTATIONS:
             classes = self._behind_alias(name, scope, set())
         is_thrown = kind in ("raises", "catches")
-        known = [c for c in classes if c in register.entries or (is_thrown and _may_be_error(c))]
+        known = [c for c in classes if c in registry.entries or (is_thrown and _may_be_error(c))]
         may_make = kind == "constructs" and (
-            register.factories.may_make(value, scope.end()) or name_of(value) == "builtins.exec"
+            registry.factories.may_make(value, scope.end()) or name_of(value) == "builtins.exec"
         )
-        return _Meaning([register.refer(cls) for cls in known], value if may_make else None)
+        return _Meaning([registry.refer(cls) for cls in known], value if may_make else None)
 
     def _value(self, name: str, scope: Scope, typed: bool) -> Value:
         first, _, rest = name.partition(".")
@@ -150,7 +152,7 @@ class Uses:
             return value_of(choices)
         choices = typed_bindings_of(name, scope.end()) if typed else ()
         value = value_of(choices) if choices else None
-        is_carded = isinstance(value, PyModule) or value in self._register.entries
+        is_carded = isinstance(value, PyModule) or value in self._registry.entries
         return value if is_carded else look_up(name, scope.end())
 
     def _behind_alias(self, name: str, scope: Scope, seen: set[tuple[Scope, str]]) -> list[Class]:
@@ -163,7 +165,7 @@ class Uses:
             return []
         step, place, expr = choices[0].step, choices[0].place, choices[0].value.expr
         if isinstance(step, Import) and step.name:
-            source = place.machine.find(step.module, place.scope.module)
+            source = place.interpreter.find(step.module, place.scope.module)
             if isinstance(source, PyModule) and source.file:
                 return self._behind_alias(step.name, source.scope, seen)
         if not isinstance(expr, Operation) or place.scope.kind == "class":

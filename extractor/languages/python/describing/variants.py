@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from extractor.languages.python.describing.members import Members
-from extractor.languages.python.describing.register import Entry, Register
+from extractor.languages.python.describing.registry import Entry, Registry
 from extractor.languages.python.ledger import Operation
 from extractor.languages.python.resolving import ancestry
 from extractor.languages.python.resolving.names import bindings_of
@@ -15,9 +15,9 @@ from extractor.model.cards import Variant
 _FIRST_GUESS = "no other branch runs"
 
 
-def variants(entry: Entry, register: Register, members: Members) -> tuple[Variant, ...]:
+def variants(entry: Entry, registry: Registry, members: Members) -> tuple[Variant, ...]:
     def names(classes: Sequence[Class]) -> tuple[str, ...]:
-        entries = register.entries
+        entries = registry.entries
         known = [
             entries[c].name if isinstance(c, PyClass) and c in entries else name_of(c)
             for c in classes
@@ -25,7 +25,7 @@ def variants(entry: Entry, register: Register, members: Members) -> tuple[Varian
         return tuple(name for name in known if name != "builtins.object")
 
     found = []
-    for binding in entry.rivals:
+    for binding in entry.other_branches:
         branch = binding.place.branch
         for cls in outcomes(binding.value.get()):
             if isinstance(cls, PyClass) and cls is not entry.cls:

@@ -37,7 +37,7 @@ MAKER_WORDS = frozenset(name.rpartition(".")[2] for each in MATCHERS for name in
 
 def maker_for(callee: Value, count: int, place: Place) -> Matcher | None:
     """The matcher of a call with `count` arguments."""
-    key, memo = (callee, min(count, 3)), place.machine.makers
+    key, memo = (callee, min(count, 3)), place.interpreter.makers
     if key not in memo:
         name, memo[key] = name_of(callee), None
         for matcher in MATCHERS:

@@ -7,15 +7,21 @@ from extractor.languages.python.matchers.base import (
     ShapeOf,
     annotate,
     annotated,
-    built,
+    build_class,
     default_of,
+    field_rows,
     flags_in,
-    plain_heir,
-    rows,
+    inherited_shape,
     specifier,
 )
 from extractor.languages.python.resolving import ancestry
-from extractor.languages.python.resolving.objects import Func, PyClass, Shape, Slot, name_of
+from extractor.languages.python.resolving.objects import (
+    FieldSpec,
+    PyClass,
+    PyFunction,
+    Shape,
+    name_of,
+)
 from extractor.languages.python.resolving.scopes import Place
 from extractor.languages.python.resolving.values import Arguments, Map, Partial, Seq, Value, ready
 
@@ -36,15 +42,15 @@ class Attrs(Matcher):
     def make(self, callee: Value, arguments: Arguments, place: Place) -> Value:
         bases = arguments.get(2, "bases") or ready(Seq((), open=arguments.open))
         namespace = arguments.value(3, "class_body", default=None) or Map({})
-        cls = built(arguments.value(0, "name"), "make-class-call", place, bases, namespace)
-        for name, more in rows(arguments.value(1, "attrs")):
+        cls = build_class(arguments.value(0, "name"), "make-class-call", place, bases, namespace)
+        for name, more in field_rows(arguments.value(1, "attrs")):
             annotate(cls, name, None, *more[:1])
-        cls.marks[Attrs] = Partial(callee, arguments)
+        cls.decorations[Attrs] = Partial(callee, arguments)
         return cls
 
     def shape(self, cls: PyClass, shape_of: ShapeOf) -> Shape | None:
-        if not (mark := cls.marks.get(Attrs)):
-            return plain_heir(cls, shape_of, Attrs)
+        if not (mark := cls.decorations.get(Attrs)):
+            return inherited_shape(cls, shape_of, Attrs)
         word = name_of(mark.callee).rpartition(".")[2]
         by_mro = mark.arguments.value(None, "collect_by_mro", default=word in _MODERN) is True
         slots = _inherited_slots(cls, shape_of, by_mro=by_mro)
@@ -54,10 +60,10 @@ class Attrs(Matcher):
         return Shape("dataclass", slots, flags, Attrs)
 
 
-def _inherited_slots(cls: PyClass, shape_of: ShapeOf, *, by_mro: bool) -> dict[str, Slot]:
+def _inherited_slots(cls: PyClass, shape_of: ShapeOf, *, by_mro: bool) -> dict[str, FieldSpec]:
     """`define` puts the farthest ancestor's first, and `attr.s` all that the nearest has."""
     ancestors = [each for each in ancestry.mro(cls)[1:] if isinstance(each, PyClass)]
-    slots: dict[str, Slot] = {}
+    slots: dict[str, FieldSpec] = {}
     for ancestor in reversed(ancestors) if by_mro else ancestors:
         if (shape := shape_of(ancestor)).family is Attrs:
             for name, slot in shape.slots.items():
@@ -69,9 +75,11 @@ def _inherited_slots(cls: PyClass, shape_of: ShapeOf, *, by_mro: bool) -> dict[s
     return slots
 
 
-def _own_slots(cls: PyClass, word: str, options: Arguments) -> dict[str, Slot]:
+def _own_slots(cls: PyClass, word: str, options: Arguments) -> dict[str, FieldSpec]:
     if (these := options.value(None, "these", default=None)) is not None:
-        return {name: Slot(name, cls) for name, _ in rows(these) if isinstance(name, str)}
+        return {
+            name: FieldSpec(name, cls) for name, _ in field_rows(these) if isinstance(name, str)
+        }
     typed = {slot.name: slot for slot, outermost in annotated(cls) if outermost != CLASS_VAR}
     specified = [name for name in cls.body().current if _is_specified(cls, name)]
     by_annotation = word in ("dataclass", "make_class") or (
@@ -80,7 +88,8 @@ def _own_slots(cls: PyClass, word: str, options: Arguments) -> dict[str, Slot]:
     if options.value(None, "auto_attribs", default=by_annotation) is True:
         return typed
     return {
-        name: typed.get(name) or Slot(name, cls, None, default_of(cls, name)) for name in specified
+        name: typed.get(name) or FieldSpec(name, cls, None, default_of(cls, name))
+        for name in specified
     }
 
 
@@ -96,7 +105,7 @@ def _makes_field(callee: Value, depth: int) -> bool:
     """`attr.ib`, a partial of it, or a helper that calls it."""
     if isinstance(callee, Partial):
         return _makes_field(callee.callee, depth)
-    if not isinstance(callee, Func) or not depth:
+    if not isinstance(callee, PyFunction) or not depth:
         return name_of(callee) in _FIELD_MAKERS
     node, around = callee.node, callee.place.scope.end()
     if not isinstance(node, Function):

@@ -6,7 +6,7 @@ from typing import TypeAlias
 from extractor.languages.python.ledger import Call, Const, Expr, Operation
 from extractor.languages.python.resolving import ancestry
 from extractor.languages.python.resolving.builtins import contents
-from extractor.languages.python.resolving.objects import PyClass, Shape, Slot, name_of
+from extractor.languages.python.resolving.objects import FieldSpec, PyClass, Shape, name_of
 from extractor.languages.python.resolving.scopes import END, Annotation, Binding, Place
 from extractor.languages.python.resolving.values import (
     UNKNOWN,
@@ -56,7 +56,7 @@ class Matcher:
         cls = arguments.positional[-1].get() if arguments.positional else None
         if not isinstance(cls, PyClass):
             return Partial(callee, arguments) if cls is None or isinstance(cls, str) else UNKNOWN
-        cls.marks[type(self)] = Partial(callee, arguments)
+        cls.decorations[type(self)] = Partial(callee, arguments)
         if cls.statement:
             cls.form = self.form
         return cls
@@ -66,7 +66,7 @@ class Matcher:
         return None
 
 
-def built(
+def build_class(
     name: Value, form: str, place: Place, bases: Lazy | Seq, namespace: Value = EMPTY
 ) -> PyClass:
     """A class that has no statement."""
@@ -86,10 +86,10 @@ def built(
 
 
 def named(place: Place, *names: str) -> Seq:
-    return tuple_of(map(place.machine.library.get, names))
+    return tuple_of(map(place.interpreter.library.get, names))
 
 
-def rows(spec: Value) -> Iterator[tuple[Value, tuple[Lazy, ...]]]:
+def field_rows(spec: Value) -> Iterator[tuple[Value, tuple[Lazy, ...]]]:
     """The names in `"a, b"`, `["a", ("b", int)]` or `{"b": int}`, each with what goes with it."""
     if isinstance(spec, str):
         yield from ((name, ()) for name in spec.replace(",", " ").split())
@@ -121,12 +121,14 @@ def annotate(cls: PyClass, name: Value, declared: Lazy | None, default: Lazy | N
         scope.write(name, (Binding(name, default, cls.place),))
 
 
-def annotated(cls: PyClass) -> Iterator[tuple[Slot, str]]:
+def annotated(cls: PyClass) -> Iterator[tuple[FieldSpec, str]]:
     """Its own annotations, each with the qualified name of the outermost type."""
     scope = cls.body()
     for name, (expr, place) in scope.annotations.items():
         if place.branch.is_live:
-            slot = Slot(name, cls, None if expr is None else spell(expr), default_of(cls, name))
+            slot = FieldSpec(
+                name, cls, None if expr is None else spell(expr), default_of(cls, name)
+            )
             yield slot, outermost_type(expr, place)
 
 
@@ -169,7 +171,7 @@ def default_of(cls: PyClass, name: str) -> str | None:
     return None if expr is None else spell(expr)
 
 
-def plain_heir(cls: PyClass, shape_of: ShapeOf, family: type[Matcher]) -> Shape | None:
+def inherited_shape(cls: PyClass, shape_of: ShapeOf, family: type[Matcher]) -> Shape | None:
     """A subclass that is no record itself has the fields of the nearest ancestor that is."""
     parents = ancestry.bases(cls)
     for ancestor in parents if len(parents) == 1 else ancestry.mro(cls)[1:]:

@@ -1,6 +1,6 @@
 """The calls that `factories` in the config names."""
 
-from extractor.languages.python.matchers.base import Matcher, built
+from extractor.languages.python.matchers.base import Matcher, build_class
 from extractor.languages.python.resolving.attributes import attribute_chain
 from extractor.languages.python.resolving.constants import joined
 from extractor.languages.python.resolving.objects import name_of
@@ -33,11 +33,11 @@ class Configured(Matcher):
             if given and (value := given.get()) is not None:
                 bases = joined(bases, value if isinstance(value, Seq) else Seq((given,)))
         bases = joined(bases, tuple_of(_named(name, place) for name in factory.bases))
-        return built(arguments.value(int(is_method), "name"), "factory-call", place, bases)
+        return build_class(arguments.value(int(is_method), "name"), "factory-call", place, bases)
 
 
 def _factory(name: str, place: Place) -> Factory | None:
-    for factory in place.machine.config.factories:
+    for factory in place.interpreter.config.factories:
         if name == factory.function:
             return factory
         if name.rpartition(".")[2] == factory.function.rpartition(".")[2]:  # Re-exported?
@@ -50,9 +50,9 @@ def _factory(name: str, place: Place) -> Factory | None:
 def _named(dotted: str, place: Place) -> Value:
     parts, importer = dotted.split("."), place.scope.module
     if len(parts) == 1:
-        return place.machine.library.get(f"builtins.{dotted}")
+        return place.interpreter.library.get(f"builtins.{dotted}")
     for cut in range(len(parts) - 1, 0, -1):
-        value = place.machine.find(".".join(parts[:cut]), importer)
+        value = place.interpreter.find(".".join(parts[:cut]), importer)
         if isinstance(value, PyModule) or cut == 1:
             break
     return attribute_chain(value, parts[cut:], place)

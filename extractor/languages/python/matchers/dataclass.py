@@ -9,13 +9,20 @@ from extractor.languages.python.matchers.base import (
     ShapeOf,
     annotate,
     annotated,
-    built,
+    build_class,
+    field_rows,
     flags_in,
-    plain_heir,
-    rows,
+    inherited_shape,
 )
 from extractor.languages.python.resolving import ancestry
-from extractor.languages.python.resolving.objects import Class, Func, PyClass, Shape, Slot, name_of
+from extractor.languages.python.resolving.objects import (
+    Class,
+    FieldSpec,
+    PyClass,
+    PyFunction,
+    Shape,
+    name_of,
+)
 from extractor.languages.python.resolving.scopes import Place
 from extractor.languages.python.resolving.values import (
     Arguments,
@@ -43,17 +50,19 @@ class Dataclass(Matcher):
     def make(self, callee: Value, arguments: Arguments, place: Place) -> Value:
         bases = arguments.get(None, "bases") or ready(Seq((), open=arguments.open))
         namespace = arguments.value(None, "namespace", default=None) or Map({})
-        cls = built(arguments.value(0, "cls_name"), "make-dataclass-call", place, bases, namespace)
-        for name, more in rows(arguments.value(1, "fields")):
+        cls = build_class(
+            arguments.value(0, "cls_name"), "make-dataclass-call", place, bases, namespace
+        )
+        for name, more in field_rows(arguments.value(1, "fields")):
             annotate(cls, name, *(more[:2] or (None,)))
-        cls.marks[Dataclass] = Partial(callee, arguments)
+        cls.decorations[Dataclass] = Partial(callee, arguments)
         return cls
 
     def decorates(self, callee: Value, name: str) -> bool:
         return name in self.decorators or _transform_of(callee) is not None
 
     def shape(self, cls: PyClass, shape_of: ShapeOf) -> Shape | None:
-        if mark := cls.marks.get(Dataclass):
+        if mark := cls.decorations.get(Dataclass):
             options = {**(_transform_of(mark.callee) or {}), **mark.arguments.named}
         elif (defaults := _inherited_transform(cls)) is not None:
             options = {**defaults, **cls.keywords}
@@ -63,7 +72,7 @@ class Dataclass(Matcher):
             ):
                 options.setdefault("frozen", ready(True))
         else:
-            return plain_heir(cls, shape_of, Dataclass)
+            return inherited_shape(cls, shape_of, Dataclass)
         slots = _inherited_slots(cls, shape_of)
         for slot, outermost in annotated(cls):
             if outermost != "dataclasses.KW_ONLY":
@@ -74,13 +83,13 @@ class Dataclass(Matcher):
         return Shape("dataclass", slots, flags_in(options), Dataclass)
 
 
-def _inherited_slots(cls: PyClass, shape_of: ShapeOf) -> dict[str, Slot]:
+def _inherited_slots(cls: PyClass, shape_of: ShapeOf) -> dict[str, FieldSpec]:
     """The farthest ancestor's first. A sole base that is a dataclass has gathered them already."""
     ancestors = [each for each in ancestry.mro(cls)[1:] if isinstance(each, PyClass)]
     first = shape_of(ancestors[0]) if ancestors else Shape()
     if len(ancestry.bases(cls)) == 1 and first.family is Dataclass and first.kind == "dataclass":
         return dict(first.slots)
-    slots: dict[str, Slot] = {}
+    slots: dict[str, FieldSpec] = {}
     for ancestor in reversed(ancestors):
         if (shape := shape_of(ancestor)).family is Dataclass:
             slots |= shape.slots
@@ -105,7 +114,7 @@ def _inherited_transform(cls: PyClass) -> Mapping[str, Lazy] | None:
 
 def _transform_of(function: Value) -> Mapping[str, Lazy] | None:
     """Any one overload may carry the mark."""
-    if not isinstance(function, Func) or not isinstance(function.node, Function):
+    if not isinstance(function, PyFunction) or not isinstance(function.node, Function):
         return None
     for _, choices in function.place.scope.history.get(function.node.name, ()):
         if choices and isinstance(step := choices[0].step, Function):

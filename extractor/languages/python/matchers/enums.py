@@ -1,11 +1,23 @@
 """A class that descends from `Enum`, and `Enum("Colour", "RED GREEN")`."""
 
 from extractor.languages.python.ledger import Call, ClassStatement, Function
-from extractor.languages.python.matchers.base import Matcher, ShapeOf, built, default_of, rows
+from extractor.languages.python.matchers.base import (
+    Matcher,
+    ShapeOf,
+    build_class,
+    default_of,
+    field_rows,
+)
 from extractor.languages.python.resolving import ancestry
-from extractor.languages.python.resolving.objects import Func, PyClass, Shape, Slot, name_of
+from extractor.languages.python.resolving.modifiers import MODIFIERS_OF
+from extractor.languages.python.resolving.objects import (
+    FieldSpec,
+    PyClass,
+    PyFunction,
+    Shape,
+    name_of,
+)
 from extractor.languages.python.resolving.scopes import Binding, Place, value_of
-from extractor.languages.python.resolving.sorts import SORT_OF
 from extractor.languages.python.resolving.values import (
     UNKNOWN,
     Arguments,
@@ -30,21 +42,25 @@ class Enums(Matcher):
 
     def make(self, callee: Value, arguments: Arguments, place: Place) -> Value:
         spec = arguments.value(1, "names")
-        members = map_of((name, more[0] if more else ready(UNKNOWN)) for name, more in rows(spec))
+        members = map_of(
+            (name, more[0] if more else ready(UNKNOWN)) for name, more in field_rows(spec)
+        )
         mixed_in = arguments.get(None, "type")
         bases = Seq((mixed_in, ready(callee)) if mixed_in else (ready(callee),))
-        return built(arguments.value(0, "value"), "enum-call", place, bases, members)
+        return build_class(arguments.value(0, "value"), "enum-call", place, bases, members)
 
     def shape(self, cls: PyClass, shape_of: ShapeOf) -> Shape | None:
         if not ancestry.descends_from(cls, _ENUM):
             return None
-        slots = {name: Slot(name, cls, None, default_of(cls, name)) for name in _members(cls)}
+        slots = {name: FieldSpec(name, cls, None, default_of(cls, name)) for name in _members(cls)}
         return Shape("enum", slots)
 
 
 def _members(cls: PyClass) -> list[str]:
     own = cls.body().current
-    ignored = {name for name, _ in rows(value_of(own["_ignore_"]))} if "_ignore_" in own else set()
+    ignored = (
+        {name for name, _ in field_rows(value_of(own["_ignore_"]))} if "_ignore_" in own else set()
+    )
     return [
         name
         for name, (binding, *_) in own.items()
@@ -65,8 +81,10 @@ def _is_member(binding: Binding) -> bool:
     if names := {"enum.member", "enum.nonmember"}.intersection(map(name_of, values)):
         return "enum.member" in names
     if isinstance(step, ClassStatement):
-        return place.machine.library.minor <= _NESTED_CLASSES_ARE_MEMBERS_UNTIL
-    return not any(map(_makes_descriptor, values)) and not isinstance(binding.value.get(), Func)
+        return place.interpreter.library.minor <= _NESTED_CLASSES_ARE_MEMBERS_UNTIL
+    return not any(map(_makes_descriptor, values)) and not isinstance(
+        binding.value.get(), PyFunction
+    )
 
 
 def _makes_descriptor(callee: Value) -> bool:
@@ -74,4 +92,4 @@ def _makes_descriptor(callee: Value) -> bool:
         callee.body().at("__get__") or "__get__" in ancestry.inherited(callee)
     ):
         return True
-    return ancestry.descends_from(callee, SORT_OF)
+    return ancestry.descends_from(callee, MODIFIERS_OF)

@@ -7,9 +7,9 @@ from extractor.languages.python.matchers.base import (
     ShapeOf,
     annotate,
     annotated,
-    built,
+    build_class,
+    field_rows,
     named,
-    rows,
 )
 from extractor.languages.python.resolving import ancestry
 from extractor.languages.python.resolving.objects import PyClass, Shape
@@ -24,9 +24,9 @@ class NamedTuples(Matcher):
 
     def make(self, callee: Value, arguments: Arguments, place: Place) -> Value:
         bases = named(place, ancestry.NAMED_TUPLE)
-        cls = built(arguments.value(0, "typename"), "namedtuple-call", place, bases)
+        cls = build_class(arguments.value(0, "typename"), "namedtuple-call", place, bases)
         by_keyword = arguments.keywords(*_OPTIONS)
-        fields = list(rows(arguments.value(1, "field_names", "fields", default=by_keyword)))
+        fields = list(field_rows(arguments.value(1, "field_names", "fields", default=by_keyword)))
         defaults = as_seq(arguments.value(None, "defaults")).items
         renames = arguments.value(None, "rename") is True
         for at, (name, more) in enumerate(fields):
@@ -39,7 +39,7 @@ class NamedTuples(Matcher):
     def shape(self, cls: PyClass, shape_of: ShapeOf) -> Shape | None:
         if ancestry.NAMED_TUPLE in ancestry.lineage(cls).markers:
             return Shape("namedtuple", {slot.name: slot for slot, _ in annotated(cls)})
-        for parent in () if cls.marks else ancestry.bases(cls):
+        for parent in () if cls.decorations else ancestry.bases(cls):
             if not isinstance(parent, PyClass):
                 # The table of the standard library does not have the order of their fields.
                 if any("_asdict" in each.members for each in parent.mro):

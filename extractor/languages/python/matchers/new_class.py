@@ -1,8 +1,8 @@
 """`types.new_class("Name", (Base,), {"metaclass": Meta}, lambda ns: ns.update({...}))`."""
 
 from extractor.languages.python.ledger import Call, Lambda
-from extractor.languages.python.matchers.base import Matcher, built
-from extractor.languages.python.resolving.objects import Func
+from extractor.languages.python.matchers.base import Matcher, build_class
+from extractor.languages.python.resolving.objects import PyFunction
 from extractor.languages.python.resolving.scopes import Place
 from extractor.languages.python.resolving.values import (
     UNKNOWN,
@@ -21,7 +21,7 @@ class NewClass(Matcher):
     def make(self, callee: Value, arguments: Arguments, place: Place) -> Value:
         bases = arguments.get(1, "bases") or ready(Seq((), open=arguments.open))
         namespace = _filled_by(arguments.value(3, "exec_body", default=None))
-        cls = built(arguments.value(0, "name"), "new-class-call", place, bases, namespace)
+        cls = build_class(arguments.value(0, "name"), "new-class-call", place, bases, namespace)
         keywords = as_map(arguments.value(2, "kwds")).entries
         cls.keywords = {key: value for key, value in keywords.items() if isinstance(key, str)}
         return cls
@@ -31,7 +31,7 @@ def _filled_by(function: Value) -> Value:
     match function:
         case None:
             return Map({})
-        case Func(node=Lambda(parameters=(namespace,), body=body)):
+        case PyFunction(node=Lambda(parameters=(namespace,), body=body)):
             if isinstance(body, Call) and body.callee == f"{namespace.name}.update":
                 return function.place.evaluate(Call("dict", body.arguments, body.keywords))
             return UNKNOWN if isinstance(body, Call) else Map({})

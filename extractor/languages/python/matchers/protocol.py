@@ -8,4 +8,4 @@ from extractor.languages.python.resolving.objects import PyClass, Shape, name_of
 class Protocols(Matcher):
     def shape(self, cls: PyClass, shape_of: ShapeOf) -> Shape | None:
         is_protocol = ancestry.PROTOCOL in map(name_of, ancestry.bases(cls))
-        return Shape("protocol") if is_protocol and not cls.marks else None
+        return Shape("protocol") if is_protocol and not cls.decorations else None

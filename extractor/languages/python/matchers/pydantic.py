@@ -7,12 +7,12 @@ from extractor.languages.python.matchers.base import (
     ShapeOf,
     annotate,
     annotated,
-    built,
+    build_class,
     flags_in,
     named,
 )
 from extractor.languages.python.resolving import ancestry
-from extractor.languages.python.resolving.objects import PyClass, Shape, Slot, name_of
+from extractor.languages.python.resolving.objects import FieldSpec, PyClass, Shape, name_of
 from extractor.languages.python.resolving.scopes import Place
 from extractor.languages.python.resolving.values import (
     Arguments,
@@ -47,7 +47,7 @@ class Pydantic(Matcher):
         bases = named(place, "pydantic.BaseModel")
         if (given := arguments.get(None, "__base__")) and (base := given.get()) is not None:
             bases = base if isinstance(base, Seq) else Seq((given,))
-        cls = built(arguments.value(0), "create-model-call", place, bases)
+        cls = build_class(arguments.value(0), "create-model-call", place, bases)
         cls.body().open = arguments.open
         for name, item in arguments.named.items():
             if not name.startswith("_"):
@@ -60,7 +60,7 @@ class Pydantic(Matcher):
         return cls
 
     def shape(self, cls: PyClass, shape_of: ShapeOf) -> Shape | None:
-        if cls.marks or not ancestry.descends_from(cls, _MODELS):
+        if cls.decorations or not ancestry.descends_from(cls, _MODELS):
             return None
         slots = _inherited_slots(cls, shape_of) | _own_slots(cls)
         parents = [shape_of(p) for p in ancestry.bases(cls) if isinstance(p, PyClass)]
@@ -70,25 +70,25 @@ class Pydantic(Matcher):
         )
 
 
-def _inherited_slots(cls: PyClass, shape_of: ShapeOf) -> dict[str, Slot]:
+def _inherited_slots(cls: PyClass, shape_of: ShapeOf) -> dict[str, FieldSpec]:
     """Since version 2, the annotations of a plain mixin are fields too."""
     ancestors = [each for each in ancestry.mro(cls)[1:] if isinstance(each, PyClass)]
     if ancestors and len(ancestry.bases(cls)) == 1 and shape_of(ancestors[0]).family is Pydantic:
         return dict(shape_of(ancestors[0]).slots)
     takes_mixins = not ancestry.descends_from(cls, _VERSION_1)
-    slots: dict[str, Slot] = {}
+    slots: dict[str, FieldSpec] = {}
     for ancestor in reversed(ancestors):
         if takes_mixins or ancestry.descends_from(ancestor, _MODELS):
             slots |= _own_slots(ancestor)
     return slots
 
 
-def _own_slots(cls: PyClass) -> dict[str, Slot]:
+def _own_slots(cls: PyClass) -> dict[str, FieldSpec]:
     slots = {}
     for base in as_seq(cls.bases.get()).items:
         if name_of(ancestry.class_in(base.get())) in _ROOT_MODELS:
-            held = spell(base.expr.operands[-1]) if isinstance(base.expr, Operation) else None
-            slots["root"] = Slot("root", cls, held)
+            root_type = spell(base.expr.operands[-1]) if isinstance(base.expr, Operation) else None
+            slots["root"] = FieldSpec("root", cls, root_type)
     for slot, outermost in annotated(cls):
         is_shared = outermost == CLASS_VAR or (outermost == "typing.Final" and slot.default)
         if not is_shared and slot.name[:1] != "_" and slot.name != "model_config":

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from extractor.languages.python.matchers.base import Matcher, built
+from extractor.languages.python.matchers.base import Matcher, build_class
 from extractor.languages.python.resolving.ancestry import descends_from
 from extractor.languages.python.resolving.objects import name_of
 from extractor.languages.python.resolving.scopes import Place
@@ -25,11 +25,13 @@ class TypeCall(Matcher):
                 arguments.value(0),
                 replace(arguments, positional=arguments.positional[1:]),
             )
-        is_plain = callee is place.machine.library.get(_TYPE)
+        is_plain = callee is place.interpreter.library.get(_TYPE)
         if is_plain and len(arguments.positional) != 3 and not arguments.open:
             return UNKNOWN
         form = "type-call" if is_plain else "metaclass-call"
         bases = arguments.get(1, "bases") or ready(UNKNOWN)
-        cls = built(arguments.value(0, "name"), form, place, bases, arguments.value(2, "attrs"))
+        cls = build_class(
+            arguments.value(0, "name"), form, place, bases, arguments.value(2, "attrs")
+        )
         cls.keywords = {**arguments.named, "metaclass": ready(callee)}
         return cls

@@ -13,5 +13,5 @@ def read(data: bytes) -> Ledger:
     vocabulary = Vocabulary(source.lines)
     mark_functions(source.lines, vocabulary)
     spare(source.lines, vocabulary)
-    phrases, losses = parse(source, vocabulary)
-    return walk(source.lines, phrases, vocabulary, losses)
+    parsed_lines, unread = parse(source, vocabulary)
+    return walk(source.lines, parsed_lines, vocabulary, unread)

@@ -56,7 +56,7 @@ def operator_of(node: cst.CSTNode) -> str:
     return _OPERATORS[type(node).__name__.removesuffix("Assign")]
 
 
-class Phrase:
+class ParsedLine:
     """The tree of a line's shape, with the words that fill it. With no `words` it is literal."""
 
     __slots__ = ("_strings", "_words", "reads_strings", "tree")
@@ -291,4 +291,4 @@ def _within_string(text: str) -> Expr | None:
         raise
     except BaseException:  # A panic in its Rust core is no Exception.
         return None
-    return Phrase(tree).expression(tree)
+    return ParsedLine(tree).expression(tree)

@@ -10,9 +10,9 @@ from extractor.languages.python.ledger import (
     ClassStatement,
     Comprehension,
     Display,
-    Do,
     Exit,
     Expr,
+    ExpressionStatement,
     Function,
     If,
     Import,
@@ -133,7 +133,7 @@ class _Collector:
         match step:
             case Assign():
                 self._assignment(step)
-            case Do():
+            case ExpressionStatement():
                 self._calls(step.value)
             case Exit(keyword="raise", value=Call(callee=str() as raised) as call):
                 self._add("raises", raised)

@@ -16,21 +16,21 @@ from extractor.languages.python.ledger import (
     ClassStatement,
     Const,
     Display,
-    Do,
     Exit,
     Expr,
+    ExpressionStatement,
     Function,
     If,
     Import,
     Ledger,
     Loop,
-    Loss,
     Names,
     Operation,
     Step,
     Try,
+    UnreadStatement,
 )
-from extractor.languages.python.reading.expressions import Phrase, operator_of
+from extractor.languages.python.reading.expressions import ParsedLine, operator_of
 from extractor.languages.python.reading.lines import Line, statements, syntax_error
 from extractor.languages.python.reading.references import References, instance_attributes
 from extractor.languages.python.reading.sparing import Vocabulary
@@ -45,20 +45,24 @@ _NEVER_ALONE = frozenset(["@", "elif", "else", "except", "finally", "try"])
 
 def walk(
     lines: list[Line],
-    phrases: Mapping[Line, Phrase],
+    parsed_lines: Mapping[Line, ParsedLine],
     vocabulary: Vocabulary,
-    losses: Sequence[Loss],
+    unread: Sequence[UnreadStatement],
 ) -> Ledger:
-    walker = _Walker(phrases, vocabulary)
+    walker = _Walker(parsed_lines, vocabulary)
     doc, body = _docstring(walker.block(lines))
     references = walker.references.of_block(body)
     imports = tuple(walker.function_imports)
     changed = tuple(sorted(vocabulary.changed & vocabulary.shared))
-    return Ledger(body, summary(doc), cleaned(doc), references, imports, tuple(losses), changed)
+    return Ledger(body, summary(doc), cleaned(doc), references, imports, tuple(unread), changed)
 
 
 def _docstring(steps: tuple[Step, ...]) -> tuple[str, tuple[Step, ...]]:
-    if steps and type(first := steps[0]) is Do and type(text := first.value) is Const:
+    if (
+        steps
+        and type(first := steps[0]) is ExpressionStatement
+        and type(text := first.value) is Const
+    ):
         return (text.value, steps[1:]) if isinstance(text.value, str) else ("", steps)
     return "", steps
 
@@ -71,8 +75,8 @@ def _check_order(statement: list[Line]) -> None:
 
 
 class _Walker:
-    def __init__(self, phrases: Mapping[Line, Phrase], vocabulary: Vocabulary) -> None:
-        self._phrases = phrases
+    def __init__(self, parsed_lines: Mapping[Line, ParsedLine], vocabulary: Vocabulary) -> None:
+        self._parsed_lines = parsed_lines
         self._function_depth = 0
         self._keeps_values = True
         self.references = References(vocabulary)
@@ -81,11 +85,11 @@ class _Walker:
     def block(self, lines: list[Line]) -> tuple[Step, ...]:
         steps: list[Step] = []
         for statement in statements(lines):
-            phrase = self._phrases[statement[0]]
-            if len(statement) == 1 and type(phrase.tree) is cst.SimpleStatementLine:
-                phrase.reads_strings = self._keeps_values
-                for small in phrase.tree.body:
-                    steps += self._small(small, phrase, statement[0].number)
+            parsed = self._parsed_lines[statement[0]]
+            if len(statement) == 1 and type(parsed.tree) is cst.SimpleStatementLine:
+                parsed.reads_strings = self._keeps_values
+                for small in parsed.tree.body:
+                    steps += self._small(small, parsed, statement[0].number)
             else:
                 _check_order(statement)
                 steps += self._compound(statement)
@@ -95,22 +99,22 @@ class _Walker:
         """The block below a header, or what follows it on its line."""
         if line.block:
             return self.block(line.block)
-        phrase, smalls = self._phrases[line], getattr(node.body, "body", node.body)
-        return tuple([step for small in smalls for step in self._small(small, phrase, line.number)])
+        parsed, smalls = self._parsed_lines[line], getattr(node.body, "body", node.body)
+        return tuple([step for small in smalls for step in self._small(small, parsed, line.number)])
 
     def _clause(self, statement: list[Line], keyword: str) -> tuple[Step, ...]:
         """The body of its `try`, `else` or `finally`, each of which is parsed as an `else`."""
         for line in statement:
             if line.keyword == keyword:
-                return self._body(line, self._phrases[line].tree.orelse)
+                return self._body(line, self._parsed_lines[line].tree.orelse)
         return ()
 
     def _compound(self, statement: list[Line]) -> Sequence[Step]:
         line, last = statement[0], statement[-1]
-        phrase, at = self._phrases[line], line.number
-        node, read = phrase.tree, phrase.expression
+        parsed, at = self._parsed_lines[line], line.number
+        node, read = parsed.tree, parsed.expression
         if last.keyword in ("def", "class"):
-            marks = [self._phrases[each] for each in statement[:-1]]
+            marks = [self._parsed_lines[each] for each in statement[:-1]]
             decorators = tuple([m.expression(m.tree.decorators[0].decorator) for m in marks])
             return [(self._function if last.keyword == "def" else self._class)(last, decorators)]
         if line.keyword == "try":
@@ -131,16 +135,20 @@ class _Walker:
                 return [loop, *self._loop_else(statement)]
             case "With":
                 entered, body = (
-                    [_entered(i, phrase, at) for i in node.items],
+                    [_entered(i, parsed, at) for i in node.items],
                     self._body(line, node),
                 )
                 match entered:
-                    case [Do(value=Call(callee="suppress" | "contextlib.suppress") as call)]:
+                    case [
+                        ExpressionStatement(
+                            value=Call(callee="suppress" | "contextlib.suppress") as call
+                        )
+                    ]:
                         return [Try(at, body, (Arm(at, Display("tuple", call.arguments), ()),))]
                 return [*entered, *body]
             case "Match":
                 cases = tuple([self._case(each) for each in line.block])
-                return [Do(at, read(node.subject)), If(at, cases)]
+                return [ExpressionStatement(at, read(node.subject)), If(at, cases)]
         raise syntax_error("not valid Python", at)
 
     def _loop_else(self, statement: list[Line]) -> list[Step]:
@@ -148,53 +156,53 @@ class _Walker:
         return [If(at, (Arm(at, UNBROKEN, body),))] if body else []
 
     def _arm(self, line: Line) -> Arm:
-        phrase = self._phrases[line]
+        parsed = self._parsed_lines[line]
         if line.keyword == "else":
-            return Arm(line.number, None, self._body(line, phrase.tree.orelse))
-        return Arm(line.number, phrase.expression(phrase.tree.test), self._body(line, phrase.tree))
+            return Arm(line.number, None, self._body(line, parsed.tree.orelse))
+        return Arm(line.number, parsed.expression(parsed.tree.test), self._body(line, parsed.tree))
 
     def _handler(self, line: Line) -> Arm:
-        phrase, at = self._phrases[line], line.number
-        node = phrase.tree.handlers[0]
-        named = (Assign(at, (phrase.expression(node.name.name),), OPAQUE),) if node.name else ()
-        caught = phrase.expression(node.type) if node.type else None
+        parsed, at = self._parsed_lines[line], line.number
+        node = parsed.tree.handlers[0]
+        named = (Assign(at, (parsed.expression(node.name.name),), OPAQUE),) if node.name else ()
+        caught = parsed.expression(node.type) if node.type else None
         return Arm(at, caught, (*named, *self._body(line, node)))
 
     def _case(self, line: Line) -> Arm:
-        phrase, at = self._phrases[line], line.number
-        node = phrase.tree.cases[0]
-        names = map(phrase.name, _captures(node.pattern))
+        parsed, at = self._parsed_lines[line], line.number
+        node = parsed.tree.cases[0]
+        names = map(parsed.name, _captures(node.pattern))
         steps: list[Step] = [Assign(at, (name,), OPAQUE) for name in names if name != "_"]
         if node.guard:
-            steps.append(Do(at, phrase.expression(node.guard)))
+            steps.append(ExpressionStatement(at, parsed.expression(node.guard)))
         return Arm(at, Operation("case", (OPAQUE,)), (*steps, *self._body(line, node)))
 
-    def _small(self, node: Any, phrase: Phrase, at: int) -> Sequence[Step]:
-        read = phrase.expression
+    def _small(self, node: Any, parsed: ParsedLine, at: int) -> Sequence[Step]:
+        read = parsed.expression
         match type(node).__name__:
             case "Assign":
                 return [Assign(at, tuple([read(t.target) for t in node.targets]), read(node.value))]
             case "Expr":
-                return [Do(at, read(node.value))]
+                return [ExpressionStatement(at, read(node.value))]
             case "Return":
                 return [Exit(at, "return", node.value and read(node.value))]
             case "Raise":
-                cause = [Do(at, read(node.cause.item))] if node.cause else []
+                cause = [ExpressionStatement(at, read(node.cause.item))] if node.cause else []
                 return [*cause, Exit(at, "raise", node.exc and read(node.exc))]
             case "Import" | "ImportFrom" | "LazyImport" | "LazyImportFrom":
-                imports = _imports(node, phrase, at)
+                imports = _imports(node, parsed, at)
                 if self._function_depth:
                     self.function_imports += imports
                 return imports
             case "AnnAssign":
-                declared = phrase.annotation(node.annotation.annotation)
+                declared = parsed.annotation(node.annotation.annotation)
                 return [Assign(at, (read(node.target),), node.value and read(node.value), declared)]
             case "AugAssign":
                 target, value = read(node.target), read(node.value)
                 if isinstance(target, str) and "." not in target:
                     operation = Operation(operator_of(node.operator), (target, value))
                     return [Assign(at, (target,), operation)]
-                return [Do(at, Display("tuple", (target, value)))]
+                return [ExpressionStatement(at, Display("tuple", (target, value)))]
             case "Break":
                 return [Exit(at, "break")]
             case "Continue":
@@ -203,24 +211,26 @@ class _Walker:
                 gone = read(node.target)
                 names = gone.items if isinstance(gone, Display) else (gone,)
                 plain = tuple([name for name in names if isinstance(name, str) and "." not in name])
-                return [Do(at, gone), Names(at, "del", plain)]
+                return [ExpressionStatement(at, gone), Names(at, "del", plain)]
             case "Global":
-                return [Names(at, "global", tuple([phrase.name(item.name) for item in node.names]))]
+                return [Names(at, "global", tuple([parsed.name(item.name) for item in node.names]))]
             case "Assert":
-                return [Do(at, read(part)) for part in (node.test, node.msg) if part]
+                return [
+                    ExpressionStatement(at, read(part)) for part in (node.test, node.msg) if part
+                ]
             case "TypeAlias":
-                aliased = Operation("type", (phrase.annotation(node.value),))
-                return [Assign(at, (phrase.name(node.name),), aliased)]
+                aliased = Operation("type", (parsed.annotation(node.value),))
+                return [Assign(at, (parsed.name(node.name),), aliased)]
         return ()
 
     def _function(self, line: Line, decorators: tuple[Expr, ...]) -> Function:
-        phrase = self._phrases[line]
-        node = phrase.tree
-        declared, signature, annotations = phrase.parameters(node.params)
-        generic = _type_parameters(phrase) if node.type_parameters else ()
+        parsed = self._parsed_lines[line]
+        node = parsed.tree
+        declared, signature, annotations = parsed.parameters(node.params)
+        generic = _type_parameters(parsed) if node.type_parameters else ()
         if generic:
             signature = f"[{', '.join(generic)}]{signature}"
-        returns = phrase.annotation(node.returns.annotation) if node.returns else None
+        returns = parsed.annotation(node.returns.annotation) if node.returns else None
         if returns is not None:
             signature += f" -> {spell(returns, 120)}"
         known_imports, kept_values = len(self.function_imports), self._keeps_values
@@ -233,7 +243,7 @@ class _Walker:
         self._keeps_values = kept_values
         return Function(
             line.number,
-            phrase.name(node.name),
+            parsed.name(node.name),
             signature,
             summary(doc) if doc else "",
             self.references.of_function(line.number, declared, annotations, returns, body, generic),
@@ -248,33 +258,33 @@ class _Walker:
         )
 
     def _class(self, line: Line, decorators: tuple[Expr, ...]) -> ClassStatement:
-        phrase = self._phrases[line]
-        node = phrase.tree
-        bases, keywords = phrase.arguments([*node.bases, *node.keywords])
+        parsed = self._parsed_lines[line]
+        node = parsed.tree
+        bases, keywords = parsed.arguments([*node.bases, *node.keywords])
         doc, body = _docstring(self._body(line, node))
         return ClassStatement(
             line.number,
-            phrase.name(node.name),
+            parsed.name(node.name),
             bases,
             body,
             summary(doc),
             self.references.of_block(body, in_class=True),
             decorators,
             keywords,
-            _type_parameters(phrase) if node.type_parameters else (),
+            _type_parameters(parsed) if node.type_parameters else (),
         )
 
 
-def _entered(item: cst.WithItem, phrase: Phrase, at: int) -> Step:
-    manager = phrase.expression(item.item)
+def _entered(item: cst.WithItem, parsed: ParsedLine, at: int) -> Step:
+    manager = parsed.expression(item.item)
     if item.asname is None:
-        return Do(at, manager)
-    return Loop(at, phrase.expression(item.asname.name), Operation("with", (manager,)), ())
+        return ExpressionStatement(at, manager)
+    return Loop(at, parsed.expression(item.asname.name), Operation("with", (manager,)), ())
 
 
-def _imports(node: Any, phrase: Phrase, at: int) -> list[Import]:
+def _imports(node: Any, parsed: ParsedLine, at: int) -> list[Import]:
     def text(part: Any) -> str:
-        return str(phrase.expression(part)) if part else ""
+        return str(parsed.expression(part)) if part else ""
 
     def alias(name: cst.ImportAlias) -> str | None:
         return text(name.asname.name) if name.asname else None
@@ -299,14 +309,14 @@ def _captures(pattern: Any) -> Iterator[cst.Name]:
                 yield from _captures(part)
 
 
-def _type_parameters(phrase: Phrase) -> tuple[str, ...]:
+def _type_parameters(parsed: ParsedLine) -> tuple[str, ...]:
     texts = []
-    for each in phrase.tree.type_parameters.params:
+    for each in parsed.tree.type_parameters.params:
         stars = {cst.TypeVarTuple: "*", cst.ParamSpec: "**"}.get(type(each.param), "")
         bound = getattr(each.param, "bound", None)
         texts.append(
-            f"{stars}{phrase.name(each.param.name)}"
-            + (f": {spell(phrase.annotation(bound))}" if bound else "")
-            + (f" = {spell(phrase.annotation(each.default))}" if each.default else "")
+            f"{stars}{parsed.name(each.param.name)}"
+            + (f": {spell(parsed.annotation(bound))}" if bound else "")
+            + (f" = {spell(parsed.annotation(each.default))}" if each.default else "")
         )
     return tuple(texts)

@@ -99,7 +99,7 @@ def class_in(value: Value) -> Class | None:
 class _Derivation:
     def __init__(self, cls: PyClass) -> None:
         self._cls = cls
-        self._library: Library = cls.place.machine.library
+        self._library: Library = cls.place.interpreter.library
         self._problems: list[str] = []
         self._cycle: set[PyClass] = set()
         self._metaclass = cls.keywords.get("metaclass")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from extractor.languages.python.resolving import ancestry
 from extractor.languages.python.resolving.names import module_member, submodule_of
-from extractor.languages.python.resolving.objects import Class, Func, PyClass, name_of
+from extractor.languages.python.resolving.objects import Class, PyClass, PyFunction, name_of
 from extractor.languages.python.resolving.scopes import Place, PyModule, Scope, value_of
 from extractor.languages.python.resolving.values import (
     UNKNOWN,
@@ -40,9 +40,9 @@ def attribute(owner: Value, name: str, place: Place) -> Value:
             return attribute(owner.origin, name, place)
         case Either():
             return for_each(owner, lambda each: attribute(each, name, place))
-        case Seq() if owner is place.machine.library.version and name in _VERSION_PARTS:
+        case Seq() if owner is place.interpreter.library.version and name in _VERSION_PARTS:
             return owner.items[_VERSION_PARTS.index(name)].get()
-        case Func() if name == "__name__":
+        case PyFunction() if name == "__name__":
             return name_of(owner).rpartition(".")[2] or "<lambda>"
         case str() | Seq() | Map() | Scope():
             return Bound(owner, name)
@@ -57,7 +57,7 @@ def attribute_chain(owner: Value, names: Iterable[str], place: Place) -> Value:
 
 def member(module: Value, name: str, asker: PyModule) -> Value:
     """What `from module import name` gives, wherever the module is."""
-    library = asker.machine.library
+    library = asker.interpreter.library
     if isinstance(module, PyModule):
         full = f"{module.name}.{name}"
         # Even where the tree is the standard library, typing's forms are known by name alone.
@@ -71,8 +71,8 @@ def member(module: Value, name: str, asker: PyModule) -> Value:
     full = f"{module.name}.{name}"
     if module.absent:
         return Outside(full, absent=True)
-    if asker.machine.config.search_paths and not library.has_module(full):
-        return asker.machine.find(full, asker)  # A search path may hold a namespace package.
+    if asker.interpreter.config.search_paths and not library.has_module(full):
+        return asker.interpreter.find(full, asker)  # A search path may hold a namespace package.
     return library.get(full)
 
 
@@ -95,7 +95,7 @@ def _of_class(cls: Class, name: str, place: Place) -> Value:
         case "__module__" if isinstance(cls, PyClass):
             return cls.place.scope.module.name
         case "__bases__" | "__mro__" if ancestry.is_complete(cls):
-            parents = ancestry.bases(cls) or (place.machine.library.object,)
+            parents = ancestry.bases(cls) or (place.interpreter.library.object,)
             return tuple_of(parents if name == "__bases__" else ancestry.mro(cls))
         case "__class__":
             return type_of(cls, place)
@@ -109,23 +109,25 @@ def _of_class(cls: Class, name: str, place: Place) -> Value:
                 ):
                     return Seq(tuple_of(each.body().annotations).items, open=each.body().open)
     if isinstance(cls, Outside):
-        return place.machine.library.get(f"{cls.name}.{name}")
+        return place.interpreter.library.get(f"{cls.name}.{name}")
     # Its own body first: a base may be asking, and the ancestry is then not known yet.
     for owner in (cls,) if cls.body().at(name) else ancestry.mro(cls):
         if isinstance(owner, PyClass) and (choices := owner.body().at(name)):
             value = value_of(choices)
-            if isinstance(value, Func) and "class" in value.sorts:
+            if isinstance(value, PyFunction) and "class" in value.sorts:
                 return Partial(value, Arguments((ready(cls),)))
             return value
         if isinstance(owner, Outside) and not owner.mro:
             return (
-                place.machine.library.get(f"{owner.name}.{name}") if name[:1].isupper() else UNKNOWN
+                place.interpreter.library.get(f"{owner.name}.{name}")
+                if name[:1].isupper()
+                else UNKNOWN
             )
     return UNKNOWN
 
 
 def type_of(value: Value, place: Place) -> Value:
-    library = place.machine.library
+    library = place.interpreter.library
     match value:
         case PyClass() | Outside() if ancestry.is_complete(value):
             return ancestry.metaclass(value) or library.get("builtins.type")

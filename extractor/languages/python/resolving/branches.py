@@ -26,7 +26,7 @@ def follow(paths: Sequence[Path], place: Place) -> Flow:
         is_second = path.state == "runs" and any(p.steps for p in live[: min(len(taken), 2)])
         branch = place.branch.within(path.state, path.guard, second_choice=is_second)
         start = replace(place, branch=branch)
-        flow, changes = scope.aside(partial(place.machine.execute, path.steps, start))
+        flow, changes = scope.run_and_undo(partial(place.interpreter.execute, path.steps, start))
         if path.state == "runs":
             taken.append((flow, changes))
         elif branch.state == "typing":
@@ -57,15 +57,15 @@ def _merge(paths: Sequence[dict[str, Choices]], place: Place) -> None:
 
 def loop(step: Loop, place: Place) -> Flow:
     """Unroll it for the items that are known. For any others its body may run, once."""
-    scope, tank = place.scope, place.tank()
+    scope, budget = place.scope, place.current_budget()
     items = _items(step, place)
     outer, scope.escapes = scope.escapes, []
     flow: Flow = "next"
     for item in items.items:  # A `while` has none.
         assign(step.target or OPAQUE, item, replace(place, order=scope.clock), step)
         if not scope.caller:
-            tank.reward()
-        flow = place.machine.execute(step.body, place)
+            budget.renew_calls()
+        flow = place.interpreter.execute(step.body, place)
         _rejoin("continue", place)
         if flow in ("break", "return", "raise"):
             break
@@ -79,10 +79,10 @@ def loop(step: Loop, place: Place) -> Flow:
 
 
 def _items(step: Loop, place: Place) -> Seq:
-    tank = place.tank()
-    if step.target is not None and step.body and place.branch.is_live and tank.left > 0:
+    budget = place.current_budget()
+    if step.target is not None and step.body and place.branch.is_live and budget.left > 0:
         items = as_seq(place.evaluate(step.source))
-        if tank.spend(len(items.items)) and len(items.items) * len(step.body) <= tank.left / 4:
+        if budget.spend(len(items.items)) and len(items.items) * len(step.body) <= budget.left / 4:
             return items
     return Seq((), open=True)
 

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from extractor.languages.python.resolving import ancestry
 from extractor.languages.python.resolving.attributes import attribute, type_of
 from extractor.languages.python.resolving.constants import apply, string_method, truth
-from extractor.languages.python.resolving.objects import Func, PyClass
+from extractor.languages.python.resolving.modifiers import MODIFIERS_OF
+from extractor.languages.python.resolving.objects import PyClass, PyFunction
 from extractor.languages.python.resolving.scopes import END, Place, PyModule, Scope, value_of
-from extractor.languages.python.resolving.sorts import SORT_OF
 from extractor.languages.python.resolving.values import (
     UNKNOWN,
     Arguments,
@@ -31,10 +31,10 @@ from extractor.languages.python.resolving.values import (
 
 
 def call_builtin(name: str, arguments: Arguments, place: Place) -> Value:
-    if name in SORT_OF:
+    if name in MODIFIERS_OF:
         function = arguments.value(0, "fget")
-        if isinstance(function, Func):
-            return replace(function, sorts=function.sorts | SORT_OF[name])
+        if isinstance(function, PyFunction):
+            return replace(function, sorts=function.sorts | MODIFIERS_OF[name])
     work = _FUNCTIONS.get(name)
     return work(arguments, place) if work else UNKNOWN
 
@@ -148,7 +148,7 @@ def _hasattr(arguments: Arguments, place: Place) -> Value:
     if not isinstance(name, str):
         return UNKNOWN
     if isinstance(owner, Outside):
-        has = place.machine.library.has_name(f"{owner.name}.{name}")
+        has = place.interpreter.library.has_name(f"{owner.name}.{name}")
         return UNKNOWN if has is None else has
     is_known = isinstance(owner, (PyModule, PyClass))
     return True if is_known and not isinstance(attribute(owner, name, place), Unknown) else UNKNOWN
@@ -190,7 +190,7 @@ def _import_module(arguments: Arguments, place: Place) -> Value:
         return UNKNOWN
     if name.startswith(".") and arguments.value(1, "package") != module.package:
         return UNKNOWN
-    return place.machine.find(name, module)
+    return place.interpreter.find(name, module)
 
 
 def _bool(arguments: Arguments, place: Place) -> Value:
@@ -201,8 +201,8 @@ def _bool(arguments: Arguments, place: Place) -> Value:
 def _callable(arguments: Arguments, place: Place) -> Value:
     value = arguments.value(0)
     return (
-        isinstance(value, (PyClass, Func))
-        if isinstance(value, (PyClass, Func, str, int))
+        isinstance(value, (PyClass, PyFunction))
+        if isinstance(value, (PyClass, PyFunction, str, int))
         else UNKNOWN
     )
 
@@ -242,7 +242,7 @@ _FUNCTIONS: dict[str, Callable[[Arguments, Place], Value]] = {
     "functools.partial": _partial,
     "importlib.import_module": _import_module,
     "platform.python_implementation": lambda *_: "CPython",
-    "platform.system": lambda _, place: place.machine.library.system or UNKNOWN,
+    "platform.system": lambda _, place: place.interpreter.library.system or UNKNOWN,
     "typing.cast": lambda given, _: given.value(1),
     **dict.fromkeys(_RETURN_THEIR_CLASS, lambda given, _: given.value(0)),
 }

@@ -6,8 +6,8 @@ from functools import partial
 from extractor.languages.python.ledger import Exit, Function, Lambda, Operation, Parameter
 from extractor.languages.python.matchers import decorator_for, maker_for
 from extractor.languages.python.resolving.builtins import call_builtin, call_method
-from extractor.languages.python.resolving.objects import Func, PyClass, name_of
-from extractor.languages.python.resolving.scopes import END, Binding, Fuel, Place, Scope
+from extractor.languages.python.resolving.objects import PyClass, PyFunction, name_of
+from extractor.languages.python.resolving.scopes import END, Binding, Budget, Place, Scope
 from extractor.languages.python.resolving.values import (
     UNKNOWN,
     Arguments,
@@ -46,17 +46,17 @@ def call(callee: Value, arguments: Arguments, place: Place) -> Value:
             return for_each(callee, lambda each: call(each, arguments, place))
         case Bound():
             return call_method(callee, arguments)
-        case Func() | PyClass() | Outside():
+        case PyFunction() | PyClass() | Outside():
             pass
         case _:
             return UNKNOWN
     count = 3 if arguments.open else len(arguments.positional) + len(arguments.named)
     if maker := maker_for(callee, count, place):
-        place.tank().reward()
+        place.current_budget().renew_calls()
         return maker.make(callee, arguments, place)
     if decorator := decorator_for(callee):
         return decorator.decorate(callee, arguments)
-    if isinstance(callee, Func):
+    if isinstance(callee, PyFunction):
         return _result(callee, arguments, place)
     if name_of(callee) == "builtins.map" and len(arguments.positional) == 2:
         function, items = arguments.value(0), as_seq(arguments.value(1))
@@ -65,7 +65,7 @@ def call(callee: Value, arguments: Arguments, place: Place) -> Value:
     return call_builtin(name_of(callee), arguments, place)
 
 
-def _result(function: Func, arguments: Arguments, place: Place) -> Value:
+def _result(function: PyFunction, arguments: Arguments, place: Place) -> Value:
     if function.sorts & {"async", "property"} or _only_looks_like_a_factory(function):
         return UNKNOWN
     if not (scope := run(function, arguments, place)):
@@ -73,7 +73,7 @@ def _result(function: Func, arguments: Arguments, place: Place) -> Value:
     value = either(scope.results)
     if not new_classes(scope):
         return value
-    place.tank().reward()
+    place.current_budget().renew_calls()
     # Beside a new class, an unknown result is that class again, from a cache.
     return either(option for option in options(value) if not isinstance(option.value, Unknown))
 
@@ -88,40 +88,40 @@ def new_classes(scope: Scope | None) -> list[PyClass]:
     ]
 
 
-def needs_its_arguments(function: Func) -> bool:
-    """A survey cannot show what a class method gives, nor what is looked up in a cache."""
+def needs_its_arguments(function: PyFunction) -> bool:
+    """Whether its result depends on them: it is a class method, or it reads a cache."""
     match function.node.body:
         case (*_, Exit(value=Operation(operator="[]"))):
             return True
     return "class" in function.sorts
 
 
-def _only_looks_like_a_factory(function: Func) -> bool:
+def _only_looks_like_a_factory(function: PyFunction) -> bool:
     """Such a function may be long, so it is tried once, and not at each call."""
     if not getattr(function.node, "declares", False) or needs_its_arguments(function):
         return False
-    scope = survey(function)
+    scope = run_with_unknown_arguments(function)
     results = [value for each in (scope.results if scope else ()) for value in outcomes(each.value)]
-    return not any(isinstance(value, (PyClass, Func, Partial, Seq, Map)) for value in results)
+    return not any(isinstance(value, (PyClass, PyFunction, Partial, Seq, Map)) for value in results)
 
 
-def survey(function: Func) -> Scope | None:
+def run_with_unknown_arguments(function: PyFunction) -> Scope | None:
     """The scope of a `def` for unknown arguments, which stands for any call."""
-    memo = function.place.machine.surveys
+    memo = function.place.interpreter.runs_with_unknown_arguments
     if function.place not in memo:
         memo[function.place] = None
         memo[function.place] = run(function, Arguments(open=True), None)
     return memo[function.place]
 
 
-def run(function: Func, arguments: Arguments, caller: Place | None) -> Scope | None:
+def run(function: PyFunction, arguments: Arguments, caller: Place | None) -> Scope | None:
     """The function's scope after its body."""
     node, home = function.node, function.place
     if node.body is None:
         return None
     chain = caller.callers() if caller else []
-    if len(chain) > MAX_CALL_DEPTH or (caller and not caller.tank().affords_call()):
-        if caller and caller.tank().left < 0:  # What else its line makes is then not all.
+    if len(chain) > MAX_CALL_DEPTH or (caller and not caller.current_budget().affords_call()):
+        if caller and caller.current_budget().left < 0:  # What else its line makes is then not all.
             caller.scope.module.open_lines.add(caller.line)
         return None
     name = node.name if isinstance(node, Function) else "<lambda>"
@@ -129,13 +129,13 @@ def run(function: Func, arguments: Arguments, caller: Place | None) -> Scope | N
     scope = Scope("function", home.scope.module, path, home, caller)
     if scope.outer:
         scope.outer = _as_seen_from(chain, scope.outer.scope)
-    start = Place(scope, 0, home.line, fuel=caller.tank() if caller else Fuel())
+    start = Place(scope, 0, home.line, budget=caller.current_budget() if caller else Budget())
     for parameter, value in _bound(node.parameters, arguments, home):
         scope.bind(Binding(parameter, value, start))
-    start = Place(scope, scope.clock, home.line, fuel=start.fuel)
+    start = Place(scope, scope.clock, home.line, budget=start.budget)
     if isinstance(node, Lambda):
         scope.results.append(Option(start.evaluate(node.body)))
-    elif home.machine.execute(node.body, start) == "next":
+    elif home.interpreter.execute(node.body, start) == "next":
         scope.results.append(Option(None))
     return scope
 

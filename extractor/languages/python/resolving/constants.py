@@ -5,16 +5,16 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from extractor.languages.python.resolving.objects import Func, PyClass
+from extractor.languages.python.resolving.objects import PyClass, PyFunction
 from extractor.languages.python.resolving.scopes import PyModule
 from extractor.languages.python.resolving.values import (
     UNKNOWN,
+    AbstractValue,
     Arguments,
     Either,
     Map,
     Outside,
     Seq,
-    Thing,
     Unknown,
     Value,
     as_seq,
@@ -68,16 +68,16 @@ def truth(value: Value) -> bool | None:
         case Either():
             verdicts = {truth(each) for each in outcomes(value)}
             return verdicts.pop() if len(verdicts) == 1 else None
-        case PyClass() | PyModule() | Func():
+        case PyClass() | PyModule() | PyFunction():
             return True
-        case Thing():
+        case AbstractValue():
             return None
     return bool(value)
 
 
 def operate(symbol: str, operands: Sequence[Value]) -> Value:
     match symbol, operands:
-        case "+", (Seq() as left, right) if isinstance(right, Thing):
+        case "+", (Seq() as left, right) if isinstance(right, AbstractValue):
             return joined(left, as_seq(right))
         case "+", (Unknown(), Seq() as right):
             return Seq(right.items, right.kind, open=True)
@@ -142,7 +142,7 @@ def _lowered(value: Value, room: list[int]) -> Any:
     if isinstance(value, Seq) and not value.open:
         items = [_lowered(item.get(), room) for item in value.items]
         return items if value.kind == "list" else tuple(items)
-    if isinstance(value, Thing):
+    if isinstance(value, AbstractValue):
         raise _NotConstantError
     return value
 

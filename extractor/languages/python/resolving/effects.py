@@ -2,24 +2,31 @@
 
 from msgspec.structs import replace
 
-from extractor.languages.python.ledger import Attribute, Call, Do, Function, Operation, Step
+from extractor.languages.python.ledger import (
+    Attribute,
+    Call,
+    ExpressionStatement,
+    Function,
+    Operation,
+    Step,
+)
 from extractor.languages.python.matchers import MATCHERS, decorator_for
 from extractor.languages.python.resolving.calls import call, run
 from extractor.languages.python.resolving.constants import joined
 from extractor.languages.python.resolving.expressions import arguments_of
 from extractor.languages.python.resolving.names import bindings_of
-from extractor.languages.python.resolving.objects import Func
+from extractor.languages.python.resolving.objects import PyFunction
 from extractor.languages.python.resolving.scopes import Place
 from extractor.languages.python.resolving.targets import (
     NAMESPACE_WORDS,
     assign,
     change,
-    forgotten,
-    hand_over,
     leave_open,
+    mark_escaped,
     namespace_of,
     set_attribute,
     store,
+    with_unknown_items,
 )
 from extractor.languages.python.resolving.values import (
     UNKNOWN,
@@ -39,27 +46,27 @@ _CHANGES = frozenset(
 _DECORATOR_WORDS = tuple(name.rpartition(".")[2] for each in MATCHERS for name in each.decorators)
 
 
-def perform(step: Do, place: Place) -> None:
+def apply_effects(step: ExpressionStatement, place: Place) -> None:
     if not place.branch.is_live:
         return
     match step.value:
         case Operation(operator=":=", operands=(target, value)):
             assign(target, place.defer(value), place, step)
         case Operation(operator="[]", operands=(str() as owner, key)):  # As `del` leaves it.
-            perform_within(Call(f"{owner}.pop", (key,)), step, place)
+            apply_container_call(Call(f"{owner}.pop", (key,)), step, place)
         case Call(callee="setattr", arguments=(owner, name, value)):
             set_attribute(owner, place.evaluate(name), place.defer(value), place, step)
         case Call(callee="exec"):
             leave_open(place.scope, place)
-        case Call() as made if not perform_within(made, step, place):
+        case Call() as made if not apply_container_call(made, step, place):
             if _may_bind(made, place):
                 _follow(made, place)
             for argument in made.arguments:
                 if isinstance(argument, str):
-                    hand_over(argument, place)
+                    mark_escaped(argument, place)
 
 
-def perform_within(made: Call, step: Step, place: Place) -> bool:
+def apply_container_call(made: Call, step: Step, place: Place) -> bool:
     """Apply the call if it changes a container, as `options.pop("base")` does."""
     callee = made.callee
     if isinstance(callee, str):
@@ -73,7 +80,7 @@ def perform_within(made: Call, step: Step, place: Place) -> bool:
 
 def _follow(made: Call, place: Place) -> None:
     callee, given = place.evaluate(made.callee), arguments_of(made.arguments, made.keywords, place)
-    if isinstance(callee, Func) and not decorator_for(callee):
+    if isinstance(callee, PyFunction) and not decorator_for(callee):
         run(callee, given, place)
     else:
         call(callee, given, place)
@@ -91,7 +98,7 @@ def _may_bind(made: Call, place: Place) -> bool:
         return function.reaches_out or (function.declares and _passes_on_a_namespace(made, place))
     if "__name__" in made.arguments:
         callee = place.evaluate(name)
-        return isinstance(callee, Func) and getattr(callee.node, "reaches_out", False)
+        return isinstance(callee, PyFunction) and getattr(callee.node, "reaches_out", False)
     may_decorate = place.scope.caller or name.rpartition(".")[2] in _DECORATOR_WORDS
     return bool(may_decorate and decorator_for(place.evaluate(name)))
 
@@ -136,4 +143,4 @@ def _changed(old: Value, method: str, given: Arguments) -> Value:
             return united(map_of([(given.value(0), given.positional[1])]), table)
         case Map() as table, "pop" if isinstance(gone := given.value(0), str):
             return Map({k: v for k, v in table.entries.items() if k != gone}, table.open)
-    return forgotten(old)
+    return with_unknown_items(old)

@@ -22,7 +22,7 @@ from extractor.languages.python.resolving.builtins import contents
 from extractor.languages.python.resolving.calls import call
 from extractor.languages.python.resolving.constants import MAX_LENGTH, apply, operate, truth
 from extractor.languages.python.resolving.names import look_up
-from extractor.languages.python.resolving.objects import Func, PyClass
+from extractor.languages.python.resolving.objects import PyClass, PyFunction
 from extractor.languages.python.resolving.scopes import Place, PyModule, Scope
 from extractor.languages.python.resolving.targets import assign
 from extractor.languages.python.resolving.values import (
@@ -77,7 +77,7 @@ def evaluate(expr: Expr, place: Place) -> Value:
         case Comprehension():
             return _comprehension(expr, place)
         case Lambda():
-            return Func(expr, place)
+            return PyFunction(expr, place)
         case Verbatim(text=text) if text.startswith("0x"):
             return apply(lambda: int(text, 16), ())
     return UNKNOWN
@@ -210,7 +210,9 @@ def _subscript(owner: Value, index: Expr, place: Place) -> Value:
             name, module = evaluate(index, place), place.scope.module
             if name == module.name:
                 return module
-            return place.machine.find(name, module) if name and isinstance(name, str) else UNKNOWN
+            return (
+                place.interpreter.find(name, module) if name and isinstance(name, str) else UNKNOWN
+            )
         case Outside(name="typing.Annotated") if isinstance(index, Display) and index.items:
             return evaluate(index.items[0], place)
         case PyClass() | Outside():
@@ -255,7 +257,7 @@ def _rounds(
         yield at
         return
     source = as_seq(evaluate(clauses[0].source, at))
-    if source.open or not around.tank().spend(len(source.items)):
+    if source.open or not around.current_budget().spend(len(source.items)):
         yield None
         return
     for item in source.items:
@@ -267,4 +269,4 @@ def _rounds(
 
 
 def _now(scope: Scope, around: Place) -> Place:
-    return Place(scope, scope.clock, around.line, around.branch, around.tank())
+    return Place(scope, scope.clock, around.line, around.branch, around.current_budget())

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from extractor.languages.base import SourceFile, Sources
 from extractor.languages.python.ledger import Ledger
-from extractor.languages.python.resolving.scopes import Machine, PyModule
+from extractor.languages.python.resolving.scopes import Interpreter, PyModule
 from extractor.languages.python.resolving.values import Outside, Unknown, Value
 
 _SEARCHED = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
@@ -23,8 +23,8 @@ class Finder:
     """Looks in the importer's unit, the standard library, the importer's own folder, the other
     units, from the workspace's root, and last in the search paths."""
 
-    def __init__(self, machine: Machine, sources: Sources[Ledger]) -> None:
-        self._machine, self._search = machine, sources.search
+    def __init__(self, interpreter: Interpreter, sources: Sources[Ledger]) -> None:
+        self._interpreter, self._search = interpreter, sources.search
         self._by_name: dict[str, dict[str | None, PyModule]] = defaultdict(dict)
         self._by_path: dict[str, PyModule] = {}
         self._searched: dict[str, PyModule | None] = {}
@@ -42,7 +42,7 @@ class Finder:
             copy += 1
             name = f"{_dotted(file.import_path)}@{copy}"
         module = PyModule(
-            self._machine,
+            self._interpreter,
             name,
             file.unit,
             ledger,
@@ -63,7 +63,7 @@ class Finder:
             self._by_path[name] = self._folder(name, None)
 
     def _folder(self, name: str, unit: str | None) -> PyModule:
-        return PyModule(self._machine, name, unit, Ledger(), is_package=True)
+        return PyModule(self._interpreter, name, unit, Ledger(), is_package=True)
 
     def packages_of(self, module: PyModule) -> list[PyModule]:
         """The packages with a file that enclose it, the outermost first."""
@@ -80,7 +80,7 @@ class Finder:
                 name, importer
             )
         if found is importer and name[:1] != "." and name != importer.name:
-            return self._machine.library.get(name)  # As `import redis` in backends/redis.py.
+            return self._interpreter.library.get(name)  # As `import redis` in backends/redis.py.
         return found
 
     def _relative(self, name: str, importer: PyModule) -> Value:
@@ -99,7 +99,7 @@ class Finder:
         return Unknown(f"the import of `{name}` leads out of its package")
 
     def _absolute(self, name: str, importer: PyModule) -> Value:
-        library, top = self._machine.library, name.partition(".")[0]
+        library, top = self._interpreter.library, name.partition(".")[0]
         own_top = self._own(top, importer.unit)
         if library.has_module(top) and not (own_top and own_top.file):
             return library.get(name)
@@ -132,7 +132,7 @@ class Finder:
             for ending in _SEARCHED if all(map(str.isidentifier, name.split("."))) else ():
                 if (ledger := self._search(name.replace(".", "/") + ending)) is not None:
                     self._searched[name] = PyModule(
-                        self._machine,
+                        self._interpreter,
                         name,
                         None,
                         ledger,

@@ -9,8 +9,8 @@ from extractor.languages.python.ledger import (
     Assign,
     Const,
     Display,
-    Do,
     Expr,
+    ExpressionStatement,
     If,
     Import,
     Operation,
@@ -89,18 +89,18 @@ def paths_of_try(step: Try, place: Place) -> list[Path]:
     modules = {
         each.binds: each.module for each in step.body if type(each) is Import and not each.name
     }
-    fates = [_fate(each, place, modules) for each in step.body]
-    for at, fate in enumerate(fates):
-        if fate in ("ImportError", "NameError", "AttributeError"):
-            names = _CATCH_ALLS | (_IMPORT_ERRORS if fate == "ImportError" else {fate})
+    outcomes = [_outcome(each, place, modules) for each in step.body]
+    for at, outcome in enumerate(outcomes):
+        if outcome in ("ImportError", "NameError", "AttributeError"):
+            names = _CATCH_ALLS | (_IMPORT_ERRORS if outcome == "ImportError" else {outcome})
             if catcher := next((a for a in step.handlers if _caught(a) & names), None):
-                before = Path((*step.body[:at], *catcher.body), "runs", f"{fate} is raised")
+                before = Path((*step.body[:at], *catcher.body), "runs", f"{outcome} is raised")
                 others = [path for path in handlers(()) if path.steps is not catcher.body]
-                return [Path(attempt[at:], "dead", f"no {fate} is raised"), before, *others]
+                return [Path(attempt[at:], "dead", f"no {outcome} is raised"), before, *others]
     only_imports_fail = all(_caught(arm) <= _IMPORT_ERRORS for arm in step.handlers)
-    is_sure = "holds" in fates and all(
-        fate in ("holds", "harmless") or (fate == "runs code" and only_imports_fail)
-        for fate in fates
+    is_sure = "holds" in outcomes and all(
+        outcome in ("holds", "harmless") or (outcome == "runs code" and only_imports_fail)
+        for outcome in outcomes
     )
     return [Path(attempt, "runs"), *handlers(() if is_sure else step.handlers)]
 
@@ -111,35 +111,35 @@ def _caught(arm: Arm) -> set[str]:
     return set(map(spell, arm.test.items if isinstance(arm.test, Display) else (arm.test,)))
 
 
-_Fate = Literal[
+_Outcome = Literal[
     "holds", "harmless", "runs code", "undecided", "ImportError", "NameError", "AttributeError"
 ]
 
 
-def _fate(step: Step, place: Place, modules: Mapping[str, str]) -> _Fate:
+def _outcome(step: Step, place: Place, modules: Mapping[str, str]) -> _Outcome:
     """`modules` are those that the same `try` imports."""
     match step:
         case Import():
             works = _import_works(step, place)
             return "undecided" if works is None else "holds" if works else "ImportError"
-        case Assign(value=Const() | None) | Do(value=Const()):
+        case Assign(value=Const() | None) | ExpressionStatement(value=Const()):
             return "harmless"
-        case Assign(value=str() as name) | Do(value=str() as name):
-            return _fate_of_name(name, place, modules)
+        case Assign(value=str() as name) | ExpressionStatement(value=str() as name):
+            return _outcome_of_name(name, place, modules)
     return "runs code"
 
 
-def _fate_of_name(name: str, place: Place, modules: Mapping[str, str]) -> _Fate:
+def _outcome_of_name(name: str, place: Place, modules: Mapping[str, str]) -> _Outcome:
     """For probes such as `try: unicode` and `try: Base = typing.Protocol`."""
     owner, _, last = name.rpartition(".")
-    library = place.machine.library
+    library = place.interpreter.library
     if not owner:
         if bindings_of(name, place) or library.builtin(name):
             return "holds"
         is_local = place.scope.kind == "function" or place.scope.stars or name[0] == "_"
         return "NameError" if name in _PYTHON_2_BUILTINS and not is_local else "runs code"
     module = (
-        place.machine.find(modules[owner], place.scope.module)
+        place.interpreter.find(modules[owner], place.scope.module)
         if owner in modules
         else place.evaluate(owner)
     )
@@ -153,11 +153,11 @@ _PYTHON_2_BUILTINS = frozenset(
 
 
 def _import_works(step: Import, place: Place) -> bool | None:
-    importer, library = place.scope.module, place.machine.library
-    source = place.machine.find(step.module, importer)
+    importer, library = place.scope.module, place.interpreter.library
+    source = place.interpreter.find(step.module, importer)
     if isinstance(source, PyModule):
         source.run()
-        if source.refuses:
+        if source.raises_on_import:
             return False
         if step.name in (None, "*") or source.progress != "done":
             return True
@@ -173,7 +173,9 @@ def _import_works(step: Import, place: Place) -> bool | None:
         return False
     has_module = library.has_module(step.module) if isinstance(source, Outside) else None
     if has_module and step.module in _ONLY_ON:
-        return (place.machine.config.platform == "win32") == (_ONLY_ON[step.module] == "windows")
+        return (place.interpreter.config.platform == "win32") == (
+            _ONLY_ON[step.module] == "windows"
+        )
     if has_module and step.name not in (None, "*"):
         return library.has_name(f"{step.module}.{step.name}")
     return has_module

@@ -16,7 +16,7 @@ def look_up(name: str, place: Place) -> Value:
     if choices := bindings_of(name, place):
         return value_of(choices)
     module = place.scope.module
-    if builtin := module.machine.library.builtin(name):
+    if builtin := module.interpreter.library.builtin(name):
         return builtin
     if name in ("__name__", "__package__"):
         return module.name if name == "__name__" else module.package
@@ -30,7 +30,7 @@ def bindings_of(name: str, place: Place) -> Choices:
     current: Place | None = place
     while current:
         scope = current.scope
-        if choices := held(scope, scope.key(name), current.order):
+        if choices := bindings_in(scope, scope.key(name), current.order):
             return choices
         current = scope.outer
     return ()
@@ -46,12 +46,12 @@ def typed_bindings_of(name: str, place: Place) -> Choices:
             break
         scope = scope.outer.scope
     for star in reversed(scope.stars):
-        if star.place.branch.state == "typing" and (found := place.machine.starred(star, name)):
+        if star.place.branch.state == "typing" and (found := place.interpreter.starred(star, name)):
             return found
     return ()
 
 
-def held(scope: Scope, key: str, order: int = END) -> Choices:
+def bindings_in(scope: Scope, key: str, order: int = END) -> Choices:
     """The scope's own binding, or that of a later star import."""
     choices = scope.at(key, order)
     if not scope.stars:
@@ -64,7 +64,7 @@ def held(scope: Scope, key: str, order: int = END) -> Choices:
                 since < star.place.order < order
                 and branch.state == "runs"
                 and branch.second_choice == second_choice
-                and (found := scope.module.machine.starred(star, key))
+                and (found := scope.module.interpreter.starred(star, key))
             ):
                 return found
     return choices
@@ -83,7 +83,7 @@ def _from_any_star(name: str, module: PyModule) -> Value:
                     return value_of(choices)
                 seen.add(source)
                 pending.append(source)
-    library = module.machine.library
+    library = module.interpreter.library
     third_party = {each for each in third_party if not library.has_module(each)}
     if len(third_party) == 1:
         return library.get(f"{third_party.pop()}.{name}")
@@ -104,7 +104,7 @@ def module_member(module: PyModule, name: str, asker: PyModule) -> Value:
     if module.ledger is None:
         return Unknown(f"`{module.name}` cannot be read")
     if module.file is None and module.is_package and not module.ledger.body:
-        return module.machine.find(
+        return module.interpreter.find(
             f"{module.name}.{name}", module
         )  # A namespace may go on outside.
     found = _from_any_star(name, module)
@@ -114,13 +114,13 @@ def module_member(module: PyModule, name: str, asker: PyModule) -> Value:
 def submodule_of(package: PyModule, name: str) -> PyModule | None:
     if not package.is_package:
         return None
-    found = package.machine.find(f"{package.name}.{name}".lstrip("."), package)
+    found = package.interpreter.find(f"{package.name}.{name}".lstrip("."), package)
     return found if isinstance(found, PyModule) else None
 
 
 def _settled(scope: Scope, name: str, asker: PyModule) -> Choices:
     """The last binding that does not wait for the asker, as in a cycle of imports."""
-    choices = held(scope, name)
+    choices = bindings_in(scope, name)
     if not choices or not _waits(choices, asker):
         return choices
     for _, earlier in reversed(scope.history.get(name, ())):
@@ -137,5 +137,5 @@ def _waits(choices: Choices, asker: PyModule) -> bool:
     return (
         isinstance(step, Import)
         and step.name is not None
-        and place.machine.find(step.module, place.scope.module) is asker
+        and place.interpreter.find(step.module, place.scope.module) is asker
     )

@@ -9,18 +9,25 @@ from msgspec import Struct
 
 from extractor.languages.python.ledger import ClassStatement, Function, Lambda
 from extractor.languages.python.resolving.scopes import Binding, Place, PyModule, Scope
-from extractor.languages.python.resolving.values import Lazy, Outside, Partial, Seq, Thing, Value
+from extractor.languages.python.resolving.values import (
+    AbstractValue,
+    Lazy,
+    Outside,
+    Partial,
+    Seq,
+    Value,
+)
 from extractor.model.cards import Flag, Kind
 
 
-class Func(Struct, Thing, frozen=True, eq=False):
+class PyFunction(Struct, AbstractValue, frozen=True, eq=False):
     node: Function | Lambda
     place: Place
     sorts: frozenset[str] = frozenset()
     """Those of a card's method, and `overload` and `accessor` (a setter or deleter)."""
 
 
-class WithMetaclass(Struct, Thing, frozen=True, eq=False):
+class WithMetaclass(Struct, AbstractValue, frozen=True, eq=False):
     """What `six.with_metaclass` gives: a base that is replaced by others."""
 
     metaclass: Lazy
@@ -39,7 +46,7 @@ class Lineage(Struct):
     """Classes that were waiting for it while it asked for them."""
 
 
-class Slot(NamedTuple):
+class FieldSpec(NamedTuple):
     """A field. One that is not `real` only holds a position, as a dataclass's ClassVar does."""
 
     name: str
@@ -53,12 +60,12 @@ class Shape(NamedTuple):
     """What a matcher makes of a class. Fields are inherited within one `family`."""
 
     kind: Kind = "class"
-    slots: Mapping[str, Slot] = {}
+    slots: Mapping[str, FieldSpec] = {}
     flags: frozenset[Flag] = frozenset()
     family: type | None = None
 
 
-class PyClass(Struct, Thing, eq=False):
+class PyClass(Struct, AbstractValue, eq=False):
     """One class, however it was declared. `name` is its `__name__`, if that is known."""
 
     name: str | None
@@ -68,7 +75,7 @@ class PyClass(Struct, Thing, eq=False):
     """A sequence, as written."""
     keywords: Mapping[str, Lazy] = {}
     statement: ClassStatement | None = None
-    marks: dict[type, Partial] = {}
+    decorations: dict[type, Partial] = {}
     """For each matcher whose decorator it went through, that decorator with its options."""
     additions: list[Binding] = []
     """What is assigned to it from outside, until its body runs."""
@@ -101,8 +108,8 @@ class PyClass(Struct, Thing, eq=False):
             around = self.place
             self._scope = Scope("class", around.scope.module, self.path, around)
             if self.statement:
-                start = Place(self._scope, 0, around.line, fuel=around.fuel)
-                around.machine.execute(self.statement.body, start)
+                start = Place(self._scope, 0, around.line, budget=around.budget)
+                around.interpreter.execute(self.statement.body, start)
         while self.additions:
             self._scope.bind(self.additions.pop(0))
         return self._scope
@@ -117,7 +124,7 @@ def name_of(value: Value) -> str:
         return value.qualified()
     if type(value) is Outside or type(value) is PyModule:
         return value.name
-    if type(value) is Func and type(value.node) is Function:
+    if type(value) is PyFunction and type(value.node) is Function:
         scope = value.place.scope
         return ".".join((scope.module.name, *scope.path, value.node.name))
     return ""

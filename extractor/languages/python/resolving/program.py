@@ -21,7 +21,7 @@ class Program:
         self.config = sources.config
         self.library = Library(sources.config)
         self.makers: dict[tuple[Value, int], Any] = {}
-        self.surveys: dict[Place, Scope | None] = {}
+        self.runs_with_unknown_arguments: dict[Place, Scope | None] = {}
         self.stars = Stars()
         self.finder = Finder(self, sources)
         self.modules = [module for module in self.finder.modules if module.ledger is not None]

@@ -13,14 +13,14 @@ from msgspec import Struct
 from extractor.languages.base import SourceFile
 from extractor.languages.python.ledger import Expr, Import, Ledger, Step
 from extractor.languages.python.resolving.standard import Library
-from extractor.languages.python.resolving.values import Lazy, Option, Thing, Value, either
+from extractor.languages.python.resolving.values import AbstractValue, Lazy, Option, Value, either
 from extractor.model.config import Config
 
 END = sys.maxsize
 IN_A_LOOP = "a loop runs"
-FUEL = 50_000
+MAX_STEPS = 50_000
 """The steps that one statement may spend on loops and calls."""
-CALLS = 24
+MAX_FRUITLESS_CALLS = 24
 """The calls that it may follow without any of them giving a new class."""
 _COST_OF_A_CALL = 10
 _ORDER = itemgetter(0)
@@ -30,14 +30,14 @@ State = Literal["runs", "script", "typing", "dead"]
 _STATES: tuple[State, ...] = ("runs", "script", "typing", "dead")
 
 
-class Machine(Protocol):
+class Interpreter(Protocol):
     """The whole interpreter, for its parts to call back."""
 
     config: Config
     library: Library
     makers: dict[tuple[Value, int], Any]
     """A memo of the matcher for each callee and number of arguments."""
-    surveys: dict[Place, Scope | None]
+    runs_with_unknown_arguments: dict[Place, Scope | None]
     """A memo of each function's scope for unknown arguments, by the place of its `def`."""
 
     def evaluate(self, expr: Expr, place: Place) -> Value: ...
@@ -65,9 +65,9 @@ class Branch(Struct, frozen=True):
         return self.state in ("runs", "script")
 
 
-class Fuel(Struct):
-    left: int = FUEL
-    calls: int = CALLS
+class Budget(Struct):
+    left: int = MAX_STEPS
+    calls: int = MAX_FRUITLESS_CALLS
 
     def spend(self, amount: int = 1) -> bool:
         self.left -= amount
@@ -77,8 +77,8 @@ class Fuel(Struct):
         self.calls -= 1
         return self.spend(_COST_OF_A_CALL) and self.calls >= 0
 
-    def reward(self) -> None:
-        self.calls = CALLS
+    def renew_calls(self) -> None:
+        self.calls = MAX_FRUITLESS_CALLS
 
 
 class Place(Struct, eq=False):
@@ -88,22 +88,22 @@ class Place(Struct, eq=False):
     order: int
     line: int
     branch: Branch = Branch()
-    fuel: Fuel | None = None
+    budget: Budget | None = None
     """Shared by all that one statement sets off. None outside loops and calls."""
 
     @property
-    def machine(self) -> Machine:
-        return self.scope.module.machine
+    def interpreter(self) -> Interpreter:
+        return self.scope.module.interpreter
 
     def evaluate(self, expr: Expr) -> Value:
-        return self.scope.module.machine.evaluate(expr, self)
+        return self.scope.module.interpreter.evaluate(expr, self)
 
     def defer(self, expr: Expr) -> Lazy:
-        return Lazy(lambda: self.scope.module.machine.evaluate(expr, self), expr)
+        return Lazy(lambda: self.scope.module.interpreter.evaluate(expr, self), expr)
 
-    def tank(self) -> Fuel:
-        self.fuel = self.fuel or Fuel()
-        return self.fuel
+    def current_budget(self) -> Budget:
+        self.budget = self.budget or Budget()
+        return self.budget
 
     def callers(self) -> list[Place]:
         """This place, then each call that led to it."""
@@ -119,7 +119,7 @@ class Binding(Struct, eq=False):
     value: Lazy
     place: Place
     step: Step | None = None
-    declared: Thing | None = None
+    declared: AbstractValue | None = None
     """What a class statement made, before any decorator."""
 
 
@@ -138,7 +138,7 @@ class Annotation(NamedTuple):
     place: Place
 
 
-class Scope(Thing):
+class Scope(AbstractValue):
     """As a value, it is what `globals()` or `locals()` gives."""
 
     def __init__(
@@ -198,7 +198,7 @@ class Scope(Thing):
         else:
             self.current.pop(key, None)
 
-    def aside(self, run: Callable[[], Flow]) -> tuple[Flow, dict[str, Choices]]:
+    def run_and_undo(self, run: Callable[[], Flow]) -> tuple[Flow, dict[str, Choices]]:
         """Run a branch, take back what it bound, and return that."""
         start, mark = self.clock, len(self._written)
         flow = run()
@@ -218,12 +218,12 @@ def mangled(name: str, class_name: str) -> str:
     return f"_{class_name.lstrip('_')}{name}"
 
 
-class PyModule(Thing):
+class PyModule(AbstractValue):
     """Without a `file` it is from a search path, or a folder with no `__init__.py`."""
 
     def __init__(
         self,
-        machine: Machine,
+        interpreter: Interpreter,
         name: str,
         unit: str | None,
         ledger: Ledger | None,
@@ -232,13 +232,13 @@ class PyModule(Thing):
         is_package: bool = False,
         is_stub: bool = False,
     ) -> None:
-        self.machine, self.name, self.unit = machine, name, unit
+        self.interpreter, self.name, self.unit = interpreter, name, unit
         self.ledger, self.file = ledger, file
         self.is_package, self.is_stub = is_package, is_stub
         self.package = name if is_package else name.rpartition(".")[0]
         self.scope = Scope("module", self)
         self.progress: Literal["new", "running", "done"] = "new"
-        self.refuses = False
+        self.raises_on_import = False
         """Whether importing it raises, on the target."""
         self.imports: list[tuple[Import, Branch]] = []
         self.idle_lines: set[int] = set()
@@ -251,6 +251,8 @@ class PyModule(Thing):
     def run(self) -> Scope:
         if self.progress == "new":
             self.progress = "running"
-            self.machine.execute(self.ledger.body if self.ledger else (), Place(self.scope, 0, 1))
+            self.interpreter.execute(
+                self.ledger.body if self.ledger else (), Place(self.scope, 0, 1)
+            )
             self.progress = "done"
         return self.scope

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from extractor.languages.python.resolving.names import held, submodule_of
+from extractor.languages.python.resolving.names import bindings_in, submodule_of
 from extractor.languages.python.resolving.scopes import Binding, Choices, PyModule, value_of
 from extractor.languages.python.resolving.values import Outside, as_seq, outcomes, ready
 
@@ -51,7 +51,7 @@ class Stars:
         return exports
 
     def brought(self, star: Binding, name: str) -> Choices:
-        source, library = star.value.get(), star.place.machine.library
+        source, library = star.value.get(), star.place.interpreter.library
         if isinstance(source, Outside):
             full = f"{source.name}.{name}"
             if name[0] == "_" or not library.exports(full):
@@ -86,7 +86,7 @@ class Stars:
         exports = self.exports(module)
         if not exports.include(name):
             return ()
-        if (choices := held(module.run(), name)) or name not in exports.listed:
+        if (choices := bindings_in(module.run(), name)) or name not in exports.listed:
             return choices
         if submodule := submodule_of(module, name):
             return (Binding(name, ready(submodule), star.place),)

@@ -9,9 +9,9 @@ from extractor.languages.python.ledger import (
     Assign,
     Call,
     ClassStatement,
-    Do,
     Exit,
     Expr,
+    ExpressionStatement,
     Function,
     If,
     Import,
@@ -25,10 +25,11 @@ from extractor.languages.python.resolving.ancestry import bases, is_complete, mr
 from extractor.languages.python.resolving.attributes import member
 from extractor.languages.python.resolving.branches import follow, loop
 from extractor.languages.python.resolving.calls import call
-from extractor.languages.python.resolving.effects import perform, perform_within
+from extractor.languages.python.resolving.effects import apply_container_call, apply_effects
 from extractor.languages.python.resolving.expressions import lazily_exported
 from extractor.languages.python.resolving.guards import paths_of_if, paths_of_try
-from extractor.languages.python.resolving.objects import Func, PyClass, name_of
+from extractor.languages.python.resolving.modifiers import defined
+from extractor.languages.python.resolving.objects import PyClass, PyFunction, name_of
 from extractor.languages.python.resolving.scopes import (
     Annotation,
     Binding,
@@ -36,8 +37,7 @@ from extractor.languages.python.resolving.scopes import (
     Place,
     PyModule,
 )
-from extractor.languages.python.resolving.sorts import defined
-from extractor.languages.python.resolving.targets import assign, forgotten, store
+from extractor.languages.python.resolving.targets import assign, store, with_unknown_items
 from extractor.languages.python.resolving.values import (
     Arguments,
     Lazy,
@@ -49,16 +49,16 @@ from extractor.languages.python.resolving.values import (
 
 
 def execute(steps: Sequence[Step], start: Place) -> Flow:
-    scope, branch, fuel = start.scope, start.branch, start.fuel
-    if fuel:
-        fuel.spend(len(steps))
+    scope, branch, budget = start.scope, start.branch, start.budget
+    if budget:
+        budget.spend(len(steps))
     if not branch.is_live:
         scope.module.idle_lines.update(step.line for step in steps)
     for step in steps:
-        place = Place(scope, scope.clock, step.line, branch, fuel)
+        place = Place(scope, scope.clock, step.line, branch, budget)
         flow = _STEPS[type(step)](step, place) or "next"
         if flow == "raise" and scope.kind == "module" and not branch.guard:
-            scope.module.refuses = True  # Its classes still deserve their cards.
+            scope.module.raises_on_import = True  # Its classes still deserve their cards.
         elif flow != "next":
             return flow
     return "next"
@@ -91,11 +91,11 @@ def _assign(step: Assign, place: Place) -> None:
     if type(expr) is Call and _innermost_argument(expr) == first:
         value = Lazy(lambda: _wrapped(expr, first, place), expr)
     elif scope.kind == "module" and scope.module.ledger and first in scope.module.ledger.changed:
-        value = Lazy(lambda: forgotten(place.evaluate(expr)), expr)
+        value = Lazy(lambda: with_unknown_items(place.evaluate(expr)), expr)
     for target in step.targets:
         assign(target, value, place, step)
     if type(expr) is Call:
-        perform_within(expr, step, place)
+        apply_container_call(expr, step, place)
 
 
 def _innermost_argument(expr: Expr) -> Expr:
@@ -107,7 +107,11 @@ def _innermost_argument(expr: Expr) -> Expr:
 def _wrapped(expr: Call, name: Expr, place: Place) -> Value:
     """`x = wrap(x)` is a decorator, spelled out."""
     value, before = place.evaluate(expr), place.evaluate(name)
-    return before if isinstance(value, Unknown) and isinstance(before, (PyClass, Func)) else value
+    return (
+        before
+        if isinstance(value, Unknown) and isinstance(before, (PyClass, PyFunction))
+        else value
+    )
 
 
 def _declare(step: ClassStatement, place: Place) -> None:
@@ -137,7 +141,7 @@ def _declare(step: ClassStatement, place: Place) -> None:
 
 
 def _import(step: Import, place: Place) -> None:
-    scope, module, find = place.scope, place.scope.module, place.machine.find
+    scope, module, find = place.scope, place.scope.module, place.interpreter.find
     if "<locals>" not in scope.path:
         module.imports.append((step, place.branch))
         if place.branch.state == "runs" and step.module not in module.loaded:
@@ -154,8 +158,8 @@ def _import(step: Import, place: Place) -> None:
 def imported(step: Import, place: Place) -> Value:
     module = place.scope.module
     if step.name is None:
-        return place.machine.find(step.module if step.alias else step.binds, module)
-    source = place.machine.find(step.module, module)
+        return place.interpreter.find(step.module if step.alias else step.binds, module)
+    source = place.interpreter.find(step.module, module)
     value = member(source, step.name, module)
     if isinstance(value, Unknown) and isinstance(source, PyModule):
         return lazily_exported(source, step.name, value, place)
@@ -165,12 +169,12 @@ def imported(step: Import, place: Place) -> Value:
 def _note_loaded(step: Import, place: Place) -> None:
     """The first import of a package's own submodule also binds that name in the package."""
     module = place.scope.module
-    name = name_of(place.machine.find(step.module, module))
+    name = name_of(place.interpreter.find(step.module, module))
     while "." in name and name not in module.loaded:
         module.loaded.add(name)
         parent, _, last = name.rpartition(".")
         if module.is_package and parent == module.name:
-            module.scope.bind(Binding(last, ready(place.machine.find(name, module)), place))
+            module.scope.bind(Binding(last, ready(place.interpreter.find(name, module)), place))
         name = parent
 
 
@@ -184,7 +188,7 @@ def _exit(step: Exit, place: Place) -> Flow:
 _STEPS: dict[type, Callable[[Any, Place], Flow | None]] = {
     Assign: _assign,
     ClassStatement: _declare,
-    Do: perform,
+    ExpressionStatement: apply_effects,
     Exit: _exit,
     Function: _define,
     If: lambda step, place: follow(paths_of_if(step, place), place),

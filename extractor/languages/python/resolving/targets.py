@@ -111,7 +111,7 @@ def store(scope: Scope, name: Value, value: Lazy, place: Place, step: Step | Non
     if site.scope is not scope or not is_running:
         return
     if isinstance(name, str) and name.isidentifier():
-        place.tank().reward()
+        place.current_budget().renew_calls()
         scope.bind(Binding(name, value, replace(site, order=scope.clock), step))
     else:
         leave_open(scope, place)
@@ -160,7 +160,7 @@ def change(name: str, update: Callable[[Value], Value], place: Place) -> None:
     place.scope.write(name, (Binding(name, Lazy(updated, first.value.expr), place, first.step),))
 
 
-def hand_over(name: str, place: Place) -> None:
+def mark_escaped(name: str, place: Place) -> None:
     """It is passed to a call that is not followed, which may change it if it is a container."""
     for binding in place.scope.at(name)[:1]:
         expr = binding.value.expr
@@ -172,14 +172,14 @@ def hand_over(name: str, place: Place) -> None:
             or binding.step is None
             or isinstance(expr, (Display, Comprehension, Operation))
         ):
-            change(name, forgotten, place)
+            change(name, with_unknown_items, place)
 
 
 def _with_item(old: Value, key: Value, value: Lazy) -> Value:
-    return united(old, map_of([(key, value)])) if isinstance(old, Map) else forgotten(old)
+    return united(old, map_of([(key, value)])) if isinstance(old, Map) else with_unknown_items(old)
 
 
-def forgotten(old: Value) -> Value:
+def with_unknown_items(old: Value) -> Value:
     """A container after a change that cannot be followed."""
     is_mutable = isinstance(old, Map) or (isinstance(old, Seq) and old.kind != "tuple")
     return replace(old, open=True) if is_mutable and isinstance(old, (Seq, Map)) else old

@@ -12,14 +12,14 @@ from extractor.languages.python.ledger import Expr
 MAX_OPTIONS = 8
 
 
-class Thing:
+class AbstractValue:
     __slots__ = ()
 
 
-Value: TypeAlias = Thing | str | int | None
+Value: TypeAlias = AbstractValue | str | int | None
 
 
-class Unknown(Struct, Thing, frozen=True):
+class Unknown(Struct, AbstractValue, frozen=True):
     reason: str = ""
 
 
@@ -52,7 +52,7 @@ def ready(value: Value) -> Lazy:
     return Lazy(None, None, value)
 
 
-class Seq(Struct, Thing, frozen=True, eq=False):
+class Seq(Struct, AbstractValue, frozen=True, eq=False):
     """If it is `open`, there may be more items than these."""
 
     items: tuple[Lazy, ...]
@@ -64,7 +64,7 @@ def tuple_of(values: Iterable[Value]) -> Seq:
     return Seq(tuple([ready(value) for value in values]))
 
 
-class Map(Struct, Thing, frozen=True, eq=False):
+class Map(Struct, AbstractValue, frozen=True, eq=False):
     entries: dict[Value, Lazy]
     open: bool = False
 
@@ -74,7 +74,7 @@ class Option(NamedTuple):
     guard: str = ""
 
 
-class Either(Struct, Thing, frozen=True, eq=False):
+class Either(Struct, AbstractValue, frozen=True, eq=False):
     """The outcomes of a branch that cannot be decided, the likeliest first."""
 
     options: tuple[Option, ...]
@@ -103,7 +103,7 @@ def for_each(value: Either, work: Callable[[Value], Value]) -> Value:
     return either([option._replace(value=work(option.value)) for option in value.options])
 
 
-class Outside(Struct, Thing, eq=False):
+class Outside(Struct, AbstractValue, eq=False):
     """A dotted name that leads out of the tree. Only a standard-library class has an `mro`."""
 
     name: str
@@ -116,7 +116,7 @@ class Outside(Struct, Thing, eq=False):
     """Its package is in the tree, but it is not."""
 
 
-class Alias(Struct, Thing, frozen=True):
+class Alias(Struct, AbstractValue, frozen=True):
     """A class with type arguments, or one of typing's `named` stand-ins, such as `Dict`."""
 
     origin: Value
@@ -143,14 +143,14 @@ class Arguments(Struct, frozen=True, eq=False):
         return Map({name: item for name, item in self.named.items() if name not in but}, self.open)
 
 
-class Partial(Struct, Thing, frozen=True, eq=False):
+class Partial(Struct, AbstractValue, frozen=True, eq=False):
     """Something callable, with its first arguments."""
 
     callee: Value
     arguments: Arguments
 
 
-class Bound(Struct, Thing, frozen=True, eq=False):
+class Bound(Struct, AbstractValue, frozen=True, eq=False):
     """A method of a string or a container."""
 
     owner: Value

@@ -6,18 +6,18 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from extractor.languages.base import SourceFile, Trial
+from extractor.languages.base import SourceFile, VerificationRequest
 from extractor.languages.python.verifying.comparing import Comparison
 from extractor.languages.python.verifying.running import find_interpreter, probe
 from extractor.model.cards import Card
 from extractor.model.verification import Difference, NotImported, Verification
 
 
-def verify(trial: Trial) -> Verification:
-    interpreter = find_interpreter(trial.interpreter, trial.root)
-    trial.announce(interpreter.executable)
-    target = replace(trial.config, python=interpreter.version, platform=interpreter.platform)
-    model = trial.model_for(target)
+def verify(request: VerificationRequest) -> Verification:
+    interpreter = find_interpreter(request.interpreter, request.root)
+    request.announce(interpreter.executable)
+    target = replace(request.config, python=interpreter.version, platform=interpreter.platform)
+    model = request.model_for(target)
     names = {module.path: module.name for module in model.modules}
     cards: dict[str, list[Card]] = defaultdict(list)
     for card in model.cards:
@@ -26,29 +26,29 @@ def verify(trial: Trial) -> Verification:
     # Units may share module names, and so may folders of scripts: each gets its own process.
     batches: dict[tuple[str, Path], list[str]] = defaultdict(list)
     failures: dict[str, str] = {}
-    for file in trial.selected:
+    for file in request.selected:
         if reason := _why_not_to_import(file) if file.path in names else "it cannot be read":
             failures[file.path] = reason
         else:
-            script_folder = _no_package_from((trial.root / file.path).parent)
+            script_folder = _no_package_from((request.root / file.path).parent)
             batches[file.unit, script_folder].append(file.path)
 
-    roots = {(file.unit, _import_root(trial.root, file)) for file in trial.files}
-    last = [*trial.search_paths, _no_package_from(trial.root)]
+    roots = {(file.unit, _import_root(request.root, file)) for file in request.files}
+    last = [*request.search_paths, _no_package_from(request.root)]
     shared = {
-        "files": {str(trial.root / file.path): file.path for file in trial.files},
+        "files": {str(request.root / file.path): file.path for file in request.files},
         "outside": [each.name for each in model.outside if each.language == "python"],
     }
     differences: set[Difference] = set()
     checked: set[str] = set()
     for (unit, folder), paths in batches.items():
         others = _deepest_first(root for owner, root in roots if owner != unit)
-        request = shared | {
+        job = shared | {
             "modules": [(names[path], path) for path in paths],
             "roots": _deepest_first(root for owner, root in roots if owner == unit),
             "others": [str(folder), *others, *map(str, last)],
         }
-        findings = probe(interpreter, request, trial.seconds)
+        findings = probe(interpreter, job, request.seconds)
         failures |= findings.failures
         imported = set(paths) - set(findings.failures)
         comparison = Comparison(cards, findings)
@@ -56,8 +56,8 @@ def verify(trial: Trial) -> Verification:
         checked.update(card.id for card, _ in comparison.checked(imported))
     return Verification(
         interpreter=f"Python {interpreter.version} on {interpreter.platform}",
-        files=len(trial.selected),
-        cards=sum(len(cards[file.path]) for file in trial.selected),
+        files=len(request.selected),
+        cards=sum(len(cards[file.path]) for file in request.selected),
         checked=len(checked),
         differences=tuple(sorted(differences)),
         not_imported=tuple(NotImported(*failure) for failure in sorted(failures.items())),

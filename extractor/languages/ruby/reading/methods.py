@@ -26,7 +26,7 @@ from extractor.languages.ruby.syntax import (
     parts,
     text,
 )
-from extractor.model.cards import Method, Sort, Visibility
+from extractor.model.cards import Method, Modifier, Visibility
 
 _ALWAYS_PRIVATE = (
     "initialize",
@@ -66,7 +66,7 @@ def definition(reader: Reader, node: Node, context: Context) -> list[Step]:
         context = body_of(reader, receiver, node, context).but(singleton=True, section=Section())
     inside = context.but(method=name, forced=None, hook=None)
     if context.in_body:
-        sorts: tuple[Sort, ...] = ("abstract",) if _only_refuses(body) else ()
+        sorts: tuple[Modifier, ...] = ("abstract",) if _only_refuses(body) else ()
         _define(name, _signature(parameters), summary(reader.comment(node)), node, context, sorts)
         if context.singleton and name in _HOOKS and (first := parts(parameters)[:1]):
             inside = inside.but(hook=_HOOKS[name], hook_receiver=text(first[0]))
@@ -93,7 +93,12 @@ def _only_refuses(body: Node | None) -> bool:
 
 
 def _define(
-    name: str, signature: str, doc: str, node: Node, context: Context, sorts: tuple[Sort, ...] = ()
+    name: str,
+    signature: str,
+    doc: str,
+    node: Node,
+    context: Context,
+    sorts: tuple[Modifier, ...] = (),
 ) -> None:
     mode = context.forced or context.section.mode
     if name in _ALWAYS_PRIVATE and not context.singleton and not context.forced:

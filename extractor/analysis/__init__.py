@@ -1,0 +1,1 @@
+"""Builds the model of a workspace, with worker processes and a cache."""

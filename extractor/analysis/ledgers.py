@@ -1,0 +1,117 @@
+"""Get each file's ledger: from the cache, in this process, or from workers."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from extractor.analysis.cache import Cache, default_folder
+from extractor.analysis.options import ReadOptions
+from extractor.analysis.payloads import ledger_in, read_to_payload, refusal
+from extractor.analysis.workers import Done, Job, available_cpus, in_workers
+from extractor.languages import LANGUAGES
+from extractor.languages.base import Language, LedgerT, UnreadableError
+from extractor.languages.stack import with_deep_stack
+from extractor.model.tree import Gap
+from extractor.project.layout import MAX_FILE_BYTES, Workspace
+
+_BYTES_PER_WORKER = 300_000  # With less to parse, starting a process costs more than it saves.
+
+
+class LedgerReader:
+    def __init__(self, workspace: Workspace, options: ReadOptions) -> None:
+        self._workspace = workspace
+        self._options = options
+        self._cache = Cache(options.cache_dir or default_folder()) if options.cache else None
+
+    def read_all(self, meanwhile: Callable[[], object] = tuple) -> tuple[dict[str, Any], list[Gap]]:
+        """The ledgers by path, and a gap for each file that has none.
+
+        `meanwhile` is work that may be done while waiting for workers.
+        """
+        root, files = os.fsencode(self._workspace.root), self._workspace.files
+        languages = {file.path: LANGUAGES[file.language] for file in files}
+        ledgers, gaps = {}, []
+
+        def decode(payloads: dict[str, bytes]) -> None:
+            while payloads:
+                path, payload = payloads.popitem()
+                try:
+                    ledgers[path] = ledger_in(payload, languages[path])
+                except UnreadableError as error:
+                    gaps.append(Gap(path, error.line, error.reason, "unreadable"))
+
+        known, jobs = self._look_up(
+            [(file.path, root + b"/" + file.path.encode(), file.language) for file in files]
+        )
+        is_large = sum(map(len, known.values())) > _BYTES_PER_WORKER
+        parsed = self._parse(jobs, is_large, lambda: (with_deep_stack(decode, known), meanwhile()))
+        with_deep_stack(decode, known | parsed)
+        return ledgers, sorted(gaps)
+
+    def searcher(self, language: Language[LedgerT]) -> Callable[[str], LedgerT | None]:
+        def search(path: str) -> LedgerT | None:
+            for folder in self._workspace.search_paths:
+                if os.path.isfile(folder / path):
+                    known, jobs = self._look_up([(path, os.fsencode(folder / path), language.name)])
+                    with suppress(UnreadableError):
+                        return ledger_in((known or self._parse(jobs))[path], language)
+            return None
+
+        return search
+
+    def _look_up(
+        self, files: Sequence[tuple[str, bytes, str]]
+    ) -> tuple[dict[str, bytes], list[Job]]:
+        """`files` are (key in the result, place on disk, language)."""
+        cache, payloads, jobs = self._cache, {}, []
+        unavailable = {name: LANGUAGES[name].unavailable() for name in {f[2] for f in files}}
+        for path, place, language in files:
+            data = unavailable[language] or _content(place)
+            if isinstance(data, str):
+                payloads[path] = refusal(data)
+            elif cache and (hit := cache.get(cache.key(LANGUAGES[language], data))):
+                payloads[path] = hit
+            else:
+                jobs.append(Job(path, language, data))
+        return payloads, jobs
+
+    def _parse(
+        self, jobs: Sequence[Job], is_large: bool = False, meanwhile: Callable[[], object] = tuple
+    ) -> dict[str, bytes]:
+        """In a large workspace even one file is worth a worker: it loads the parser meanwhile."""
+        if not jobs:
+            return {}
+        cache, progress, payloads = self._cache, self._options.progress, {}
+        worth_starting = sum(len(job.data) for job in jobs) // _BYTES_PER_WORKER
+        if worth_starting or is_large:
+            count = min(self._options.jobs or available_cpus(), max(worth_starting, 1))
+            results: Iterable[Done] = in_workers(jobs, count, meanwhile)
+        else:
+            results = with_deep_stack(_parse_here, jobs)
+        for job, payload, repeatable in results:
+            payloads[job.path] = payload
+            if cache and repeatable:
+                cache.put(cache.key(LANGUAGES[job.language], job.data), payload)
+            if progress and worth_starting:
+                progress(len(payloads), len(jobs))
+        if cache:
+            cache.prune()
+        return payloads
+
+
+def _parse_here(jobs: Sequence[Job]) -> list[Done]:
+    return [Done(job, read_to_payload(LANGUAGES[job.language], job.data), True) for job in jobs]
+
+
+def _content(place: bytes) -> bytes | str:
+    """The file's bytes, or why they cannot be had."""
+    try:
+        if os.path.isdir(place):
+            os.listdir(place)  # A folder is listed as a file only where this fails.
+        if os.path.getsize(place) > MAX_FILE_BYTES:
+            return f"larger than the limit of {MAX_FILE_BYTES >> 20} MiB; split or exclude it"
+        with open(place, "rb") as file:
+            return file.read()
+    except OSError as error:
+        return f"cannot be opened ({error.strerror}); make it readable"

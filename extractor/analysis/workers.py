@@ -1,0 +1,154 @@
+"""Parse files in worker processes. Each has one file at a time, so a crash names its culprit."""
+
+import gc
+import os
+import subprocess
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import IO, NamedTuple
+
+from extractor.analysis.payloads import read_to_payload, refusal
+from extractor.languages import LANGUAGES
+from extractor.languages.stack import with_deep_stack
+
+SECONDS_PER_FILE = 120.0
+# -P keeps the working folder, which may be the analysed tree, off the worker's import path.
+_START = "import sys; sys.path[:] = sys.argv[1:]; import extractor.analysis.workers as w; w.serve()"
+
+# glibc would hand memory back after each parse, and fetch it again for the next.
+_ALLOCATOR = {"MALLOC_ARENA_MAX": "1", "MALLOC_TOP_PAD_": str(16 << 20)}
+
+
+class Job(NamedTuple):
+    path: str
+    language: str
+    data: bytes
+
+
+class Done(NamedTuple):
+    job: Job
+    payload: bytes
+    repeatable: bool
+    """False for a crash or a time-out, which must not be cached."""
+
+
+def available_cpus() -> int:
+    """The CPUs that this process may run on, within its container's quota."""
+    cpus = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
+        with suppress(OSError, ValueError, ZeroDivisionError):
+            text = " ".join(Path("/sys/fs/cgroup", name).read_text() for name in files)
+            quota, period = map(int, text.split())
+            if quota > 0:
+                cpus = min(cpus, -(-quota // period))
+    return cpus
+
+
+def in_workers(
+    jobs: Sequence[Job],
+    count: int,
+    meanwhile: Callable[[], object] = tuple,
+    seconds: float = SECONDS_PER_FILE,
+    start: str = _START,
+) -> Iterator[Done]:
+    """Yield each job's result, in no fixed order. `meanwhile` runs while the workers start."""
+    pending = deque(sorted(jobs, key=lambda job: -len(job.data)))
+    results: SimpleQueue[Done] = SimpleQueue()
+    command = [sys.executable, "-P", "-c", start, *filter(None, sys.path)]
+    workers = [_Worker(command, pending, results) for _ in range(min(count, len(jobs)))]
+    try:
+        meanwhile()
+        remaining = len(jobs)
+        while remaining:
+            with suppress(Empty):
+                yield results.get(timeout=0.2)
+                remaining -= 1
+            for worker in workers:
+                worker.stop_if_busy_for(seconds)
+    finally:
+        pending.clear()
+        for worker in workers:
+            worker.stop_if_busy_for(0)
+            worker.join()
+
+
+class _Worker(threading.Thread):
+    """Feeds one process, and starts another when it dies."""
+
+    def __init__(self, command: list[str], pending: deque[Job], results: SimpleQueue[Done]) -> None:
+        super().__init__(daemon=True)
+        self._command, self._pending, self._results = command, pending, results
+        self._process: subprocess.Popen[bytes] | None = None
+        self._busy_since: float | None = None
+        self._timed_out = False
+        self.start()
+
+    def run(self) -> None:
+        with suppress(IndexError):
+            while True:
+                self._results.put(self._do(self._pending.popleft()))
+        self._end_process()
+
+    def stop_if_busy_for(self, seconds: float) -> None:
+        since, process = self._busy_since, self._process
+        if process and since is not None and time.monotonic() - since >= seconds:
+            self._timed_out = True
+            process.kill()
+
+    def _do(self, job: Job) -> Done:
+        try:
+            self._process = self._process or subprocess.Popen(
+                self._command,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
+                env=_ALLOCATOR | os.environ,
+            )
+            assert self._process.stdin and self._process.stdout
+            self._busy_since, self._timed_out = time.monotonic(), False
+            _send(self._process.stdin, job.language.encode(), job.data)
+            return Done(job, _receive(self._process.stdout), repeatable=True)
+        except (OSError, EOFError):
+            self._end_process()
+            what = "ran out of time" if self._timed_out else "crashed"
+            return Done(job, refusal(f"the parser {what} on it; split or exclude it"), False)
+        finally:
+            self._busy_since = None
+
+    def _end_process(self) -> None:
+        if process := self._process:
+            self._process = None
+            with suppress(OSError), process:
+                process.kill()
+
+
+def serve() -> None:
+    """The life of a worker process. It ends when its input does."""
+
+    def answer(requests: IO[bytes]) -> None:
+        while True:
+            language = LANGUAGES[_receive(requests).decode()]
+            _send(sys.stdout.buffer, read_to_payload(language, _receive(requests)))
+
+    gc.set_threshold(1_000_000)  # Reading leaves next to no cycles.
+    with suppress(EOFError):
+        with_deep_stack(answer, sys.stdin.buffer)
+
+
+def _send(pipe: IO[bytes], *messages: bytes) -> None:
+    pipe.write(b"".join(len(message).to_bytes(4) + message for message in messages))
+    pipe.flush()
+
+
+def _receive(pipe: IO[bytes]) -> bytes:
+    header = pipe.read(4)
+    message = pipe.read(size := int.from_bytes(header))
+    if len(header) < 4 or len(message) < size:
+        raise EOFError
+    return message

@@ -1,0 +1,40 @@
+"""No cycle between units."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from extractor.checks.facts import Facts
+from extractor.checks.rules.breaches import Breach, Fault, Report, lost_statement, site_lines
+from extractor.graph.dependencies import Dependency, between_units
+from extractor.graph.routes import ways_back
+from extractor.model.policy import CYCLES_RULE, BreachKey
+from extractor.model.verdicts import Finding
+
+
+def check_cycles(facts: Facts) -> Iterator[Report]:
+    """Any module on a cycle may be the one to mend, so each is reported."""
+    if len({file.unit for file in facts.model.files}) < 2:
+        message = f"{CYCLES_RULE}: there is only one unit. Remove this key, or set `units`."
+        yield Fault("empty-rule", message, CYCLES_RULE)
+        return
+    crossing = between_units(facts.model)
+    for (unit, used), way_back in ways_back(list(crossing)):
+        by_path: dict[str, set[Dependency]] = defaultdict(set)
+        for site in crossing[unit, used]:
+            by_path[site.path].add(site)
+        back = [min(crossing[edge]) for edge in way_back]
+        ring = " -> ".join([unit, used, *(target for _, target in way_back)])
+        for path, sites in by_path.items():
+            module, first = facts.modules[path], min(sites)
+            yield Breach(
+                BreachKey(CYCLES_RULE, unit, module.name, used),
+                Finding(
+                    code="unit-cycle",
+                    message=f"{CYCLES_RULE}: {module.name} is part of the cycle {ring}.",
+                    path=path,
+                    line=first.line,
+                    detail=site_lines([first, *back]),
+                ),
+            )
+    for module, gap in facts.first_gaps("lost-statement"):
+        yield lost_statement(CYCLES_RULE, module, gap.line)

@@ -1,0 +1,166 @@
+"""Run the evaluators over what PATH selects."""
+
+import posixpath
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator
+from functools import cache
+from typing import get_args
+
+from extractor.analysis.options import ReadOptions
+from extractor.checks.coverage import coverage_verdict
+from extractor.checks.digest import digest
+from extractor.checks.drift import drift_verdict
+from extractor.checks.references import references_verdict
+from extractor.commands.cautions import unapplied_config, unreadable_elsewhere
+from extractor.commands.generate import Target, targets, unreadable_errors
+from extractor.commands.modelling import Analysis
+from extractor.commands.printer import Printer
+from extractor.commands.rules import rules_verdicts
+from extractor.graph.names import Names
+from extractor.model.errors import SystemModelError
+from extractor.model.tree import Unit
+from extractor.model.verdicts import Evaluator, Finding, Verdict
+from extractor.project.design import read_notes
+from extractor.render.check import Report, worst
+from extractor.render.pages.outline import outlines
+
+
+def check(
+    analysis: Analysis,
+    options: ReadOptions,
+    only: Collection[str],
+    fail_under: float | None,
+    mend: str,
+) -> Report:
+    """One verdict for each evaluator and unit. `mend` is the command that regenerates pages."""
+    run = _Run(analysis)
+    config = analysis.workspace.config
+    evaluators: dict[Evaluator, Callable[[], list[Verdict]]] = {
+        "drift": lambda: run.drift(Printer(analysis, options)),
+        "coverage": lambda: run.coverage(config.fail_under if fail_under is None else fail_under),
+        "references": run.references,
+        "rules": run.rules,
+    }
+    verdicts = [
+        verdict
+        for name in get_args(Evaluator)
+        if not only or name in only
+        for verdict in _one_per_unit(evaluators[name]())
+    ]
+    drifted = {v.unit for v in verdicts if v.evaluator == "drift" and v.status == "non_compliant"}
+    warnings = [*unapplied_config(analysis), *unreadable_elsewhere(analysis.model, drifted)]
+    errors = list(dict.fromkeys(run.errors))
+    return Report(verdicts, errors, warnings, mend, _place_in_repository(analysis))
+
+
+class _Run:
+    def __init__(self, analysis: Analysis) -> None:
+        self._analysis = analysis
+        self._targets = targets(analysis)
+        with_source = {file.unit for file in analysis.model.files}
+        units = set(analysis.model.units)
+        self._with_source = [
+            target
+            for target in self._targets
+            if target.unit in units and target.unit.name in with_source
+        ]
+        self.errors = unreadable_errors(analysis, self._targets)
+
+    def drift(self, printer: Printer) -> list[Verdict]:
+        def judge(unit: Unit) -> Verdict:
+            stored, pages = printer.pages(unit)
+            return drift_verdict(unit.name, pages, stored, outlines)
+
+        return list(self._each("drift", self._targets, judge))
+
+    def coverage(self, fail_under: float | None) -> list[Verdict]:
+        def judge(unit: Unit) -> Verdict:
+            return coverage_verdict(self._analysis.selected, unit.name, fail_under)
+
+        return list(self._each("coverage", self._with_source, judge))
+
+    def references(self) -> list[Verdict]:
+        workspace, model = self._analysis.workspace, self._analysis.model
+        unreadable = [gap.path for gap in model.gaps if gap.kind == "unreadable"]
+        names = cache(lambda: Names(self._analysis.graph, [*workspace.left_out, *unreadable]))
+
+        def judge(unit: Unit) -> Verdict:
+            return references_verdict(unit.name, read_notes(workspace.root, unit.path), names)
+
+        return list(self._each("references", self._targets, judge))
+
+    def rules(self) -> list[Verdict]:
+        try:
+            verdicts = rules_verdicts(self._analysis)
+        except SystemModelError as error:
+            return [self._failed("rules", target.unit, error) for target in self._with_source]
+        blocked = {t.unit.name: _blocked("rules", t) for t in self._with_source if t.unreadable}
+        return list(({verdict.unit: verdict for verdict in verdicts} | blocked).values())
+
+    def _each(
+        self, evaluator: Evaluator, chosen: list[Target], judge: Callable[[Unit], Verdict]
+    ) -> Iterator[Verdict]:
+        """A root that is no unit gets a verdict only if it has something to judge."""
+        for target in chosen:
+            try:
+                verdict = _blocked(evaluator, target) if target.unreadable else judge(target.unit)
+            except SystemModelError as error:
+                verdict = self._failed(evaluator, target.unit, error)
+            is_unit = target.unit.path != "." or target.unit in self._analysis.model.units
+            if is_unit or verdict.findings or any(verdict.figures.values()):
+                yield verdict
+
+    def _failed(self, evaluator: Evaluator, unit: Unit, error: SystemModelError) -> Verdict:
+        self.errors.append(str(error))
+        root = self._analysis.workspace.root
+        message = str(error).replace(f"{root}/", "")
+        path = message.partition(":")[0]
+        if not posixpath.lexists(root / path):
+            path = unit.path
+        return _errored(evaluator, unit, [Finding(code="error", message=message, path=path)])
+
+
+def _blocked(evaluator: Evaluator, target: Target) -> Verdict:
+    findings = [
+        Finding(code=gap.kind, message=gap.reason, path=gap.path, line=gap.line)
+        for gap in target.unreadable
+    ]
+    return _errored(evaluator, target.unit, findings)
+
+
+def _errored(evaluator: Evaluator, unit: Unit, findings: list[Finding]) -> Verdict:
+    return Verdict(
+        evaluator=evaluator,
+        unit=unit.name,
+        status="errored",
+        findings=tuple(findings),
+        inputs=digest({finding.path: finding.message for finding in findings}),
+    )
+
+
+def _one_per_unit(verdicts: list[Verdict]) -> list[Verdict]:
+    """A workspace may share its name with one of its plugins."""
+    by_unit = defaultdict(list)
+    for verdict in verdicts:
+        by_unit[verdict.unit].append(verdict)
+    return [same[0] if len(same) == 1 else _joined(*same) for same in by_unit.values()]
+
+
+def _joined(one: Verdict, other: Verdict) -> Verdict:
+    keys = one.figures | other.figures
+    return Verdict(
+        evaluator=one.evaluator,
+        unit=one.unit,
+        status=worst([one, other]),
+        findings=tuple(dict.fromkeys(one.findings + other.findings)),
+        figures={key: one.figures.get(key, 0) + other.figures.get(key, 0) for key in keys},
+        policy=one.policy,
+        inputs=digest({one.inputs: other.inputs}),
+    )
+
+
+def _place_in_repository(analysis: Analysis) -> str:
+    """CI services take paths from the top of the repository, which may be above the workspace."""
+    root = analysis.workspace.root
+    top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
+    return root.relative_to(top).as_posix()

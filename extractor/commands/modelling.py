@@ -1,0 +1,75 @@
+"""The step that every command starts with: from PATH to a model."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from extractor.analysis.build import build_model
+from extractor.analysis.options import ReadOptions
+from extractor.commands.roles import with_roles
+from extractor.graph.graph import Graph
+from extractor.model.errors import SystemModelError
+from extractor.model.tree import Model
+from extractor.project.discovery import open_workspace
+from extractor.project.layout import Workspace
+
+_RECORDS_WITH_A_PATH = (
+    "modules",
+    "gaps",
+    "functions",
+    "constants",
+    "calls",
+    "unresolved_calls",
+    "outside_calls",
+    "accesses",
+    "missing_names",
+    "handlers",
+)
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """A workspace with the model of all of it, whatever PATH selects."""
+
+    workspace: Workspace
+    model: Model
+
+    @cached_property
+    def graph(self) -> Graph:
+        return Graph(self.model)
+
+    @cached_property
+    def selected(self) -> Model:
+        """The part of the model at or below PATH, with the units that have a file there."""
+        model, selects = self.model, self.workspace.selects
+        files = tuple(file for file in model.files if selects(file.path))
+        units = {file.unit for file in files}
+        return replace(
+            model,
+            units=tuple(unit for unit in model.units if unit.name in units),
+            cards=tuple(c for c in model.cards if any(map(selects, (c.path, *c.other_paths)))),
+            files=files,
+            **{
+                key: tuple(record for record in getattr(model, key) if selects(record.path))
+                for key in _RECORDS_WITH_A_PATH
+            },
+        )
+
+
+def analyse(path: Path, options: ReadOptions) -> Analysis:
+    """Model the workspace of `path`. Raises SystemModelError if `path` selects no source."""
+    workspace = open_workspace(path)
+    if not any(workspace.selects(file.path) for file in workspace.files):
+        reasons = {why for place, why in workspace.left_out.items() if workspace.selects(place)}
+        remedy = "Give the path of a project, a package or a source file."
+        if reasons:
+            remedy = f"Left out: {', '.join(sorted(reasons))}. See `include` and `exclude`."
+        raise SystemModelError(f"{path}: nothing to scan, no source file was found. {remedy}")
+    return Analysis(workspace, model_of(workspace, options))
+
+
+def model_of(workspace: Workspace, options: ReadOptions) -> Model:
+    """The model of a workspace, with roles. It may be empty."""
+    return with_roles(build_model(workspace, options), workspace)

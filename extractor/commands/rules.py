@@ -1,0 +1,64 @@
+"""The `rules` evaluator of `check`, and its baseline."""
+
+from collections.abc import Iterator
+
+from extractor.checks.rules.baseline import entry_locator
+from extractor.checks.rules.judgement import judge
+from extractor.checks.rules.verdicts import Setting, verdicts
+from extractor.commands.modelling import Analysis
+from extractor.model.errors import SystemModelError
+from extractor.model.policy import BASELINE_FILE
+from extractor.model.verdicts import Verdict
+from extractor.project.baseline import read_baseline, save_baseline
+from extractor.project.config import config_file, load_config
+from extractor.project.patterns import load_patterns
+from extractor.project.validation import read_text
+from extractor.render.terminal import one_line
+
+
+def rules_verdicts(analysis: Analysis) -> list[Verdict]:
+    """Judge the whole workspace, and report on the part that PATH selects."""
+    workspace, config = analysis.workspace, analysis.workspace.config_file
+    setting = Setting(
+        workspace_name=workspace.name,
+        selects=workspace.selects,
+        policy=workspace.config,
+        patterns=load_patterns(workspace),
+        config_path=config.name if config else "",
+        config_text=read_text(config) if config else "",
+        baseline=read_baseline(workspace.root),
+        inner_rules=dict(_inner_rules(analysis)),
+    )
+    judgement = judge(analysis.model, setting.policy, setting.patterns, setting.selects)
+    return verdicts(analysis.model, judgement, setting)
+
+
+def _inner_rules(analysis: Analysis) -> Iterator[tuple[str, str]]:
+    """A unit's own config counts only when PATH is within it. Its rules must not pass unseen."""
+    root = analysis.workspace.root
+    for unit in analysis.selected.units:
+        file = config_file(root / unit.path) if unit.path != "." else None
+        if file and load_config(file.parent).rule_count:
+            yield unit.name, file.relative_to(root).as_posix()
+
+
+def write_baseline(analysis: Analysis) -> str:
+    """Accept today's breaches at or below PATH, and leave the other entries as they are."""
+    workspace, model = analysis.workspace, analysis.model
+    judgement = judge(model, workspace.config, load_patterns(workspace), workspace.selects)
+    problems = [f"{gap.path}:{gap.line}: {gap.reason}" for gap in judgement.unreadable]
+    problems += [fault.message for fault in judgement.faults if fault.blocking]
+    if problems:
+        lines = "".join(f"\n  {one_line(problem)}" for problem in problems)
+        raise SystemModelError(f"{BASELINE_FILE} is left as it is. Mend this first:{lines}")
+
+    old, locate = read_baseline(workspace.root).keys(), entry_locator(model)
+    current = {key for key, _ in judgement.breaches}
+    new = {entry for entry in old if entry in current or not workspace.selects(locate(entry))}
+    new |= {key for key, finding in judgement.breaches if workspace.selects(finding.path)}
+    save_baseline(workspace.root, new)
+    undecided = sum(entry.undecided for entry in new)
+    return (
+        f"{BASELINE_FILE}: {len(new - old)} added, {len(old - new)} removed, {len(new)} in all"
+        + (f", of which {undecided} undecided." if undecided else ".")
+    )

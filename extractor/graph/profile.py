@@ -1,0 +1,92 @@
+"""All that the model knows about one class: what `show` prints."""
+
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from extractor.graph.graph import Graph
+from extractor.graph.members import Inherited, inherited
+from extractor.model.cards import Card, OutsideClass, Use
+from extractor.model.tree import Gap, Module
+
+
+class Descendant(Struct, frozen=True):
+    """One line of the tree. A class comes once for each of its parents there."""
+
+    name: str
+    id: str
+    parent_id: str
+    depth: int
+    path: str | None
+    """None for a class outside the workspace."""
+    line: int | None
+    repeated: bool
+    """True if it came before, with its own descendants."""
+
+
+class Profile(Struct, frozen=True, kw_only=True):
+    """`card` is None for a class outside the workspace."""
+
+    schema: int = 1
+    name: str
+    id: str
+    card: Card | None
+    ancestors: tuple[str, ...]
+    ancestors_complete: bool
+    inherited: tuple[Inherited, ...]
+    descendants: tuple[Descendant, ...]
+    users: tuple[Use, ...]
+    gaps: tuple[Gap, ...]
+
+
+def profile(found: Card | OutsideClass, graph: Graph) -> Profile:
+    card = found if isinstance(found, Card) else None
+    class_id = card.id if card else found.name
+    place = card and (card.path, card.line)
+    return Profile(
+        name=found.name,
+        id=class_id,
+        card=card,
+        ancestors=tuple(
+            name
+            for name, each in zip(found.mro, card.mro_ids if card else found.mro, strict=True)
+            if each != class_id
+        ),
+        ancestors_complete=found.mro_complete,
+        inherited=tuple(inherited(card, graph)) if card else (),
+        descendants=tuple(_descendants(class_id, graph)),
+        users=card.used_by if card else tuple(_users(class_id, graph)),
+        gaps=tuple(gap for gap in graph.model.gaps if (gap.path, gap.line) == place),
+    )
+
+
+def _descendants(root: str, graph: Graph) -> Iterator[Descendant]:
+    """Depth first. An outside class is there only on the way to a card."""
+    on_the_way = {each for card in graph.descendants(root) for each in card.mro_ids}
+
+    def children(parent: str, depth: int) -> list[tuple[str, str, int]]:
+        wanted = (c for c in graph.children(parent) if c in graph.cards or c in on_the_way)
+        return [(child, parent, depth) for child in sorted(wanted, key=order, reverse=True)]
+
+    def order(class_id: str) -> tuple[str, str]:
+        return (graph.cards[class_id].name if class_id in graph.cards else class_id, class_id)
+
+    seen = {root}
+    waiting = children(root, 1)
+    while waiting:
+        child, parent, depth = waiting.pop()
+        card = graph.cards.get(child)
+        path, line = (card.path, card.line) if card else (None, None)
+        yield Descendant(order(child)[0], child, parent, depth, path, line, child in seen)
+        if child not in seen:
+            seen.add(child)
+            waiting += children(child, depth + 1)
+
+
+def _users(class_id: str, graph: Graph) -> Iterator[Use]:
+    users: list[Card | Module] = [*graph.model.cards, *graph.model.modules]
+    for user in users:
+        for use in user.uses:
+            if use.id == class_id:
+                yield replace(use, name=user.name, id=user.id if isinstance(user, Card) else None)

@@ -1,1 +1,0 @@
-"""The one place that wires the stages together: one file per job."""

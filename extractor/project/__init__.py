@@ -1,0 +1,1 @@
+"""The repository on disk: its config, its units and files, git, and writing files."""

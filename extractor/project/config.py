@@ -1,0 +1,123 @@
+"""Read a folder's config and project file."""
+
+import os
+import re
+import tomllib
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import Any
+
+from msgspec.structs import replace
+
+from extractor.languages import LANGUAGES
+from extractor.model.config import Config
+from extractor.model.errors import SystemModelError, did_you_mean
+from extractor.model.tree import EntryPoint
+from extractor.project.validation import read_text, validated
+
+OWN_FILE = "system-model.toml"
+PROJECT_FILE = "pyproject.toml"
+_TABLE = "system-model"
+_LOWEST_DEFAULT_PYTHON = 11
+
+
+def config_file(folder: Path) -> Path | None:
+    """The file that holds this folder's config, if it has any."""
+    own, shared = folder / OWN_FILE, folder / PROJECT_FILE
+    if not os.path.lexists(own):
+        return shared if _has_our_table(shared) else None
+    if _has_our_table(shared):
+        raise SystemModelError(
+            f"{own}: {PROJECT_FILE} beside it has [tool.{_TABLE}] too. Keep the config in one."
+        )
+    return own
+
+
+def _has_our_table(file: Path) -> bool:
+    # Someone else's broken pyproject.toml is not our concern unless it may hold our table.
+    if not (os.path.isfile(file) and re.search(r"system[-_]model", read_text(file))):
+        return False
+    tools = _table(_toml(file), "tool")
+    if "system_model" in tools:
+        raise SystemModelError(f"{file}: rename [tool.system_model] to [tool.{_TABLE}].")
+    return _TABLE in tools
+
+
+def load_config(root: Path) -> Config:
+    config = Config()
+    if file := config_file(root):
+        config = validated(_settings(file), Config, str(file))
+        _check_values(config, file)
+    if config.python is None:
+        floor = re.search(r"(?:>=|~=|==)\s*3\.(\d+)", str(project(root).get("requires-python")))
+        minor = max(_LOWEST_DEFAULT_PYTHON, int(floor[1]) if floor else 0)
+        config = replace(config, python=f"3.{minor}")
+    return config
+
+
+def _settings(file: Path) -> object:
+    """Our own file may have the table's header too, as when it was copied from a project file."""
+    raw = _toml(file)
+    if _TABLE not in _table(raw, "tool"):
+        return raw
+    if file.name == OWN_FILE and (stray := sorted(raw.keys() - {"tool"})):
+        raise SystemModelError(
+            f"{file}: `{stray[0]}` is outside [tool.{_TABLE}], where it would be ignored."
+            f" Remove `tool.{_TABLE}` from every header of this file."
+        )
+    return raw["tool"][_TABLE]
+
+
+def project(folder: Path) -> dict[str, Any]:
+    """The [project] table of the folder's pyproject.toml; empty if there is none to read."""
+    try:
+        return _table(_toml(folder / PROJECT_FILE), "project")
+    except SystemModelError:
+        return {}
+
+
+def entry_points(table: dict[str, Any]) -> tuple[EntryPoint, ...]:
+    plugins = _table(table, "entry-points")
+    groups = {group: _table(plugins, group) for group in plugins}
+    groups["console_scripts"] = _table(table, "scripts")
+    groups["gui_scripts"] = _table(table, "gui-scripts")
+    return tuple(
+        EntryPoint(group, name, str(target))
+        for group in sorted(groups)
+        for name, target in sorted(groups[group].items())
+    )
+
+
+def _toml(file: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(file))
+    except (ValueError, RecursionError) as error:
+        raise SystemModelError(f"{file}: not valid TOML: {error}. Mend the file.") from error
+
+
+def _table(parent: dict[str, Any], key: str) -> dict[str, Any]:
+    table = parent.get(key)
+    return table if isinstance(table, dict) else {}
+
+
+def _check_values(config: Config, file: Path) -> None:
+    if config.python is not None and not re.fullmatch(r"3\.\d{1,2}(\.\d{1,3})?", config.python):
+        raise SystemModelError(f'{file}: `python` is "{config.python}". Write it like "3.12".')
+    for name in config.languages or ():
+        if name not in LANGUAGES:
+            hint = did_you_mean(name, LANGUAGES) or f" Known: {', '.join(LANGUAGES)}."
+            raise SystemModelError(f"{file}: unknown language `{name}`.{hint}")
+    for key, patterns in {"include": config.include, "exclude": config.exclude}.items():
+        for pattern in patterns:
+            if re.search(r"\\\w", pattern):  # Before a mark, a backslash is an escape.
+                raise SystemModelError(f"{file}: `{key}` has {pattern!r}. Write it with `/`.")
+    inside = {"output": (config.output,), "units": config.units, "roots": config.roots}
+    for key, paths in inside.items():
+        for path in paths or ():
+            if "\\" in path or "\0" in path:
+                raise SystemModelError(f"{file}: `{key}` has {path!r}. Write it with `/`.")
+            if PureWindowsPath(path).anchor or ".." in PurePosixPath(path).parts:
+                raise SystemModelError(
+                    f"{file}: `{key}` has {path!r}, which leads outside. Give a relative path."
+                )
+    if not PurePosixPath(config.output).parts:
+        raise SystemModelError(f'{file}: `output` must name a folder, such as "design/generated".')

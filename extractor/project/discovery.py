@@ -1,0 +1,169 @@
+"""Find the workspace that a path belongs to."""
+
+import os
+from collections.abc import Sequence
+from itertools import takewhile
+from pathlib import Path
+
+from extractor.languages import LANGUAGES
+from extractor.languages.base import SourceFile
+from extractor.model.config import Config
+from extractor.model.errors import SystemModelError
+from extractor.model.tree import Unit
+from extractor.project.config import config_file, load_config
+from extractor.project.layout import Workspace, is_within
+from extractor.project.units import Units, configured_units
+from extractor.project.walk import (
+    PACKAGE_MARK,
+    PLUGIN_FOLDERS,
+    SOURCE_FOLDERS,
+    FileWalk,
+    has_project_file,
+)
+
+
+def open_workspace(path: Path) -> Workspace:
+    target = _existing(path)
+    root, alone = _locate(target)
+    if root is None:
+        return _single_file(target)
+    selection = target.relative_to(root).as_posix()
+    return workspace_at(root, load_config(root), selection, alone=alone)
+
+
+def workspace_at(root: Path, config: Config, selection: str = ".", *, alone: bool) -> Workspace:
+    """The workspace with this root. With `alone`, no .gitignore above it counts."""
+    walk = FileWalk(root, config, alone=alone)
+    folders = walk.unit_folders
+    if config.units is not None:
+        folders = [f for f in configured_units(root, config.units) if f not in walk.left_out]
+    units = Units(root, config, folders, walk.files)
+    return Workspace(
+        root=root,
+        name=units.name,
+        config=config,
+        config_file=config_file(root),
+        selection=selection,
+        units=units.units,
+        files=units.files,
+        left_out=walk.left_out | dict.fromkeys(units.unclaimed, "no module"),
+        search_paths=tuple(_search_path(root, entry) for entry in config.search_paths),
+    )
+
+
+def find_config(path: Path) -> tuple[Path, Config]:
+    """The root and config of the workspace of `path`, without walking it."""
+    target = _existing(path)
+    root = _locate(target)[0]
+    return (target.parent, Config()) if root is None else (root, load_config(root))
+
+
+def stands_apart(folder: Path, root: Path) -> bool:
+    """Whether a unit of the workspace at `root`, given as PATH, would be in another."""
+    return _root_among([folder, *folder.parents]) != root
+
+
+def _existing(path: Path) -> Path:
+    try:
+        return Path(os.path.realpath(path, strict=True))
+    except OSError as error:
+        raise SystemModelError(f"{path}: {error.strerror}. Check the path.") from error
+
+
+def _locate(target: Path) -> tuple[Path | None, bool]:
+    """The root, or None for a file by itself; and whether a workspace above left it out."""
+    folders = [target, *target.parents] if target.is_dir() else list(target.parents)
+    alone = False
+    while (root := _root_among(folders) or (target if target.is_dir() else None)) is not None:
+        if root == target:
+            break
+        selection = target.relative_to(root).as_posix()
+        walk = FileWalk(root, load_config(root), alone=alone, toward=selection)
+        skipped = next((place for place in walk.left_out if is_within(selection, place)), None)
+        if skipped is None:
+            break
+        folders = [folder for folder in folders if folder.is_relative_to(root / skipped)]
+        alone = True
+    return root, alone
+
+
+def _root_among(folders: Sequence[Path]) -> Path | None:
+    """`folders` run from the nearest outwards."""
+    if configured := next((folder for folder in folders if config_file(folder)), None):
+        return configured
+    folders = _within_repository(folders)
+    for folder in folders:
+        if folder.name in PLUGIN_FOLDERS and _holds_plugins(folder):
+            return folder.parent if folder.parent in folders else folder
+    for folder in folders:
+        if not _is_package(folder.parent) and has_project_file(_names_in(folder)):
+            return folder
+    nearest = next((i for i, folder in enumerate(folders[:2]) if _is_package(folder)), None)
+    return None if nearest is None else list(takewhile(_is_package, folders[nearest:]))[-1]
+
+
+def _within_repository(folders: Sequence[Path]) -> Sequence[Path]:
+    """What lies around the outermost repository differs from one clone to the next.
+
+    But plugins are often clones, side by side.
+    """
+    tops = [at for at, folder in enumerate(folders) if os.path.exists(folder / ".git")]
+    is_clone = tops and os.path.isdir(folders[tops[-1]] / ".git")
+    if not is_clone or folders[tops[-1]].parent.name in PLUGIN_FOLDERS:
+        return folders
+    return folders[: tops[-1] + 1]
+
+
+def _holds_plugins(folder: Path) -> bool:
+    """Not where it is part of some code: a package, or a folder within a package or `lib/`."""
+    if _is_package(folder):
+        return False
+    for above in folder.parents:
+        if has_project_file(_names_in(above)):
+            return folder.relative_to(above).parts[0] not in SOURCE_FOLDERS
+        if _is_package(above):
+            return False
+    return True
+
+
+def _is_package(folder: Path) -> bool:
+    return os.path.isfile(folder / PACKAGE_MARK)
+
+
+def _names_in(folder: Path) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except OSError:
+        return []
+
+
+def _single_file(file: Path) -> Workspace:
+    """Its neighbours are searched for its bases, but get no cards."""
+    packages = list(takewhile(_is_package, file.parents))
+    import_root = packages[-1].parent if packages else file.parent
+    name = file.stem.encode(errors="replace").decode()
+    files = tuple(
+        SourceFile(file.name, name, language.name, file.relative_to(import_root).as_posix())
+        for language in LANGUAGES.values()
+        if file.suffix in language.suffixes and file.is_file() and name == file.stem
+    )
+    return Workspace(
+        root=file.parent,
+        name=name,
+        config=Config(),
+        config_file=None,
+        selection=".",
+        units=(Unit(name, "."),),
+        files=files,
+        left_out={},
+        search_paths=(import_root,),
+    )
+
+
+def _search_path(root: Path, entry: str) -> Path:
+    if not os.path.isdir(root / entry):
+        raise SystemModelError(
+            f"{config_file(root)}: `search-paths` has {entry!r}, which is no folder."
+            " Install the packages there, or remove the entry."
+        )
+    return root / entry

@@ -1,0 +1,48 @@
+"""A workspace, as found on disk."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from extractor.languages.base import SourceFile
+from extractor.model.config import Config
+from extractor.model.tree import Unit
+
+MAX_FILE_BYTES = 16 * 2**20
+
+
+def is_within(path: str, folder: str) -> bool:
+    """Whether one workspace-relative path is at or below another."""
+    return folder in (".", path) or path.startswith(f"{folder}/")
+
+
+@dataclass(frozen=True, slots=True)
+class Workspace:
+    """All that is resolved together, and the part of it that PATH selects."""
+
+    root: Path
+    name: str
+    """The project's name, which does not depend on where it is checked out."""
+    config: Config
+    config_file: Path | None
+    selection: str
+    """PATH, relative to the root: "." for all of it."""
+    units: tuple[Unit, ...]
+    files: tuple[SourceFile, ...]
+    left_out: Mapping[str, str]
+    """The reason for each file or folder that was skipped."""
+    search_paths: tuple[Path, ...]
+
+    def selects(self, path: str) -> bool:
+        return is_within(path, self.selection)
+
+    def exclusion_advice(self, paths: list[str]) -> str:
+        """The config line that would leave these files out, and where it goes."""
+        import json
+        import re
+
+        literal = [re.sub(r"([][*?\\!#])", r"\\\1", path) for path in paths]
+        line = f"exclude = {json.dumps([*self.config.exclude, *literal], ensure_ascii=False)}"
+        file = self.config_file or self.root / "system-model.toml"
+        table = "[tool.system-model] in " if file.name == "pyproject.toml" else ""
+        return f"To go on without it, put this line in {table}{file}:\n  {line}"

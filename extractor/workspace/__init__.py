@@ -1,1 +1,0 @@
-"""The disk: config, finding files, the cache, worker processes and written output."""
