@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
 from hashlib import sha256
+from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
@@ -24,9 +25,11 @@ _LINE = re.compile(rb',"line":\d+')
 class KnownPages:
     """For the built-in templates only: a user's may print line numbers."""
 
-    def __init__(self, cache: Cache, model: Model, config: Config) -> None:
+    def __init__(self, cache: Cache, model: Model, config: Config, templates: Path) -> None:
         self._cache = cache
         self._inputs = sha256(_program() + ascii(config).encode())
+        for template in sorted(templates.iterdir()):
+            self._inputs.update(template.read_bytes())
         modules = tuple(replace(module, names=()) for module in model.modules)  # On no page.
         self._inputs.update(_LINE.sub(b"", msgspec.json.encode(replace(model, modules=modules))))
         self._inputs.update(msgspec.json.encode(_cards_at_each_gap(model)))

@@ -11,6 +11,7 @@ from extractor.model.pages import StoredPages, output_folder
 from extractor.model.tree import Unit
 from extractor.project.design import read_templates
 from extractor.project.pages import read_pages
+from extractor.render.template_folder import TEMPLATES
 
 if TYPE_CHECKING:  # Late: a run that finds its pages up to date needs no jinja2.
     from extractor.render.pages.book import Book
@@ -38,7 +39,7 @@ class Printer:
     @cached_property
     def _known(self) -> KnownPages:
         cache = Cache(self._options.cache_dir or default_folder())
-        return KnownPages(cache, self._analysis.model, self._workspace.config)
+        return KnownPages(cache, self._analysis.model, self._workspace.config, TEMPLATES / "pages")
 
     @cached_property
     def _book(self) -> "Book":

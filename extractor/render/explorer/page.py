@@ -4,12 +4,12 @@ import hashlib
 import html
 import json
 from base64 import b64encode
-from importlib.resources import files
 from string import Template
 
 from extractor.graph.graph import Graph
 from extractor.model.tree import Model
 from extractor.render.explorer.data import explorer_data
+from extractor.render.template_folder import TEMPLATES
 from extractor.render.terminal import one_line
 
 SIGNATURE = "<!DOCTYPE html><!-- system-model explorer -->"
@@ -30,7 +30,7 @@ def explorer_page(title: str, selected: Model, graph: Graph) -> str:
 
 
 def _asset(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+    return (TEMPLATES / "explorer" / name).read_text(encoding="utf-8")
 
 
 def _digest(text: str) -> str:

@@ -11,6 +11,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from extractor.model.errors import SystemModelError, did_you_mean
 from extractor.model.pages import marker
 from extractor.render import markdown
+from extractor.render.template_folder import TEMPLATES
 
 BUILT_IN = ("card.md.j2", "index.md.j2", "package.md.j2", "parts.md.j2")
 _MAX_PAGE = 8 * 2**20
@@ -46,7 +47,7 @@ class Templates:
                     f"{did_you_mean(name, BUILT_IN)} Call it one of {', '.join(BUILT_IN)},"
                     " or begin its name with `_` if another template includes it."
                 )
-        ours = jinja2.PackageLoader("extractor.render", "templates")
+        ours = jinja2.FileSystemLoader(TEMPLATES / "pages")
         loaders = [jinja2.FunctionLoader(self._load), ours, jinja2.PrefixLoader({"builtin": ours})]
         environment = ImmutableSandboxedEnvironment if overrides else jinja2.Environment
         self._environment = environment(
