@@ -10,7 +10,7 @@ from extractor.analysis.ledgers import LedgerReader
 from extractor.analysis.options import ReadOptions
 from extractor.analysis.outcomes import file_outcomes
 from extractor.analysis.resolutions import remembered
-from extractor.graph.links import link
+from extractor.graph.links import linked
 from extractor.languages import LANGUAGES
 from extractor.languages.base import Resolution, Sources
 from extractor.languages.stack import with_deep_stack
@@ -39,22 +39,22 @@ def build_model(workspace: Workspace, options: ReadOptions) -> Model:
     cards = sorted((c for r in resolutions for c in r.cards), key=_BY_NAME)
     modules = sorted((m for r in resolutions for m in r.modules), key=lambda m: m.path)
     gaps = sorted({*unreadable, *(gap for r in resolutions for gap in r.gaps)})
-    return Model(
+    sites: dict[str, Any] = {
+        key: tuple(sorted((site for r in resolutions for site in getattr(r, key)), key=_BY_PLACE))
+        for key in _SITES
+    }
+    model = Model(
         units=workspace.units,
-        cards=link(cards, modules),
+        cards=tuple(cards),
         outside=tuple(sorted((o for r in resolutions for o in r.outside), key=lambda o: o.name)),
         modules=tuple(modules),
         files=file_outcomes(workspace.files, cards, gaps),
         gaps=tuple(gaps),
         functions=tuple(sorted((f for r in resolutions for f in r.functions), key=_BY_NAME)),
         constants=tuple(sorted((c for r in resolutions for c in r.constants), key=_BY_NAME)),
-        **{
-            key: tuple(
-                sorted((site for r in resolutions for site in getattr(r, key)), key=_BY_PLACE)
-            )
-            for key in _SITES
-        },
+        **sites,
     )
+    return linked(model)
 
 
 def _prepare_languages(workspace: Workspace) -> None:

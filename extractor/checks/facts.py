@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from extractor.checks.globs import last_part
+from extractor.graph.graph import Graph, parent_ids
 from extractor.model.cards import Card, OutsideClass
-from extractor.model.tree import Gap, GapKind, Model, Module
+from extractor.model.tree import GapKind, Module
 
 Artifact = Card | Module
 _IMMUTABLE_KINDS = ("namedtuple", "data")
@@ -28,53 +29,33 @@ class Descent(NamedTuple):
 
 
 class Facts:
-    """Look-ups over a model. Each is built on first use, since most runs need few."""
+    """How far the graph's answers can be trusted. Each part is worked out on first use."""
 
-    def __init__(self, model: Model) -> None:
-        self.model = model
-        self.cards = {card.id: card for card in model.cards}
-
-    @cached_property
-    def modules(self) -> dict[str, Module]:
-        return {module.path: module for module in self.model.modules}
-
-    @cached_property
-    def by_name(self) -> dict[str, Card]:
-        return {card.name: card for card in self.model.cards}
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.model = graph.model
 
     @cached_property
     def ancestors(self) -> dict[str, Card | OutsideClass]:
         """By id, every class that some card descends from or mixes in."""
-        outside = {known.name: known for known in self.model.outside}
+        cards, outside = self.graph.cards, self.graph.outside
         ids = sorted({*self.by_base.heirs, *self.by_ancestor.heirs})
-        return {i: self.cards.get(i) or outside.get(i) or only_named(i) for i in ids}
+        return {i: cards.get(i) or outside.get(i) or only_named(i) for i in ids}
 
     @cached_property
     def by_base(self) -> Descent:
-        return self._descent(_parent_ids, self.bases_known)
+        return self._descent(self.graph.extended_by, self.bases_known)
 
     @cached_property
     def by_ancestor(self) -> Descent:
-        return self._descent(lambda card: card.mro_ids, self.ancestry_known)
+        return self._descent(self.graph.inherited_by, self.ancestry_known)
 
-    def _descent(
-        self, ids_of: Callable[[Card], Sequence[str]], known: Callable[[Card], bool]
-    ) -> Descent:
-        heirs = defaultdict(list)
-        for heir, card in self.cards.items():
-            for i in ids_of(card):
-                if i != heir:
-                    heirs[i].append(heir)
-        return Descent(dict(heirs), [i for i, card in self.cards.items() if not known(card)])
+    def _descent(self, heirs: Mapping[str, list[str]], known: Callable[[Card], bool]) -> Descent:
+        return Descent(heirs, [card.id for card in self.model.cards if not known(card)])
 
     @cached_property
     def mixed_in(self) -> set[str]:
         return {mixin.id for card in self.model.cards for mixin in card.mixins}
-
-    def first_gaps(self, kind: GapKind) -> list[tuple[Module, Gap]]:
-        """Each module with a gap of this kind, and the first such gap."""
-        first = {gap.path: gap for gap in reversed(self.model.gaps) if gap.kind == kind}
-        return [(module, first[path]) for path, module in self.modules.items() if path in first]
 
     def ancestry_known(self, card: Card) -> bool:
         return card.mro_complete and self.varying.isdisjoint(card.mro_ids)
@@ -84,7 +65,7 @@ class Facts:
             return False
         if card.mro_complete:
             return True
-        return card.id not in self._with_ancestry_gap and bool(_parent_ids(card))
+        return card.id not in self._with_ancestry_gap and bool(parent_ids(card))
 
     def members_known(self, card: Card) -> bool:
         return card.id not in self._with_member_gap
@@ -102,7 +83,7 @@ class Facts:
         own = self._own_methods[card.id]
         if not inherited:
             return own
-        above = (self._own_methods[owner.id] for owner in self._lineage(card))
+        above = (self._own_methods[owner.id] for owner in self.graph.lineage(card))
         known = set[str]().union(*(names.known for names in above)).difference(card.to_implement)
         return Names(known.union(own.known), own.complete and self._all_seen(card))
 
@@ -125,7 +106,7 @@ class Facts:
         if isinstance(artifact, Module):
             complete = artifact.names_complete and self.statements_known(artifact)
             return Names(artifact.names, complete)
-        owners = self._lineage(artifact) if inherited else (artifact,)
+        owners = self.graph.lineage(artifact) if inherited else (artifact,)
         known = {member.name for owner in owners for member in owner.attributes}
         if artifact.fields:
             known.update(field.name for field in artifact.fields if inherited or not field.origin)
@@ -141,9 +122,6 @@ class Facts:
             return []
         names = {artifact.name, artifact.public_name if isinstance(artifact, Card) else ""}
         return [group for name in names for group in found.get((type(artifact), name), ())]
-
-    def _lineage(self, card: Card) -> list[Card]:
-        return [self.cards[i] for i in card.mro_ids if i in self.cards] or [card]
 
     def _all_seen(self, card: Card) -> bool:
         """The model holds no members of outside classes; those of the root class do not count."""
@@ -209,10 +187,6 @@ class Facts:
                 groups[Module, module].append(point.group)
                 groups[Card, f"{module}.{inside}"].append(point.group)
         return groups
-
-
-def _parent_ids(card: Card) -> tuple[str, ...]:
-    return (*card.base_ids, *(mixin.id for mixin in card.mixins))
 
 
 def only_named(name: str) -> OutsideClass:

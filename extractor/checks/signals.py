@@ -147,7 +147,7 @@ class SignalTests:
 
         @cache
         def test(name: str) -> bool:
-            return matches(self.facts.by_name.get(name) or only_named(name))
+            return matches(self.facts.graph.cards_by_name.get(name) or only_named(name))
 
         return test
 

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from extractor.commands.modelling import Analysis
-from extractor.graph.dependencies import between_units
 from extractor.model.errors import SystemModelError
 from extractor.model.tree import Model, Unit
 from extractor.project.config import OWN_FILE, config_file
@@ -31,7 +30,7 @@ def units_apart(analysis: Analysis) -> Iterator[str]:
         for unit in _selected_units(analysis)
         if not _has_config(root / unit.path) and stands_apart(root / unit.path, root)
     ]
-    linked = {name for pair in between_units(analysis.model) for name in pair} if apart else ()
+    linked = {name for pair in analysis.graph.unit_dependencies for name in pair} if apart else ()
     if paths := [unit.path for unit in apart if unit.name in linked]:
         yield (
             f"{', '.join(few(paths))}: given alone as PATH, such a unit is another workspace, and"

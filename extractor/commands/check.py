@@ -10,13 +10,13 @@ from extractor.analysis.options import ReadOptions
 from extractor.checks.coverage import coverage_verdict
 from extractor.checks.digest import digest
 from extractor.checks.drift import drift_verdict
-from extractor.checks.references import references_verdict
+from extractor.checks.references.existence import Existence
+from extractor.checks.references.verdict import references_verdict
 from extractor.commands.cautions import unapplied_config, unreadable_elsewhere
 from extractor.commands.generate import Target, targets, unreadable_errors
 from extractor.commands.modelling import Analysis
 from extractor.commands.printer import Printer
 from extractor.commands.rules import rules_verdicts
-from extractor.graph.names import Names
 from extractor.model.errors import SystemModelError
 from extractor.model.tree import Unit
 from extractor.model.verdicts import Evaluator, Finding, Verdict
@@ -82,7 +82,7 @@ class _Run:
     def references(self) -> list[Verdict]:
         workspace, model = self._analysis.workspace, self._analysis.model
         unreadable = [gap.path for gap in model.gaps if gap.kind == "unreadable"]
-        names = cache(lambda: Names(self._analysis.graph, [*workspace.left_out, *unreadable]))
+        names = cache(lambda: Existence(self._analysis.graph, [*workspace.left_out, *unreadable]))
 
         def judge(unit: Unit) -> Verdict:
             return references_verdict(unit.name, read_notes(workspace.root, unit.path), names)

@@ -8,6 +8,7 @@ from extractor.checks.classifier import classify
 from extractor.checks.facts import Facts
 from extractor.checks.patterns import PatternEvaluator
 from extractor.checks.signals import SignalTests
+from extractor.graph.graph import Graph
 from extractor.model.cards import Card
 from extractor.model.tree import Model, Module
 from extractor.project.layout import Workspace
@@ -18,7 +19,7 @@ ArtifactT = TypeVar("ArtifactT", Card, Module)
 
 def with_roles(model: Model, workspace: Workspace) -> Model:
     patterns = load_patterns(workspace)
-    evaluator = PatternEvaluator(patterns, SignalTests(Facts(model)))
+    evaluator = PatternEvaluator(patterns, SignalTests(Facts(Graph(model))))
     fallbacks = {unit: {p.id for p in found if p.fallback} for unit, found in patterns.items()}
 
     def classified(artifact: ArtifactT, ancestry_known: bool) -> ArtifactT:

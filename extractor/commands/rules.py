@@ -29,7 +29,7 @@ def rules_verdicts(analysis: Analysis) -> list[Verdict]:
         baseline=read_baseline(workspace.root),
         inner_rules=dict(_inner_rules(analysis)),
     )
-    judgement = judge(analysis.model, setting.policy, setting.patterns, setting.selects)
+    judgement = judge(analysis.graph, setting.policy, setting.patterns, setting.selects)
     return verdicts(analysis.model, judgement, setting)
 
 
@@ -45,7 +45,7 @@ def _inner_rules(analysis: Analysis) -> Iterator[tuple[str, str]]:
 def write_baseline(analysis: Analysis) -> str:
     """Accept today's breaches at or below PATH, and leave the other entries as they are."""
     workspace, model = analysis.workspace, analysis.model
-    judgement = judge(model, workspace.config, load_patterns(workspace), workspace.selects)
+    judgement = judge(analysis.graph, workspace.config, load_patterns(workspace), workspace.selects)
     problems = [f"{gap.path}:{gap.line}: {gap.reason}" for gap in judgement.unreadable]
     problems += [fault.message for fault in judgement.faults if fault.blocking]
     if problems:

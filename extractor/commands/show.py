@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from extractor.analysis.options import ReadOptions
+from extractor.commands.choosing import find_class, passed_over
 from extractor.commands.modelling import analyse
 from extractor.graph.graph import Graph
-from extractor.graph.lookup import find_class, passed_over
 from extractor.graph.profile import Profile, profile
 from extractor.model.errors import SystemModelError
 
@@ -17,11 +17,11 @@ def show(name: str, path: Path, options: ReadOptions) -> tuple[Profile, Graph, s
     """
     analysis = analyse(path, options)
     try:
-        found = find_class(name, analysis.model, analysis.workspace.selects)
+        found = find_class(name, analysis.graph, analysis.workspace.selects)
     except SystemModelError as error:
         unreadable = sorted({gap.path for gap in analysis.model.gaps if gap.kind == "unreadable"})
         if not unreadable:
             raise
         more = f" and {len(unreadable) - 1} more" if unreadable[1:] else ""
         raise SystemModelError(f"{error}\nCould not be read: {unreadable[0]}{more}.") from error
-    return profile(found, analysis.graph), analysis.graph, passed_over(name, found, analysis.model)
+    return profile(found, analysis.graph), analysis.graph, passed_over(name, found, analysis.graph)

@@ -1,1 +1,4 @@
-"""Inheritance, uses and dependencies as graphs. The only importer of networkx."""
+"""What is the same for all languages: inheritance, imports, uses, calls and lookups by name.
+
+Start at `graph.Graph`. This is the only package that imports networkx.
+"""

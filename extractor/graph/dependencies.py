@@ -5,7 +5,6 @@ from typing import Literal
 
 from msgspec import Struct
 
-from extractor.graph.library import nx
 from extractor.graph.packages import Packages
 from extractor.model.cards import UseKind
 from extractor.model.tree import Model
@@ -24,7 +23,10 @@ class Dependency(Struct, frozen=True, order=True):
 
 
 def dependencies(model: Model) -> Iterator[Dependency]:
-    """Every import, base and use whose target is in the workspace."""
+    """Every import, base and use whose target is in the workspace.
+
+    A name in a string is no dependency, and nor is a call of a method on some object at hand.
+    """
     cards = {card.id: card for card in model.cards}
     packages = Packages(model.modules)
     for module in model.modules:
@@ -41,8 +43,23 @@ def dependencies(model: Model) -> Iterator[Dependency]:
     for users in (model.cards, model.modules):
         for user in users:
             for use in user.uses:
-                if used := cards.get(use.id or ""):
+                if use.kind not in ("calls", "string") and (used := cards.get(use.id or "")):
                     yield Dependency(use.path, use.line, user.name, use.kind, used.path, used.name)
+    yield from _on_definitions(model)
+
+
+def _on_definitions(model: Model) -> Iterator[Dependency]:
+    """Uses of functions and constants that no import accounts for, as where Ruby autoloads."""
+    exported = {target for module in model.modules for target in module.exports.values()}
+    definitions = (*model.functions, *model.constants)
+    paths = {each.id: each.path for each in definitions if each.id not in exported}
+    imported = {(module.path, found.path) for module in model.modules for found in module.imports}
+    for users in (model.cards, model.modules):
+        for user in users:
+            for use in user.uses:
+                path = paths.get(use.id or "", use.path)
+                if path != use.path and use.kind != "string" and (use.path, path) not in imported:
+                    yield Dependency(use.path, use.line, user.name, use.kind, path, use.name)
 
 
 def between(
@@ -55,14 +72,3 @@ def between(
         if source is not None and target is not None and source != target:
             crossing.setdefault((source, target), []).append(dependency)
     return dict(sorted(crossing.items()))
-
-
-def between_units(model: Model) -> dict[tuple[str, str], list[Dependency]]:
-    return between(dependencies(model), {file.path: file.unit for file in model.files}.get)
-
-
-def cycles(edges: Iterable[tuple[str, str]]) -> list[list[str]]:
-    """The sorted members of each set of nodes that all reach each other."""
-    graph: nx.DiGraph[str] = nx.DiGraph(list(edges))
-    components = nx.strongly_connected_components(graph)
-    return sorted(sorted(members) for members in components if len(members) > 1)

@@ -1,10 +1,10 @@
 """What importing a module loads: the packages around it, and what it imports at once."""
 
-from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from extractor.graph.packages import Packages
+from extractor.graph.routes import first_steps
 from extractor.model.tree import Import, Module
 
 
@@ -46,16 +46,7 @@ def imported_names(found: Import) -> list[str]:
     return [found.name, *(f"{found.name}.{member}" for member in found.members)]
 
 
-def first_steps(every: Iterable[Load], last_steps: Iterable[Load]) -> dict[str, Load]:
-    """For each file that leads to one of `last_steps`, the first step of a shortest way there."""
-    loaders: dict[str | None, list[Load]] = defaultdict(list)
-    for load in every:
-        loaders[load.path].append(load)
-    first: dict[str, Load] = {}
-    queue = deque(last_steps)
-    while queue:
-        load = queue.popleft()
-        if load.by_path not in first:
-            first[load.by_path] = load
-            queue += loaders[load.by_path]
-    return first
+def first_loads(every: Iterable[Load], last: Iterable[Load]) -> dict[str, Load]:
+    """For each file that leads to one of the `last` loads, the first of a shortest way there."""
+    steps = ((load.by_path, load.path, load) for load in every if load.path)
+    return first_steps(steps, [(load.by_path, load) for load in last])

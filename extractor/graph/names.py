@@ -1,40 +1,45 @@
-"""Look up a name as people write it, such as `shop.Cart.total` or `Shop::Cart#total`."""
+"""Look up a name as people write it, such as `shop.Cart.total`, `Cart` or `Shop::Cart#total`.
+
+A name is followed one step at a time. With `from shop.cart import Cart` in `shop/__init__.py`,
+`shop.Cart.total` goes from the module `shop`, through that re-export to the class
+`shop.cart.Cart`, and on to the class in its lineage that defines `total`.
+"""
 
 import difflib
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from pathlib import PurePosixPath
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
 
-from extractor.graph.graph import Graph
-from extractor.model.cards import Card, OutsideClass
-from extractor.model.tree import Module
+from extractor.graph.grouping import grouped
+from extractor.model.cards import Attribute, Card, Field, Method, OutsideClass
+from extractor.model.definitions import Constant, Function
+from extractor.model.tree import Model, Module
 
 Steps = tuple[str, ...]
+Defined = Card | Function | Constant
 
 _SEPARATOR = re.compile(r"\.|::|#")
-_CATCH_ALL = {"__getattr__", "__getattribute__", "method_missing", "const_missing"}
-# What every class or instance has without declaring it.
-_UNIVERSAL = re.compile(r"__\w+__|mro|new|name|class|to_s|inspect|hash|dup|clone|freeze")
-_NO_MEMBERS = ("abc.ABC", "typing.Generic", "typing.Protocol")
-# The metaclasses whose members are known.
-_FROM_METACLASS = {
-    None: (),
-    "abc.ABCMeta": ("register",),
-    "typing._ProtocolMeta": ("register",),
-    "typing._TypedDictMeta": (),
-}
-_FROM_NAMED_TUPLE = ("_asdict", "_field_defaults", "_fields", "_make", "_replace")
-_NEAR = 0.8
+_MOST_SIMILAR = 5
 
 
-@dataclass(frozen=True, slots=True)
-class Miss:
-    """A name that was not found. It is `certain` if nothing unknown could supply it."""
+class ClassMember(NamedTuple):
+    """A method, field or attribute, with the class that declares it."""
 
-    certain: bool
-    nearest: str | None
+    name: str
+    owner: Card
+    member: Method | Field | Attribute
+
+
+Named = Defined | OutsideClass | Module | ClassMember
+
+
+class Stop(NamedTuple):
+    """How far a name could be followed. It was found if nothing is left."""
+
+    scope: Steps
+    rest: Steps
 
 
 def steps(name: str) -> Steps:
@@ -42,135 +47,141 @@ def steps(name: str) -> Steps:
 
 
 def member_names(card: Card) -> Iterator[str]:
-    for members in (card.methods, card.fields, card.attributes):
-        for member in members:
-            yield member.name
+    return (member.name for member in _members(card))
 
 
-def _is_known_in_full(outside: OutsideClass) -> bool:
-    return outside.root or outside.members is not None or outside.name in _NO_MEMBERS
+def _members(card: Card) -> tuple[Method | Field | Attribute, ...]:
+    return (*card.methods, *card.fields, *card.attributes)
 
 
 class Names:
-    """`unseen` are the paths that the model says nothing about: left out, or unreadable."""
+    """All that has a name in a model: classes, functions, constants, members and modules."""
 
-    def __init__(self, graph: Graph, unseen: Iterable[str]) -> None:
-        self._graph = graph
-        model = graph.model
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        defined: list[Defined] = [*model.cards, *model.functions, *model.constants]
+        self._by_id = {each.id: each for each in defined}
+        self._declared: dict[Steps, list[Defined | Module]] = defaultdict(list)
         self._inside: dict[Steps, set[str]] = defaultdict(set)
-        self._cards: dict[Steps, list[Card]] = defaultdict(list)
-        self._modules: dict[Steps, list[Module]] = defaultdict(list)
-        self._by_short_name: dict[str, list[Card]] = defaultdict(list)
-        for card in model.cards:
-            self._by_short_name[card.short_name].append(card)
-            for name in dict.fromkeys((card.name, card.public_name)):
-                self._cards[self._declare(name)].append(card)
+        self._aliases: dict[Steps, dict[Steps, None]] = defaultdict(dict)
+        for each in defined:
+            self._declared[self._enter(each.name)].append(each)
+            for alias in {each.public_name, *each.public_names} - {each.name}:
+                self._aliases[self._enter(alias)][steps(each.name)] = None
         for module in model.modules:
-            self._modules[self._declare(module.name)].append(module)
-        self._unseen = {(path.parent.name, path.stem) for path in map(PurePosixPath, unseen)}
-        self._incomplete = {g.path for g in model.gaps if g.kind in ("members", "lost-statement")}
-        self._entry_groups = {point.group for unit in model.units for point in unit.entry_points}
-        self._bound = {name for module in model.modules for name in module.names}
-        self._bound.update(known.short_name for known in model.outside)
-        outside = {i.name for module in model.modules for i in module.imports if i.path is None}
-        self._imported = {steps(name)[:size] for name in outside for size in (1, 2, 3)}
+            self._declared[self._enter(module.name)].append(module)
+            for word, target_id in module.exports.items():
+                if target := self._by_id.get(target_id):
+                    self._aliases[self._enter(f"{module.name}.{word}")][steps(target.name)] = None
 
-    def _declare(self, name: str) -> Steps:
+    def find(self, name: str) -> list[list[Named]]:
+        """What a name may mean, best reading first: as defined, as reachable, and as an ending."""
+        qualified = name.removeprefix("::")
+        exact: list[Named] = [each for each in self.at(steps(name)) if each.name == qualified]
+        exact += [self._by_id[name]] if name in self._by_id else []
+        exact += [known for known in self._model.outside if known.name == qualified]
+        reachable = self._reached(self._follow((), steps(name)))
+        ending = re.compile(rf"\W{re.escape(name)}\Z")
+        endings: list[Named] = [
+            each
+            for each in self._everything
+            if name == each.short_name or any(map(ending.search, _spellings(each)))
+        ]
+        members = [each for each in self._reached(self.follow(name)) if each not in endings]
+        return [exact, reachable, endings + members if name else []]
+
+    def follow(self, name: str) -> list[Stop]:
+        """Each reading of a name that starts at the top level or at a class's short name."""
+        first, rest = steps(name)[0], steps(name)[1:]
+        starts = self._step((), first) + [steps(card.name) for card in self.cards_called(first)]
+        return [stop for start in dict.fromkeys(starts) for stop in self._follow(start, rest)]
+
+    def at(self, scope: Steps) -> Sequence[Named]:
+        """What is defined under exactly this name."""
+        return self._declared.get(scope) or [
+            ClassMember(f"{owner.name}.{member.name}", owner, member)
+            for owner in self._cards_at(scope[:-1])
+            for member in _members(owner)
+            if member.name == scope[-1]
+        ]
+
+    def within(self, scope: Steps) -> set[str]:
+        """The words that can follow this name, with those that a class inherits."""
+        words = set(self._inside.get(scope, ()))
+        for owner in self._lineages_at(scope):
+            words.update(member_names(owner), self._inside.get(steps(owner.name), ()))
+        return words
+
+    def cards_called(self, short_name: str) -> Sequence[Card]:
+        return self.cards_by_short_name.get(short_name, ())
+
+    @cached_property
+    def cards_by_short_name(self) -> dict[str, list[Card]]:
+        return grouped((card.short_name, card) for card in self._model.cards)
+
+    def similar(self, name: str, kinds: tuple[type, ...]) -> list[Named]:
+        """By the likeness of the last word, then of the whole name."""
+        choices = [each for each in self._everything if isinstance(each, kinds)]
+        last_word = "".join(re.findall(r"\w+", name)[-1:]).casefold()
+        short_names = sorted({each.short_name.casefold() for each in choices})
+        near = difflib.get_close_matches(last_word, short_names, n=_MOST_SIMILAR, cutoff=0.7)
+        if last_word in near:
+            near = [last_word]
+        elif not near and len(last_word) > 2:
+            near = [short_name for short_name in short_names if last_word in short_name]
+        ranks = {short_name: rank for rank, short_name in enumerate(near)}
+        found = [each for each in choices if each.short_name.casefold() in ranks]
+        found.sort(
+            key=lambda each: (
+                ranks[each.short_name.casefold()],
+                -difflib.SequenceMatcher(None, name, each.name).ratio(),
+            )
+        )
+        return list(found)
+
+    @cached_property
+    def _everything(self) -> list[Defined | OutsideClass]:
+        model = self._model
+        return [*model.cards, *model.outside, *model.functions, *model.constants]
+
+    def _enter(self, name: str) -> Steps:
         path = steps(name)
         for size in range(len(path)):
             self._inside[path[:size]].add(path[size])
         return path
 
-    def is_ours(self, name: str) -> bool:
-        first = steps(name)[0]
-        return first in self._inside[()] or first in self._by_short_name
+    def _follow(self, scope: Steps, rest: Steps) -> Iterator[Stop]:
+        onward = self._step(scope, rest[0]) if rest else []
+        if not onward:
+            yield Stop(scope, rest)
+        for inner in onward:
+            yield from self._follow(inner, rest[1:])
 
-    def miss(self, name: str) -> Miss | None:
-        """None if the name exists, or does not look like one of the workspace."""
-        path = steps(name)
-        if name in self._entry_groups:
-            return None
-        if not self.is_ours(name):
-            return self._stranger(path)
-        starts = [path[:1]] if path[0] in self._inside[()] else []
-        starts += [steps(card.name) for card in self._by_short_name.get(path[0], ())]
-        misses = []
-        for start in starts:
-            if (miss := self._follow(name, start, path[1:])) is None:
-                return None
-            misses.append(miss)
-        nearest = next((miss.nearest for miss in misses if miss.nearest), None)
-        return Miss(all(miss.certain for miss in misses), nearest)
+    def _step(self, scope: Steps, word: str) -> list[Steps]:
+        """A word may be a submodule and a re-export at once."""
+        inner = (*scope, word)
+        if word in self._inside.get(scope, ()):
+            is_real = inner in self._declared or inner in self._inside
+            return [inner] * is_real + list(self._aliases.get(inner, ()))
+        for owner in self._lineages_at(scope):
+            home = steps(owner.name)
+            if word in self._inside.get(home, ()) or word in member_names(owner):
+                return [(*home, word)]
+        return []
 
-    def _follow(self, name: str, scope: Steps, rest: Steps) -> Miss | None:
-        while rest and rest[0] in self._inside.get(scope, ()):
-            scope, rest = (*scope, rest[0]), rest[1:]
-        if not rest:
-            return None
-        members, complete = self._members(scope, rest[0])
-        if rest[0] in members or (scope in self._cards and _UNIVERSAL.fullmatch(rest[0])):
-            return None
-        if rest[0].startswith("__") or {(scope[-1], rest[0]), ("", rest[0])} & self._unseen:
-            return None
-        # A class of that very name elsewhere has most likely moved.
-        wanted = rest[:1] if scope in self._cards and rest[0][0].islower() else rest
-        moved = [card.name for step in wanted for card in self._by_short_name.get(step, ())]
-        if moved and complete:
-            return Miss(True, difflib.get_close_matches(name, moved, 1, 0)[0])
-        near = difflib.get_close_matches(rest[0], sorted(members), 1, 0.6 if complete else _NEAR)
-        before, _, after = name.rpartition(rest[0])
-        return Miss(complete, before + near[0] + after if near else None)
+    def _reached(self, stops: Iterator[Stop] | list[Stop]) -> list[Named]:
+        scopes = dict.fromkeys(scope for scope, rest in stops if not rest)
+        return [each for scope in scopes for each in self.at(scope)]
 
-    def _members(self, scope: Steps, wanted: str) -> tuple[set[str], bool]:
-        """The names within a scope, and whether `wanted` would be among them if it existed."""
-        members = set(self._inside.get(scope, ()))
-        # Another distribution may add to a namespace package.
-        complete = scope in self._modules or (*scope, wanted) not in self._imported
-        for module in self._modules.get(scope, ()):
-            members.update(module.names)
-            complete &= module.names_complete and module.path not in self._incomplete
-        for card in self._cards.get(scope, ()):
-            lineage = [self._graph.cards[i] for i in card.mro_ids if i in self._graph.cards]
-            for owner in lineage:
-                members.update(member_names(owner))
-                members.update(self._inside.get(steps(owner.name), ()))
-            members.update(self._supplied(card))
-            is_enum_member = card.kind == "enum" and wanted.isupper()
-            complete &= self._incomplete.isdisjoint(owner.path for owner in lineage)
-            complete &= is_enum_member or self._is_plain(card, lineage)
-        return members, complete and members.isdisjoint(_CATCH_ALL)
+    def _cards_at(self, scope: Steps) -> list[Card]:
+        return [each for each in self._declared.get(scope, ()) if isinstance(each, Card)]
 
-    def _supplied(self, card: Card) -> Iterator[str]:
-        """The members that it is known to have from outside the workspace."""
-        for known in filter(None, map(self._graph.outside.get, card.mro_ids)):
-            yield from known.members or ()
-        yield from _FROM_METACLASS.get(card.metaclass, ())
-        if card.kind == "namedtuple":
-            yield from _FROM_NAMED_TUPLE
-        if "builtins.OSError" in card.mro:
-            yield "winerror"  # On Windows only.
+    def _lineages_at(self, scope: Steps) -> Iterator[Card]:
+        for card in self._cards_at(scope):
+            for each in card.mro_ids or (card.id,):
+                if isinstance(owner := self._by_id.get(each), Card):
+                    yield owner
 
-    def _is_plain(self, card: Card, lineage: list[Card]) -> bool:
-        """Whether all members come from class bodies that were read, or are otherwise known."""
-        cards, outside = self._graph.cards, self._graph.outside
-        others = (outside.get(i) for i in card.mro_ids if i not in cards)
-        return (
-            card.mro_complete
-            and all(known and _is_known_in_full(known) for known in others)
-            and all(owner.metaclass in _FROM_METACLASS for owner in lineage)
-            and not any(mixin.id not in card.mro_ids for owner in lineage for mixin in owner.mixins)
-        )
 
-    def _stranger(self, path: Steps) -> Miss | None:
-        """A bare class name, or one below another root, may be ours from before a renaming."""
-        if path[0] in self._bound or path[:1] in self._imported:
-            return None
-        if len(path) == 1:
-            if path[0][0].islower() or path[0].isupper():
-                return None
-            near = difflib.get_close_matches(path[0], sorted(self._by_short_name), 1, _NEAR)
-            return Miss(False, near[0]) if near else None
-        for card in self._by_short_name.get(path[-1], ()):
-            if len(path) > 2 and steps(card.name)[1:] == path[1:]:
-                return Miss(False, card.name)
-        return None
+def _spellings(each: Defined | OutsideClass) -> tuple[str, ...]:
+    return (each.name,) if isinstance(each, OutsideClass) else (each.name, each.public_name)

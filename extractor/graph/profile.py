@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from extractor.graph.graph import Graph
 from extractor.graph.members import Inherited, inherited
 from extractor.model.cards import Card, OutsideClass, Use
-from extractor.model.tree import Gap, Module
+from extractor.model.tree import Gap
 
 
 class Descendant(Struct, frozen=True):
@@ -56,7 +55,7 @@ def profile(found: Card | OutsideClass, graph: Graph) -> Profile:
         ancestors_complete=found.mro_complete,
         inherited=tuple(inherited(card, graph)) if card else (),
         descendants=tuple(_descendants(class_id, graph)),
-        users=card.used_by if card else tuple(_users(class_id, graph)),
+        users=card.used_by if card else tuple(graph.users(class_id)),
         gaps=tuple(gap for gap in graph.model.gaps if (gap.path, gap.line) == place),
     )
 
@@ -82,11 +81,3 @@ def _descendants(root: str, graph: Graph) -> Iterator[Descendant]:
         if child not in seen:
             seen.add(child)
             waiting += children(child, depth + 1)
-
-
-def _users(class_id: str, graph: Graph) -> Iterator[Use]:
-    users: list[Card | Module] = [*graph.model.cards, *graph.model.modules]
-    for user in users:
-        for use in user.uses:
-            if use.id == class_id:
-                yield replace(use, name=user.name, id=user.id if isinstance(user, Card) else None)

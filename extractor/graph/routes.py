@@ -2,11 +2,36 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from typing import TypeVar
 
-from extractor.graph.dependencies import cycles
 from extractor.graph.library import nx
 
 Edge = tuple[str, str]
+Step = TypeVar("Step")
+_GOAL = "\0"
+
+
+def cycles(edges: Iterable[Edge]) -> list[list[str]]:
+    """The sorted members of each set of nodes that all reach each other."""
+    graph: nx.DiGraph[str] = nx.DiGraph(list(edges))
+    components = nx.strongly_connected_components(graph)
+    return sorted(sorted(members) for members in components if len(members) > 1)
+
+
+def first_steps(
+    every: Iterable[tuple[str, str, Step]], last: Sequence[tuple[str, Step]]
+) -> dict[str, Step]:
+    """For each node that leads to one of the `last` steps, the first step of a shortest way.
+
+    A step comes with its start, and in `every` with its end. Of equal ways, the first given wins.
+    """
+    if not last:
+        return {}
+    backwards: dict[Edge, Step] = {}
+    for start, end, step in (*((start, _GOAL, step) for start, step in last), *every):
+        backwards.setdefault((end, start), step)
+    graph: nx.DiGraph[str] = nx.DiGraph(list(backwards))
+    return {start: backwards[end, start] for end, start in nx.bfs_edges(graph, _GOAL)}
 
 
 def ways_back(edges: Sequence[Edge]) -> Iterator[tuple[Edge, list[Edge]]]:

@@ -110,6 +110,8 @@ class Variant(Struct, frozen=True):
     methods: tuple[str, ...] = ()
     ruled_out: bool = False
     """True if that branch is known not to run on the target."""
+    flags: tuple[Flag, ...] | None = None
+    """None if they are the card's."""
 
 
 class Evidence(Struct, frozen=True):
@@ -149,6 +151,8 @@ class Card(Struct, frozen=True, kw_only=True):
     value: bool = False
     error: bool = False
     flags: tuple[Flag, ...] = ()
+    unknown_flags: tuple[Flag, ...] = ()
+    """Those that the text does not decide, as in `@dataclass(frozen=settings.STRICT)`."""
     decorators: tuple[str, ...] = ()
     metaclass: str | None = None
     type_parameters: tuple[str, ...] = ()

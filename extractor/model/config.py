@@ -33,5 +33,6 @@ class Config(Policy, frozen=True, kw_only=True, rename="kebab"):
     local_classes: bool = False
     source_url: Annotated[str, Meta(pattern=r"^https?://[^\s()<>]+$")] | None = None
     fail_under: Annotated[float, Meta(ge=0, le=100)] | None = None
+    wiring: bool = False
     store: str | None = None
     project: str | None = None

@@ -6,6 +6,7 @@ import pytest
 
 from extractor.checks.facts import Facts
 from extractor.checks.signals import SignalTests
+from extractor.graph.graph import Graph
 from extractor.model.signals import Signals
 from extractor.project.validation import validated
 
@@ -42,7 +43,7 @@ TREE = {
 
 def answers(model, artifacts, written):
     signals = validated(tomllib.loads(f"s = {{ {written} }}")["s"], Signals, "signals")
-    test = SignalTests(Facts(model)).test(signals)
+    test = SignalTests(Facts(Graph(model))).test(signals)
     found = {getattr(each, "short_name", each.name): test(each) for each in artifacts}
     unknown = sorted(name for name in found if found[name] is None)
     known = sorted(name for name in found if found[name])

@@ -9,7 +9,8 @@ from extractor.checks.diff.consequences import Consequences
 from extractor.checks.diff.report import Aspect, Change, Consequence, Difference, NotCompared
 from extractor.checks.diff.sides import Side, Sides
 from extractor.checks.wording import Message
-from extractor.graph.dependencies import Dependency, between_units, cycles
+from extractor.graph.dependencies import Dependency
+from extractor.graph.routes import cycles
 from extractor.model.cards import Card
 
 
@@ -76,10 +77,10 @@ class _Comparison:
 
     def dependencies(self) -> Iterator[Change]:
         sides = self.sides
-        now = between_units(sides.now.model)
+        now = sides.now.graph.unit_dependencies
         before = {
             (sides.unit_today(source), sides.unit_today(target)): sites
-            for (source, target), sites in between_units(sides.before.model).items()
+            for (source, target), sites in sides.before.graph.unit_dependencies.items()
         }
         loops = cycles(now)
         for pair in sorted(now.keys() ^ before.keys()):

@@ -1,16 +1,13 @@
 """What a change does to the rest of today's code, as far as the model can tell."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 
 from extractor.checks.diff.report import Consequence
 from extractor.checks.diff.sides import Sides
 from extractor.checks.wording import Message, slots
 from extractor.graph.graph import Graph
 from extractor.graph.members import inherited, own_members
-from extractor.model.cards import Card, Method, Use
-from extractor.model.tree import Module
+from extractor.model.cards import Card, Use
 
 MAX_MEMBERS_NAMED = 8
 
@@ -41,46 +38,35 @@ class Consequences:
                 yield Consequence(phrase, child.path, child.line)
 
     def of_new_signature(self, card: Card, name: str, was: str) -> Iterator[Consequence]:
-        for child, method in self._methods.get((name, was), ()):
-            if child is not card and card.id in child.mro_ids:
+        for child, method in self._now.methods_named(name):
+            if method.signature == was and child is not card and card.id in child.mro_ids:
                 phrase = Message("{} overrides it with the old signature", (child.name,))
                 yield Consequence(phrase, child.path, method.line or child.line)
 
-    @cached_property
-    def _methods(self) -> dict[tuple[str, str], list[tuple[Card, Method]]]:
-        """Today's, by name and signature."""
-        found = defaultdict(list)
-        for card in self._now.model.cards:
-            for method in card.methods:
-                found[method.name, method.signature].append((card, method))
-        return found
-
     def _handlers(self, old: Card, new: Card) -> Iterator[Consequence]:
         was, now = set(self._sides.ids_today(old.mro_ids)), set(new.mro_ids)
-        kept = {(use.path, use.line) for each in was & now for _, use in self._catching[each]}
-        lost, gained = self._sites(was - now), self._sites(now - was)
+        kept = self._catching(was & now).keys()
+        lost, gained = self._catching(was - now), self._catching(now - was)
         for sites, others, verb in (lost, gained, "no longer"), (gained, lost, "now"):
             for place in sorted(sites.keys() - others.keys() - kept):
-                user, use = sites[place]
-                handler = f"{self._catch_keywords[new.language]} {use.name}"
-                where = f"{user.name} ({use.via})" if use.via else user.name
+                caught, user = sites[place]
+                handler = f"{self._catch_keywords[new.language]} {caught}"
+                where = f"{user.name} ({user.via})" if user.via else user.name
                 yield Consequence(
                     Message(f"{{}} in {{}} {verb} catches it", (handler, where)), *place
                 )
 
-    def _sites(self, ids: set[str]) -> dict[tuple[str, int], tuple[Card | Module, Use]]:
-        found = (site for class_id in sorted(ids) for site in self._catching[class_id])
-        return {(use.path, use.line): (user, use) for user, use in found}
+    def _catching(self, ids: set[str]) -> dict[tuple[str, int], tuple[str, Use]]:
+        """Each place that catches one of these classes, with that class's name and the user."""
+        return {
+            (user.path, user.line): (self._name(class_id), user)
+            for class_id in sorted(ids)
+            for user in self._now.users(class_id)
+            if user.kind == "catches"
+        }
 
-    @cached_property
-    def _catching(self) -> dict[str | None, list[tuple[Card | Module, Use]]]:
-        sites = defaultdict(list)
-        users: list[Card | Module] = [*self._now.model.cards, *self._now.model.modules]
-        for user in users:
-            for use in user.uses:
-                if use.kind == "catches":
-                    sites[use.id].append((user, use))
-        return sites
+    def _name(self, class_id: str) -> str:
+        return self._now.cards[class_id].name if class_id in self._now.cards else class_id
 
     def _lost_members(self, old: Card, new: Card) -> Iterator[Consequence]:
         before = self._sides.before.graph

@@ -12,7 +12,7 @@ from extractor.checks.rules.breaches import (
     site_lines,
     with_reason,
 )
-from extractor.graph.dependencies import Dependency, between, dependencies
+from extractor.graph.dependencies import Dependency, between
 from extractor.model.errors import did_you_mean
 from extractor.model.policy import GROUPS_RULE, BreachKey, Group
 from extractor.model.tree import Module
@@ -22,7 +22,7 @@ from extractor.model.verdicts import Finding
 def check_groups(groups: Sequence[Group], facts: Facts) -> Iterator[Report]:
     if not groups:
         return
-    modules = facts.modules
+    modules = facts.graph.modules
     owners = {prefix: group for group in groups for prefix in group.modules}
     group_of: dict[str, Group] = {}
     present: set[str] = set()
@@ -40,13 +40,13 @@ def check_groups(groups: Sequence[Group], facts: Facts) -> Iterator[Report]:
             fault = selects_nothing(GROUPS_RULE, what, prefix)
             yield fault._replace(message=fault.message + did_you_mean(prefix, present))
 
-    for (path, target_path), sites in between(dependencies(facts.model), str).items():
+    for (path, target_path), sites in between(facts.graph.dependencies, str).items():
         user, used = group_of.get(path), group_of.get(target_path)
         allowed = user and used and (used is user or used.name in user.may_use)
         if user and target_path in modules and not allowed:
             yield _crossing(modules[path], user, modules[target_path], used, sites)
 
-    for module, gap in facts.first_gaps("lost-statement"):
+    for module, gap in facts.graph.first_gaps("lost-statement"):
         yield lost_statement(GROUPS_RULE, module, gap.line)
 
 

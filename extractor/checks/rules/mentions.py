@@ -108,4 +108,7 @@ class Mentions:
     @cached_property
     def _namespaces(self) -> set[str]:
         model = self._facts.model
-        return {*self._facts.by_name, *(p for m in model.modules for p in prefixes(m.name))}
+        return {
+            *self._facts.graph.cards_by_name,
+            *(p for m in model.modules for p in prefixes(m.name)),
+        }

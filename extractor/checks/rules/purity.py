@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from extractor.checks.facts import Facts
 from extractor.checks.globs import prefix_matcher
 from extractor.checks.rules.breaches import Breach, Fault, Report, selects_nothing, with_reason
-from extractor.graph.loading import Load, first_steps
+from extractor.graph.loading import Load, first_loads
 from extractor.model.policy import BreachKey, Purity
 from extractor.model.tree import Module
 from extractor.model.verdicts import Finding
@@ -17,7 +17,9 @@ def check_purity(rule: Purity, facts: Facts, loads: Sequence[Load]) -> Iterator[
     selected: dict[str, Module] = {}
     for prefix in rule.modules:
         within = prefix_matcher([prefix])
-        found = {path: module for path, module in facts.modules.items() if within(module.name)}
+        found = {
+            path: module for path, module in facts.graph.modules.items() if within(module.name)
+        }
         if not (found or rule.may_be_empty):
             yield selects_nothing(rule.name, f"the prefix `{prefix}` matches no module", prefix)
         selected |= found
@@ -25,14 +27,14 @@ def check_purity(rule: Purity, facts: Facts, loads: Sequence[Load]) -> Iterator[
     for target in dict.fromkeys(rule.must_not_load):
         forbidden = prefix_matcher([target])
         # The target's own modules are exempt, so that `modules` can name a package around it.
-        exempt = {path for path, module in facts.modules.items() if forbidden(module.name)}
+        exempt = {path for path, module in facts.graph.modules.items() if forbidden(module.name)}
         for prefix in filter(forbidden, rule.modules):
             message = (
                 f"{rule.name}: `{prefix}` is itself within `{target}`. Name what is beside it."
             )
             yield Fault("empty-rule", message, prefix)
         last = dict.fromkeys(load for load in loads if load.path in exempt or forbidden(load.name))
-        first = first_steps(loads, last)
+        first = first_loads(loads, last)
         for path in selected.keys() & first.keys() - exempt:
             module = selected[path]
             message = with_reason(
@@ -43,10 +45,10 @@ def check_purity(rule: Purity, facts: Facts, loads: Sequence[Load]) -> Iterator[
 
     unread = dict.fromkeys(
         Load(module.path, module.name, gap.line, "a statement that could not be read", None)
-        for module, gap in facts.first_gaps("lost-statement")
+        for module, gap in facts.graph.first_gaps("lost-statement")
     )
     unread |= dict.fromkeys(load for load in loads if load.unseen)
-    first = first_steps(loads, unread)
+    first = first_loads(loads, unread)
     for path in selected.keys() & first.keys():
         module = selected[path]
         message = f"{rule.name}: undecided for {module.name}, which loads source that was not read."

@@ -93,7 +93,7 @@ def _demands(rule: Rule, build: Callable[[Signals], Test]) -> dict[str, Test]:
 def _classes_without_cards(rule: Rule, tests: RuleTests) -> Iterator[Breach]:
     selects = tests.test_of_unseen_class(rule.select)
     demands = _demands(rule, tests.test_of_unseen_class).values()
-    for module, gap in tests.facts.first_gaps("no-card"):
+    for module, gap in tests.facts.graph.first_gaps("no-card"):
         if selects(module) is not False and not settle(False, (met(module) for met in demands)):
             message = f"{rule.name}: undecided for a class of {module.name} that has no card."
             yield Breach(

@@ -1,10 +1,10 @@
-"""Whether the names in hand-written notes still exist."""
+"""The verdict of `references` on one unit's notes."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping
 
 from extractor.checks.digest import digest
-from extractor.graph.names import Names
+from extractor.checks.references.existence import Existence
 from extractor.model.verdicts import Finding, Verdict
 
 _IGNORE = re.compile(r"<!--\s*system-model:\s*ignore(-file)?\s*-->")
@@ -16,7 +16,9 @@ _FILE_OR_HOST = re.compile(
 )
 
 
-def references_verdict(unit: str, notes: Mapping[str, str], names: Callable[[], Names]) -> Verdict:
+def references_verdict(
+    unit: str, notes: Mapping[str, str], names: Callable[[], Existence]
+) -> Verdict:
     """`names` is only called if a note has a name to look up."""
     findings = []
     checked = 0

@@ -1,0 +1,1 @@
+"""Whether the names in hand-written notes still exist."""

@@ -1,0 +1,144 @@
+"""Whether a name in a note is missing from the code, and whether that is certain."""
+
+import difflib
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from extractor.graph.graph import Graph
+from extractor.graph.names import Steps, steps
+from extractor.model.cards import Card, OutsideClass
+from extractor.model.tree import Module
+
+_CATCH_ALL = {"__getattr__", "__getattribute__", "method_missing", "const_missing"}
+# What every class or instance has without declaring it.
+_UNIVERSAL = re.compile(r"__\w+__|mro|new|name|class|to_s|inspect|hash|dup|clone|freeze")
+_NO_MEMBERS = ("abc.ABC", "typing.Generic", "typing.Protocol")
+# The metaclasses whose members are known.
+_FROM_METACLASS = {
+    None: (),
+    "abc.ABCMeta": ("register",),
+    "typing._ProtocolMeta": ("register",),
+    "typing._TypedDictMeta": (),
+}
+_FROM_NAMED_TUPLE = ("_asdict", "_field_defaults", "_fields", "_make", "_replace")
+_NEAR = 0.8
+
+
+@dataclass(frozen=True, slots=True)
+class Miss:
+    """A name that was not found. It is `certain` if nothing unknown could supply it."""
+
+    certain: bool
+    nearest: str | None
+
+
+def _is_known_in_full(outside: OutsideClass) -> bool:
+    return outside.root or outside.members is not None or outside.name in _NO_MEMBERS
+
+
+class Existence:
+    """`unseen` are the paths that the model says nothing about: left out, or unreadable."""
+
+    def __init__(self, graph: Graph, unseen: Iterable[str]) -> None:
+        self._graph = graph
+        model = graph.model
+        self._names = graph.names
+        self._unseen = {(path.parent.name, path.stem) for path in map(PurePosixPath, unseen)}
+        self._incomplete = {g.path for g in model.gaps if g.kind in ("members", "lost-statement")}
+        self._entry_groups = {point.group for unit in model.units for point in unit.entry_points}
+        self._bound = {name for module in model.modules for name in module.names}
+        self._bound.update(known.short_name for known in model.outside)
+        outside = {i.name for module in model.modules for i in module.imports if i.path is None}
+        self._imported = {steps(name)[:size] for name in outside for size in (1, 2, 3)}
+
+    def is_ours(self, name: str) -> bool:
+        return bool(self._names.follow(name))
+
+    def miss(self, name: str) -> Miss | None:
+        """None if the name exists, or does not look like one of the workspace."""
+        if name in self._entry_groups:
+            return None
+        if not (stops := self._names.follow(name)):
+            return self._stranger(steps(name))
+        misses = []
+        for scope, rest in stops:
+            if not rest or (miss := self._miss_in(scope, rest, name)) is None:
+                return None
+            misses.append(miss)
+        nearest = next((miss.nearest for miss in misses if miss.nearest), None)
+        return Miss(all(miss.certain for miss in misses), nearest)
+
+    def _miss_in(self, scope: Steps, rest: Steps, name: str) -> Miss | None:
+        found = self._names.at(scope)
+        if not all(isinstance(each, Card | Module) for each in found):
+            return None  # What the value of a member or a constant has is not known.
+        is_class = any(isinstance(each, Card) for each in found)
+        members, complete = self._members(scope, rest[0])
+        if rest[0] in members or (is_class and _UNIVERSAL.fullmatch(rest[0])):
+            return None
+        if rest[0].startswith("__") or {(scope[-1], rest[0]), ("", rest[0])} & self._unseen:
+            return None
+        # A class of that very name elsewhere has most likely moved.
+        wanted = rest[:1] if is_class and rest[0][0].islower() else rest
+        moved = [card.name for step in wanted for card in self._names.cards_called(step)]
+        if moved and complete:
+            return Miss(True, difflib.get_close_matches(name, moved, 1, 0)[0])
+        near = difflib.get_close_matches(rest[0], sorted(members), 1, 0.6 if complete else _NEAR)
+        before, _, after = name.rpartition(rest[0])
+        return Miss(complete, before + near[0] + after if near else None)
+
+    def _members(self, scope: Steps, wanted: str) -> tuple[set[str], bool]:
+        """The names within a scope, and whether `wanted` would be among them if it existed."""
+        members, found = self._names.within(scope), self._names.at(scope)
+        modules = [each for each in found if isinstance(each, Module)]
+        # Another distribution may add to a namespace package.
+        complete = bool(modules) or (*scope, wanted) not in self._imported
+        for module in modules:
+            members.update(module.names)
+            complete &= module.names_complete and module.path not in self._incomplete
+        for card in (each for each in found if isinstance(each, Card)):
+            lineage = self._graph.lineage(card)
+            members.update(self._supplied(card))
+            is_enum_member = card.kind == "enum" and wanted.isupper()
+            complete &= self._incomplete.isdisjoint(owner.path for owner in lineage)
+            complete &= is_enum_member or self._is_plain(card, lineage)
+        return members, complete and members.isdisjoint(_CATCH_ALL)
+
+    def _supplied(self, card: Card) -> Iterator[str]:
+        """The members that it is known to have from outside the workspace."""
+        for known in filter(None, map(self._graph.outside.get, card.mro_ids)):
+            yield from known.members or ()
+        yield from _FROM_METACLASS.get(card.metaclass, ())
+        if card.kind == "namedtuple":
+            yield from _FROM_NAMED_TUPLE
+        if "builtins.OSError" in card.mro:
+            yield "winerror"  # On Windows only.
+
+    def _is_plain(self, card: Card, lineage: list[Card]) -> bool:
+        """Whether all members come from class bodies that were read, or are otherwise known."""
+        cards, outside = self._graph.cards, self._graph.outside
+        others = (outside.get(i) for i in card.mro_ids if i not in cards)
+        return (
+            card.mro_complete
+            and all(known and _is_known_in_full(known) for known in others)
+            and all(owner.metaclass in _FROM_METACLASS for owner in lineage)
+            and not any(mixin.id not in card.mro_ids for owner in lineage for mixin in owner.mixins)
+        )
+
+    def _stranger(self, path: Steps) -> Miss | None:
+        """A bare class name, or one below another root, may be ours from before a renaming."""
+        if path[0] in self._bound or path[:1] in self._imported:
+            return None
+        if len(path) == 1:
+            if path[0][0].islower() or path[0].isupper():
+                return None
+            near = difflib.get_close_matches(
+                path[0], sorted(self._names.cards_by_short_name), 1, _NEAR
+            )
+            return Miss(False, near[0]) if near else None
+        for card in self._names.cards_called(path[-1]):
+            if len(path) > 2 and steps(card.name)[1:] == path[1:]:
+                return Miss(False, card.name)
+        return None
