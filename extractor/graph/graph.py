@@ -69,6 +69,15 @@ class Graph:
     def cards_of(self, unit: str) -> Sequence[Card]:
         return self._cards_by_unit.get(unit, ())
 
+    def modules_of(self, unit: str) -> Sequence[Module]:
+        return self._modules_by_unit.get(unit, ())
+
+    def definitions_in(self, path: str) -> Sequence[Function | Constant]:
+        return self._definitions_by_path.get(path, ())
+
+    def gaps_in(self, path: str) -> Sequence[Gap]:
+        return self._gaps_by_path.get(path, ())
+
     def first_gaps(self, kind: GapKind) -> list[tuple[Module, Gap]]:
         """Each module with a gap of this kind, and the first such gap."""
         first = {gap.path: gap for gap in reversed(self.model.gaps) if gap.kind == kind}
@@ -151,6 +160,19 @@ class Graph:
     @cached_property
     def _cards_by_unit(self) -> dict[str, list[Card]]:
         return grouped((card.unit, card) for card in self.model.cards)
+
+    @cached_property
+    def _modules_by_unit(self) -> dict[str, list[Module]]:
+        return grouped((module.unit, module) for module in self.model.modules)
+
+    @cached_property
+    def _definitions_by_path(self) -> dict[str, list[Function | Constant]]:
+        found: tuple[Function | Constant, ...] = (*self.model.constants, *self.model.functions)
+        return grouped((each.path, each) for each in found)
+
+    @cached_property
+    def _gaps_by_path(self) -> dict[str, list[Gap]]:
+        return grouped((gap.path, gap) for gap in self.model.gaps)
 
     @cached_property
     def _methods_by_name(self) -> dict[str, list[tuple[Card, Method]]]:

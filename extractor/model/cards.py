@@ -50,6 +50,8 @@ class Attribute(Struct, frozen=True):
     default: str | None = None
     resolved_type: str | None = None
     line: int = 0
+    typed_in_method: bool = False
+    """True if `type` was read from the body of a method, and not from that of the class."""
 
 
 class Method(Struct, frozen=True):

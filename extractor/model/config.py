@@ -1,6 +1,6 @@
 """The keys of `[tool.system-model]`."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
@@ -30,6 +30,7 @@ class Config(Policy, frozen=True, kw_only=True, rename="kebab"):
     search_paths: tuple[str, ...] = ()
     factories: tuple[Factory, ...] = ()
     output: str = "design/generated"
+    detail: Literal["design", "full"] = "design"
     local_classes: bool = False
     source_url: Annotated[str, Meta(pattern=r"^https?://[^\s()<>]+$")] | None = None
     fail_under: Annotated[float, Meta(ge=0, le=100)] | None = None

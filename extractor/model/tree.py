@@ -27,6 +27,8 @@ class Gap(Struct, frozen=True, order=True):
     line: int
     reason: str
     kind: GapKind
+    in_function: bool = False
+    """True for a class-making site that runs only when a function does."""
 
 
 class Import(Struct, frozen=True):

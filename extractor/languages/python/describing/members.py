@@ -95,9 +95,8 @@ class Members:
             name = attribute.name
             if name in found:
                 if attribute.type and not found[name].type:
-                    known = found[name]
-                    found[name] = Attribute(
-                        name, known.scope, known.visibility, attribute.type, known.default
+                    found[name] = replace(
+                        found[name], type=attribute.type, typed_in_method=attribute.typed_in_method
                     )
             elif not (name in functions or name in shown or name in _MACHINERY):
                 found[name] = attribute
@@ -123,7 +122,13 @@ class Members:
                     )
                     declared = each.constructor if is_class else None
                 on_class = "class" in function.sorts
-                yield Attribute(key, "class" if on_class else "instance", visibility(key), declared)
+                yield Attribute(
+                    key,
+                    "class" if on_class else "instance",
+                    visibility(key),
+                    declared,
+                    typed_in_method=bool(declared),
+                )
 
 
 def _function_in(binding: Binding, scope: Scope) -> PyFunction | None:

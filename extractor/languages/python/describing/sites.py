@@ -27,7 +27,8 @@ def gaps_of_sites(program: Program, registry: Registry, calls: Sequence[CallSite
     for site in calls:
         module, line = site.place.scope.module, site.reference.line
         if module.file and (module, line) not in carded and (cause := _cause(site)):
-            yield Gap(module.file.path, line, f"`{site.reference.name}(…)` {cause}", "no-card")
+            reason = f"`{site.reference.name}(…)` {cause}"
+            yield Gap(module.file.path, line, reason, "no-card", site.in_function)
     for module in program.modules:
         assert module.file and module.ledger
         for loss in module.ledger.unread:
