@@ -38,7 +38,7 @@ def build_model(workspace: Workspace, options: ReadOptions) -> Model:
 
     cards = sorted((c for r in resolutions for c in r.cards), key=_BY_NAME)
     modules = sorted((m for r in resolutions for m in r.modules), key=lambda m: m.path)
-    gaps = sorted({*unreadable, *(gap for r in resolutions for gap in r.gaps)})
+    gaps = sorted({*unreadable, *workspace.gaps, *(gap for r in resolutions for gap in r.gaps)})
     sites: dict[str, Any] = {
         key: tuple(sorted((site for r in resolutions for site in getattr(r, key)), key=_BY_PLACE))
         for key in _SITES

@@ -12,7 +12,7 @@ from extractor.project.earlier import open_earlier
 
 
 def diff(path: Path, against: str, options: ReadOptions) -> Difference:
-    today = analyse(path, options)
+    today = analyse(path, options, submodules=True)
     with open_earlier(against, today.workspace, path) as earlier:
         other = Analysis(earlier.workspace, model_of(earlier.workspace, options))
     # Two different parts, as in `diff v2 --against v1`, are compared with each other alone.

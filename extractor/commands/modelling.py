@@ -8,12 +8,13 @@ from msgspec.structs import replace
 
 from extractor.analysis.build import build_model
 from extractor.analysis.options import ReadOptions
+from extractor.analysis.project_memo import project_memo
 from extractor.commands.roles import with_roles
 from extractor.graph.graph import Graph
 from extractor.model.errors import SystemModelError
 from extractor.model.tree import Model
 from extractor.project.discovery import open_workspace
-from extractor.project.layout import Workspace
+from extractor.project.layout import WalkOptions, Workspace
 
 _RECORDS_WITH_A_PATH = (
     "modules",
@@ -58,9 +59,9 @@ class Analysis:
         )
 
 
-def analyse(path: Path, options: ReadOptions) -> Analysis:
+def analyse(path: Path, options: ReadOptions, *, submodules: bool = False) -> Analysis:
     """Model the workspace of `path`. Raises SystemModelError if `path` selects no source."""
-    workspace = open_workspace(path)
+    workspace = open_workspace(path, WalkOptions(project_memo(options), submodules))
     if not any(workspace.selects(file.path) for file in workspace.files):
         reasons = {why for place, why in workspace.left_out.items() if workspace.selects(place)}
         remedy = "Give the path of a project, a package or a source file."

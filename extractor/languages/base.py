@@ -1,11 +1,12 @@
 """What a language gives to the shared stages, and what it gets from them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, TypeVar
 
+from extractor.languages.projects import Memo, Project
 from extractor.model.cards import Card, OutsideClass
 from extractor.model.config import Config
 from extractor.model.definitions import Constant, Function
@@ -35,6 +36,8 @@ class SourceFile:
     language: str
     import_path: str
     """Relative to its import root, such as `shop/errors.py`."""
+    installed: bool | None = None
+    """Whether installing its project makes it importable. None where nothing says."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,7 +109,9 @@ class Language(ABC, Generic[LedgerT]):
     parser_distributions: tuple[str, ...]
     """Their versions are part of the cache key."""
     project_files: tuple[str, ...]
-    """Glob patterns of the file names that mark a folder as a unit."""
+    """Glob patterns of the names of all files that `read_project` may need."""
+    package_marks: tuple[str, ...] = ()
+    """The files that make a folder an import package."""
     test_folders: tuple[str, ...]
     test_files: tuple[str, ...]
     """Glob patterns of file names."""
@@ -116,6 +121,18 @@ class Language(ABC, Generic[LedgerT]):
     """Whether only fields named `line` hold lines, and a card's are all of its own file."""
     catch_keyword = "except"
     """What starts a handler of errors."""
+
+    @abstractmethod
+    def is_project(self, folder: Path, names: Collection[str]) -> bool:
+        """Whether a folder that holds these names is a project. It is asked of every folder."""
+
+    @abstractmethod
+    def read_project(self, folder: Path, names: Collection[str], memo: Memo) -> Project:
+        """What the project declares. What cannot be read is among its gaps."""
+
+    def with_defaults(self, config: Config, root: Path) -> Config:
+        """The config, with the keys filled in whose defaults depend on the root's project."""
+        return config
 
     def claims(self, path_in_unit: str, unit: UnitOutline) -> bool:
         """Whether a file with one of the suffixes belongs in the model."""

@@ -11,7 +11,7 @@ from extractor.model.sites import Access, Call, MissingName, UnresolvedCall
 
 SCHEMA = 1
 
-GapKind = Literal["unreadable", "lost-statement", "no-card", "ancestry", "members"]
+GapKind = Literal["unreadable", "lost-statement", "no-card", "ancestry", "members", "packaging"]
 Outcome = Literal["unknown", "partial", "modelled", "no_classes"]
 
 
@@ -20,7 +20,8 @@ class Gap(Struct, frozen=True, order=True):
 
     `unreadable`: the file, or a part that could hide a class. `lost-statement`: a part that could
     not. `no-card`: a class-making site. `ancestry`: a base, or the order of bases. `members`: some
-    fields or methods. Pages print the reason, so it holds no line number.
+    fields or methods. `packaging`: something that a project file declares. Pages print the reason,
+    so it holds no line number.
     """
 
     path: str
@@ -102,6 +103,8 @@ class EntryPoint(Struct, frozen=True):
     group: str
     name: str
     target: str
+    path: str = ""
+    line: int = 1
 
 
 class Requirement(Struct, frozen=True, order=True):
@@ -123,6 +126,7 @@ class Unit(Struct, frozen=True):
     requirements: tuple[Requirement, ...] = ()
     requirements_complete: bool = False
     """True if its project file was read, and can declare no further ones."""
+    project_file: str | None = None
 
 
 class Model(Struct, frozen=True, kw_only=True):

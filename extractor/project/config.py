@@ -1,4 +1,4 @@
-"""Read a folder's config and project file."""
+"""Read a folder's config."""
 
 import os
 import re
@@ -6,18 +6,14 @@ import tomllib
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
-from msgspec.structs import replace
-
 from extractor.languages import LANGUAGES
 from extractor.model.config import Config
 from extractor.model.errors import SystemModelError, did_you_mean
-from extractor.model.tree import EntryPoint
 from extractor.project.validation import read_text, validated
 
 OWN_FILE = "system-model.toml"
 PROJECT_FILE = "pyproject.toml"
 _TABLE = "system-model"
-_LOWEST_DEFAULT_PYTHON = 11
 
 
 def config_file(folder: Path) -> Path | None:
@@ -47,10 +43,8 @@ def load_config(root: Path) -> Config:
     if file := config_file(root):
         config = validated(_settings(file), Config, str(file))
         _check_values(config, file)
-    if config.python is None:
-        floor = re.search(r"(?:>=|~=|==)\s*3\.(\d+)", str(project(root).get("requires-python")))
-        minor = max(_LOWEST_DEFAULT_PYTHON, int(floor[1]) if floor else 0)
-        config = replace(config, python=f"3.{minor}")
+    for language in LANGUAGES.values():
+        config = language.with_defaults(config, root)
     return config
 
 
@@ -65,26 +59,6 @@ def _settings(file: Path) -> object:
             f" Remove `tool.{_TABLE}` from every header of this file."
         )
     return raw["tool"][_TABLE]
-
-
-def project(folder: Path) -> dict[str, Any]:
-    """The [project] table of the folder's pyproject.toml; empty if there is none to read."""
-    try:
-        return _table(_toml(folder / PROJECT_FILE), "project")
-    except SystemModelError:
-        return {}
-
-
-def entry_points(table: dict[str, Any]) -> tuple[EntryPoint, ...]:
-    plugins = _table(table, "entry-points")
-    groups = {group: _table(plugins, group) for group in plugins}
-    groups["console_scripts"] = _table(table, "scripts")
-    groups["gui_scripts"] = _table(table, "gui-scripts")
-    return tuple(
-        EntryPoint(group, name, str(target))
-        for group in sorted(groups)
-        for name, target in sorted(groups[group].items())
-    )
 
 
 def _toml(file: Path) -> dict[str, Any]:

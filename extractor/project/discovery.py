@@ -7,40 +7,40 @@ from pathlib import Path
 
 from extractor.languages import LANGUAGES
 from extractor.languages.base import SourceFile
+from extractor.languages.projects import PLUGIN_FOLDERS, SOURCE_FOLDERS
 from extractor.model.config import Config
 from extractor.model.errors import SystemModelError
 from extractor.model.tree import Unit
 from extractor.project.config import config_file, load_config
-from extractor.project.layout import Workspace, is_within
+from extractor.project.layout import WalkOptions, Workspace, is_within
+from extractor.project.projects import is_package, is_project
 from extractor.project.units import Units, configured_units
-from extractor.project.walk import (
-    PACKAGE_MARK,
-    PLUGIN_FOLDERS,
-    SOURCE_FOLDERS,
-    FileWalk,
-    has_project_file,
-)
+from extractor.project.walk import FileWalk
 
 
-def open_workspace(path: Path) -> Workspace:
+def open_workspace(path: Path, options: WalkOptions | None = None) -> Workspace:
+    options = options or WalkOptions()
     target = _existing(path)
-    root, alone = _locate(target)
+    root, alone = _locate(target, options)
     if root is None:
         return _single_file(target)
     selection = target.relative_to(root).as_posix()
-    return workspace_at(root, load_config(root), selection, alone=alone)
+    return workspace_at(root, load_config(root), options, selection, alone=alone)
 
 
-def workspace_at(root: Path, config: Config, selection: str = ".", *, alone: bool) -> Workspace:
+def workspace_at(
+    root: Path, config: Config, options: WalkOptions, selection: str = ".", *, alone: bool
+) -> Workspace:
     """The workspace with this root. With `alone`, no .gitignore above it counts."""
-    walk = FileWalk(root, config, alone=alone)
+    walk = FileWalk(root, config, options, alone=alone)
     folders = walk.unit_folders
     if config.units is not None:
         folders = [f for f in configured_units(root, config.units) if f not in walk.left_out]
-    units = Units(root, config, folders, walk.files)
+    units = Units(root, config, folders, walk.files, walk.projects)
+    languages = {file.language for file in units.files}
     return Workspace(
         root=root,
-        name=units.name,
+        root_unit=units.root,
         config=config,
         config_file=config_file(root),
         selection=selection,
@@ -48,13 +48,21 @@ def workspace_at(root: Path, config: Config, selection: str = ".", *, alone: boo
         files=units.files,
         left_out=walk.left_out | dict.fromkeys(units.unclaimed, "no module"),
         search_paths=tuple(_search_path(root, entry) for entry in config.search_paths),
+        gaps=tuple(
+            gap
+            for projects in walk.projects.values()
+            for language in languages.intersection(projects)
+            for gap in projects[language].gaps
+        ),
+        inner_configs=tuple(sorted(walk.inner_configs)),
+        walk_options=options,
     )
 
 
 def find_config(path: Path) -> tuple[Path, Config]:
     """The root and config of the workspace of `path`, without walking it."""
     target = _existing(path)
-    root = _locate(target)[0]
+    root = _locate(target, WalkOptions())[0]
     return (target.parent, Config()) if root is None else (root, load_config(root))
 
 
@@ -70,7 +78,7 @@ def _existing(path: Path) -> Path:
         raise SystemModelError(f"{path}: {error.strerror}. Check the path.") from error
 
 
-def _locate(target: Path) -> tuple[Path | None, bool]:
+def _locate(target: Path, options: WalkOptions) -> tuple[Path | None, bool]:
     """The root, or None for a file by itself; and whether a workspace above left it out."""
     folders = [target, *target.parents] if target.is_dir() else list(target.parents)
     alone = False
@@ -78,7 +86,7 @@ def _locate(target: Path) -> tuple[Path | None, bool]:
         if root == target:
             break
         selection = target.relative_to(root).as_posix()
-        walk = FileWalk(root, load_config(root), alone=alone, toward=selection)
+        walk = FileWalk(root, load_config(root), options, alone=alone, toward=selection)
         skipped = next((place for place in walk.left_out if is_within(selection, place)), None)
         if skipped is None:
             break
@@ -91,55 +99,37 @@ def _root_among(folders: Sequence[Path]) -> Path | None:
     """`folders` run from the nearest outwards."""
     if configured := next((folder for folder in folders if config_file(folder)), None):
         return configured
-    folders = _within_repository(folders)
-    for folder in folders:
-        if folder.name in PLUGIN_FOLDERS and _holds_plugins(folder):
-            return folder.parent if folder.parent in folders else folder
-    for folder in folders:
-        if not _is_package(folder.parent) and has_project_file(_names_in(folder)):
-            return folder
-    nearest = next((i for i, folder in enumerate(folders[:2]) if _is_package(folder)), None)
-    return None if nearest is None else list(takewhile(_is_package, folders[nearest:]))[-1]
-
-
-def _within_repository(folders: Sequence[Path]) -> Sequence[Path]:
-    """What lies around the outermost repository differs from one clone to the next.
-
-    But plugins are often clones, side by side.
-    """
-    tops = [at for at, folder in enumerate(folders) if os.path.exists(folder / ".git")]
-    is_clone = tops and os.path.isdir(folders[tops[-1]] / ".git")
-    if not is_clone or folders[tops[-1]].parent.name in PLUGIN_FOLDERS:
-        return folders
-    return folders[: tops[-1] + 1]
+    # A home folder may be a repository of settings, or hold a stray project file.
+    home = Path(os.path.realpath(os.path.expanduser("~")))
+    folders = [folders[0], *takewhile(lambda folder: folder != home, folders[1:])]
+    tops = [folder for folder in folders if os.path.exists(folder / ".git")]
+    if tops and not _holds_plugins(tops[-1].parent):  # Plugins are often clones, side by side.
+        return tops[-1]
+    holder = next(filter(_holds_plugins, folders), None)
+    roots = [folder for folder in folders if not is_package(folder.parent) and is_project(folder)]
+    if holder:
+        roots.append(holder.parent if holder.parent in folders else holder)
+    if roots or tops:
+        return min([*roots, *tops], key=lambda folder: len(folder.parts))
+    nearest = next((i for i, folder in enumerate(folders[:2]) if is_package(folder)), None)
+    return None if nearest is None else list(takewhile(is_package, folders[nearest:]))[-1]
 
 
 def _holds_plugins(folder: Path) -> bool:
     """Not where it is part of some code: a package, or a folder within a package or `lib/`."""
-    if _is_package(folder):
+    if folder.name not in PLUGIN_FOLDERS or is_package(folder):
         return False
     for above in folder.parents:
-        if has_project_file(_names_in(above)):
+        if is_project(above):
             return folder.relative_to(above).parts[0] not in SOURCE_FOLDERS
-        if _is_package(above):
+        if is_package(above):
             return False
     return True
 
 
-def _is_package(folder: Path) -> bool:
-    return os.path.isfile(folder / PACKAGE_MARK)
-
-
-def _names_in(folder: Path) -> list[str]:
-    try:
-        return os.listdir(folder)
-    except OSError:
-        return []
-
-
 def _single_file(file: Path) -> Workspace:
     """Its neighbours are searched for its bases, but get no cards."""
-    packages = list(takewhile(_is_package, file.parents))
+    packages = list(takewhile(is_package, file.parents))
     import_root = packages[-1].parent if packages else file.parent
     name = file.stem.encode(errors="replace").decode()
     files = tuple(
@@ -149,7 +139,7 @@ def _single_file(file: Path) -> Workspace:
     )
     return Workspace(
         root=file.parent,
-        name=name,
+        root_unit=Unit(name, "."),
         config=Config(),
         config_file=None,
         selection=".",

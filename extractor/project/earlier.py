@@ -72,7 +72,7 @@ def open_earlier(against: str, today: Workspace, path: Path) -> Iterator[Earlier
 
 
 def _of_folder(folder: Path, today: Workspace) -> Workspace:
-    other = open_workspace(folder)
+    other = open_workspace(folder, today.walk_options)
     if not any(other.selects(file.path) for file in other.files):
         raise SystemModelError(
             f"{folder}: nothing to compare with, no source file was found."
@@ -100,10 +100,11 @@ def _of_snapshot(root: Path, today: Workspace) -> Workspace:
             layouts.insert(0, structs.replace(merged, units=own.units, roots=own.roots))
     for layout in layouts:
         with suppress(SystemModelError):
-            workspace = workspace_at(root, layout, alone=True)
+            workspace = workspace_at(root, layout, today.walk_options, alone=True)
             break
     else:
-        workspace = workspace_at(root, structs.replace(config, units=None, roots=None), alone=True)
+        found = structs.replace(config, units=None, roots=None)
+        workspace = workspace_at(root, found, today.walk_options, alone=True)
     return replace(workspace, search_paths=today.search_paths)
 
 

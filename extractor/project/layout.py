@@ -1,14 +1,17 @@
 """A workspace, as found on disk."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from extractor.languages.base import SourceFile
+from extractor.languages.projects import Memo, no_memo
 from extractor.model.config import Config
-from extractor.model.tree import Unit
+from extractor.model.tree import Gap, Unit
 
 MAX_FILE_BYTES = 16 * 2**20
+ANOTHER_REPOSITORY = "another repository"
+SPARSE = "sparse checkout"
 
 
 def is_within(path: str, folder: str) -> bool:
@@ -17,12 +20,19 @@ def is_within(path: str, folder: str) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
+class WalkOptions:
+    memo: Memo = no_memo
+    submodules: bool = False
+    """Whether to read them. A fresh clone lacks them, so nothing that is committed may."""
+
+
+@dataclass(frozen=True, slots=True)
 class Workspace:
     """All that is resolved together, and the part of it that PATH selects."""
 
     root: Path
-    name: str
-    """The project's name, which does not depend on where it is checked out."""
+    root_unit: Unit
+    """What the root's own project declares. It is among `units` only if it has source."""
     config: Config
     config_file: Path | None
     selection: str
@@ -32,6 +42,16 @@ class Workspace:
     left_out: Mapping[str, str]
     """The reason for each file or folder that was skipped."""
     search_paths: tuple[Path, ...]
+    gaps: tuple[Gap, ...] = ()
+    """What its project files declare that could not be read."""
+    inner_configs: tuple[str, ...] = ()
+    """The folders below the root that have a config file of their own."""
+    walk_options: WalkOptions = field(default_factory=WalkOptions)
+
+    @property
+    def name(self) -> str:
+        """The project's name, which does not depend on where it is checked out."""
+        return self.root_unit.name
 
     def selects(self, path: str) -> bool:
         return is_within(path, self.selection)

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase, translate
 from functools import cache
 from pathlib import Path, PurePosixPath
@@ -11,19 +11,18 @@ from typing import Any
 
 from extractor.languages import LANGUAGES
 from extractor.languages.base import Language
+from extractor.languages.projects import PLUGIN_FOLDERS, SOURCE_FOLDERS, Project, Root
 from extractor.model.config import Config
 from extractor.model.errors import SystemModelError
-from extractor.project.config import config_file
-from extractor.project.git.ignores import GitIgnores, Patterns
-from extractor.project.layout import is_within
+from extractor.project.config import OWN_FILE, config_file
+from extractor.project.git.checkout import Checkout, read_checkout
+from extractor.project.git.ignores import IgnoreFiles, Patterns
+from extractor.project.layout import ANOTHER_REPOSITORY, SPARSE, WalkOptions, is_within
+from extractor.project.projects import has_package_mark, read_projects
 
-PACKAGE_MARK = "__init__.py"
-PLUGIN_FOLDERS = ("plugins", "packages")
-SOURCE_FOLDERS = ("src", "lib")
 _NEVER_SOURCE = {".git", ".hg", ".svn", "__pycache__", ".system-model"}
 _ODD = re.compile(r"[\ufffd\n\r\\]")
 _ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
-_PROJECT_FILES = tuple(glob for each in LANGUAGES.values() for glob in each.project_files)
 _INSTALLED = tuple(f"/{path}" for each in LANGUAGES.values() for path in each.installed_folders)
 _UNLESS_A_PACKAGE = {
     "venv": "virtual environment",
@@ -34,12 +33,6 @@ _UNLESS_A_PACKAGE = {
     "_build": "build output",
     "dist": "build output",
 }
-
-
-def has_project_file(names: Collection[str]) -> bool:
-    # In a package, setup.py is just a module.
-    marks = filter(_any_of(_PROJECT_FILES).match, names)
-    return any(name != "setup.py" or PACKAGE_MARK not in names for name in marks)
 
 
 @cache
@@ -53,9 +46,17 @@ class _Folder:
     """Empty for the root, else ending in a slash."""
     entries: dict[str, os.DirEntry[bytes]] | None
     """None if it cannot be listed."""
+    roots: tuple[Root, ...] = ()
+    """Those that the enclosing project declares."""
+    in_package: bool = False
+    """In an import package, where nothing is a unit."""
     in_code: bool = False
-    """Below a package or source folder, where names such as `build` are the code's own."""
+    """In a package or source folder, where names such as `build` are the code's own."""
     holds_plugins: bool = False
+    """Whether each folder in it is a unit, for want of a project file."""
+    among_plugins: bool = False
+    """Between a `plugins/` and its units, where a stray package mark means nothing."""
+    in_other_repository: bool = False
     left_out: str | None = None
     """Set where it is entered only to look for what `include` brings back."""
 
@@ -63,14 +64,24 @@ class _Folder:
 class FileWalk:
     """The walk. With `toward`, it goes down that one path only."""
 
-    def __init__(self, root: Path, config: Config, *, alone: bool, toward: str = ".") -> None:
+    def __init__(
+        self, root: Path, config: Config, options: WalkOptions, *, alone: bool, toward: str = "."
+    ) -> None:
         self.files: dict[str, Language[Any]] = {}
         self.unit_folders: list[str] = []
+        self.projects: dict[str, dict[str, Project]] = {}
+        """By folder and language."""
+        self.inner_configs: list[str] = []
         self.left_out: dict[str, str] = {}
         self._root = root
+        self._options = options
+        self._configured_units = config.units or ()
         self._place = os.fsencode(root) + b"/"
         self._toward = toward
-        self._git = GitIgnores(root, inherit=not alone)
+        # git has nothing to say of what lies in a folder that it ignores.
+        is_gits = not alone or os.path.exists(root / ".git")
+        self._checkout: Checkout | None = read_checkout(root) if is_gits else None
+        self._ignore_files = IgnoreFiles(root, inherit=not (alone or self._checkout))
         chosen = LANGUAGES if config.languages is None else config.languages
         self._languages = {s: LANGUAGES[name] for name in chosen for s in LANGUAGES[name].suffixes}
         self._test_folders = {f for each in self._languages.values() for f in each.test_folders}
@@ -82,11 +93,14 @@ class FileWalk:
             raise SystemModelError(
                 f"{config_file(root)}: {error}. Write `include` and `exclude` as in .gitignore."
             ) from error
-        holds_plugins = root.name in PLUGIN_FOLDERS and not os.path.isfile(root / PACKAGE_MARK)
-        pending = [_Folder("", self._listing(""), holds_plugins=holds_plugins)]
+        top = _Folder("", self._listing(""))
+        pending = [top]
         while pending:
             pending += self._visit(pending.pop())
-        if holds_plugins:  # The workspace's own notes and pages then lie among its plugins.
+        for path in self._checkout.absent if self._checkout else ():
+            if self._would_take(path):
+                self.left_out[path] = SPARSE
+        if top.holds_plugins:  # The workspace's own notes and pages then lie among its plugins.
             own = {"design", PurePosixPath(config.output).parts[0]}
             own -= {path.partition("/")[0] for path in self.files}
             self.unit_folders = [folder for folder in self.unit_folders if folder not in own]
@@ -103,13 +117,11 @@ class FileWalk:
             if self._languages and not folder.left_out:  # Reading it will fail too, as a gap.
                 self.files[folder.path[:-1] or "."] = next(iter(self._languages.values()))
             return []
-        if ".gitignore" in entries:
-            self._git.enter(folder.path)
-        is_project = not folder.in_code and has_project_file(entries)
-        if is_project and folder.path:
-            self.unit_folders.append(folder.path[:-1])
-        if PACKAGE_MARK in entries and not is_project:
-            folder.in_code, folder.holds_plugins = True, False
+        if ".gitignore" in entries and not self._asks_git(folder):
+            self._ignore_files.enter(folder.path)
+        if OWN_FILE in entries and folder.path and not folder.left_out:
+            self.inner_configs.append(folder.path[:-1])
+        self._classify(folder, entries)
         below = []
         for name, entry in entries.items():
             path = folder.path + name
@@ -124,37 +136,94 @@ class FileWalk:
                 self.left_out[path] = "link"
         return below
 
+    def _classify(self, folder: _Folder, names: Collection[str]) -> None:
+        """Packaging decides what a folder is. Its name is the fallback."""
+        path = folder.path[:-1] or "."
+        name = path.rpartition("/")[2] if folder.path else self._root.name
+        is_marked = has_package_mark(names)
+        declared = [root for root in folder.roots if is_within(path, root.path)]
+        if folder.in_package or any(root.installed_as for root in declared):
+            folder.in_package = folder.in_code = True
+            return
+        is_plugins = name in PLUGIN_FOLDERS and not (folder.in_code or declared)
+        folder.among_plugins |= is_plugins
+        if projects := read_projects(self._root, path, names, self._options.memo):
+            self.projects[path] = projects
+            self.unit_folders += [path] if folder.path else []
+            folder.roots = tuple(root for each in projects.values() for root in each.roots)
+            folder.in_code, folder.among_plugins = False, is_plugins
+        elif is_marked:
+            counts = any(root.path != path for root in declared) or not folder.roots
+            folder.in_package, folder.in_code = counts and not folder.among_plugins, True
+        else:
+            folder.in_code |= bool(declared) or (name in SOURCE_FOLDERS and path != ".")
+        folder.holds_plugins = is_plugins and not is_marked
+
     def _take_folder(self, parent: _Folder, name: str) -> _Folder | None:
         path = parent.path + name
         reason = self._refusal(f"{path}/")
         entries = None if reason else self._listing(path)
+        child = replace(parent, path=f"{path}/", entries=entries, left_out=None)
+        child.holds_plugins = False
+        child.in_other_repository |= ".git" in (entries or ())
         if not reason and not self._include.verdict(f"{path}/"):
             reason = parent.left_out or self._default_for_folder(parent, name, entries or ())
             if reason and self._may_include_below(path):
-                return _Folder(f"{path}/", entries, parent.in_code, left_out=reason)
+                return replace(child, left_out=reason)
         if reason:
             self.left_out[path] = reason
             return None
         if parent.holds_plugins:
             self.unit_folders.append(path)
-        in_code = parent.in_code or name in SOURCE_FOLDERS
-        return _Folder(f"{path}/", entries, in_code, name in PLUGIN_FOLDERS and not in_code)
+            child.among_plugins = False
+        return child
 
     def _default_for_folder(self, parent: _Folder, name: str, holds: Collection[str]) -> str | None:
+        path = parent.path + name
         if not _ENVIRONMENT_MARKS.isdisjoint(holds):
             return "virtual environment"
-        if f"/{parent.path}{name}".endswith(_INSTALLED):
+        if f"/{path}".endswith(_INSTALLED):
             return "installed packages"
-        if self._git.ignores(f"{parent.path}{name}/"):
+        if self._is_ignored(parent, f"{path}/"):
             return "ignored by git"
         if name.startswith("."):
             return "hidden"
+        if self._is_another_repository(parent, path, holds):
+            return ANOTHER_REPOSITORY
         is_own = parent.in_code or parent.holds_plugins
         if name in self._test_folders:
             return None if is_own and name != "tests" else "tests"
-        if name in _UNLESS_A_PACKAGE and PACKAGE_MARK not in holds:
+        if name in _UNLESS_A_PACKAGE and not has_package_mark(holds):
             return None if is_own and name != "node_modules" else _UNLESS_A_PACKAGE[name]
         return None
+
+    def _is_another_repository(self, parent: _Folder, path: str, holds: Collection[str]) -> bool:
+        """A fresh clone lacks it. But plugins are often clones, side by side."""
+        if not self._checkout or any(fnmatchcase(path, each) for each in self._configured_units):
+            return False
+        if path in self._checkout.submodules:
+            return not self._options.submodules
+        return ".git" in holds and not (
+            parent.holds_plugins and os.path.isdir(self._root / path / ".git")
+        )
+
+    def _asks_git(self, folder: _Folder) -> bool:
+        return self._checkout is not None and not folder.in_other_repository
+
+    def _is_ignored(self, parent: _Folder, path: str) -> bool:
+        if self._checkout and self._asks_git(parent):
+            return path in self._checkout.ignored
+        return self._ignore_files.ignores(path)
+
+    def _would_take(self, path: str) -> bool:
+        """Whether a file that is not on the disk would be source, as far as its path tells."""
+        *folders, name = path.split("/")
+        language = self._languages.get(name[name.rfind(".") :])
+        above = [f"{folder}/" for folder in PurePosixPath(path).parents[:-1]]
+        if not language or any(map(self._refusal, [path, *above])):
+            return False
+        is_test = _any_of(language.test_files).match(name) or self._test_folders & set(folders)
+        return bool(self._include.verdict(path)) or not (is_test or "/." in f"/{path}")
 
     def _may_include_below(self, path: str) -> bool:
         """Only a pattern that spells out its folders reaches into one that is left out."""
@@ -184,7 +253,7 @@ class FileWalk:
         if not reason and not self._include.verdict(path):
             if folder.left_out:
                 reason = folder.left_out
-            elif self._git.ignores(path):
+            elif self._is_ignored(folder, path):
                 reason = "ignored by git"
             elif name.startswith("."):
                 reason = "hidden"

@@ -27,7 +27,7 @@ def test_a_units_own_config_is_not_dropped_in_silence(tree, run, config):
 
 
 def test_linked_units_that_would_stand_apart_get_one_warning_whose_remedy_works(tree, run):
-    root = tree({**units("apps"), "pyproject.toml": ""})
+    root = tree(units("apps"))
     done = run("generate", root)
     [warning] = done.err.splitlines()
     assert done.code == 0

@@ -177,7 +177,7 @@ def test_a_file_that_git_tracks_is_not_ignored(tree):
     )
     git(root, "init", "-q")
     git(root, "add", "-f", "app/made/a.py")
-    assert found(root / "app") == ["made/a.py", "setup.py"]
+    assert found(root / "app") == ["app/made/a.py", "app/setup.py"]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs links and FIFOs")

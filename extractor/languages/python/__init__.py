@@ -1,9 +1,16 @@
 """Python: `reading` turns bytes into a ledger, and `resolving` turns ledgers into cards."""
 
+from collections.abc import Collection
 from importlib import import_module
+from pathlib import Path
+
+from msgspec.structs import replace
 
 from extractor.languages.base import Language, Resolution, Sources, UnitOutline, VerificationRequest
+from extractor.languages.projects import Memo, Project
+from extractor.languages.python import packaging
 from extractor.languages.python.ledger import Ledger
+from extractor.model.config import Config
 from extractor.model.verification import Verification
 
 
@@ -12,10 +19,20 @@ class Python(Language[Ledger]):
     suffixes = (".py", ".pyi")
     ledger_type = Ledger
     parser_distributions = ("libcst",)
-    project_files = ("pyproject.toml", "setup.py", "setup.cfg")
+    project_files = ("pyproject.toml", "setup.py", "setup.cfg", "hatch.toml", "*requirements*")
+    package_marks = ("__init__.py",)
     lines_are_movable = True
     test_folders = ("tests", "test")
     test_files = ("test_*.py", "*_test.py", "tests.py", "conftest.py")
+
+    def is_project(self, folder: Path, names: Collection[str]) -> bool:
+        return packaging.is_project(folder, names)
+
+    def read_project(self, folder: Path, names: Collection[str], memo: Memo) -> Project:
+        return packaging.read_project(folder, names, memo)
+
+    def with_defaults(self, config: Config, root: Path) -> Config:
+        return config if config.python else replace(config, python=packaging.default_version(root))
 
     def claims(self, path_in_unit: str, unit: UnitOutline) -> bool:
         """A file such as `rates.old.py` cannot be imported."""

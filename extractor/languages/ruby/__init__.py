@@ -1,8 +1,12 @@
 """Ruby: `reading` turns one file into a ledger, and `resolving` turns all ledgers into cards."""
 
+from collections.abc import Collection
 from importlib.util import find_spec
+from pathlib import Path
 
 from extractor.languages.base import Language, Resolution, Sources, UnitOutline
+from extractor.languages.projects import Memo, Project
+from extractor.languages.ruby import packaging
 from extractor.languages.ruby.ledger import Ledger
 from extractor.model.errors import install_hint
 
@@ -14,12 +18,17 @@ class Ruby(Language[Ledger]):
     suffixes = (".rb",)
     ledger_type = Ledger
     parser_distributions = ("tree-sitter", "tree-sitter-ruby")
-    # Not Gemfile: Python projects keep one beside their Jekyll docs.
-    project_files = ("*.gemspec", "config.ru")
+    project_files = ("*.gemspec", "config.ru", "package.yml")
     test_folders = ("test", "tests")
     test_files = ()  # Tests are not in lib/, where `gem_spec.rb` is code like any other.
     installed_folders = ("vendor/bundle", "vendor/cache")
     catch_keyword = "rescue"
+
+    def is_project(self, folder: Path, names: Collection[str]) -> bool:
+        return packaging.is_project(folder, names)
+
+    def read_project(self, folder: Path, names: Collection[str], memo: Memo) -> Project:
+        return packaging.read_project(folder, names)
 
     def claims(self, path_in_unit: str, unit: UnitOutline) -> bool:
         """`lib/` always; `app/` of a Ruby project; all of a folder that is nothing but Ruby."""

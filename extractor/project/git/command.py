@@ -9,11 +9,16 @@ from extractor.model.errors import SystemModelError
 # Inside a hook these name the hook's repository relative to another folder than ours.
 _HOOK_VARIABLES = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR")
 _SETTINGS = {"GIT_OPTIONAL_LOCKS": "0", "GIT_TERMINAL_PROMPT": "0", "LC_ALL": "C"}
+_NO_REPOSITORY = ("not a git repository", "invalid gitfile format")
 _RUN_NO_HOOK = ("-c", "core.fsmonitor=false", "-c", f"core.hooksPath={os.devnull}")
 
 
 class GitError(SystemModelError):
     """git is missing, or it failed. The message has git's own words."""
+
+
+class NoRepositoryError(GitError):
+    """git is missing, or the folder is in no repository."""
 
 
 def git(folder: Path, *args: str, stdin: bytes = b"") -> bytes:
@@ -27,10 +32,11 @@ def git(folder: Path, *args: str, stdin: bytes = b"") -> bytes:
             env=inherited | _SETTINGS,
         )
     except OSError as error:
-        raise GitError(f"git could not be run: {error.strerror}. Install git.") from error
+        raise NoRepositoryError(f"git could not be run: {error.strerror}. Install git.") from error
     if done.returncode != 0:
         said = done.stderr.decode(errors="replace").strip().removeprefix("fatal: ")
-        raise GitError(f"{folder}: git {args[0]} failed: {said or 'it gave no reason'}")
+        kind = NoRepositoryError if said.startswith(_NO_REPOSITORY) else GitError
+        raise kind(f"{folder}: git {args[0]} failed: {said or 'it gave no reason'}")
     return done.stdout
 
 

@@ -1,15 +1,14 @@
-"""What git ignores. It works without git too, from the .gitignore files alone."""
+"""Patterns in the syntax of .gitignore: for config, and for trees where git cannot be asked."""
 
 import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 from extractor.model.errors import SystemModelError
-from extractor.project.git.command import GitError, git
+from extractor.project.git.checkout import repository_top
 from extractor.project.validation import read_text
 
 if TYPE_CHECKING:
@@ -55,16 +54,13 @@ def _exact(line: str) -> str:
     return f"{sign}{'' if '/' in body else '**/'}{body}/{last}"
 
 
-class GitIgnores:
+class IgnoreFiles:
     def __init__(self, root: Path, *, inherit: bool) -> None:
         """With `inherit`, the rules of the repository's folders above `root` count too."""
         self._root = root
-        top = next((f for f in (root, *root.parents) if os.path.exists(f / ".git")), None)
-        self._in_repository = top is not None
-        top = top if top and inherit else root
+        top = (inherit and repository_top(root)) or root
         self._prefix = "".join(f"{part}/" for part in root.relative_to(top).parts)
         self._layers: dict[str, list[Patterns]] = {}
-        self._matched: set[str] = set()
         self._add("", top / ".git/info/exclude")
         for above in reversed(PurePosixPath(self._prefix).parents):
             self._add("".join(f"{part}/" for part in above.parts), top / above / ".gitignore")
@@ -74,16 +70,7 @@ class GitIgnores:
         self._add(self._prefix + folder, self._root / folder / ".gitignore")
 
     def ignores(self, path: str) -> bool:
-        """A folder's path ends in a slash, and is asked about before what it holds."""
-        if not self._layers:
-            return False
-        parent = path[: path.rfind("/", 0, -1) + 1]
-        if parent not in self._matched and not self._matches(path):
-            return False
-        self._matched.add(path)
-        return path not in self._tracked
-
-    def _matches(self, path: str) -> bool:
+        """A folder's path ends in a slash."""
         full = self._prefix + path
         cut = len(full) - 1
         while cut > 0:
@@ -103,17 +90,3 @@ class GitIgnores:
                     Patterns([line], reach_below=True)
                     lines.append(line)
         self._layers.setdefault(folder, []).insert(0, Patterns(lines))
-
-    @cached_property
-    def _tracked(self) -> frozenset[str]:
-        """Files that were committed in spite of a rule, and their folders."""
-        if not self._in_repository:
-            return frozenset()
-        try:
-            listing = git(self._root, "ls-files", "-ciz", "--exclude-standard")
-        except GitError:
-            return frozenset()
-        files = listing.decode(errors="replace").split("\0")
-        return frozenset(files).union(
-            f"{f}/" for file in files for f in PurePosixPath(file).parents
-        )

@@ -1,10 +1,19 @@
 """Which module an import means."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import PurePosixPath
 
 from extractor.languages.base import SourceFile, Sources
-from extractor.languages.python.ledger import Ledger
+from extractor.languages.python.ledger import (
+    Assign,
+    Attribute,
+    Call,
+    ExpressionStatement,
+    Ledger,
+    Step,
+    Try,
+)
 from extractor.languages.python.resolving.scopes import Interpreter, PyModule
 from extractor.languages.python.resolving.values import Outside, Unknown, Value
 
@@ -19,14 +28,39 @@ def _is_package(file: SourceFile) -> bool:
     return "/" in file.import_path and PurePosixPath(file.path).stem == "__init__"
 
 
+def _shares_its_name(steps: Sequence[Step]) -> bool:
+    """Whether an `__init__.py` makes a namespace package, with pkgutil or pkg_resources."""
+    for step in steps:
+        match step:
+            case Assign(targets=("__path__",)):
+                return True
+            case ExpressionStatement(value=Call(callee=str(name) | Attribute(name=name))):
+                if name.endswith("declare_namespace"):
+                    return True
+            case Try() if _shares_its_name(step.body):
+                return True
+    return False
+
+
+def _is_namespace(module: PyModule) -> bool:
+    return not module.file or bool(module.ledger and _shares_its_name(module.ledger.body))
+
+
+def _is_script(module: PyModule) -> bool:
+    """Its project leaves it out, so it cannot hide a library from another unit."""
+    file = module.file
+    return bool(file and file.installed is False and "/" not in file.import_path)
+
+
 class Finder:
-    """Looks in the importer's unit, the standard library, the importer's own folder, the other
-    units, from the workspace's root, and last in the search paths."""
+    """Looks in the importer's unit, the standard library, the folder of a script, the other
+    units, the search paths, and last from the workspace's root."""
 
     def __init__(self, interpreter: Interpreter, sources: Sources[Ledger]) -> None:
         self._interpreter, self._search = interpreter, sources.search
         self._by_name: dict[str, dict[str | None, PyModule]] = defaultdict(dict)
         self._by_path: dict[str, PyModule] = {}
+        self._script_folders: set[tuple[str | None, str]] = set()
         self._searched: dict[str, PyModule | None] = {}
         self._found: dict[tuple[str, str | None, str], Value] = {}
         # Of two files with one name, a package wins, as on import.
@@ -52,6 +86,8 @@ class Finder:
         )
         self._by_name[name][file.unit] = module
         self._by_path.setdefault(_dotted(file.path), module)
+        if not module.is_package:
+            self._script_folders.add((file.unit, module.package))
         return module
 
     def _add_folders(self, module: PyModule) -> None:
@@ -105,26 +141,44 @@ class Finder:
             return library.get(name)
         if own := self._own(name, importer.unit) or self._beside(name, importer):
             return own
-        others = list(self._by_name.get(name, {}).values())
+        others = [m for m in self._by_name.get(name, {}).values() if not _is_script(m)]
         with_file = [module for module in others if module.file]
+        installed = [module for module in with_file if module.file and module.file.installed]
+        with_file = installed or with_file
         if len(with_file) > 1:
+            if all(map(_is_namespace, with_file)):
+                return self._folder(name, None)
             return Unknown(f"several units have a module `{name}`")
         if found := next(iter(with_file), None) or self._in_search_paths(name):
             return found
-        if found := self._folder(name, None) if others else self._by_path.get(name):
+        if found := self._folder(name, None) if others else self._from_the_root(name, importer):
             return found
-        return Outside(name, absent=True) if own_top and own_top.file else library.get(name)
+        is_ours = own_top and not _is_namespace(own_top)
+        return Outside(name, absent=True) if is_ours else library.get(name)
+
+    def _from_the_root(self, name: str, importer: PyModule) -> PyModule | None:
+        """The workspace's root is on the path of code that is run where it lies."""
+        found = self._by_path.get(name)
+        is_installed = importer.file and importer.file.installed
+        return None if found and is_installed and (_is_script(found) or not found.file) else found
 
     def _own(self, name: str, unit: str | None) -> PyModule | None:
         return self._by_name.get(name, {}).get(unit)
 
     def _beside(self, name: str, importer: PyModule) -> PyModule | None:
-        """A script's folder is on the path. Within a package, a plain folder holds no scripts."""
+        """A script's folder is on the path. A folder that is installed, or lies in a package, is a
+        namespace instead: there `import redis` does not mean the sibling `acme.redis`."""
+        if not importer.file or importer.file.installed:
+            return None
         folder = importer.package
         while (package := self._own(folder, importer.unit)) and package.file:
             folder = folder.rpartition(".")[0]
         top = self._own(folder.partition(".")[0], importer.unit)
-        return self._own(f"{folder}.{name}", importer.unit) if top and not top.file else None
+        if not top or top.file:
+            return None
+        is_own_package = f"{importer.name}.".startswith(f"{folder}.{name.partition('.')[0]}.")
+        is_on_the_path = is_own_package or (importer.unit, folder) in self._script_folders
+        return self._own(f"{folder}.{name}", importer.unit) if is_on_the_path else None
 
     def _in_search_paths(self, name: str) -> PyModule | None:
         if name not in self._searched:

@@ -1,0 +1,177 @@
+"""A project's name, summary, entry points and dependencies, from whichever file has them."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from textwrap import dedent
+
+from extractor.languages.python.packaging.files import (
+    COMPUTED,
+    ProjectFiles,
+    Table,
+    lines,
+    strings,
+    table,
+)
+from extractor.model.tree import EntryPoint, Requirement
+
+_PYPROJECT = "pyproject.toml"
+_REQUIREMENT = re.compile(r"([A-Za-z0-9][\w.-]*)\s*(?:$|[\[(<>=!~;@,])")
+
+
+def normalised(name: str) -> str:
+    return re.sub(r"[-_.]+", "-", name).lower()
+
+
+def name(files: ProjectFiles) -> str | None:
+    flit = table(files.tools, "flit", "metadata")
+    found = _text(files, "name", flit.get("dist-name") or flit.get("module"))
+    if found == COMPUTED:
+        files.add_gap("setup.py", "name", "the project's `name` is computed")
+    return None if found in ("", COMPUTED) else found
+
+
+def summary(files: ProjectFiles) -> str:
+    return " ".join(_text(files, "description").replace(COMPUTED, "").split())
+
+
+def _text(files: ProjectFiles, key: str, last_choice: object = None) -> str:
+    choices = (
+        files.project.get(key),
+        table(files.tools, "poetry").get(key),
+        files.setup_option("metadata", key)[0],
+        last_choice,
+    )
+    return next((choice for choice in choices if choice and isinstance(choice, str)), "")
+
+
+def entry_points(files: ProjectFiles) -> tuple[EntryPoint, ...]:
+    found: dict[tuple[str, str], EntryPoint] = {}
+    for path, groups in _entry_point_tables(files):
+        for group, entries in groups.items():
+            for key, target in _entries(entries):
+                if COMPUTED in (group, key, target):
+                    files.add_gap(path, "entry_points", "some `entry_points` are computed")
+                    continue
+                exact = rf"(?<![\w.-]){re.escape(key)}[\"']?\s*=.*{re.escape(target)}"
+                line = files.line_of(path, exact, re.escape(target), re.escape(group))
+                found.setdefault((group, key), EntryPoint(group, key, target, path, line))
+    if not found and "entry-points" in strings(files.project.get("dynamic")) and not files.setup_py:
+        files.add_gap(_PYPROJECT, "dynamic", "the entry points are left to the build back end")
+    return tuple(found[key] for key in sorted(found))
+
+
+def _entry_point_tables(files: ProjectFiles) -> Iterator[tuple[str, Table]]:
+    for owner, plugins in (
+        (files.project, "entry-points"),
+        (table(files.tools, "poetry"), "plugins"),
+        (table(files.tools, "flit"), "entrypoints"),
+    ):
+        yield _PYPROJECT, table(owner, plugins)
+        yield _PYPROJECT, {"console_scripts": owner.get("scripts")}
+        yield _PYPROJECT, {"gui_scripts": owner.get("gui-scripts")}
+    declared, path = files.setup_option("options", "entry_points")
+    listed = _files_named(declared) or _dynamic_files(files, "entry-points")
+    for each in listed:
+        yield each, files.ini(each, files.text(each))
+    if isinstance(declared, dict):
+        yield path, declared
+    elif declared == COMPUTED:
+        yield path, {COMPUTED: COMPUTED}
+    elif declared and not listed:
+        yield path, files.ini(path, "\n".join(lines(dedent("\n".join(strings(declared))))))
+
+
+def _entries(entries: object) -> Iterator[tuple[str, str]]:
+    if isinstance(entries, dict):
+        for key, target in entries.items():
+            if isinstance(target, dict):  # Poetry's long form, which may also name a plain file.
+                target = target.get("type") != "file" and (
+                    target.get("reference") or target.get("callable")
+                )
+            if isinstance(target, str):
+                yield key, target
+        return
+    for line in lines(entries):
+        key, _, target = line.partition("=")
+        yield key.strip(), target.strip()
+
+
+def requirements(files: ProjectFiles) -> tuple[tuple[Requirement, ...], bool]:
+    """They, and whether they are all."""
+    found, is_complete = set(), True
+    for path, extra, written in _requirement_lists(files):
+        for line in lines(written):
+            if match := _REQUIREMENT.match(line):
+                optional = extra and normalised(extra.partition(":")[0])  # After it is a marker.
+                found.add(Requirement(normalised(match[1]), optional or None))
+            elif not line.startswith(("--", "-c", "-i", "-f")):  # Options of pip.
+                key = "extras_require" if extra else "install_requires"
+                what = f"dependencies of {'extras' if extra else 'the project'}"
+                how = "are computed" if line == COMPUTED else "are not given by name"
+                files.add_gap(path, key if path == "setup.py" else "dynamic", f"some {what} {how}")
+                is_complete = False
+    return tuple(sorted(found, key=lambda each: (each.name, each.extra or ""))), is_complete
+
+
+def _requirement_lists(files: ProjectFiles) -> Iterator[tuple[str, str | None, object]]:
+    """Each list of requirements, with its file and its extra."""
+    lists: list[tuple[str, str | None, object]] = []
+    flit = table(files.tools, "flit", "metadata")
+    for path, required, extras in (
+        (_PYPROJECT, files.project.get("dependencies"), files.project.get("optional-dependencies")),
+        (_PYPROJECT, flit.get("requires"), flit.get("requires-extra")),
+    ):
+        lists += _with_extras(path, required, extras)
+    dynamic = strings(files.project.get("dynamic"))
+    if not files.project or "dependencies" in dynamic:
+        required, path = files.setup_option("options", "install_requires")
+        listed = _dynamic_files(files, "dependencies")
+        lists.append((path, None, required))
+        lists += [(each, None, files.text(each)) for each in listed]
+        lists += _of_poetry(table(files.tools, "poetry"))
+        if dynamic and not (files.setup_py or any(written for _, _, written in lists)):
+            lists.append((_PYPROJECT, None, COMPUTED))
+    if not files.project or "optional-dependencies" in dynamic:
+        extras, path = files.setup_option("options", "extras_require")
+        lists += _with_extras(path, None, extras)
+        for extra in table(files.tools, "setuptools", "dynamic", "optional-dependencies"):
+            listed = _dynamic_files(files, "optional-dependencies", extra)
+            lists += [(each, extra, files.text(each)) for each in listed]
+    for path, group, written in lists:
+        listed = _files_named(written)
+        yield from ((each, group, files.text(each)) for each in listed)
+        if not listed:
+            yield path, group, written
+
+
+def _with_extras(
+    path: str, required: object, extras: object
+) -> Iterator[tuple[str, str | None, object]]:
+    yield path, None, required
+    if isinstance(extras, dict):
+        yield from ((path, extra, written) for extra, written in extras.items())
+    elif extras == COMPUTED:
+        yield path, COMPUTED, COMPUTED
+
+
+def _of_poetry(poetry: Table) -> Iterator[tuple[str, str | None, object]]:
+    declared = table(poetry, "dependencies")
+    required = [n for n in declared if n != "python" and not table(declared, n).get("optional")]
+    return _with_extras(_PYPROJECT, required, poetry.get("extras"))
+
+
+def _dynamic_files(files: ProjectFiles, *keys: str) -> list[str]:
+    return _inside(strings(table(files.tools, "setuptools", "dynamic", *keys).get("file")))
+
+
+def _files_named(value: object) -> list[str]:
+    """Those of a `file:` directive of setup.cfg."""
+    is_directive = isinstance(value, str) and value.startswith("file:")
+    return _inside(str(value).removeprefix("file:").split(",")) if is_directive else []
+
+
+def _inside(paths: list[str]) -> list[str]:
+    """As setuptools, read no file outside the project."""
+    tidy = (posixpath.normpath(path.strip()) for path in paths)
+    return [path for path in tidy if not path.startswith(("/", "../"))]

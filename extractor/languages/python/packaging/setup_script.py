@@ -1,0 +1,106 @@
+"""The arguments of the `setup(...)` call in a setup.py, as far as the interpreter can tell."""
+
+import re
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from extractor.languages.base import SourceFile, Sources, UnreadableError
+from extractor.languages.python.ledger import (
+    Assign,
+    Attribute,
+    Call,
+    Const,
+    Display,
+    ExpressionStatement,
+    Keyword,
+    Operation,
+)
+from extractor.languages.python.packaging.files import COMPUTED, Table
+from extractor.languages.python.reading import read
+from extractor.languages.python.resolving.program import Program
+from extractor.languages.python.resolving.values import Either, Map, Seq, Value, outcomes
+from extractor.model.config import Config
+
+_RESULT = "<setup>"
+_FINDERS = {"find_packages": False, "find_namespace_packages": True}
+_PINNED_REQUIREMENT = re.compile(r"[\w.-]+(\[[\w, -]*\])?\s*[<>=~!]=")
+_WANTED = (
+    *("name", "description", "package_dir", "packages", "py_modules"),
+    *("entry_points", "install_requires", "extras_require"),
+)
+_MAX_DEPTH = 6
+
+
+def setup_arguments(content: bytes) -> Table | None:
+    """Plain data, with COMPUTED for what is unknown. None if no call is found."""
+    try:
+        ledger = _rewritten(read(content))
+    except UnreadableError:
+        return None
+    script = SourceFile("setup.py", "", "python", "setup.py")
+    (module,) = Program(Sources([(script, ledger)], Config(), lambda _: None)).modules
+    calls = [
+        binding.value.get()
+        for binding in module.scope.log
+        if binding.name == _RESULT and binding.place.branch.is_live
+    ]
+    arguments = _merged([_plain(call, _MAX_DEPTH) for call in calls])
+    if not isinstance(arguments, dict):
+        return None
+    return {key: arguments[key] for key in (*_WANTED, COMPUTED) if key in arguments}
+
+
+def _rewritten(node: Any) -> Any:
+    """The same facts, with calls of setuptools turned into data that the interpreter can give."""
+    match node:
+        case ExpressionStatement(value=Call(str(name), _, keywords)) if _last(name) == "setup":
+            arguments = Call("dict", (), _rewritten(keywords))
+            return Assign(node.line, (_RESULT,), arguments)
+        case Call(callee=str(name)) if _last(name) in _FINDERS:
+            given = map(Keyword, ("where", "exclude", "include"), node.arguments)
+            namespaces = Keyword("namespaces", Const(_FINDERS[_last(name)]))
+            return Display("list", (Call("dict", (), (*given, *node.keywords, namespaces)),))
+        case (
+            Operation(operator="f" | "+" | "%", operands=(Const(value=str(start)), *_))
+            | Call(callee=Attribute(owner=Const(value=str(start)), name="format"))
+        ) if _PINNED_REQUIREMENT.match(start) and "\n" not in start:
+            return Const(start)  # Only the version is computed.
+        case tuple():
+            return tuple(map(_rewritten, node))
+        case Struct():
+            return replace(
+                node, **{f: _rewritten(getattr(node, f)) for f in node.__struct_fields__}
+            )
+    return node
+
+
+def _last(dotted: str) -> str:
+    return dotted.rpartition(".")[2]
+
+
+def _plain(value: Value, depth: int) -> Any:
+    match value:
+        case None | str() | int():
+            return value
+        case Seq() if depth:
+            return [_plain(item.get(), depth - 1) for item in value.items] + [COMPUTED] * value.open
+        case Map() if depth:
+            entries = {str(key): _plain(v.get(), depth - 1) for key, v in value.entries.items()}
+            return entries | ({COMPUTED: COMPUTED} if value.open else {})
+        case Either():
+            return _merged([_plain(each, depth) for each in outcomes(value)])
+    return COMPUTED
+
+
+def _merged(choices: list[Any]) -> Any:
+    """Of branches that cannot be decided, all that any of them declares."""
+    if choices and all(choice == choices[0] for choice in choices):
+        return choices[0]
+    if any(isinstance(choice, list) for choice in choices):
+        return [item for each in choices for item in (each if isinstance(each, list) else [each])]
+    if choices and all(isinstance(choice, dict) for choice in choices):
+        keys = dict.fromkeys(key for choice in choices for key in choice)
+        return {key: _merged([each[key] for each in choices if key in each]) for key in keys}
+    return COMPUTED
