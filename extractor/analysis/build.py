@@ -9,6 +9,7 @@ from extractor.analysis.cache import default_folder
 from extractor.analysis.ledgers import LedgerReader
 from extractor.analysis.options import ReadOptions
 from extractor.analysis.outcomes import file_outcomes
+from extractor.analysis.pinned import with_pinned_members
 from extractor.analysis.resolutions import remembered
 from extractor.graph.links import linked
 from extractor.languages import LANGUAGES
@@ -30,7 +31,9 @@ def build_model(workspace: Workspace, options: ReadOptions) -> Model:
     for language in LANGUAGES.values():
         files = [(f, ledgers.get(f.path)) for f in workspace.files if f.language == language.name]
         if any(ledger is not None for _, ledger in files):
-            sources: Sources[Any] = Sources(files, workspace.config, reader.searcher(language))
+            sources: Sources[Any] = Sources(
+                files, workspace.config, reader.searcher(language), workspace.pins
+            )
             resolve: Callable[[Sources[Any]], Resolution] = language.resolve
             if options.cache and not workspace.search_paths:
                 resolve = partial(remembered, language, options.cache_dir or default_folder())
@@ -38,6 +41,7 @@ def build_model(workspace: Workspace, options: ReadOptions) -> Model:
 
     cards = sorted((c for r in resolutions for c in r.cards), key=_BY_NAME)
     modules = sorted((m for r in resolutions for m in r.modules), key=lambda m: m.path)
+    outside = sorted((o for r in resolutions for o in r.outside), key=lambda o: o.name)
     gaps = sorted({*unreadable, *workspace.gaps, *(gap for r in resolutions for gap in r.gaps)})
     sites: dict[str, Any] = {
         key: tuple(sorted((site for r in resolutions for site in getattr(r, key)), key=_BY_PLACE))
@@ -46,7 +50,8 @@ def build_model(workspace: Workspace, options: ReadOptions) -> Model:
     model = Model(
         units=workspace.units,
         cards=tuple(cards),
-        outside=tuple(sorted((o for r in resolutions for o in r.outside), key=lambda o: o.name)),
+        outside=tuple(with_pinned_members(outside, workspace.pins)),
+        distributions=workspace.pins.distributions,
         modules=tuple(modules),
         files=file_outcomes(workspace.files, cards, gaps),
         gaps=tuple(gaps),

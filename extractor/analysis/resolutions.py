@@ -37,7 +37,9 @@ def remembered(language: Language[Any], folder: Path, sources: Sources[Any]) -> 
     if len(sources.files) < _WORTH_KEEPING:
         return language.resolve(sources)
     cache = Cache(folder, MAX_BYTES, part="resolutions", is_sharded=False)
-    key = cache.key(language, ascii((sources.config, [f for f, _ in sources.files])).encode())
+    key = cache.key(
+        language, ascii((sources.config, sources.pins, [f for f, _ in sources.files])).encode()
+    )
     ledgers = [msgpack.encode(ledger) for _, ledger in sources.files]
     if stored := cache.get(key):
         kept = msgpack.decode(stored, type=_Kept)

@@ -17,6 +17,7 @@ COMMANDS = (
     "coverage",
     "generate",
     "check",
+    "pin",
     "extract",
     "show",
     "diff",

@@ -60,7 +60,13 @@ class Analysis:
 
 
 def analyse(path: Path, options: ReadOptions, *, submodules: bool = False) -> Analysis:
-    """Model the workspace of `path`. Raises SystemModelError if `path` selects no source."""
+    """Model the workspace of `path`."""
+    workspace = selected_workspace(path, options, submodules=submodules)
+    return Analysis(workspace, model_of(workspace, options))
+
+
+def selected_workspace(path: Path, options: ReadOptions, *, submodules: bool = False) -> Workspace:
+    """Raises SystemModelError if `path` selects no source."""
     workspace = open_workspace(path, WalkOptions(project_memo(options), submodules))
     if not any(workspace.selects(file.path) for file in workspace.files):
         reasons = {why for place, why in workspace.left_out.items() if workspace.selects(place)}
@@ -68,7 +74,7 @@ def analyse(path: Path, options: ReadOptions, *, submodules: bool = False) -> An
         if reasons:
             remedy = f"Left out: {', '.join(sorted(reasons))}. See `include` and `exclude`."
         raise SystemModelError(f"{path}: nothing to scan, no source file was found. {remedy}")
-    return Analysis(workspace, model_of(workspace, options))
+    return workspace
 
 
 def model_of(workspace: Workspace, options: ReadOptions) -> Model:

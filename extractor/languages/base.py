@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -10,6 +10,7 @@ from extractor.languages.projects import Memo, Project
 from extractor.model.cards import Card, OutsideClass
 from extractor.model.config import Config
 from extractor.model.definitions import Constant, Function
+from extractor.model.pins import Pins
 from extractor.model.sites import Access, Call, MissingName, UnresolvedCall
 from extractor.model.tree import Gap, Model, Module
 from extractor.model.verification import Verification
@@ -61,6 +62,7 @@ class Sources(Generic[LedgerT]):
     config: Config
     search: Callable[[str], LedgerT | None]
     """The ledger of a path below the search paths, if there is such a file."""
+    pins: Pins = field(default_factory=Pins)
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +101,34 @@ class VerificationRequest:
     """To be called with the interpreter, before it runs any file."""
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PinRequest(Generic[LedgerT]):
+    """A request to read outside classes from an environment."""
+
+    classes: Sequence[str]
+    modules: Sequence[str]
+    """What the workspace imports from outside."""
+    environment: Path | None
+    nearby: list[Path]
+    """Where to look for one, if none is given or active."""
+    config: Config
+    searcher: Callable[[Sequence[Path]], Callable[[str], LedgerT | None]]
+    """Gives a `Sources.search` for some folders."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Pinning:
+    """What one environment knows. A distribution may be listed once for each of its modules."""
+
+    environment: Path
+    pins: Pins
+    reached: Sequence[str]
+    """The third-party names that the workspace imports or inherits from."""
+    not_installed: Sequence[str]
+    unresolved: Sequence[str]
+    """Classes of installed libraries whose ancestry cannot be read."""
+
+
 class Language(ABC, Generic[LedgerT]):
     """One source language. Importing its module must be cheap: load the parser in `read`."""
 
@@ -117,6 +147,7 @@ class Language(ABC, Generic[LedgerT]):
     """Glob patterns of file names."""
     installed_folders: tuple[str, ...] = ()
     """Where its package manager installs other people's code, such as `vendor/bundle`."""
+    can_pin = False
     lines_are_movable = False
     """Whether only fields named `line` hold lines, and a card's are all of its own file."""
     catch_keyword = "except"
@@ -144,6 +175,10 @@ class Language(ABC, Generic[LedgerT]):
 
     def verify(self, request: VerificationRequest) -> Verification | None:
         """RUNS THE CODE. None if this language cannot be verified."""
+        return None
+
+    def pin(self, request: PinRequest[LedgerT]) -> Pinning | None:
+        """None if this language has no pins. It runs with a deep stack."""
         return None
 
     @abstractmethod

@@ -7,6 +7,7 @@ from msgspec import Struct
 from extractor.model.cards import Card, Evidence, OutsideClass, Use
 from extractor.model.definitions import Constant, Function
 from extractor.model.handlers import Handler
+from extractor.model.pins import Distribution
 from extractor.model.sites import Access, Call, MissingName, UnresolvedCall
 
 SCHEMA = 1
@@ -148,3 +149,5 @@ class Model(Struct, frozen=True, kw_only=True):
     accesses: tuple[Access, ...] = ()
     missing_names: tuple[MissingName, ...] = ()
     handlers: tuple[Handler, ...] = ()
+    distributions: tuple[Distribution, ...] = ()
+    """The libraries that `pin` has seen, each with the outside packages that it provides."""

@@ -10,6 +10,7 @@ import msgspec
 from extractor.model.errors import SystemModelError
 from extractor.model.policy import BASELINE_FILE, BreachKey
 from extractor.project.validation import read_text, validated
+from extractor.project.writing import write_inside
 
 
 def read_baseline(root: Path) -> dict[BreachKey, int]:
@@ -38,17 +39,5 @@ def _entry(line: str, place: str) -> BreachKey:
 
 def save_baseline(root: Path, entries: Collection[BreachKey]) -> None:
     """Replace the file in one step. An empty baseline is no file."""
-    path = root / BASELINE_FILE
-    if not path.resolve().is_relative_to(root.resolve()):
-        raise SystemModelError(f"{path}: a link leads out of the workspace. Remove the link.")
-    if not entries:
-        path.unlink(missing_ok=True)
-        return
     lines = (json.dumps(msgspec.to_builtins(entry)) + "\n" for entry in sorted(entries))
-    path.parent.mkdir(exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        draft.write_bytes("".join(lines).encode())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_inside(root, BASELINE_FILE, "".join(lines).encode() or None)

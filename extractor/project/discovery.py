@@ -13,6 +13,7 @@ from extractor.model.errors import SystemModelError
 from extractor.model.tree import Unit
 from extractor.project.config import config_file, load_config
 from extractor.project.layout import WalkOptions, Workspace, is_within
+from extractor.project.pins import read_pins
 from extractor.project.projects import is_package, is_project
 from extractor.project.units import Units, configured_units
 from extractor.project.walk import FileWalk
@@ -48,6 +49,7 @@ def workspace_at(
         files=units.files,
         left_out=walk.left_out | dict.fromkeys(units.unclaimed, "no module"),
         search_paths=tuple(_search_path(root, entry) for entry in config.search_paths),
+        pins=read_pins(root),
         gaps=tuple(
             gap
             for projects in walk.projects.values()

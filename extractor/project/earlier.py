@@ -1,6 +1,6 @@
 """The workspace that today's is compared with: another folder, or a commit.
 
-Both are read with today's config, so that a change of config is no change of design.
+Both are read with today's config and pins, so that a change of those is no change of design.
 """
 
 import os
@@ -81,7 +81,9 @@ def _of_folder(folder: Path, today: Workspace) -> Workspace:
     files = other.files
     if _is_package(other) and _is_package(today):  # `shop.bak` is a copy of the package `shop`.
         files = tuple(replace(f, import_path=f"{today.root.name}/{f.path}") for f in files)
-    return replace(other, files=files, config=today.config, search_paths=today.search_paths)
+    return replace(
+        other, files=files, config=today.config, search_paths=today.search_paths, pins=today.pins
+    )
 
 
 def _is_package(workspace: Workspace) -> bool:
@@ -105,7 +107,7 @@ def _of_snapshot(root: Path, today: Workspace) -> Workspace:
     else:
         found = structs.replace(config, units=None, roots=None)
         workspace = workspace_at(root, found, today.walk_options, alone=True)
-    return replace(workspace, search_paths=today.search_paths)
+    return replace(workspace, search_paths=today.search_paths, pins=today.pins)
 
 
 def _matters(name: str) -> bool:

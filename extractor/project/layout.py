@@ -7,6 +7,7 @@ from pathlib import Path
 from extractor.languages.base import SourceFile
 from extractor.languages.projects import Memo, no_memo
 from extractor.model.config import Config
+from extractor.model.pins import Pins
 from extractor.model.tree import Gap, Unit
 
 MAX_FILE_BYTES = 16 * 2**20
@@ -42,6 +43,7 @@ class Workspace:
     left_out: Mapping[str, str]
     """The reason for each file or folder that was skipped."""
     search_paths: tuple[Path, ...]
+    pins: Pins = field(default_factory=Pins)
     gaps: tuple[Gap, ...] = ()
     """What its project files declare that could not be read."""
     inner_configs: tuple[str, ...] = ()

@@ -1,8 +1,6 @@
 """Output folders. Each page is replaced whole or not at all, and others' files are left alone."""
 
 import os
-import re
-import secrets
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,8 +9,7 @@ from pathlib import Path, PurePosixPath
 from extractor.model.errors import SystemModelError
 from extractor.model.pages import FORMAT, StoredPage, StoredPages, marked
 from extractor.project.validation import read_text
-
-_DRAFT = re.compile(r"\.system-model-[0-9a-f]{16}\.tmp")
+from extractor.project.writing import DRAFT, replace_file
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,9 +61,9 @@ def write_pages(root: Path, stored: StoredPages, pages: Mapping[str, str]) -> Wr
         if changed:
             folder.mkdir(parents=True, exist_ok=True)
         for name in changed:
-            _replace(folder / name, pages[name].encode())
+            replace_file(folder / name, pages[name].encode())
         # Last, so that no page which is still there links to one that is gone.
-        for name in (*orphans, *filter(_DRAFT.fullmatch, stored.foreign)):
+        for name in (*orphans, *filter(DRAFT.fullmatch, stored.foreign)):
             (folder / name).unlink(missing_ok=True)
     except OSError as error:
         raise SystemModelError(
@@ -97,19 +94,3 @@ def _own_page(path: Path) -> StoredPage | None:
         return None
     mark = marked(text)
     return StoredPage(text, mark[1]) if mark and mark[0] == path.name else None
-
-
-def _replace(path: Path, data: bytes) -> None:
-    while True:
-        draft = path.with_name(f".system-model-{secrets.token_hex(8)}.tmp")
-        try:
-            with draft.open("xb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            # Another run at the same time may have swept the draft away as a leftover.
-            with suppress(FileNotFoundError):
-                os.replace(draft, path)
-                return
-        finally:
-            draft.unlink(missing_ok=True)

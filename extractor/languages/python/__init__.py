@@ -6,7 +6,15 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from extractor.languages.base import Language, Resolution, Sources, UnitOutline, VerificationRequest
+from extractor.languages.base import (
+    Language,
+    Pinning,
+    PinRequest,
+    Resolution,
+    Sources,
+    UnitOutline,
+    VerificationRequest,
+)
 from extractor.languages.projects import Memo, Project
 from extractor.languages.python import packaging
 from extractor.languages.python.ledger import Ledger
@@ -21,6 +29,7 @@ class Python(Language[Ledger]):
     parser_distributions = ("libcst",)
     project_files = ("pyproject.toml", "setup.py", "setup.cfg", "hatch.toml", "*requirements*")
     package_marks = ("__init__.py",)
+    can_pin = True
     lines_are_movable = True
     test_folders = ("tests", "test")
     test_files = ("test_*.py", "*_test.py", "tests.py", "conftest.py")
@@ -50,6 +59,11 @@ class Python(Language[Ledger]):
         from extractor.languages.python.describing import describe
 
         return describe(sources)
+
+    def pin(self, request: PinRequest[Ledger]) -> Pinning:
+        from extractor.languages.python.pinning import pin
+
+        return pin(self, request)
 
     def verify(self, request: VerificationRequest) -> Verification:
         from extractor.languages.python.verifying import verify

@@ -39,7 +39,9 @@ def attribute(owner: Value, name: str, place: Place) -> Value:
         case Alias():
             return attribute(owner.origin, name, place)
         case Either():
-            return for_each(owner, lambda each: attribute(each, name, place))
+            # Where a module is None for want of a library, no code gets past its attribute.
+            live = Either(tuple(each for each in owner.options if each.value is not None))
+            return for_each(live, lambda each: attribute(each, name, place))
         case Seq() if owner is place.interpreter.library.version and name in _VERSION_PARTS:
             return owner.items[_VERSION_PARTS.index(name)].get()
         case PyFunction() if name == "__name__":
@@ -117,12 +119,11 @@ def _of_class(cls: Class, name: str, place: Place) -> Value:
             if isinstance(value, PyFunction) and "class" in value.sorts:
                 return Partial(value, Arguments((ready(cls),)))
             return value
-        if isinstance(owner, Outside) and not owner.mro:
-            return (
-                place.interpreter.library.get(f"{owner.name}.{name}")
-                if name[:1].isupper()
-                else UNKNOWN
-            )
+        library = place.interpreter.library
+        if isinstance(owner, Outside) and (
+            not owner.mro or (name in owner.members and library.is_pinned(owner.name))
+        ):
+            return library.get(f"{owner.name}.{name}") if name[:1].isupper() else UNKNOWN
     return UNKNOWN
 
 

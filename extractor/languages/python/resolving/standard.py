@@ -1,5 +1,9 @@
-"""The standard library of the target, from a table that tools/python_classes.py writes."""
+"""What is known outside the tree: the pins, and the standard library of the target.
 
+That comes from a table that tools/python_classes.py writes.
+"""
+
+from collections.abc import Iterable
 from functools import cache
 from importlib import resources
 from typing import TypeAlias, TypeVar
@@ -9,6 +13,7 @@ import msgspec
 from extractor.languages.python.resolving.c3 import merge
 from extractor.languages.python.resolving.values import Alias, Outside, Value, tuple_of
 from extractor.model.config import Config
+from extractor.model.pins import PinnedClass, Pins
 
 T = TypeVar("T")
 _Spans: TypeAlias = list[tuple[int, int, T]]
@@ -55,6 +60,7 @@ class Library:
     """Every name outside the tree, each as one object."""
 
     def __init__(self, config: Config) -> None:
+        self.pins = Pins()
         self._table = _table()
         self._builtins: dict[str, Value] = {}
         self._classes: dict[str, Outside] = {}
@@ -90,11 +96,29 @@ class Library:
         module, dot, rest = name.partition(".")
         if module in _SAME_AS:
             return self.get(_SAME_AS[module] + dot + rest)
+        if pinned := self.pins.classes.get(name):
+            return self._pinned_class(name, pinned)
+        if (defined := self.pins.names.get(name)) and defined not in self.pins.names:
+            return self.get(defined)
         if spans := self._table.aliases.get(name):
             return Alias(self.standard_class(self._nearest(spans)), named=True)
         if (spans := self._table.names.get(name)) and (target := self._nearest(spans)):
             return self.standard_class(target)
         return self.standard_class(name) if name in self._table.classes else Outside(name)
+
+    def _pinned_class(self, name: str, pinned: PinnedClass) -> Outside:
+        def classes(names: Iterable[str]) -> tuple[Outside, ...]:
+            return tuple(each for each in map(self.get, names) if isinstance(each, Outside))
+
+        known = self._values[name] = Outside(name, abstract=pinned.abstract)
+        known.members = (*pinned.attributes, *(method.name for method in pinned.methods))
+        known.bases = classes(pinned.bases) or (self.object,)
+        known.mro = (known, *(classes(pinned.ancestors) or (self.object,)))
+        known.metaclass = next(iter(classes(filter(None, [pinned.metaclass]))), None)
+        return known
+
+    def is_pinned(self, name: str) -> bool:
+        return name in self.pins.classes
 
     def standard_class(self, name: str) -> Outside:
         if name not in self._classes:

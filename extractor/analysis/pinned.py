@@ -1,0 +1,22 @@
+"""Give the records of outside classes what the pins know of their members."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from extractor.model.cards import OutsideClass
+from extractor.model.pins import Pins
+
+
+def with_pinned_members(outside: Iterable[OutsideClass], pins: Pins) -> Iterator[OutsideClass]:
+    for record in outside:
+        if pinned := pins.classes.get(record.name):
+            names = {*pinned.attributes, *(method.name for method in pinned.methods)}
+            members = tuple(sorted(name for name in names if not name.startswith("__")))
+            record = replace(
+                record,
+                members=None if pinned.dynamic else members,
+                methods=pinned.methods,
+                to_implement=pinned.abstract,
+            )
+        yield record
