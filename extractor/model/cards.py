@@ -71,6 +71,7 @@ class Method(Struct, frozen=True):
     returns: str | None = None
     resolved_returns: str | None = None
     decorators: tuple[str, ...] = ()
+    written_decorators: tuple[str, ...] = ()
     wrapped: bool = False
     """True if a decorator may have changed how it is called."""
     has_setter: bool = False
@@ -156,6 +157,8 @@ class Card(Struct, frozen=True, kw_only=True):
     unknown_flags: tuple[Flag, ...] = ()
     """Those that the text does not decide, as in `@dataclass(frozen=settings.STRICT)`."""
     decorators: tuple[str, ...] = ()
+    written_decorators: tuple[str, ...] = ()
+    """As source text, with their arguments."""
     metaclass: str | None = None
     type_parameters: tuple[str, ...] = ()
     summary: str = ""
@@ -174,6 +177,8 @@ class Card(Struct, frozen=True, kw_only=True):
     methods: tuple[Method, ...] = ()
     constructor: tuple[Parameter, ...] | None = None
     """What a call of the class takes, be it written, inherited or generated. None if unknown."""
+    constructor_lenient: bool = False
+    """True if a call that does not fit `constructor` may work all the same."""
     to_implement: tuple[str, ...] = ()
     """Abstract methods, its own or inherited, that a subclass still has to define."""
     guard: str | None = None

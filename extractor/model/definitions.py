@@ -39,6 +39,7 @@ class Function(Definition, frozen=True, kw_only=True):
     returns: str | None = None
     resolved_returns: str | None = None
     decorators: tuple[str, ...] = ()
+    written_decorators: tuple[str, ...] = ()
     wrapped: bool = False
     deprecated: str | None = None
 

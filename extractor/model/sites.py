@@ -66,3 +66,5 @@ class MissingName(Struct, frozen=True, gc=False):
     """The id of a class. A module has none."""
     certain: bool = True
     """False if something unknown may supply the name, or the code is ready for its absence."""
+    virtual: bool = False
+    """True if the object may be of a subclass, which may have the name."""

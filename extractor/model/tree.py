@@ -77,11 +77,18 @@ class Module(Struct, frozen=True, kw_only=True):
     names_complete: bool = True
     """False if it may have more names, such as through a star import."""
     exports: dict[str, str] = {}
-    """For each name under which it offers something that is defined elsewhere, the id of that."""
+    """For each name that stands for something defined under another, the id of that."""
+    reexports: tuple[str, ...] = ()
+    """Those among `exports` that are meant for others to import."""
+    listed: tuple[str, ...] | None = None
+    """Its `__all__`, as far as that is known."""
     parents: tuple[str, ...] = ()
     """The files that load before it because they enclose it."""
     imports: tuple[Import, ...] = ()
     uses: tuple[Use, ...] = ()
+    mentions: tuple[str, ...] = ()
+    """Words that may refer to something of the workspace: attributes of unknown objects, strings,
+    and the names in code that the target rules out."""
     inactive: tuple[Inactive, ...] = ()
     role: str | None = None
     role_basis: str = ""

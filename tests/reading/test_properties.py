@@ -6,7 +6,6 @@ import random
 import tokenize
 import warnings
 from contextlib import suppress
-from pathlib import Path
 from textwrap import indent
 
 import msgspec
@@ -114,21 +113,3 @@ def test_lines_and_classes_are_where_cpython_has_them(seed):
             lines = [line.number for line in in_order(scan(text).lines)]
             assert lines == list(first_lines(text)), text
     assert valid > 75
-
-
-def assert_sparing_changes_nothing(sources, monkeypatch):
-    spared = [reading.read(data) for data in sources]
-    monkeypatch.setattr(reading, "spare", lambda lines, vocabulary: None)
-    for data, ledger in zip(sources, spared, strict=True):
-        assert reading.read(data) == ledger, data.decode()
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_sparing_changes_no_ledger_of_a_random_program(seed, monkeypatch):
-    assert_sparing_changes_nothing([t.encode() for t in programs(seed) if parsed(t)], monkeypatch)
-
-
-def test_sparing_changes_no_ledger_of_real_code(monkeypatch):
-    library = Path(ast.__file__).parent
-    names = ("argparse", "dataclasses", "enum", "asyncio/base_events", "logging/handlers")
-    assert_sparing_changes_nothing([(library / f"{n}.py").read_bytes() for n in names], monkeypatch)

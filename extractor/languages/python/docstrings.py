@@ -3,7 +3,6 @@
 import inspect
 import re
 
-MAX_SUMMARY = 240
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)\s(?![a-z])")
 _RULE = re.compile(r"([-=~^*#+])\1{2,}")
 _FIELD_OR_ITEM = re.compile(r":[\w ]+:(\s|$)|\.\. |>>> |[-*] |(Args|Arguments|Returns|Raises):$")
@@ -24,5 +23,4 @@ def summary(docstring: str) -> str:
             paragraph.append(line)
         elif line or paragraph:
             break
-    text = _SENTENCE_END.split(" ".join((" ".join(paragraph) or title).split()), maxsplit=1)[0]
-    return text if len(text) <= MAX_SUMMARY else text[:MAX_SUMMARY].rsplit(" ", 1)[0] + "…"
+    return _SENTENCE_END.split(" ".join((" ".join(paragraph) or title).split()), maxsplit=1)[0]

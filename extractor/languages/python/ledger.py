@@ -1,17 +1,19 @@
 """The facts of one Python file, with names as written.
 
-A ledger is the file cut down to what binds names: `class B(a.A): x = 1` becomes
-`ClassStatement("B", bases=("a.A",), body=(Assign(("x",), Const(1)),))`. Of a function it keeps a
-summary, and the body only if that may build or return a class.
+`class B(a.A): x = 1` becomes
+`ClassStatement("B", bases=("a.A",), body=(Assign(("x",), Const(1)),))`.
+
+A ledger has two parts. Its declarations are all that is outside functions, with the signature of
+each function. Its bodies are the functions' statements. Other files depend on the declarations, so
+an edit within a body seldom concerns them.
 """
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from typing import Literal, TypeAlias
 
-from msgspec import Struct
-
-from extractor.model.cards import UseKind
+from msgspec import Raw, Struct
 
 
 class Fact(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
@@ -49,6 +51,7 @@ class Call(Node, frozen=True):
     callee: Expr
     arguments: tuple[Expr, ...] = ()
     keywords: tuple[Keyword, ...] = ()
+    line: int = 0
 
 
 class Display(Node, frozen=True):
@@ -59,7 +62,11 @@ class Display(Node, frozen=True):
 
 
 class Operation(Node, frozen=True):
-    """An operator as Python spells it, or `[]`, `:`, `if`, `f` (an f-string), `*x` (unpacking)."""
+    """An operator as Python spells it, or `[]`, `:`, `if` or `*x` (unpacking).
+
+    `f` is an f-string. `{}` is a field of one that has a conversion or a format: its operands are
+    the value, the rest of the field as written, and the fields within that.
+    """
 
     operator: str
     operands: tuple[Expr, ...] = ()
@@ -81,13 +88,21 @@ class Comprehension(Node, frozen=True):
 
 class Parameter(Fact, frozen=True):
     name: str
-    kind: Literal["", "keyword", "*", "**"] = ""
+    kind: Literal["", "/", "keyword", "*", "**"] = ""
+    """`/` is positional only, and `keyword` is keyword only."""
+    default: Expr | None = None
+    annotation: Expr | None = None
+
+
+class TypeParameter(Fact, frozen=True):
+    name: str
+    stars: str = ""
+    bound: Expr | None = None
     default: Expr | None = None
 
 
 class Lambda(Node, frozen=True):
     parameters: tuple[Parameter, ...]
-    signature: str
     body: Expr
 
 
@@ -100,20 +115,15 @@ UNBROKEN = Verbatim("a loop runs to its end")
 """The test of the `if` that stands for a loop's `else`."""
 
 
-class Reference(Fact, frozen=True):
-    """A name that may be a class, where it is used. Local variables are not among them."""
-
-    kind: UseKind
-    name: str
-    line: int
-    via: str = ""
-
-
 class InstanceAttribute(Fact, frozen=True):
+    """An assignment to `self.name`."""
+
+    line: int
     name: str
-    type: str | None = None
-    constructor: str | None = None
-    """The name that is called to make its value, which is its type if that is a class."""
+    annotation: Expr | None = None
+    """Its own, or that of the parameter which is assigned."""
+    sources: tuple[Expr, ...] = ()
+    """What may be assigned. The operator `instance` stands for a value of the annotated type."""
 
 
 class Import(Node, frozen=True):
@@ -146,7 +156,7 @@ class ExpressionStatement(Node, frozen=True):
 
 class Names(Node, frozen=True):
     line: int
-    keyword: Literal["del", "global"]
+    keyword: Literal["del", "global", "nonlocal"]
     names: tuple[str, ...]
 
 
@@ -188,19 +198,25 @@ class Loop(Node, frozen=True):
 class Function(Node, frozen=True):
     line: int
     name: str
-    signature: str
+    body: int
+    """Its position among the ledger's bodies."""
+    parameters: tuple[Parameter, ...] = ()
+    returns: Expr | None = None
     summary: str = ""
-    references: tuple[Reference, ...] = ()
     decorators: tuple[Expr, ...] = ()
     attributes: tuple[InstanceAttribute, ...] = ()
-    imports: tuple[Import, ...] = ()
     is_async: bool = False
-    parameters: tuple[Parameter, ...] = ()
-    body: tuple[Step, ...] | None = None
-    declares: bool = False
-    """Whether the body has a class statement, or a call that looks as if it makes a class."""
-    reaches_out: bool = False
-    """Whether the body may bind names in its module."""
+    type_parameters: tuple[TypeParameter, ...] = ()
+    not_implemented: bool = False
+    """Whether all that it does is raise NotImplementedError."""
+    warning: Call | None = None
+    """The `warnings.warn(...)` with which it starts."""
+    deprecation_note: str | None = None
+    """From its docstring."""
+    sets_any_attribute: bool = False
+    """Whether it uses `setattr` or `__dict__`."""
+    returns_self: bool = False
+    is_generator: bool = False
 
 
 class ClassStatement(Node, frozen=True):
@@ -208,11 +224,10 @@ class ClassStatement(Node, frozen=True):
     name: str
     bases: tuple[Expr, ...] = ()
     body: tuple[Step, ...] = ()
-    summary: str = ""
-    references: tuple[Reference, ...] = ()
+    doc: str = ""
     decorators: tuple[Expr, ...] = ()
     keywords: tuple[Keyword, ...] = ()
-    type_parameters: tuple[str, ...] = ()
+    type_parameters: tuple[TypeParameter, ...] = ()
 
 
 Step: TypeAlias = (
@@ -229,20 +244,80 @@ Step: TypeAlias = (
 )
 
 
+class Body(Fact, frozen=True):
+    """The statements of a function, and a few facts that spare most readers decoding them.
+
+    `size`, `callees` and the flags cover the functions within it too.
+    """
+
+    steps: Raw
+    """A `tuple[Step, ...]` in msgpack, which takes a tenth of the memory."""
+    size: int
+    """In logical lines."""
+    local_names: tuple[str, ...] = ()
+    callees: tuple[str, ...] = ()
+    """As written. `x().name()` gives `.name`. `type` counts only if it may make a class."""
+    imports: tuple[Import, ...] = ()
+    takes_instance: bool = False
+    returns_an_object: bool = False
+    has_class: bool = False
+    binds_globals: bool = False
+    is_nested: bool = False
+
+
 class UnreadStatement(Fact, frozen=True):
-    """A statement that could not be read."""
+    """A statement that could not be read, or not all of it."""
 
     line: int
     reason: str
-    may_hide_class: bool
+    may_declare: bool = False
+    """Whether it may have a class statement or an import, or bind the result of a call."""
+    callees: tuple[str, ...] = ()
 
 
 class Ledger(Fact, frozen=True):
     body: tuple[Step, ...] = ()
+    """The statements of the module."""
     summary: str = ""
     doc: str = ""
-    references: tuple[Reference, ...] = ()
-    function_imports: tuple[Import, ...] = ()
-    unread: tuple[UnreadStatement, ...] = ()
     changed: tuple[str, ...] = ()
     """Top-level names that some function treats as a container to add to, or take from."""
+    global_names: tuple[str, ...] = ()
+    """Those that some function declares `global`."""
+    has_dynamic_names: bool = False
+    """Whether it touches `globals()`, `sys.modules` or the like, so that it may have any name."""
+    unread: tuple[UnreadStatement, ...] = ()
+    bodies: tuple[Body, ...] = ()
+
+
+def blocks_of(step: Step) -> Sequence[Sequence[Step]]:
+    """The blocks of an `if`, a `try` or a loop."""
+    if type(step) is If:
+        return [arm.body for arm in step.arms]
+    if type(step) is Try:
+        return [step.body, *[arm.body for arm in step.handlers], step.orelse]
+    return [step.body] if type(step) is Loop else ()
+
+
+def flattened(steps: Sequence[Step]) -> list[Step]:
+    """The steps of one scope, those within `if`, `try` and loops too."""
+    found: list[Step] = []
+    for step in steps:
+        found.append(step)
+        if type(step) in _HAVE_BLOCKS:
+            for block in blocks_of(step):
+                found += flattened(block)
+    return found
+
+
+_HAVE_BLOCKS = frozenset([If, Try, Loop])
+
+
+def target_names(target: Expr | None) -> Iterator[str]:
+    if isinstance(target, str):
+        yield target
+    elif isinstance(target, Display):
+        for item in target.items:
+            yield from target_names(item)
+    elif isinstance(target, Operation) and target.operator == "*x":
+        yield from target_names(target.operands[0])

@@ -1,6 +1,6 @@
 """Expressions as text, in one style, so that reformatting the source changes no page."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from extractor.languages.python.ledger import (
     Attribute,
@@ -9,8 +9,11 @@ from extractor.languages.python.ledger import (
     Const,
     Display,
     Expr,
+    Function,
     Lambda,
     Operation,
+    Parameter,
+    TypeParameter,
     Verbatim,
 )
 
@@ -44,13 +47,54 @@ _RANK = {
     for operator in operators.split()
 }
 _ATOM = len(_LOOSEST_FIRST)
-_ITEMS_SHOWN = 24
 
 
-def spell(expr: Expr, limit: int = 80) -> str:
-    """One line of at most `limit` characters."""
+def spell(expr: Expr) -> str:
+    """The whole expression, on one line."""
+    return expr if type(expr) is str else _spell(expr)
+
+
+def spell_if_given(expr: Expr | None) -> str | None:
+    return expr if expr is None or type(expr) is str else _spell(expr)
+
+
+def spell_briefly(expr: Expr, limit: int = 80) -> str:
+    """For quoting in a reason or a guard."""
     text = _spell(expr)
     return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
+def signature(function: Function | Lambda) -> str:
+    """What follows its name, such as `(self, x: int) -> str`."""
+    text = f"({_parameters(function.parameters)})"
+    if isinstance(function, Lambda):
+        return text
+    if function.type_parameters:
+        text = f"[{', '.join(map(type_parameter, function.type_parameters))}]{text}"
+    return text if function.returns is None else f"{text} -> {spell(function.returns)}"
+
+
+def type_parameter(parameter: TypeParameter) -> str:
+    bound = "" if parameter.bound is None else f": {spell(parameter.bound)}"
+    default = "" if parameter.default is None else f" = {spell(parameter.default)}"
+    return parameter.stars + parameter.name + bound + default
+
+
+def _parameters(parameters: Sequence[Parameter]) -> str:
+    words, previous = [], ""
+    for each in parameters:
+        if previous == "/" != each.kind:
+            words.append("/")
+        if each.kind == "keyword" and previous not in ("keyword", "*"):
+            words.append("*")
+        word = each.kind + each.name if each.kind[:1] == "*" else each.name
+        if each.annotation is not None:
+            word += f": {spell(each.annotation)}"
+        if each.default is not None:
+            word += f"{'=' if each.annotation is None else ' = '}{spell(each.default)}"
+        words.append(word)
+        previous = each.kind
+    return ", ".join([*words, "/"] if previous == "/" else words)
 
 
 def _spell(expr: Expr, within: int = 0) -> str:
@@ -60,7 +104,7 @@ def _spell(expr: Expr, within: int = 0) -> str:
             return expr
         case Const(value=str() as text):
             # Unlike repr, this does not depend on the host's Unicode tables.
-            return f'"{text[:200].translate(_ESCAPES)}"'
+            return f'"{text.translate(_ESCAPES)}"'
         case Const():
             return str(expr.value)
         case Verbatim():
@@ -75,7 +119,7 @@ def _spell(expr: Expr, within: int = 0) -> str:
         case Comprehension():
             return _comprehension(expr)
         case Lambda():
-            text = f"lambda {expr.signature[1:-1]}".rstrip() + f": {_spell(expr.body)}"
+            text = f"lambda {_parameters(expr.parameters)}".rstrip() + f": {_spell(expr.body)}"
             return f"({text})" if within else text
         case Operation():
             rank = _RANK.get(expr.operator, _ATOM)
@@ -88,15 +132,14 @@ _ESCAPES[ord('"')] = '\\"'
 
 
 def _listed(items: tuple[Expr, ...], more: Iterable[str] = ()) -> str:
-    rest = ["…"] if len(items) > _ITEMS_SHOWN else []
-    return ", ".join([*map(_spell, items[:_ITEMS_SHOWN]), *rest, *more])
+    return ", ".join([*map(_spell, items), *more])
 
 
 def _display(display: Display) -> str:
     opening, closing = _BRACKETS[display.kind]
     items = display.items
     if display.kind == "dict":
-        pairs = zip(items[: 2 * _ITEMS_SHOWN : 2], items[1::2], strict=False)
+        pairs = zip(items[::2], items[1::2], strict=False)
         inner = ", ".join(f"{'**' if k == '**' else f'{_spell(k)}: '}{_spell(v)}" for k, v in pairs)
     else:
         inner = _listed(items) + ("," if display.kind == "tuple" and len(items) == 1 else "")
@@ -124,6 +167,8 @@ def _operation(expr: Operation, rank: int) -> str:
             return ":".join("" if b == Const(None) else _spell(b) for b in bounds).removesuffix(":")
         case "if", (chosen, test, other):
             return f"{_spell(chosen, rank + 1)} if {_spell(test, rank + 1)} else {_spell(other)}"
+        case "{}", (value, Verbatim(text=rest), *_):
+            return _spell(value) + rest
         case "f", parts:
             pieces = [
                 _spell(p)[1:-1] if isinstance(p, Const) else f"{{{_spell(p)}}}" for p in parts
@@ -134,6 +179,6 @@ def _operation(expr: Operation, rank: int) -> str:
         case operator, (operand,):
             return f"{operator} {_spell(operand, rank)}"
         case operator, operands:
-            spelled = [_spell(each, rank + bool(i)) for i, each in enumerate(operands[:80])]
+            spelled = [_spell(each, rank + bool(i)) for i, each in enumerate(operands)]
             return f" {operator} ".join(spelled)
     raise AssertionError

@@ -1,9 +1,9 @@
 """The abstract methods that a class has left to implement."""
 
-from extractor.languages.python.describing.members import Members, definitions, slot_names
 from extractor.languages.python.ledger import Function
-from extractor.languages.python.matchers import shape_of
 from extractor.languages.python.resolving import ancestry
+from extractor.languages.python.resolving.matching import shape_of
+from extractor.languages.python.resolving.methods import definitions, methods_of, slot_names
 from extractor.languages.python.resolving.objects import Class, PyClass, PyFunction
 from extractor.languages.python.resolving.values import Outside
 
@@ -18,8 +18,7 @@ _GENERATED = (
 
 
 class AbstractMethods:
-    def __init__(self, members: Members) -> None:
-        self._members = members
+    def __init__(self) -> None:
         self._left: dict[PyClass, tuple[str, ...]] = {}
         self._defined: dict[PyClass, set[str]] = {}
 
@@ -30,7 +29,7 @@ class AbstractMethods:
         if cls not in self._left:
             names = {
                 name
-                for name, each in self._members.functions(cls).items()
+                for name, each in methods_of(cls).items()
                 if "abstract" in each.sorts
                 or ("accessor" in each.sorts and _abstract_parts(cls, name))
             }

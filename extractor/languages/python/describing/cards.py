@@ -1,48 +1,55 @@
 """Write the card of each registered class."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 
-from extractor.languages.python.describing.abstract import AbstractMethods, are_enforced
-from extractor.languages.python.describing.members import Members, visibility
-from extractor.languages.python.describing.public import PublicNames
-from extractor.languages.python.describing.registry import ERROR_ROOT, Entry, Registry
-from extractor.languages.python.describing.uses import Uses
+from extractor.languages.python.bodies.inference import Inference
+from extractor.languages.python.deprecation import deprecation_note
+from extractor.languages.python.describing.abstract import AbstractMethods
+from extractor.languages.python.describing.constructors import constructor_of, resolved_type
+from extractor.languages.python.describing.flags import flags_of
+from extractor.languages.python.describing.members import Members
+from extractor.languages.python.describing.signatures import (
+    deprecation,
+    notice_of_decorators,
+    visibility,
+)
 from extractor.languages.python.describing.variants import variants
-from extractor.languages.python.docstrings import summary
-from extractor.languages.python.ledger import Call
-from extractor.languages.python.matchers import shape_of
+from extractor.languages.python.docstrings import cleaned, summary
 from extractor.languages.python.resolving import ancestry
+from extractor.languages.python.resolving.matching import shape_of
+from extractor.languages.python.resolving.methods import methods_of
+from extractor.languages.python.resolving.modifiers import decorator_names
 from extractor.languages.python.resolving.objects import PyClass, name_of
-from extractor.languages.python.resolving.program import Program
+from extractor.languages.python.resolving.registry import ERROR_ROOT, Entry
 from extractor.languages.python.resolving.values import Alias, Outside, as_seq
-from extractor.languages.python.spelling import spell
-from extractor.model.cards import Card, Field, Flag
+from extractor.languages.python.spelling import spell, type_parameter
+from extractor.model.cards import Card, Field, Use
 from extractor.model.tree import Gap, GapKind
 
 
 class Cards:
-    def __init__(self, program: Program, registry: Registry, uses: Uses) -> None:
-        self.gaps: list[Gap] = []
-        self._registry, self._uses = registry, uses
-        self._members = Members(lambda cls: registry.refer(cls)[0])
-        self._abstract = AbstractMethods(self._members)
-        self._public = PublicNames(program, registry)
+    def __init__(self, inference: Inference) -> None:
+        self._inference = inference
+        self._registry = registry = inference.symbols.registry
+        self._abstract = AbstractMethods()
         self._nested: dict[Entry | None, set[str]] = defaultdict(set)
         for entry in registry.entries.values():
             self._nested[entry.outer].add(entry.name.rpartition(".")[2])
 
-    def card(self, entry: Entry) -> Card:
+    def card(self, entry: Entry, uses: tuple[Use, ...]) -> Card:
         cls, module, refer = entry.cls, entry.module, self._registry.refer
         assert module.file
         lineage, shape = ancestry.lineage(cls), shape_of(cls)
-        inherited = ancestry.inherited(cls)
+        members, annotations = (
+            Members(cls, entry.place, self._inference),
+            self._inference.annotations,
+        )
+        constructor, doc = constructor_of(cls, annotations), _doc(cls)
         short_name = entry.name.rpartition(".")[2]
-        self._note_gaps(entry, short_name, module.file.path)
         parents = [refer(base) for base in lineage.bases]
         mro_names, mro_ids = zip(*[refer(ancestor) for ancestor in lineage.mro], strict=True)
         is_error = ancestry.descends_from(cls, ERROR_ROOT)
-        decorators = tuple(_decorators(cls))
+        decorators = cls.statement.decorators if cls.statement else ()
         to_implement = self._abstract.of(cls)
         fields = [
             Field(
@@ -50,17 +57,13 @@ class Cards:
                 slot.type,
                 slot.default,
                 None if slot.owner is cls else refer(slot.owner)[0],
+                resolved_type(slot, annotations),
+                slot.required,
             )
             for slot in shape.slots.values()
             if slot.real
         ]
-        flags: dict[Flag, object] = {
-            "abstract": to_implement and are_enforced(cls),
-            "final": "typing.final" in decorators,
-            "frozen": "frozen" in shape.flags,
-            "slots": "slots" in shape.flags or cls.body().at("__slots__"),
-            "unnamed": not entry.is_named,
-        }
+        flags = flags_of(cls, to_implement)
         shown = self._nested[entry].union(field.name for field in fields)
         is_from_factory = cls.statement and cls.place.scope.caller
         return Card(
@@ -75,44 +78,56 @@ class Cards:
             module=module.name,
             package=module.package,
             short_name=short_name,
-            public_name=self._public.of(entry),
+            public_name=entry.name,
             visibility=visibility(short_name),
             local="<locals>" in entry.name,
             value=shape.kind in ("dataclass", "namedtuple")
             and not (is_error or _looks_like_error(cls)),
             error=is_error,
-            flags=tuple([flag for flag, holds in flags.items() if holds]),
-            decorators=decorators,
+            flags=flags if entry.is_named else (*flags, "unnamed"),
+            unknown_flags=tuple(sorted(shape.unknown_flags)),
+            decorators=decorator_names(decorators, cls.place),
+            written_decorators=tuple([spell(each) for each in decorators]),
             metaclass=refer(lineage.metaclass)[0] if lineage.metaclass else None,
             type_parameters=_type_parameters(cls),
-            summary=_summary(cls),
+            summary=summary(doc),
+            doc=doc,
+            deprecated=_deprecation(cls, doc),
             bases=tuple([name for name, _ in parents]),
             base_ids=tuple([known_as for _, known_as in parents]),
             mro=mro_names,
             mro_ids=mro_ids,
             mro_complete=lineage.complete,
             fields=tuple(fields),
-            attributes=self._members.attributes(cls, inherited, shown),
-            methods=self._members.methods(cls, inherited, entry.place),
+            attributes=members.attributes(shown),
+            methods=members.methods(),
+            constructor=constructor.parameters,
+            constructor_lenient=constructor.lenient,
             to_implement=to_implement,
             guard=entry.place.branch.guard or None,
-            variants=variants(entry, self._registry, self._members),
-            uses=self._uses.of_class(cls, self._members.functions(cls).items()),
+            variants=variants(entry, self._registry, self._abstract),
+            uses=uses,
         )
 
-    def _note_gaps(self, entry: Entry, name: str, path: str) -> None:
+    def gaps(self, entry: Entry) -> list[Gap]:
+        assert entry.module.file
         found: list[tuple[str, GapKind]] = [
             (p, "ancestry") for p in ancestry.lineage(entry.cls).problems
         ]
         if entry.cls.body().open:
             found.append(("some of its members are only known at run time", "members"))
-        self.gaps += [Gap(path, entry.place.line, f"`{name}`: {why}", kind) for why, kind in found]
+        path, name = entry.module.file.path, entry.name.rpartition(".")[2]
+        return [Gap(path, entry.place.line, f"`{name}`: {why}", kind) for why, kind in found]
 
 
-def _decorators(cls: PyClass) -> Iterator[str]:
-    for each in cls.statement.decorators if cls.statement else ():
-        callee = each.callee if isinstance(each, Call) else each
-        yield name_of(cls.place.evaluate(callee)) or spell(callee)
+def _deprecation(cls: PyClass, doc: str) -> str | None:
+    """A class whose constructor is deprecated is so too."""
+    notices = [
+        notice_of_decorators(cls.statement.decorators, cls.place) if cls.statement else None,
+        deprecation_note(doc),
+        deprecation(methods_of(cls)["__init__"]) if "__init__" in methods_of(cls) else None,
+    ]
+    return next((notice for notice in notices if notice is not None), None)
 
 
 def _looks_like_error(cls: PyClass) -> bool:
@@ -128,21 +143,21 @@ def _looks_like_error(cls: PyClass) -> bool:
 def _type_parameters(cls: PyClass) -> tuple[str, ...]:
     """Those after its name, or else those of `Generic[...]` or `Protocol[...]`."""
     if cls.statement and cls.statement.type_parameters:
-        return cls.statement.type_parameters
+        return tuple([type_parameter(each) for each in cls.statement.type_parameters])
     for item in as_seq(cls.bases.get()).items:
         base = item.get()
         if isinstance(base, Alias) and name_of(base.origin) in (
             ancestry.GENERIC,
             ancestry.PROTOCOL,
         ):
-            text = spell(item.expr or "", 400)
+            text = spell(item.expr or "")
             if text.endswith("]"):
                 return tuple(text.partition("[")[2][:-1].split(", "))
     return ()
 
 
-def _summary(cls: PyClass) -> str:
+def _doc(cls: PyClass) -> str:
     for binding in cls.body().at("__doc__")[:1]:
         if isinstance(text := binding.value.get(), str):
-            return summary(text)
-    return cls.statement.summary if cls.statement else ""
+            return cleaned(text)
+    return cls.statement.doc if cls.statement else ""

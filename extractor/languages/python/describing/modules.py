@@ -1,79 +1,95 @@
 """The record of each module."""
 
+from collections.abc import Iterable
+
 from extractor.languages.python import ledger
-from extractor.languages.python.describing.registry import Registry
-from extractor.languages.python.describing.uses import Uses
-from extractor.languages.python.resolving.names import bindings_in, submodule_of
-from extractor.languages.python.resolving.objects import name_of
+from extractor.languages.python.bodies.sites import Sites
+from extractor.languages.python.bodies.symbols import Symbols
+from extractor.languages.python.describing.imports import imports_of
+from extractor.languages.python.resolving.names import bindings_in
 from extractor.languages.python.resolving.program import Program
-from extractor.languages.python.resolving.scopes import PyModule, value_of
-from extractor.languages.python.resolving.values import Value, as_seq
-from extractor.model.tree import Import, Module
+from extractor.languages.python.resolving.scopes import PyModule
+from extractor.model.cards import Use
+from extractor.model.tree import Module
 
 
-def module_record(module: PyModule, program: Program, registry: Registry, uses: Uses) -> Module:
-    file, facts, scope = module.file, module.ledger, module.scope
-    assert file and facts
-    bound = scope.current
-    return Module(
-        name=module.name,
-        unit=file.unit,
-        language="python",
-        path=file.path,
-        package=module.package,
-        summary=facts.summary,
-        doc=facts.doc if module.is_package else "",
-        functions=tuple(
-            n for n, found in bound.items() if isinstance(found[0].step, ledger.Function)
-        ),
-        names=tuple(sorted({*scope.history, *scope.annotations})),
-        names_complete=not (scope.open or scope.stars or "__getattr__" in bound),
-        parents=tuple(p.file.path for p in program.finder.packages_of(module) if p.file),
-        imports=tuple(sorted(_imports(module, facts), key=lambda each: (each.line, each.name))),
-        uses=uses.of_module(module),
-        inactive=tuple(sorted(registry.inactive[module], key=lambda each: each.line)),
-    )
+class Modules:
+    def __init__(self, program: Program, symbols: Symbols) -> None:
+        self._program, self._symbols = program, symbols
 
+    def record(self, module: PyModule, uses: tuple[Use, ...], sites: Sites) -> Module:
+        file, facts, scope = module.file, module.ledger, module.scope
+        assert file and facts
+        bound = scope.current
+        exports, reexports = self._exports(module)
+        return Module(
+            name=module.name,
+            unit=file.unit,
+            language="python",
+            path=file.path,
+            package=module.package,
+            summary=facts.summary,
+            doc=facts.doc if module.is_package else "",
+            functions=tuple(
+                n for n, found in bound.items() if isinstance(found[0].step, ledger.Function)
+            ),
+            names=tuple(sorted({*scope.history, *scope.annotations})),
+            names_complete=not (scope.open or scope.stars or "__getattr__" in bound),
+            exports=exports,
+            reexports=reexports,
+            listed=tuple(sorted(self._program.stars.exports(module).listed))
+            if "__all__" in bound
+            else None,
+            parents=tuple(p.file.path for p in self._program.finder.packages_of(module) if p.file),
+            imports=imports_of(module, sites.dynamic_imports),
+            uses=uses,
+            mentions=tuple(sorted(sites.mentioned - {""})),
+            inactive=tuple(
+                sorted(self._symbols.registry.inactive[module], key=lambda each: each.line)
+            ),
+        )
 
-def _imports(module: PyModule, facts: ledger.Ledger) -> list[Import]:
-    """An import that only a script runs counts as one in a function: neither loads on import.
+    def _exports(self, module: PyModule) -> tuple[dict[str, str], tuple[str, ...]]:
+        """A package offers what it imports from within itself. Any module offers its `__all__`."""
+        scope, offered = module.scope, self._program.stars.exports(module)
+        lazy = scope.typed if "__getattr__" in scope.current else {}
+        starred = self._starred_names(module) if module.is_package and scope.stars else ()
+        exports, reexports = {}, []
+        for name in sorted({*scope.current, *lazy, *offered.listed, *starred}):
+            choices = bindings_in(scope, name) or lazy.get(name, ())
+            symbol = (
+                self._symbols.of_bindings(choices)
+                if choices
+                else self._symbols.member(module, name)
+            )
+            if not symbol.id or symbol.name == f"{module.name}.{name}":
+                continue
+            exports[name], step = symbol.id, choices[0].step if choices else None
+            is_marked = (
+                isinstance(step, ledger.Import)
+                and step.alias is not None
+                and step.alias == step.name
+            )
+            is_imported = isinstance(step, ledger.Import) or name not in scope.current
+            is_within = (
+                module.is_package and is_imported and symbol.name.startswith(f"{module.name}.")
+            )
+            if offered.include(name) and (name in offered.listed or is_marked or is_within):
+                reexports.append(name)
+        return exports, tuple(reexports)
 
-    One that the target rules out counts as any other: it loads on some machine.
-    """
-    steps = [(step, branch.state) for step, branch in module.imports]
-    found: dict[tuple[str, str | None, int, bool, bool], dict[str, None]] = {}
-    for step, state in [*steps, *((step, "script") for step in facts.function_imports)]:
-        for source, member in _sources(step, module):
-            path = source.file.path if isinstance(source, PyModule) and source.file else None
-            # As written: the resolver takes `typing_extensions` for `typing`.
-            is_resolved = step.module[0] == "." or isinstance(source, PyModule)
-            name = (is_resolved and name_of(source)) or step.module
-            if source is not module or member:
-                key = (name, path, step.line, state == "typing", state == "script")
-                found.setdefault(key, {}).update({member: None} if member else {})
-    return [Import(*key, tuple(members)) for key, members in found.items()]
-
-
-def _sources(step: ledger.Import, importer: PyModule) -> list[tuple[Value, str | None]]:
-    """The modules that it loads, each with any name that may be a further submodule."""
-    source = importer.interpreter.find(step.module, importer)
-    if step.name is None or not isinstance(source, PyModule):
-        return [(source, None if step.name == "*" else step.name)]
-    if not source.is_package:
-        return [(source, None)]
-    if step.name == "*":
-        listed = source.run().at("__all__")
-        names = [item.get() for item in as_seq(value_of(listed) if listed else None).items]
-        loaded = [_submodule(source, name, importer) for name in names if isinstance(name, str)]
-        return [(each, None) for each in (source, *loaded) if each]
-    if submodule := _submodule(source, step.name, importer):
-        return [(submodule, None)]
-    is_bound = source is not importer and bindings_in(source.run(), step.name)
-    return [(source, None if is_bound else step.name)]
-
-
-def _submodule(package: PyModule, name: str, importer: PyModule) -> PyModule | None:
-    """For `from package import name`, unless the package has something else of that name."""
-    submodule = submodule_of(package, name)
-    own = package.run().at(name) if submodule and package is not importer else ()
-    return None if own and own[0].value.get() is not submodule else submodule
+    def _starred_names(self, package: PyModule) -> Iterable[str]:
+        """At least those that its star imports bring from within itself."""
+        seen, pending, names = {package}, [package], set[str]()
+        while pending:
+            for star in pending.pop().run().stars:
+                source = star.value.get()
+                if (
+                    isinstance(source, PyModule)
+                    and source not in seen
+                    and source.name.startswith(package.name)
+                ):
+                    seen.add(source)
+                    pending.append(source)
+                    names.update(source.run().current)
+        return [name for name in names if bindings_in(package.scope, name)]

@@ -1,68 +1,66 @@
-"""The shortest public path by which a class can be imported."""
+"""The public paths by which a class, a function or a constant can be imported."""
 
 from collections import defaultdict
+from collections.abc import Sequence
+from typing import TypeVar
 
-from extractor.languages.python.describing.registry import Entry, Registry
-from extractor.languages.python.ledger import Import
-from extractor.languages.python.resolving.names import bindings_in
-from extractor.languages.python.resolving.objects import PyClass
-from extractor.languages.python.resolving.program import Program
-from extractor.languages.python.resolving.scopes import PyModule, value_of
+from msgspec.structs import replace
+
+from extractor.model.cards import Card
+from extractor.model.definitions import Constant, Function
+from extractor.model.tree import Module
+
+Defined = TypeVar("Defined", Card, Function, Constant)
 
 
 class PublicNames:
-    """A package offers what it imports from within itself. Any module offers its `__all__`."""
+    def __init__(self, modules: Sequence[Module], cards: Sequence[Card]) -> None:
+        self._cards = {card.id: card for card in cards}
+        self._offers: dict[str, list[tuple[Module, str]]] = defaultdict(list)
+        for module in modules:
+            for name in module.reexports:
+                self._offers[module.exports[name]].append((module, f"{module.name}.{name}"))
 
-    def __init__(self, program: Program, registry: Registry) -> None:
-        self._program = program
-        self._offers: dict[PyClass, list[str]] = defaultdict(list)
-        for module in program.modules:
-            exports = program.stars.exports(module)
-            names = [*exports.listed]
-            lazy = module.scope.typed if "__getattr__" in module.scope.current else {}
-            for name, choices in (lazy | module.scope.current).items():
-                step = choices[0].step if choices else None
-                if isinstance(step, Import) and (step.alias == step.name or module.is_package):
-                    names.append(name)
-            for name in names:
-                choices = bindings_in(module.scope, name) or lazy.get(name, ())
-                cls = value_of(choices) if choices and exports.include(name) else None
-                entry = registry.entries.get(cls) if isinstance(cls, PyClass) else None
-                if entry and _may_offer(module, entry, is_listed=name in exports.listed):
-                    self._offers[entry.cls].append(f"{module.name}.{name}")
+    def added_to(self, record: Defined) -> Defined:
+        paths, preferred = self._paths(record)
+        shortest = record.name
+        if len(preferred) > 1:
+            ending = f".{record.short_name}"
+            shortest = min(
+                preferred,
+                key=lambda p: (
+                    "._" in p,
+                    p.count("."),
+                    not p.endswith(ending),
+                    p != record.name,
+                    len(p),
+                    p,
+                ),
+            )
+        public = sorted({path for path in paths if _is_public(path)})
+        return replace(record, public_name=shortest, public_names=tuple(public))
 
-    def of(self, entry: Entry) -> str:
-        own = entry.name.rpartition(".")[2]
-        paths = [entry.name, *self._offers.get(entry.cls, ())]
-        if entry.outer:
-            paths.append(f"{self.of(entry.outer)}.{own}")
-        elif entry.is_named and "<locals>" not in entry.name:
-            for package in self._program.finder.packages_of(entry.module):
-                scope = package.run()
-                if scope.stars and self._program.stars.exports(package).include(own):
-                    choices = bindings_in(scope, own)
-                    if choices and value_of(choices) is entry.cls:
-                        paths.append(f"{package.name}.{own}")
-        return min(
-            paths,
-            key=lambda path: (
-                "._" in path,
-                path.count("."),
-                not path.endswith(f".{own}"),
-                path != entry.name,
-                len(path),
-                path,
-            ),
-        )
+    def _paths(self, record: Card | Function | Constant) -> tuple[list[str], list[str]]:
+        """All its paths, and those among them by which it may be documented."""
+        offers = self._offers.get(record.id, ())
+        paths = [record.name, *[path for _, path in offers]]
+        preferred = [
+            record.name,
+            *[path for module, path in offers if _is_its_home(module, record)],
+        ]
+        if outer := self._cards.get(record.id.rpartition(".")[0]):
+            for own, of_outer in zip((paths, preferred), self._paths(outer), strict=True):
+                own += [f"{path}.{record.short_name}" for path in of_outer]
+        return paths, preferred
 
 
-def _may_offer(module: PyModule, entry: Entry, *, is_listed: bool) -> bool:
-    home = entry.module
-    if module.unit != home.unit or module.name.partition(".")[0] != home.name.partition(".")[0]:
+def _is_public(path: str) -> bool:
+    return "._" not in path and "<" not in path and "@" not in path
+
+
+def _is_its_home(module: Module, record: Card | Function | Constant) -> bool:
+    """A package around it is. Another module is only if its own module is private."""
+    home = record.module
+    if module.unit != record.unit or module.name.partition(".")[0] != home.partition(".")[0]:
         return False
-    # Another package's `__all__` counts only for a class that its own module keeps private.
-    return (
-        f"{home.name}.".startswith(f"{module.name}.")
-        or (is_listed and "._" in home.name)
-        or (not module.is_package and "._" in home.name)
-    )
+    return f"{home}.".startswith(f"{module.name}.") or "._" in home

@@ -2,42 +2,65 @@
 
 from collections.abc import Iterator, Sequence
 
-from extractor.languages.python.describing.registry import Registry
-from extractor.languages.python.describing.uses import CallSite
-from extractor.languages.python.ledger import Call, Const, Display, Function
-from extractor.languages.python.matchers import maker_for
+from extractor.languages.python.bodies.sites import NamedCall
+from extractor.languages.python.ledger import Call, Const, Display
 from extractor.languages.python.matchers.six import Six
+from extractor.languages.python.resolving.attributes import attribute_chain
 from extractor.languages.python.resolving.calls import new_classes, run_with_unknown_arguments
+from extractor.languages.python.resolving.factories import may_make, product
+from extractor.languages.python.resolving.matching import maker_for
 from extractor.languages.python.resolving.objects import PyClass, PyFunction, name_of
 from extractor.languages.python.resolving.program import Program
-from extractor.languages.python.resolving.scopes import Binding, PyModule
+from extractor.languages.python.resolving.registry import Registry
+from extractor.languages.python.resolving.scopes import Binding, Place, PyModule
+from extractor.languages.python.resolving.statements import imported
 from extractor.languages.python.resolving.values import Outside, Partial, Value, outcomes
-from extractor.model.tree import Gap, GapKind
+from extractor.model.tree import Gap
 
 _C_TYPES = ("ctypes.POINTER", "ctypes.CFUNCTYPE", "ctypes.PYFUNCTYPE", "ctypes.WINFUNCTYPE")
 
 
-def gaps_of_sites(program: Program, registry: Registry, calls: Sequence[CallSite]) -> Iterator[Gap]:
-    entries = registry.entries.values()
-    other_branches = [c for e in entries for b in e.other_branches for c in outcomes(b.value.get())]
-    carded = {(entry.module, entry.place.line) for entry in entries}
-    carded |= _lines_behind([*registry.entries, *other_branches])
-    carded -= _lines_behind(registry.dropped)
-    carded -= {(module, line) for module in program.modules for line in module.open_lines}
-    for site in calls:
-        module, line = site.place.scope.module, site.reference.line
-        if module.file and (module, line) not in carded and (cause := _cause(site)):
-            reason = f"`{site.reference.name}(…)` {cause}"
-            yield Gap(module.file.path, line, reason, "no-card", site.in_function)
-    for module in program.modules:
+class SiteGaps:
+    def __init__(self, program: Program, registry: Registry) -> None:
+        entries = registry.entries.values()
+        variants = [c for e in entries for b in e.other_branches for c in outcomes(b.value.get())]
+        carded = {(entry.module, entry.place.line) for entry in entries}
+        carded |= _lines_behind([*registry.entries, *variants])
+        carded -= _lines_behind(registry.dropped)
+        self._carded = carded - {
+            (each, line) for each in program.modules for line in each.open_lines
+        }
+
+    def of(self, module: PyModule, calls: Sequence[NamedCall]) -> Iterator[Gap]:
         assert module.file and module.ledger
-        for loss in module.ledger.unread:
-            kind: GapKind = "unreadable" if loss.may_hide_class else "lost-statement"
-            yield Gap(module.file.path, loss.line, loss.reason, kind)
+        path = module.file.path
+        causes: dict[object, str | None] = {}
+        for call in calls:
+            key = (call.name, call.scope, call.in_function, call.local_import)
+            if key not in causes:
+                causes[key] = _cause(_callee(call), call.scope.end(), in_function=call.in_function)
+            if causes[key] and (module, call.line) not in self._carded:
+                yield Gap(
+                    path, call.line, f"`{call.name}(…)` {causes[key]}", "no-card", call.in_function
+                )
+        for unread in module.ledger.unread:
+            may_hide_class = unread.may_declare or module.bodies.names_a_maker(unread.callees)
+            yield Gap(
+                path,
+                unread.line,
+                unread.reason,
+                "unreadable" if may_hide_class else "lost-statement",
+            )
         for name, (binding, *_) in module.scope.current.items():
-            if (module, binding.place.line) not in carded and _is_made_outside(binding):
+            if (module, binding.place.line) not in self._carded and _is_made_outside(binding):
                 reason = f"`{name}` is a class that a library makes at run time"
-                yield Gap(module.file.path, binding.place.line, reason, "no-card")
+                yield Gap(path, binding.place.line, reason, "no-card")
+
+
+def _callee(call: NamedCall) -> Value:
+    place, (first, *rest) = call.scope.end(), call.name.split(".")
+    root = imported(call.local_import, place) if call.local_import else place.evaluate(first)
+    return attribute_chain(root, rest, place)
 
 
 def _is_made_outside(binding: Binding) -> bool:
@@ -58,25 +81,21 @@ def _lines_behind(classes: Sequence[Value]) -> set[tuple[PyModule, int]]:
     return {(place.scope.module, place.line) for place in places}
 
 
-def _cause(site: CallSite) -> str | None:
-    when = "when its function runs" if site.in_function else "whose name cannot be read"
-    for value in outcomes(site.callee):
+def _cause(called: Value, place: Place, *, in_function: bool) -> str | None:
+    if name_of(called) == "builtins.exec":
+        return None if in_function else "runs text as code, which may declare classes"
+    cause = (
+        f"makes a class {'when its function runs' if in_function else 'whose name cannot be read'}"
+    )
+    for value in outcomes(called) if may_make(called, place) else ():
         callee = value.callee if isinstance(value, Partial) else value
-        if name_of(callee) == "builtins.exec" and not site.in_function:
-            return "runs text as code, which may declare classes"
-        if site.in_function and name_of(callee).endswith(".__new__"):
+        if in_function and name_of(callee).endswith(".__new__"):
             return None  # A metaclass at work on a class that is declared elsewhere.
-        if maker := maker_for(callee, 3, site.place):
-            return None if isinstance(maker, Six) else f"makes a class {when}"
-        node = callee.node if isinstance(callee, PyFunction) else None
-        if isinstance(node, Function) and node.declares and node.reaches_out:
-            return f"makes a class {when}"
-        made = (
-            new_classes(run_with_unknown_arguments(callee))
-            if isinstance(callee, PyFunction)
-            else []
-        )
-        # A class statement in a function has its own card, which stands for every call.
-        if made and not (site.in_function and made[0].statement):
-            return f"makes a class {when}"
+        if maker := maker_for(callee, 3, place):
+            return None if isinstance(maker, Six) else cause
+        if isinstance(callee, PyFunction):
+            made = new_classes(run_with_unknown_arguments(callee))
+            # A class statement in a function has its own card, which stands for every call.
+            if product(callee) == "globals" or (made and not (in_function and made[0].statement)):
+                return cause
     return None

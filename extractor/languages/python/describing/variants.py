@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from extractor.languages.python.describing.members import Members
-from extractor.languages.python.describing.registry import Entry, Registry
+from extractor.languages.python.describing.abstract import AbstractMethods
+from extractor.languages.python.describing.flags import flags_of
 from extractor.languages.python.ledger import Operation
 from extractor.languages.python.resolving import ancestry
+from extractor.languages.python.resolving.methods import methods_of
 from extractor.languages.python.resolving.names import bindings_of
 from extractor.languages.python.resolving.objects import Class, PyClass, name_of
+from extractor.languages.python.resolving.registry import Entry, Registry
 from extractor.languages.python.resolving.scopes import Binding
 from extractor.languages.python.resolving.values import Either, Lazy, Option, as_seq, outcomes
 from extractor.model.cards import Variant
@@ -15,7 +17,7 @@ from extractor.model.cards import Variant
 _FIRST_GUESS = "no other branch runs"
 
 
-def variants(entry: Entry, registry: Registry, members: Members) -> tuple[Variant, ...]:
+def variants(entry: Entry, registry: Registry, abstract: AbstractMethods) -> tuple[Variant, ...]:
     def names(classes: Sequence[Class]) -> tuple[str, ...]:
         entries = registry.entries
         known = [
@@ -29,9 +31,16 @@ def variants(entry: Entry, registry: Registry, members: Members) -> tuple[Varian
         branch = binding.place.branch
         for cls in outcomes(binding.value.get()):
             if isinstance(cls, PyClass) and cls is not entry.cls:
-                parents, methods = names(ancestry.bases(cls)), tuple(members.functions(cls))
+                parents, methods = names(ancestry.bases(cls)), tuple(methods_of(cls))
                 found.append(
-                    Variant(branch.guard, binding.place.line, parents, methods, not branch.is_live)
+                    Variant(
+                        branch.guard,
+                        binding.place.line,
+                        parents,
+                        methods,
+                        not branch.is_live,
+                        flags_of(cls, abstract.of(cls)),
+                    )
                 )
     own = ancestry.bases(entry.cls)
     for item in as_seq(entry.cls.bases.get()).items:
@@ -40,9 +49,15 @@ def variants(entry: Entry, registry: Registry, members: Members) -> tuple[Varian
             other = ancestry.class_in(option.value)
             if other and chosen and other is not chosen:
                 swapped = names([other if base is chosen else base for base in own or [chosen]])
-                methods = tuple(members.functions(entry.cls))
+                methods = tuple(methods_of(entry.cls))
                 guard = option.guard or _FIRST_GUESS
                 found.append(Variant(guard, entry.place.line, swapped, methods, is_ruled_out))
+    scope, methods = entry.cls.body(), tuple(methods_of(entry.cls))
+    for name in methods:
+        guard = scope.current[name][0].place.branch.guard
+        if guard and scope.current[name][0].place.scope is scope and name in scope.possibly_unbound:
+            without = tuple([each for each in methods if each != name])
+            found.append(Variant(f"not ({guard})", entry.place.line, names(own), without))
     return tuple(dict.fromkeys(found))
 
 

@@ -3,18 +3,20 @@
 from extractor.languages.python.ledger import Call, Function
 from extractor.languages.python.matchers.base import (
     CLASS_VAR,
-    Matcher,
-    ShapeOf,
     annotate,
     annotated,
     build_class,
     default_of,
     field_rows,
-    flags_in,
     inherited_shape,
+    record_shape,
     specifier,
+    with_field_options,
 )
 from extractor.languages.python.resolving import ancestry
+from extractor.languages.python.resolving.factories import callees_of
+from extractor.languages.python.resolving.matching import Matcher, ShapeOf
+from extractor.languages.python.resolving.methods import defined_in
 from extractor.languages.python.resolving.objects import (
     FieldSpec,
     PyClass,
@@ -54,10 +56,42 @@ class Attrs(Matcher):
         word = name_of(mark.callee).rpartition(".")[2]
         by_mro = mark.arguments.value(None, "collect_by_mro", default=word in _MODERN) is True
         slots = _inherited_slots(cls, shape_of, by_mro=by_mro)
-        own = _own_slots(cls, word, mark.arguments)
+        keyword_only = mark.arguments.value(None, "kw_only") is True
+        own = {
+            name: with_field_options(_as_parameter(field), keyword_only=keyword_only)
+            for name, field in _own_slots(cls, word, mark.arguments).items()
+        }
         slots = {name: slot for name, slot in slots.items() if name not in own} | own
-        flags = flags_in(mark.arguments.named, frozen=word == "frozen", slots=word in _MODERN)
-        return Shape("dataclass", slots, flags, Attrs)
+        defaults = {
+            "frozen": word == "frozen",
+            "slots": word in _MODERN,
+            "order": word in ("s", "attrs", "attributes", "dataclass")
+            and mark.arguments.value(None, "eq", "cmp") is not False,
+        }
+        shape = record_shape("dataclass", slots, Attrs, mark.arguments.named, **defaults)
+        has_helpers = any(
+            _is_specified(cls, name) and not specifier(cls, name)
+            for name in own
+            if cls.body().at(name)
+        )
+        is_unsure = has_helpers or {"these", "field_transformer"} & mark.arguments.named.keys()
+        return (
+            shape._replace(constructor="lenient")
+            if is_unsure and shape.constructor == "exact"
+            else shape
+        )
+
+
+def _as_parameter(field: FieldSpec) -> FieldSpec:
+    """attrs drops leading underscores, and takes a default from `@name.default`."""
+    default = field.default
+    for function in defined_in(field.owner.body()):
+        if (
+            isinstance(function.node, Function)
+            and f"{field.name}.default" in function.node.decorators
+        ):
+            default = f"self.{function.node.name}()"
+    return field._replace(alias=field.name.lstrip("_"), default=default)
 
 
 def _inherited_slots(cls: PyClass, shape_of: ShapeOf, *, by_mro: bool) -> dict[str, FieldSpec]:
@@ -112,7 +146,4 @@ def _makes_field(callee: Value, depth: int) -> bool:
         return isinstance(node.body, Call) and _makes_field(
             around.evaluate(node.body.callee), depth - 1
         )
-    called = {each.name for each in node.references if each.kind == "constructs"}
-    return not node.declares and any(
-        _makes_field(around.evaluate(name), depth - 1) for name in sorted(called)
-    )
+    return not callee.declares and any(_makes_field(each, depth - 1) for each in callees_of(callee))

@@ -1,20 +1,19 @@
-"""What a matcher is, and the parts that several build with."""
+"""The parts that several matchers build with."""
 
-from collections.abc import Callable, Iterator, Mapping
-from typing import TypeAlias
+from collections.abc import Iterator, Mapping
 
 from extractor.languages.python.ledger import Call, Const, Expr, Operation
 from extractor.languages.python.resolving import ancestry
 from extractor.languages.python.resolving.builtins import contents
+from extractor.languages.python.resolving.constants import truth
+from extractor.languages.python.resolving.matching import Matcher, ShapeOf
 from extractor.languages.python.resolving.objects import FieldSpec, PyClass, Shape, name_of
 from extractor.languages.python.resolving.scopes import END, Annotation, Binding, Place
 from extractor.languages.python.resolving.values import (
     UNKNOWN,
     Alias,
-    Arguments,
     Lazy,
     Map,
-    Partial,
     Seq,
     Value,
     as_map,
@@ -22,48 +21,10 @@ from extractor.languages.python.resolving.values import (
     ready,
     tuple_of,
 )
-from extractor.languages.python.spelling import spell
-from extractor.model.cards import Flag
+from extractor.languages.python.spelling import spell, spell_if_given
+from extractor.model.cards import Flag, Kind
 
 EMPTY = Map({})
-ShapeOf: TypeAlias = Callable[[PyClass], Shape]
-
-
-class Matcher:
-    """One family of declarations: its calls, its decorators, and the fields of its classes.
-
-    It is asked once names are resolved, so `dataclass` may be aliased and `type` shadowed.
-    """
-
-    makers: tuple[str, ...] = ()
-    """Qualified names of what makes a class when it is called."""
-    least_arguments = 1
-    decorators: tuple[str, ...] = ()
-    form = ""
-    """The form of a class statement that it decorates."""
-
-    def makes(self, callee: Value, name: str, place: Place) -> bool:
-        return name in self.makers
-
-    def make(self, callee: Value, arguments: Arguments, place: Place) -> Value:
-        return UNKNOWN
-
-    def decorates(self, callee: Value, name: str) -> bool:
-        return name in self.decorators
-
-    def decorate(self, callee: Value, arguments: Arguments) -> Value:
-        """Mark the class, or wait for it if these are only the options."""
-        cls = arguments.positional[-1].get() if arguments.positional else None
-        if not isinstance(cls, PyClass):
-            return Partial(callee, arguments) if cls is None or isinstance(cls, str) else UNKNOWN
-        cls.decorations[type(self)] = Partial(callee, arguments)
-        if cls.statement:
-            cls.form = self.form
-        return cls
-
-    def shape(self, cls: PyClass, shape_of: ShapeOf) -> Shape | None:
-        """The kind and fields of a class, if it is of this family."""
-        return None
 
 
 def build_class(
@@ -124,12 +85,13 @@ def annotate(cls: PyClass, name: Value, declared: Lazy | None, default: Lazy | N
 def annotated(cls: PyClass) -> Iterator[tuple[FieldSpec, str]]:
     """Its own annotations, each with the qualified name of the outermost type."""
     scope = cls.body()
-    for name, (expr, place) in scope.annotations.items():
+    for name, annotation in scope.annotations.items():
+        expr, place = annotation
         if place.branch.is_live:
-            slot = FieldSpec(
-                name, cls, None if expr is None else spell(expr), default_of(cls, name)
+            field = FieldSpec(
+                name, cls, spell_if_given(expr), default_of(cls, name), annotation=annotation
             )
-            yield slot, outermost_type(expr, place)
+            yield field, outermost_type(expr, place)
 
 
 def outermost_type(expr: Expr | None, place: Place) -> str:
@@ -157,6 +119,26 @@ def specifier(cls: PyClass, name: str) -> Call | None:
     return expr if callee.rpartition(".")[2] in _SPECIFIERS else None
 
 
+def field_option(cls: PyClass, name: str, option: str, default: Value) -> Value:
+    """The value of a keyword in `name = field(...)`."""
+    call = specifier(cls, name)
+    for keyword in call.keywords if call else ():
+        if keyword.name == option:
+            return cls.body().at(name)[0].place.evaluate(keyword.value)
+    return default
+
+
+def with_field_options(field: FieldSpec, *, keyword_only: bool) -> FieldSpec:
+    """Apply the `init`, `kw_only` and `alias` that dataclasses and their kin share."""
+    cls, name = field.owner, field.name
+    alias = field_option(cls, name, "alias", field.alias)
+    return field._replace(
+        in_constructor=field_option(cls, name, "init", True) is not False,
+        keyword_only=field_option(cls, name, "kw_only", keyword_only) is True,
+        alias=alias if isinstance(alias, str) else None,
+    )
+
+
 def default_of(cls: PyClass, name: str) -> str | None:
     if call := specifier(cls, name):
         given = {keyword.name: keyword.value for keyword in call.keywords}
@@ -181,10 +163,30 @@ def inherited_shape(cls: PyClass, shape_of: ShapeOf, family: type[Matcher]) -> S
     return None
 
 
-def flags_in(options: Mapping[str, Lazy], **defaults: bool) -> frozenset[Flag]:
-    wanted: tuple[Flag, ...] = ("frozen", "slots")
-    return frozenset(
-        flag
-        for flag in wanted
-        if (options[flag].get() is True if flag in options else defaults.get(flag))
+def record_shape(
+    kind: Kind,
+    fields: Mapping[str, FieldSpec],
+    family: type[Matcher],
+    options: Mapping[str, Lazy],
+    **defaults: bool,
+) -> Shape:
+    """The shape that options such as `frozen=True` and `init=False` give."""
+
+    def holds(option: str, default: bool) -> bool | None:
+        return truth(options[option].get()) if option in options else default
+
+    flags: tuple[Flag, ...] = ("frozen", "order", "slots")
+    answers = {flag: holds(flag, defaults.get(flag, False)) for flag in flags}
+    has_init = holds("init", True)
+    return Shape(
+        kind,
+        fields,
+        frozenset(flag for flag in flags if answers[flag]),
+        family,
+        frozenset(flag for flag in flags if answers[flag] is None),
+        "none"
+        if has_init is False
+        else "exact"
+        if has_init and holds("kw_only", False) is not None
+        else "lenient",
     )

@@ -1,8 +1,9 @@
 """The calls that `factories` in the config names."""
 
-from extractor.languages.python.matchers.base import Matcher, build_class
+from extractor.languages.python.matchers.base import build_class
 from extractor.languages.python.resolving.attributes import attribute_chain
 from extractor.languages.python.resolving.constants import joined
+from extractor.languages.python.resolving.matching import Matcher
 from extractor.languages.python.resolving.objects import name_of
 from extractor.languages.python.resolving.scopes import Place, PyModule
 from extractor.languages.python.resolving.values import (

@@ -5,16 +5,18 @@ from collections.abc import Iterable, Mapping
 from extractor.languages.python.ledger import Call, Expr, Function
 from extractor.languages.python.matchers.base import (
     CLASS_VAR,
-    Matcher,
-    ShapeOf,
     annotate,
     annotated,
     build_class,
+    default_of,
+    field_option,
     field_rows,
-    flags_in,
     inherited_shape,
+    record_shape,
+    with_field_options,
 )
 from extractor.languages.python.resolving import ancestry
+from extractor.languages.python.resolving.matching import Matcher, ShapeOf
 from extractor.languages.python.resolving.objects import (
     Class,
     FieldSpec,
@@ -74,13 +76,34 @@ class Dataclass(Matcher):
         else:
             return inherited_shape(cls, shape_of, Dataclass)
         slots = _inherited_slots(cls, shape_of)
-        for slot, outermost in annotated(cls):
-            if outermost != "dataclasses.KW_ONLY":
-                # Where a subclass makes it a field again, it has kept its position.
-                slots[slot.name] = slot._replace(
-                    real=outermost not in (CLASS_VAR, "dataclasses.InitVar")
-                )
-        return Shape("dataclass", slots, flags_in(options), Dataclass)
+        keyword_only = "kw_only" in options and options["kw_only"].get() is True
+        for field, outermost in annotated(cls):
+            if outermost == "dataclasses.KW_ONLY":
+                keyword_only = True
+                continue
+            field = with_field_options(field, keyword_only=keyword_only)
+            # Where a subclass makes it a field again, it has kept its position.
+            slots[field.name] = field._replace(
+                real=outermost not in (CLASS_VAR, "dataclasses.InitVar"),
+                in_constructor=field.in_constructor and outermost != CLASS_VAR,
+                default=field.default or _inherited_default(cls, field.name),
+            )
+        shape = record_shape("dataclass", slots, Dataclass, options)
+        is_standard = mark and name_of(mark.callee) in ("dataclasses.dataclass", *self.makers)
+        # A library that acts like dataclasses has rules of its own, such as for defaults.
+        return (
+            shape
+            if is_standard or shape.constructor == "none"
+            else shape._replace(constructor="lenient")
+        )
+
+
+def _inherited_default(cls: PyClass, name: str) -> str | None:
+    """A bare annotation takes the class attribute of a base as its default."""
+    owner = None if cls.body().at(name) else ancestry.inherited(cls).get(name)
+    if not isinstance(owner, PyClass) or field_option(owner, name, "default_factory", None):
+        return None
+    return default_of(owner, name)
 
 
 def _inherited_slots(cls: PyClass, shape_of: ShapeOf) -> dict[str, FieldSpec]:

@@ -1,14 +1,9 @@
 """A class that descends from `Enum`, and `Enum("Colour", "RED GREEN")`."""
 
 from extractor.languages.python.ledger import Call, ClassStatement, Function
-from extractor.languages.python.matchers.base import (
-    Matcher,
-    ShapeOf,
-    build_class,
-    default_of,
-    field_rows,
-)
+from extractor.languages.python.matchers.base import build_class, default_of, field_rows
 from extractor.languages.python.resolving import ancestry
+from extractor.languages.python.resolving.matching import Matcher, ShapeOf
 from extractor.languages.python.resolving.modifiers import MODIFIERS_OF
 from extractor.languages.python.resolving.objects import (
     FieldSpec,
@@ -29,6 +24,7 @@ from extractor.languages.python.resolving.values import (
 
 _ENUM = ("enum.Enum",)
 _NESTED_CLASSES_ARE_MEMBERS_UNTIL = 12
+_PARTIALS_ARE_MEMBERS_UNTIL = 12
 
 
 class Enums(Matcher):
@@ -80,6 +76,8 @@ def _is_member(binding: Binding) -> bool:
     values = [place.evaluate(each) for each in wrappers]
     if names := {"enum.member", "enum.nonmember"}.intersection(map(name_of, values)):
         return "enum.member" in names
+    if "functools.partial" in map(name_of, values):
+        return place.interpreter.library.minor <= _PARTIALS_ARE_MEMBERS_UNTIL
     if isinstance(step, ClassStatement):
         return place.interpreter.library.minor <= _NESTED_CLASSES_ARE_MEMBERS_UNTIL
     return not any(map(_makes_descriptor, values)) and not isinstance(

@@ -3,8 +3,6 @@
 import keyword
 
 from extractor.languages.python.matchers.base import (
-    Matcher,
-    ShapeOf,
     annotate,
     annotated,
     build_class,
@@ -12,6 +10,7 @@ from extractor.languages.python.matchers.base import (
     named,
 )
 from extractor.languages.python.resolving import ancestry
+from extractor.languages.python.resolving.matching import Matcher, ShapeOf
 from extractor.languages.python.resolving.objects import PyClass, Shape
 from extractor.languages.python.resolving.scopes import Place
 from extractor.languages.python.resolving.values import Arguments, Value, as_seq
@@ -38,14 +37,16 @@ class NamedTuples(Matcher):
 
     def shape(self, cls: PyClass, shape_of: ShapeOf) -> Shape | None:
         if ancestry.NAMED_TUPLE in ancestry.lineage(cls).markers:
-            return Shape("namedtuple", {slot.name: slot for slot, _ in annotated(cls)})
+            return Shape(
+                "namedtuple", {slot.name: slot for slot, _ in annotated(cls)}, constructor="exact"
+            )
         for parent in () if cls.decorations else ancestry.bases(cls):
             if not isinstance(parent, PyClass):
                 # The table of the standard library does not have the order of their fields.
                 if any("_asdict" in each.members for each in parent.mro):
                     return Shape("namedtuple")
             elif shape_of(parent).kind == "namedtuple":
-                return shape_of(parent)
+                return shape_of(parent)._replace(constructor="none")
         return None
 
 

@@ -1,7 +1,8 @@
 """`types.new_class("Name", (Base,), {"metaclass": Meta}, lambda ns: ns.update({...}))`."""
 
 from extractor.languages.python.ledger import Call, Lambda
-from extractor.languages.python.matchers.base import Matcher, build_class
+from extractor.languages.python.matchers.base import build_class
+from extractor.languages.python.resolving.matching import Matcher
 from extractor.languages.python.resolving.objects import PyFunction
 from extractor.languages.python.resolving.scopes import Place
 from extractor.languages.python.resolving.values import (

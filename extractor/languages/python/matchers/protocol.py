@@ -1,7 +1,7 @@
 """`class Finder(Protocol)`. A subclass is a protocol only if it says so again."""
 
-from extractor.languages.python.matchers.base import Matcher, ShapeOf
 from extractor.languages.python.resolving import ancestry
+from extractor.languages.python.resolving.matching import Matcher, ShapeOf
 from extractor.languages.python.resolving.objects import PyClass, Shape, name_of
 
 

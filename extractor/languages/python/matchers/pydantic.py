@@ -1,17 +1,18 @@
 """A pydantic model, and `create_model("Name", field=(int, 0))`."""
 
-from extractor.languages.python.ledger import Call, Display, Operation
+from extractor.languages.python.ledger import Call, Display, Function, Operation
 from extractor.languages.python.matchers.base import (
     CLASS_VAR,
-    Matcher,
-    ShapeOf,
     annotate,
     annotated,
     build_class,
-    flags_in,
+    field_option,
     named,
+    record_shape,
 )
 from extractor.languages.python.resolving import ancestry
+from extractor.languages.python.resolving.matching import Matcher, ShapeOf
+from extractor.languages.python.resolving.methods import defined_in
 from extractor.languages.python.resolving.objects import FieldSpec, PyClass, Shape, name_of
 from extractor.languages.python.resolving.scopes import Place
 from extractor.languages.python.resolving.values import (
@@ -38,6 +39,8 @@ _MODELS = frozenset(
         "sqlmodel.SQLModel",
     ]
 )
+_LENIENT_MODELS = [name for name in _MODELS if not name.endswith(("BaseModel", "GenericModel"))]
+_RENAMING = ("alias_generator", "populate_by_name", "validate_by_name")
 
 
 class Pydantic(Matcher):
@@ -65,9 +68,40 @@ class Pydantic(Matcher):
         slots = _inherited_slots(cls, shape_of) | _own_slots(cls)
         parents = [shape_of(p) for p in ancestry.bases(cls) if isinstance(p, PyClass)]
         options = {"frozen": ready(any("frozen" in parent.flags for parent in parents))}
-        return Shape(
-            "class", slots, flags_in({**options, **_config(cls), **cls.keywords}), Pydantic
-        )
+        config = {**options, **_inherited_config(cls)}
+        shape = record_shape("class", slots, Pydantic, config)
+        if _accepts_other_input(cls, config, slots):
+            return shape._replace(constructor="lenient")
+        forbids = "extra" in config and config["extra"].get() == "forbid"
+        return shape._replace(constructor="exact" if forbids else "extra-keywords")
+
+
+def _inherited_config(cls: PyClass) -> dict[str, Lazy]:
+    config: dict[str, Lazy] = {}
+    for owner in reversed(ancestry.mro(cls)):
+        if isinstance(owner, PyClass):
+            config |= {**_config(owner), **owner.keywords}
+    return config
+
+
+def _accepts_other_input(
+    cls: PyClass, config: dict[str, Lazy], fields: dict[str, FieldSpec]
+) -> bool:
+    """Settings come from the environment, and aliases and validators may rename keywords."""
+    if ancestry.descends_from(cls, _LENIENT_MODELS) or not config.keys().isdisjoint(_RENAMING):
+        return True
+    for field in fields.values():
+        is_described = field.type and "Field(" in field.type
+        if is_described or field_option(field.owner, field.name, "validation_alias", None):
+            return True
+    owners = [each for each in ancestry.mro(cls) if isinstance(each, PyClass)]
+    functions = [function.node for owner in owners for function in defined_in(owner.body())]
+    decorators = [
+        spell(d) for node in functions if isinstance(node, Function) for d in node.decorators
+    ]
+    return any(owner.body().at("Config") for owner in owners) or any(
+        "model_validator" in text or "root_validator" in text for text in decorators
+    )
 
 
 def _inherited_slots(cls: PyClass, shape_of: ShapeOf) -> dict[str, FieldSpec]:
@@ -92,7 +126,10 @@ def _own_slots(cls: PyClass) -> dict[str, FieldSpec]:
     for slot, outermost in annotated(cls):
         is_shared = outermost == CLASS_VAR or (outermost == "typing.Final" and slot.default)
         if not is_shared and slot.name[:1] != "_" and slot.name != "model_config":
-            slots[slot.name] = slot
+            alias = field_option(cls, slot.name, "alias", None)
+            slots[slot.name] = slot._replace(
+                keyword_only=True, alias=alias if isinstance(alias, str) else None
+            )
     return slots
 
 

@@ -1,6 +1,6 @@
 """`with_metaclass(Meta, Base)` and `@add_metaclass(Meta)`, known by name: they are often copied."""
 
-from extractor.languages.python.matchers.base import Matcher
+from extractor.languages.python.resolving.matching import Matcher
 from extractor.languages.python.resolving.objects import PyClass, WithMetaclass
 from extractor.languages.python.resolving.scopes import Place
 from extractor.languages.python.resolving.values import UNKNOWN, Arguments, Partial, Seq, Value

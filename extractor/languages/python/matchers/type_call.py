@@ -2,8 +2,9 @@
 
 from msgspec.structs import replace
 
-from extractor.languages.python.matchers.base import Matcher, build_class
+from extractor.languages.python.matchers.base import build_class
 from extractor.languages.python.resolving.ancestry import descends_from
+from extractor.languages.python.resolving.matching import Matcher
 from extractor.languages.python.resolving.objects import name_of
 from extractor.languages.python.resolving.scopes import Place
 from extractor.languages.python.resolving.values import UNKNOWN, Arguments, Value, ready

@@ -1,8 +1,8 @@
 """`class Address(TypedDict)` and `TypedDict("Address", {...})`."""
 
+import re
+
 from extractor.languages.python.matchers.base import (
-    Matcher,
-    ShapeOf,
     annotate,
     annotated,
     build_class,
@@ -10,11 +10,13 @@ from extractor.languages.python.matchers.base import (
     named,
 )
 from extractor.languages.python.resolving import ancestry
+from extractor.languages.python.resolving.matching import Matcher, ShapeOf
 from extractor.languages.python.resolving.objects import FieldSpec, PyClass, Shape
 from extractor.languages.python.resolving.scopes import Place
 from extractor.languages.python.resolving.values import Arguments, Value
 
 _OPTIONS = ("total", "closed", "extra_items")
+_QUALIFIER = re.compile(r"(?:[\w.]*(?:Annotated|ReadOnly)\[)*(?:\w+\.)?(Not)?Required\[")
 
 
 class TypedDicts(Matcher):
@@ -24,6 +26,7 @@ class TypedDicts(Matcher):
         cls = build_class(
             arguments.value(0), "typeddict-call", place, named(place, ancestry.TYPED_DICT)
         )
+        cls.keywords = {key: arguments.named[key] for key in _OPTIONS if key in arguments.named}
         by_keyword = arguments.keywords(*_OPTIONS)
         for name, more in field_rows(arguments.value(1, default=by_keyword)):
             annotate(cls, name, more[0] if more else None)
@@ -36,4 +39,9 @@ class TypedDicts(Matcher):
         for parent in ancestry.bases(cls):
             if isinstance(parent, PyClass):
                 slots |= shape_of(parent).slots
-        return Shape("typeddict", slots | {slot.name: slot for slot, _ in annotated(cls)})
+        is_total = "total" not in cls.keywords or cls.keywords["total"].get() is not False
+        for field, _ in annotated(cls):
+            marked = _QUALIFIER.match(field.type or "")
+            required = not marked[1] if marked else is_total
+            slots[field.name] = field._replace(required=required, keyword_only=True, default=None)
+        return Shape("typeddict", slots, constructor="lenient")  # It takes what `dict` takes.

@@ -40,7 +40,7 @@ def setup_arguments(content: bytes) -> Table | None:
     except UnreadableError:
         return None
     script = SourceFile("setup.py", "", "python", "setup.py")
-    (module,) = Program(Sources([(script, ledger)], Config(), lambda _: None)).modules
+    (module,) = Program(Sources([(script, ledger)], Config(), lambda _: None), ()).modules
     calls = [
         binding.value.get()
         for binding in module.scope.log

@@ -1,17 +1,20 @@
-"""Bytes to ledger: decode, split into logical lines, spare libcst some, parse, walk once."""
+"""From bytes to a ledger: decode, split into logical lines, parse each, and walk them once."""
 
+from importlib.util import decode_source
+
+from extractor.languages.base import UnreadableError
 from extractor.languages.python.ledger import Ledger
-from extractor.languages.python.reading.decoding import decode
 from extractor.languages.python.reading.lines import scan
 from extractor.languages.python.reading.parsing import parse
-from extractor.languages.python.reading.sparing import Vocabulary, mark_functions, spare
 from extractor.languages.python.reading.statements import walk
 
 
 def read(data: bytes) -> Ledger:
-    source = scan(decode(data))
-    vocabulary = Vocabulary(source.lines)
-    mark_functions(source.lines, vocabulary)
-    spare(source.lines, vocabulary)
-    parsed_lines, unread = parse(source, vocabulary)
-    return walk(source.lines, parsed_lines, vocabulary, unread)
+    try:
+        text = decode_source(data)
+    except (SyntaxError, LookupError, UnicodeError) as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        remedy = "save it as UTF-8, or name its encoding in a coding line"
+        raise UnreadableError(f"cannot be decoded ({error}); {remedy}", line) from None
+    source = scan(text)
+    return walk(source.lines, *parse(source))

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, reduce
+from functools import reduce
 from typing import Any
 
 import libcst as cst
 
+from extractor.languages.base import UnreadableError
 from extractor.languages.python.ledger import (
     OPAQUE,
     Attribute,
@@ -20,16 +21,38 @@ from extractor.languages.python.ledger import (
     Lambda,
     Operation,
     Parameter,
+    UnreadStatement,
     Verbatim,
 )
+from extractor.languages.python.reading.lines import Line, scan
 from extractor.languages.python.reading.literals import integer, string, unescaped
-from extractor.languages.python.reading.strings import is_formatted
-from extractor.languages.python.spelling import spell
+from extractor.languages.python.reading.repairs import MAX_STATEMENT
+from extractor.languages.python.reading.shapes import TREES, shape_of, word_offsets
+from extractor.languages.python.reading.strings import (
+    Field,
+    formatted_parts,
+    is_formatted,
+    prefix_and_quote,
+)
 
 MAX_DEPTH = 100
 _HOLES = {f"_{number}": number for number in range(200)}
-_MAX_INNER_TEXT = 500
-_MAX_INNER_BRACKETS = 30
+_DOTTED_NAME = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)*", re.ASCII)
+# The child that an expression starts with.
+_LEFTMOST = {
+    "Attribute": "value",
+    "Subscript": "value",
+    "Call": "func",
+    "BinaryOperation": "left",
+    "BooleanOperation": "left",
+    "Comparison": "left",
+    "ConcatenatedString": "left",
+    "IfExp": "body",
+    "Await": "expression",
+    "Element": "value",
+    "ListComp": "elt",
+    "GeneratorExp": "elt",
+}
 _NAMED_CONSTANTS = {"None": Const(None), "True": Const(True), "False": Const(False)}
 _NONE = _NAMED_CONSTANTS["None"]
 _OPERATORS = dict(
@@ -56,22 +79,39 @@ def operator_of(node: cst.CSTNode) -> str:
     return _OPERATORS[type(node).__name__.removesuffix("Assign")]
 
 
+class Mentions:
+    """What is noted on the way, so that a function's expressions need no second walk."""
+
+    def __init__(self) -> None:
+        self.callees: list[str] = []
+        self.bound: list[str] = []
+        """The targets of `:=`."""
+        self.unread: list[UnreadStatement] = []
+
+
 class ParsedLine:
-    """The tree of a line's shape, with the words that fill it. With no `words` it is literal."""
+    """The tree of a line's shape, with the words that fill its holes."""
 
-    __slots__ = ("_strings", "_words", "reads_strings", "tree")
+    __slots__ = ("_line", "_mentions", "_offsets", "_strings", "_words", "tree")
 
-    def __init__(self, tree: Any, words: Sequence[str] = (), strings: Sequence[str] = ()) -> None:
-        self.tree, self._words, self._strings = tree, words, strings
-        self.reads_strings = True
-        """False where no value matters, which spares libcst the f-strings."""
+    def __init__(
+        self,
+        line: Line,
+        tree: Any,
+        words: Sequence[str],
+        strings: Sequence[str],
+        mentions: Mentions,
+    ) -> None:
+        self._line, self.tree, self._words, self._strings = line, tree, words, strings
+        self._mentions = mentions
+        self._offsets: list[int] | None = None
 
     def name(self, node: Any) -> str:
         text: str = node.value
         at = _HOLES.get(text)
-        if at is None and text[0] == "_" and text[1:].isdigit() and text.isascii():
-            at = int(text[1:])
-        return self._words[at] if at is not None and self._words else text
+        if at is None and (at := _hole_number(text)) is None:
+            return text
+        return self._words[at]
 
     def expression(self, node: Any, depth: int = 0) -> Expr:
         # Matching on the name of the type spares a slow check against each abstract class in turn.
@@ -89,7 +129,7 @@ class ParsedLine:
             case "SimpleString":
                 return self._string(node.value)
             case "Call":
-                return Call(read(node.func, depth), *self.arguments(node.args, depth))
+                return self._call(node, depth)
             case "Integer":
                 return integer(node.value)
             case "Tuple" | "List" | "Set":
@@ -111,7 +151,7 @@ class ParsedLine:
                     key = read(element.key, depth) if hasattr(element, "key") else "**"
                     items += (key, read(element.value, depth))
                 return Display("dict", tuple(items))
-            case "ConcatenatedString" | "FormattedString":
+            case "ConcatenatedString":
                 return self._joined_string(node, depth)
             case "IfExp":
                 operands = [read(part, depth) for part in (node.body, node.test, node.orelse)]
@@ -123,10 +163,10 @@ class ParsedLine:
                 pair = Display("tuple", (read(node.key, depth), read(node.value, depth)))
                 return Comprehension("dict", pair, tuple(self._clauses(node.for_in, depth)))
             case "Lambda":
-                declared, signature, _ = self.parameters(node.params, depth)
-                return Lambda(declared, signature, read(node.body, depth))
+                return Lambda(self.parameters(node.params, depth), read(node.body, depth))
             case "NamedExpr":
-                return Operation(":=", (read(node.target), read(node.value, depth)))
+                self._mentions.bound.append(name := self.name(node.target))
+                return Operation(":=", (name, read(node.value, depth)))
             case "Await":
                 return Operation("await", (read(node.expression, depth),))
             case "Yield":
@@ -138,6 +178,9 @@ class ParsedLine:
                 return Verbatim(node.value.lower())
             case "Ellipsis":
                 return Verbatim("...")
+            case "StarredDictComp":
+                clauses = tuple(self._clauses(node.for_in, depth))
+                return Comprehension("dict", Operation("*x", (read(node.value, depth),)), clauses)
         return OPAQUE
 
     def arguments(
@@ -152,50 +195,112 @@ class ParsedLine:
                 positional.append(Operation("*x", (value,)) if node.star else value)
         return tuple(positional), tuple(named)
 
-    def parameters(
-        self, node: cst.Parameters, depth: int = 0
-    ) -> tuple[tuple[Parameter, ...], str, dict[str, Expr]]:
-        """The parameters, their text in brackets, and their annotations by name."""
-        declared: list[Parameter] = []
-        words: list[str] = []
-        annotations: dict[str, Expr] = {}
-
-        def add(params: Sequence[cst.Param], kind: Any) -> None:
-            for param in params:
-                name = self.name(param.name)
-                word = name if kind == "keyword" else kind + name
-                if param.annotation:
-                    annotations[name] = self.annotation(param.annotation.annotation)
-                    word += f": {spell(annotations[name], 120)}"
-                default = self.expression(param.default, depth) if param.default else None
-                if default is not None:
-                    word += f"{' = ' if param.annotation else '='}{spell(default, 40)}"
-                declared.append(Parameter(name, kind, default))
-                words.append(word)
-
-        if node.posonly_params:
-            add(node.posonly_params, "")
-            words.append("/")
-        add(node.params, "")
-        if type(node.star_arg) is cst.Param:
-            add([node.star_arg], "*")
-        elif node.kwonly_params:
-            words.append("*")
-        if node.kwonly_params:
-            add(node.kwonly_params, "keyword")
-        if node.star_kwarg:
-            add([node.star_kwarg], "**")
-        return tuple(declared), f"({', '.join(words)})", annotations
+    def parameters(self, node: cst.Parameters, depth: int = 0) -> tuple[Parameter, ...]:
+        groups: list[tuple[Any, Sequence[cst.Param]]] = [
+            ("/", node.posonly_params),
+            ("", node.params),
+            ("*", [node.star_arg] if type(node.star_arg) is cst.Param else ()),
+            ("keyword", node.kwonly_params),
+            ("**", [node.star_kwarg] if node.star_kwarg else ()),
+        ]
+        return tuple(
+            [
+                Parameter(
+                    self.name(each.name),
+                    kind,
+                    self.expression(each.default, depth) if each.default else None,
+                    self.annotation(each.annotation.annotation) if each.annotation else None,
+                )
+                for kind, group in groups
+                for each in group
+            ]
+        )
 
     def annotation(self, node: cst.BaseExpression) -> Expr:
         """An annotation, with the types that stand in quotes taken out of them."""
-        return _unquoted(self.expression(node))
+        return self._unquoted(self.expression(node))
+
+    def _call(self, node: Any, depth: int) -> Call:
+        callee = self.expression(node.func, depth)
+        positional, named = self.arguments(node.args, depth) if node.args else ((), ())
+        if type(callee) is str:
+            if callee != "type" or len(positional) > 1 or Operation in map(type, positional):
+                self._mentions.callees.append(callee)
+        elif type(callee) is Attribute:
+            self._mentions.callees.append(f".{callee.name}")
+        elif type(callee) is Call and callee.callee == "type" and len(positional) == 3:
+            self._mentions.callees.append("type")
+        line = self._first_line(node.func) if self._line.breaks else self._line.number
+        return Call(callee, positional, named, line)
+
+    def _first_line(self, node: Any) -> int:
+        """The physical line on which an expression starts, found from its first word."""
+        brackets = 0
+        while True:
+            kind = type(node).__name__
+            brackets += len(getattr(node, "lpar", ())) + (kind in ("List", "ListComp"))
+            if kind in _LEFTMOST:
+                node = getattr(node, _LEFTMOST[kind])
+            elif getattr(node, "elements", None) and kind != "Dict":
+                node = node.elements[0]
+            else:
+                break
+        hole = _hole_number(node.value.strip('"')) if kind in ("Name", "SimpleString") else None
+        if hole is None:
+            return self._line.number
+        self._offsets = self._offsets or word_offsets(self._line)
+        offset, code = self._offsets[hole], self._line.code
+        for _ in range(brackets):
+            offset = max(code.rfind("(", 0, offset), code.rfind("[", 0, offset), 0)
+        return self._line.number_at(offset)
 
     def _string(self, text: str) -> Expr:
-        literal = self._strings[int(self._words[int(text[2:-1])])] if self._words else text
-        if not is_formatted(literal):
-            return string(literal)
-        return (self.reads_strings and _within_string(literal)) or OPAQUE
+        hole, line = int(text[2:-1]), self._line
+        literal = self._strings[int(self._words[hole])]
+        if literal[0] in "\"'" or not is_formatted(literal):
+            return string(literal, line.number)
+        number = line.number
+        if line.breaks:
+            self._offsets = self._offsets or word_offsets(line)
+            number = line.number_at(self._offsets[hole])
+        prefix, quote = prefix_and_quote(literal)
+        parts: list[Expr] = [
+            Const(part if "r" in prefix else unescaped(part, quote, number))
+            if isinstance(part, str)
+            else self._field(part, number + literal.count("\n", 0, part.offset))
+            for part in formatted_parts(literal)
+        ]
+        return _formatted(parts)
+
+    def _field(self, field: Field, number: int) -> Expr:
+        value = self._fragment(field.code, number)
+        if value is None:
+            reason = "a field of an f-string cannot be read; rewrite it"
+            self._mentions.unread.append(UnreadStatement(number, reason))
+            return OPAQUE
+        if field.rest or type(value) is Const:
+            inner = [self._field(each, number) for each in field.inner]
+            return Operation("{}", (value, Verbatim(field.rest), *inner))
+        return value
+
+    def _fragment(self, text: str, number: int) -> Expr | None:
+        """An expression that stands within a string, if it is one."""
+        if _DOTTED_NAME.fullmatch(text):
+            return _NAMED_CONSTANTS.get(text, text)
+        try:
+            source = scan(f"({text}\n)")
+        except UnreadableError:
+            return None
+        line = Line(number, source.lines[0].code)
+        if len(source.lines) > 1 or len(line.code) > MAX_STATEMENT or not text.strip():
+            return None
+        shape, words = shape_of(line, line.code, is_case=False)
+        match TREES.of([shape])[shape]:
+            case cst.SimpleStatementLine(body=[cst.Expr(value=node)]):
+                return ParsedLine(line, node, words, source.strings, self._mentions).expression(
+                    node
+                )
+        return None
 
     def _element(self, node: Any, depth: int) -> Expr:
         return self.expression(node.value if type(node) is cst.Element else node, depth)
@@ -235,60 +340,42 @@ class ParsedLine:
             node = node.inner_for_in
 
     def _joined_string(self, node: Any, depth: int) -> Expr:
-        pieces = []
+        pieces: list[Any] = []
         while type(node) is cst.ConcatenatedString:
             pieces.append(node.left)
             node = node.right
         parts: list[Expr] = []
         for piece in (*pieces, node):
-            if type(piece) is cst.FormattedString:
-                parts += [self._field(part, "r" in piece.prefix, depth) for part in piece.parts]
-            else:
-                part = self.expression(piece, depth)
-                parts += part.operands if isinstance(part, Operation) else (part,)
-        texts = [p.value for p in parts if isinstance(p, Const) and isinstance(p.value, str)]
-        return Const("".join(texts)) if len(texts) == len(parts) else Operation("f", tuple(parts))
+            part = self._string(piece.value)
+            parts += part.operands if isinstance(part, Operation) else (part,)
+        return _formatted(parts)
 
-    def _field(self, part: Any, raw: bool, depth: int) -> Expr:
-        if type(part) is cst.FormattedStringText:
-            text = part.value.replace("{{", "{").replace("}}", "}")
-            return Const(text if raw else unescaped(text))
-        is_plain = not (part.conversion or part.format_spec or part.equal)
-        return self.expression(part.expression, depth) if is_plain else OPAQUE
-
-
-def _unquoted(expr: Expr) -> Expr:
-    match expr:
-        case str():
-            return expr
-        case Const(value=str() as text):
-            if re.fullmatch(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)*", text):
-                return _NAMED_CONSTANTS.get(text, text)
-            inner = _within_string(" ".join(text.split()))
-            return _unquoted(inner) if inner else expr
-        case Operation(operator="[]", operands=(str() as owner, index)):
-            match owner.rpartition(".")[2], index:
-                case "Literal", _:
-                    return expr
-                case "Annotated", Display(items=(first, *notes)):
-                    return Operation("[]", (owner, Display("tuple", (_unquoted(first), *notes))))
-            return Operation("[]", (owner, _unquoted(index)))
-        case Operation(operator="|"):
-            return Operation("|", tuple(map(_unquoted, expr.operands)))
-        case Display(kind="tuple" | "list"):
-            return Display(expr.kind, tuple(map(_unquoted, expr.items)))
-    return expr
+    def _unquoted(self, expr: Expr) -> Expr:
+        match expr:
+            case str():
+                return expr
+            case Const(value=str() as text):
+                inner = self._fragment(text, self._line.number)
+                return expr if inner is None else self._unquoted(inner)
+            case Operation(operator="[]", operands=(str() as owner, index)):
+                match owner.rpartition(".")[2], index:
+                    case "Literal", _:
+                        return expr
+                    case "Annotated", Display(items=(first, *notes)):
+                        index = Display("tuple", (self._unquoted(first), *notes))
+                        return Operation("[]", (owner, index))
+                return Operation("[]", (owner, self._unquoted(index)))
+            case Operation(operator="|"):
+                return Operation("|", tuple([self._unquoted(each) for each in expr.operands]))
+            case Display(kind="tuple" | "list"):
+                return Display(expr.kind, tuple([self._unquoted(each) for each in expr.items]))
+        return expr
 
 
-@lru_cache(maxsize=2000)
-def _within_string(text: str) -> Expr | None:
-    """An f-string or a quoted type, unless it is too large to be a name or a type."""
-    if len(text) > _MAX_INNER_TEXT or sum(map(text.count, "([{")) > _MAX_INNER_BRACKETS:
-        return None
-    try:
-        tree = cst.parse_expression(text)
-    except (KeyboardInterrupt, SystemExit):
-        raise
-    except BaseException:  # A panic in its Rust core is no Exception.
-        return None
-    return ParsedLine(tree).expression(tree)
+def _hole_number(word: str) -> int | None:
+    return int(word[1:]) if word[:1] == "_" and word[1:].isdigit() and word.isascii() else None
+
+
+def _formatted(parts: list[Expr]) -> Expr:
+    texts = [p.value for p in parts if type(p) is Const and type(p.value) is str]
+    return Const("".join(texts)) if len(texts) == len(parts) else Operation("f", tuple(parts))

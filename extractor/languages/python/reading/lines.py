@@ -6,8 +6,10 @@ and nesting come from here: libcst gives positions only at several times the pri
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, count
+from operator import itemgetter
 
 from msgspec import Struct
 
@@ -34,12 +36,13 @@ class Line(Struct, eq=False, gc=False):
     keyword: str = ""
     """Its first word, past `async`."""
     block: list["Line"] = []
-    whole: bool = False
-    """On a `def`: its body belongs in the ledger."""
-    declares: bool = False
-    """On a `def`: its body seems to make a class."""
-    reaches_out: bool = False
-    """On a `def`: its body may bind names in a module."""
+    breaks: list[tuple[int, int]] | None = None
+    """If it spans several lines: where each later one starts in `code`, with its number."""
+
+    def number_at(self, offset: int) -> int:
+        """The number of the physical line that holds this character of `code`."""
+        before = bisect_right(self.breaks or (), offset, key=itemgetter(0))
+        return self.breaks[before - 1][1] if self.breaks and before else self.number
 
 
 class Source(Struct):
@@ -48,6 +51,8 @@ class Source(Struct):
 
 
 def scan(text: str) -> Source:
+    if "\0" in text:
+        raise UnreadableError("binary (it has NUL bytes); exclude it, or save it as UTF-8")
     try:
         code, strings = blank(text)
         if not code.isascii():
@@ -93,24 +98,30 @@ def in_order(lines: list[Line]) -> list[Line]:
 def _logical_lines(code: str) -> Iterator[tuple[int, Line]]:
     """Each line with the width of its indentation."""
     number, first, width, depth = 0, 1, 0, 0
-    parts: list[str] = []
+    parts: list[tuple[str, int]] = []
     for physical, brackets in zip(code.split("\n"), _brackets_by_line(code), strict=True):
         number += 1
+        if not physical:
+            continue
+        is_continued = HIDDEN_NEWLINE in physical
         if stripped := physical.strip(_BLANKS):
+            start = number
+            if is_continued:
+                start += physical.count(HIDDEN_NEWLINE, 0, physical.index(stripped[0]))
             if not depth:
-                first, width = number, len(physical) - len(physical.lstrip(" "))
+                first, width = start, len(physical) - len(physical.lstrip(" "))
                 if physical[width] in _BLANKS:
-                    margin = physical[: len(physical) - len(physical.lstrip(_BLANKS))]
-                    first, width = number + margin.count(HIDDEN_NEWLINE), _width(margin)
+                    width = _width(physical[: len(physical) - len(physical.lstrip(_BLANKS))])
             if brackets and (depth := depth + 2 * brackets.count(b"(") - len(brackets)) < 0:
                 raise syntax_error("a closing bracket has no opening one", number)
-            if depth or parts:
-                parts.append(stripped)
+            if is_continued:
+                parts += zip(stripped.split(HIDDEN_NEWLINE), count(start))
+            elif depth or parts:
+                parts.append((stripped, start))
             if not depth:
-                if parts:
-                    stripped, parts = " ".join(parts), []
-                yield width, _line(first, stripped.replace(HIDDEN_NEWLINE, " "))
-        if HIDDEN_NEWLINE in physical:
+                yield width, _joined(parts) if parts else _line(first, stripped)
+                parts = []
+        if is_continued:
             number += physical.count(HIDDEN_NEWLINE)
     if parts:
         raise syntax_error("a bracket is never closed", first)
@@ -119,6 +130,16 @@ def _logical_lines(code: str) -> Iterator[tuple[int, Line]]:
 def _brackets_by_line(code: str) -> list[bytes]:
     """Its brackets alone, all round, less the innermost pairs."""
     return code.encode().translate(_ROUND, _NO_BRACKETS).replace(b"()", b"").split(b"\n")
+
+
+def _joined(parts: list[tuple[str, int]]) -> Line:
+    """One line of several physical ones, each given with its number."""
+    texts, numbers = zip(*parts, strict=True)
+    line = _line(numbers[0], " ".join(texts))
+    line.breaks = list(
+        zip(accumulate([len(text) + 1 for text in texts]), numbers[1:], strict=False)
+    )
+    return line
 
 
 def _line(number: int, code: str) -> Line:

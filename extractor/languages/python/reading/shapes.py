@@ -63,7 +63,13 @@ def _split(code: str, plain: bool) -> tuple[str, list[str]]:
     return _HOLE.join(parts[::2]), parts[1::2]
 
 
-class Trees:
+def word_offsets(line: Line) -> list[int]:
+    """Where each word of its shape starts in its code."""
+    pattern = _WORD if line.keyword in _NEEDS_PLAIN_NAMES else _DOTTED_WORD
+    return [word.start() for word in pattern.finditer(line.code)]
+
+
+class _Trees:
     """The tree of each shape seen so far; None for one that libcst rejects."""
 
     def __init__(self) -> None:
@@ -81,6 +87,9 @@ class Trees:
             trees = _parsed(batch) or [next(iter(_parsed([text])), None) for text in batch]
             known.update(zip(batch, trees, strict=True))
         return known
+
+
+TREES = _Trees()
 
 
 def _parsed(texts: list[str]) -> list[Any]:

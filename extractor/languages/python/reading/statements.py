@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import libcst as cst
+from msgspec import Raw, msgpack
 
+from extractor.languages.python.deprecation import deprecation_note
 from extractor.languages.python.docstrings import cleaned, summary
 from extractor.languages.python.ledger import (
     OPAQUE,
     UNBROKEN,
     Arm,
     Assign,
+    Body,
     Call,
     ClassStatement,
     Const,
@@ -22,19 +25,19 @@ from extractor.languages.python.ledger import (
     Function,
     If,
     Import,
+    InstanceAttribute,
     Ledger,
     Loop,
     Names,
     Operation,
     Step,
     Try,
-    UnreadStatement,
+    TypeParameter,
+    flattened,
 )
-from extractor.languages.python.reading.expressions import ParsedLine, operator_of
-from extractor.languages.python.reading.lines import Line, statements, syntax_error
-from extractor.languages.python.reading.references import References, instance_attributes
-from extractor.languages.python.reading.sparing import Vocabulary
-from extractor.languages.python.spelling import spell
+from extractor.languages.python.reading import functions
+from extractor.languages.python.reading.expressions import Mentions, ParsedLine, operator_of
+from extractor.languages.python.reading.lines import Line, in_order, statements, syntax_error
 
 _CLAUSE_ORDER = re.compile(
     r"(@ )*(def|class)|if( elif)*( else)?|(for|while)( else)?"
@@ -43,18 +46,29 @@ _CLAUSE_ORDER = re.compile(
 _NEVER_ALONE = frozenset(["@", "elif", "else", "except", "finally", "try"])
 
 
-def walk(
-    lines: list[Line],
-    parsed_lines: Mapping[Line, ParsedLine],
-    vocabulary: Vocabulary,
-    unread: Sequence[UnreadStatement],
-) -> Ledger:
-    walker = _Walker(parsed_lines, vocabulary)
+_BINDS_GLOBALS = re.compile(r"global(?:s\(|\s)|modules\[")
+_DYNAMIC_NAMES = re.compile(
+    r"globals\(|sys\.modules\[__name__|^(?:locals|vars|exec)\(|__path__ ?=|declare_namespace",
+    re.MULTILINE,
+)
+_YIELD = re.compile(r"\byield\b")
+_NEEDS_NO_INSTANCE = re.compile("classmethod|staticmethod")
+
+
+def walk(lines: list[Line], parsed_lines: Mapping[Line, ParsedLine], mentions: Mentions) -> Ledger:
+    walker = _Walker(parsed_lines, mentions)
     doc, body = _docstring(walker.block(lines))
-    references = walker.references.of_block(body)
-    imports = tuple(walker.function_imports)
-    changed = tuple(sorted(vocabulary.changed & vocabulary.shared))
-    return Ledger(body, summary(doc), cleaned(doc), references, imports, tuple(unread), changed)
+    changed = tuple(sorted(walker.changed & functions.local_names(flattened(body))))
+    return Ledger(
+        body,
+        summary(doc),
+        cleaned(doc),
+        changed,
+        tuple(sorted(walker.global_names)),
+        _DYNAMIC_NAMES.search("\n".join([line.code for line in parsed_lines])) is not None,
+        tuple(mentions.unread),
+        tuple(walker.bodies),
+    )
 
 
 def _docstring(steps: tuple[Step, ...]) -> tuple[str, tuple[Step, ...]]:
@@ -74,20 +88,31 @@ def _check_order(statement: list[Line]) -> None:
         raise syntax_error("a clause or decorator is out of place", statement[-1].number)
 
 
+class _Enclosing(NamedTuple):
+    """A class or function that the walk is in."""
+
+    is_class: bool
+    own: str | None
+    """The name of a method's first parameter."""
+    attributes: list[InstanceAttribute]
+    """What the functions within a method assign to that."""
+
+
 class _Walker:
-    def __init__(self, parsed_lines: Mapping[Line, ParsedLine], vocabulary: Vocabulary) -> None:
-        self._parsed_lines = parsed_lines
-        self._function_depth = 0
-        self._keeps_values = True
-        self.references = References(vocabulary)
-        self.function_imports: list[Import] = []
+    def __init__(self, parsed_lines: Mapping[Line, ParsedLine], mentions: Mentions) -> None:
+        self.bodies: list[Body] = []
+        self.changed: set[str] = set()
+        self._parsed_lines, self._mentions = parsed_lines, mentions
+        self.global_names: set[str] = set()
+        self._imports: list[Import] = []
+        self._class_count = 0
+        self._enclosing: list[_Enclosing] = []
 
     def block(self, lines: list[Line]) -> tuple[Step, ...]:
         steps: list[Step] = []
         for statement in statements(lines):
             parsed = self._parsed_lines[statement[0]]
             if len(statement) == 1 and type(parsed.tree) is cst.SimpleStatementLine:
-                parsed.reads_strings = self._keeps_values
                 for small in parsed.tree.body:
                     steps += self._small(small, parsed, statement[0].number)
             else:
@@ -173,6 +198,9 @@ class _Walker:
         node = parsed.tree.cases[0]
         names = map(parsed.name, _captures(node.pattern))
         steps: list[Step] = [Assign(at, (name,), OPAQUE) for name in names if name != "_"]
+        steps += [
+            ExpressionStatement(at, parsed.expression(each)) for each in _compared(node.pattern)
+        ]
         if node.guard:
             steps.append(ExpressionStatement(at, parsed.expression(node.guard)))
         return Arm(at, Operation("case", (OPAQUE,)), (*steps, *self._body(line, node)))
@@ -191,8 +219,7 @@ class _Walker:
                 return [*cause, Exit(at, "raise", node.exc and read(node.exc))]
             case "Import" | "ImportFrom" | "LazyImport" | "LazyImportFrom":
                 imports = _imports(node, parsed, at)
-                if self._function_depth:
-                    self.function_imports += imports
+                self._imports += imports
                 return imports
             case "AnnAssign":
                 declared = parsed.annotation(node.annotation.annotation)
@@ -213,7 +240,13 @@ class _Walker:
                 plain = tuple([name for name in names if isinstance(name, str) and "." not in name])
                 return [ExpressionStatement(at, gone), Names(at, "del", plain)]
             case "Global":
-                return [Names(at, "global", tuple([parsed.name(item.name) for item in node.names]))]
+                shared = tuple([parsed.name(item.name) for item in node.names])
+                self.global_names.update(shared)
+                return [Names(at, "global", shared)]
+            case "Nonlocal":
+                return [
+                    Names(at, "nonlocal", tuple([parsed.name(item.name) for item in node.names]))
+                ]
             case "Assert":
                 return [
                     ExpressionStatement(at, read(part)) for part in (node.test, node.msg) if part
@@ -224,51 +257,91 @@ class _Walker:
         return ()
 
     def _function(self, line: Line, decorators: tuple[Expr, ...]) -> Function:
-        parsed = self._parsed_lines[line]
+        parsed, mentions = self._parsed_lines[line], self._mentions
         node = parsed.tree
-        declared, signature, annotations = parsed.parameters(node.params)
-        generic = _type_parameters(parsed) if node.type_parameters else ()
-        if generic:
-            signature = f"[{', '.join(generic)}]{signature}"
+        parameters = parsed.parameters(node.params)
         returns = parsed.annotation(node.returns.annotation) if node.returns else None
-        if returns is not None:
-            signature += f" -> {spell(returns, 120)}"
-        known_imports, kept_values = len(self.function_imports), self._keeps_values
-        # The function around an inner one still needs its body.
-        keeps_body = line.whole or self._function_depth > 0
-        self._keeps_values = kept_values and keeps_body
-        self._function_depth += 1
+        names = [parameter.name for parameter in parameters]
+        around = self._enclosing[-1] if self._enclosing else None
+        is_closure = around is not None and not around.is_class
+        if around and is_closure and around.own not in names:
+            scope = around
+        else:
+            scope = _Enclosing(False, names[0] if names else None, [])
+        callees, imports, classes = len(mentions.callees), len(self._imports), self._class_count
+        bound_outside, mentions.bound = mentions.bound, []
+
+        self._enclosing.append(scope)
         doc, body = _docstring(self._body(line, node))
-        self._function_depth -= 1
-        self._keeps_values = kept_values
+        self._enclosing.pop()
+
+        steps = flattened(body)
+        local = functions.local_names(steps).union(names, mentions.bound)
+        mentions.bound = bound_outside
+        self.changed.update(
+            [name for name in functions.changed_containers(steps) if name not in local]
+        )
+        attributes = (
+            list(functions.assigned_attributes(scope.own, parameters, steps, local))
+            if scope.own
+            else []
+        )
+        if scope is around:
+            around.attributes.extend(
+                [InstanceAttribute(a.line, a.name, None, (OPAQUE,)) for a in attributes]
+            )
+            attributes = []
+        else:
+            attributes += scope.attributes
+        lines = in_order([line])
+        code = "\n".join([each.code for each in lines])
+        self.bodies.append(
+            Body(
+                Raw(msgpack.encode(body)),
+                len(lines),
+                tuple(sorted(local)),
+                tuple(dict.fromkeys(mentions.callees[callees:])),
+                tuple(self._imports[imports:]),
+                bool(around and around.is_class) and not _NEEDS_NO_INSTANCE.search(str(decorators)),
+                functions.returns_an_object(steps),
+                self._class_count > classes,
+                _BINDS_GLOBALS.search(code) is not None,
+                not all(each.is_class for each in self._enclosing),
+            )
+        )
         return Function(
             line.number,
             parsed.name(node.name),
-            signature,
+            len(self.bodies) - 1,
+            parameters,
+            returns,
             summary(doc) if doc else "",
-            self.references.of_function(line.number, declared, annotations, returns, body, generic),
             decorators,
-            instance_attributes(declared, annotations, body) if body else (),
-            tuple(self.function_imports[known_imports:]),
+            tuple(attributes),
             node.asynchronous is not None,
-            declared if keeps_body else (),
-            body if keeps_body else None,
-            line.declares,
-            line.reaches_out,
+            _type_parameters(parsed) if node.type_parameters else (),
+            functions.only_raises_not_implemented(body),
+            functions.opening_warning(body),
+            deprecation_note(doc) if doc else None,
+            "setattr" in code or "__dict__" in code or "vars(" in code,
+            bool(names) and functions.always_returns(names[0], steps),
+            node.asynchronous is not None and _YIELD.search(code) is not None,
         )
 
     def _class(self, line: Line, decorators: tuple[Expr, ...]) -> ClassStatement:
         parsed = self._parsed_lines[line]
         node = parsed.tree
         bases, keywords = parsed.arguments([*node.bases, *node.keywords])
+        self._class_count += 1
+        self._enclosing.append(_Enclosing(True, None, []))
         doc, body = _docstring(self._body(line, node))
+        self._enclosing.pop()
         return ClassStatement(
             line.number,
             parsed.name(node.name),
             bases,
             body,
-            summary(doc),
-            self.references.of_block(body, in_class=True),
+            cleaned(doc) if doc else "",
             decorators,
             keywords,
             _type_parameters(parsed) if node.type_parameters else (),
@@ -297,26 +370,44 @@ def _imports(node: Any, parsed: ParsedLine, at: int) -> list[Import]:
     return [Import(at, module, text(each.name), alias(each)) for each in node.names]
 
 
-def _captures(pattern: Any) -> Iterator[cst.Name]:
-    if type(pattern) in (cst.MatchAs, cst.MatchStar) and pattern.name:
-        yield pattern.name
-    if getattr(pattern, "rest", None):
-        yield pattern.rest
+def _subpatterns(pattern: Any) -> Iterator[Any]:
+    """The pattern, and each one within it."""
+    yield pattern
     for field in ("pattern", "value", "patterns", "elements", "kwds"):
         inner = getattr(pattern, field, None)
         for part in inner if isinstance(inner, (list, tuple)) else [inner]:
             if type(part).__name__.startswith("Match"):
-                yield from _captures(part)
+                yield from _subpatterns(part)
 
 
-def _type_parameters(parsed: ParsedLine) -> tuple[str, ...]:
-    texts = []
+def _captures(pattern: Any) -> Iterator[cst.Name]:
+    for each in _subpatterns(pattern):
+        if type(each) in (cst.MatchAs, cst.MatchStar) and each.name:
+            yield each.name
+        if getattr(each, "rest", None):
+            yield each.rest
+
+
+def _compared(pattern: Any) -> Iterator[cst.BaseExpression]:
+    """The classes and values that a pattern names."""
+    for each in _subpatterns(pattern):
+        if type(each) is cst.MatchClass:
+            yield each.cls
+        elif type(each) is cst.MatchValue:
+            yield each.value
+
+
+def _type_parameters(parsed: ParsedLine) -> tuple[TypeParameter, ...]:
+    found = []
     for each in parsed.tree.type_parameters.params:
         stars = {cst.TypeVarTuple: "*", cst.ParamSpec: "**"}.get(type(each.param), "")
         bound = getattr(each.param, "bound", None)
-        texts.append(
-            f"{stars}{parsed.name(each.param.name)}"
-            + (f": {spell(parsed.annotation(bound))}" if bound else "")
-            + (f" = {spell(parsed.annotation(each.default))}" if each.default else "")
+        default = parsed.annotation(each.default) if each.default else None
+        if default is not None and each.star:
+            default = Operation("*x", (default,))
+        found.append(
+            TypeParameter(
+                parsed.name(each.param.name), stars, bound and parsed.annotation(bound), default
+            )
         )
-    return tuple(texts)
+    return tuple(found)

@@ -7,6 +7,7 @@ after a backslash, becomes HIDDEN_NEWLINE, so lines can still be counted.
 """
 
 import re
+from typing import NamedTuple
 
 from extractor.languages.base import UnreadableError
 
@@ -26,6 +27,7 @@ _PLAIN_REST = {
 }
 _IN_TEXT = re.compile(r"""[\\{}"'\n]""")
 _IN_FIELD = re.compile(r"""#[^\n]*|["'()\[\]{}:]""")
+_CONVERSION = re.compile(r"(?:=\s*(?:![rsa]\s*)?|![rsa]\s*)\Z")
 
 
 class _Unterminated(Exception):
@@ -62,6 +64,42 @@ def blank(text: str) -> tuple[str, list[str]]:
     return "".join(pieces).replace("\\\n", HIDDEN_NEWLINE), strings
 
 
+class Field(NamedTuple):
+    """A `{field}` of an f-string."""
+
+    code: str
+    rest: str
+    """Its `=`, conversion and format, as written."""
+    inner: list["Field"]
+    """The fields within its format."""
+    offset: int
+
+
+def prefix_and_quote(string: str) -> tuple[str, str]:
+    start = string.index(string[-1])
+    return string[:start].lower(), _quote_at(string, start)
+
+
+def formatted_parts(string: str) -> list[str | Field]:
+    """The text, still escaped, and the fields of an f-string."""
+    prefix, quote = prefix_and_quote(string)
+    position = len(prefix) + len(quote)
+    spans: list[tuple[Field, int]] = []
+    _text_end(string, position, quote, "r" in prefix, 0, in_spec=False, fields=spans)
+    parts: list[str | Field] = []
+    for field, end in spans:
+        parts += (string[position : field.offset - 1], field)
+        position = end
+    parts.append(string[position : -len(quote)])
+    return [
+        p.replace("{{", "{").replace("}}", "}") if isinstance(p, str) else p for p in parts if p
+    ]
+
+
+def _quote_at(text: str, start: int) -> str:
+    return text[start] * 3 if text.startswith(text[start] * 3, start) else text[start]
+
+
 def is_formatted(string: str) -> bool:
     return string.lstrip("rR")[0] in "fFtT"
 
@@ -74,7 +112,7 @@ def _prefix(text: str, quote_at: int) -> str:
 
 
 def _string_end(text: str, start: int, prefix: str, nesting: int) -> int:
-    quote = text[start] * 3 if text.startswith(text[start] * 3, start) else text[start]
+    quote = _quote_at(text, start)
     if "f" in prefix or "t" in prefix:
         return _text_end(text, start + len(quote), quote, "r" in prefix, nesting, in_spec=False)
     if rest := _PLAIN_REST[quote].match(text, start + len(quote)):
@@ -82,8 +120,20 @@ def _string_end(text: str, start: int, prefix: str, nesting: int) -> int:
     raise _Unterminated
 
 
-def _text_end(text: str, at: int, quote: str, raw: bool, nesting: int, *, in_spec: bool) -> int:
-    """The end of an f-string, or of the format spec of one of its fields."""
+def _text_end(
+    text: str,
+    at: int,
+    quote: str,
+    raw: bool,
+    nesting: int,
+    *,
+    in_spec: bool,
+    fields: list[tuple[Field, int]] | None = None,
+) -> int:
+    """The end of an f-string, or of the format spec of one of its fields.
+
+    Each field that is passed is added to `fields`, with its end.
+    """
     while found := _IN_TEXT.search(text, at):
         mark, at = found[0], found.end()
         if mark == "\\":
@@ -95,7 +145,15 @@ def _text_end(text: str, at: int, quote: str, raw: bool, nesting: int, *, in_spe
             if not in_spec and text.startswith("{", at):
                 at += 1
             else:
-                at = _field_end(text, at, quote, raw, nesting + 1)
+                start, inner = at, None if fields is None else list[tuple[Field, int]]()
+                code_end = _code_end(text, at, nesting + 1)
+                at = code_end + 1
+                if text[code_end] == ":":
+                    at = _text_end(text, at, quote, raw, nesting + 1, in_spec=True, fields=inner)
+                if fields is not None:
+                    code = _CONVERSION.sub("", text[start:code_end])
+                    rest = text[start + len(code) : at - 1]
+                    fields.append((Field(code, rest, [each for each, _ in inner or ()], start), at))
         elif mark == "}" and in_spec:
             return at
         elif text.startswith(quote, at - 1):
@@ -107,8 +165,8 @@ def _text_end(text: str, at: int, quote: str, raw: bool, nesting: int, *, in_spe
     raise _Unterminated
 
 
-def _field_end(text: str, at: int, quote: str, raw: bool, nesting: int) -> int:
-    """The end of a `{field}`, which may hold any code, quotes of the same kind included."""
+def _code_end(text: str, at: int, nesting: int) -> int:
+    """The `}` or `:` after a field's code, which may hold quotes of the same kind."""
     if nesting > MAX_FORMAT_NESTING:
         raise _TooDeep
     depth = 0
@@ -120,8 +178,8 @@ def _field_end(text: str, at: int, quote: str, raw: bool, nesting: int) -> int:
             depth += 1
         elif mark in (")", "]", "}"):
             if not depth:
-                return at
+                return at - 1
             depth -= 1
         elif mark == ":" and not depth:
-            return _text_end(text, at, quote, raw, nesting, in_spec=True)
+            return at - 1
     raise _Unterminated

@@ -1,7 +1,6 @@
 """Signs that a line is not Python.
 
-They send a line to libcst that would be spared, and tell a syntax error from a valid statement
-that libcst rejects. They never reject a line that libcst accepts.
+They tell a syntax error from a valid statement that libcst rejects.
 """
 
 import keyword
@@ -32,13 +31,5 @@ _NEEDS_COLON = frozenset(
 
 
 def looks_wrong(code: str, first_word: str) -> bool:
-    return ends_wrong(code, first_word) or has_odd_characters(code)
-
-
-def ends_wrong(code: str, first_word: str) -> bool:
-    return code[-1] in _NEVER_LAST or (first_word in _NEEDS_COLON and ":" not in code)
-
-
-def has_odd_characters(code: str) -> bool:
-    """`code` may be several lines."""
-    return bool(_STRAY.search(code) or _SPACED_OPERANDS.search(code))
+    ends_wrong = code[-1] in _NEVER_LAST or (first_word in _NEEDS_COLON and ":" not in code)
+    return ends_wrong or bool(_STRAY.search(code) or _SPACED_OPERANDS.search(code))

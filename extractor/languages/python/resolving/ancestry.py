@@ -25,7 +25,7 @@ from extractor.languages.python.resolving.values import (
     as_seq,
     outcomes,
 )
-from extractor.languages.python.spelling import spell
+from extractor.languages.python.spelling import spell_briefly
 
 GENERIC, PROTOCOL = "typing.Generic", "typing.Protocol"
 NAMED_TUPLE, TYPED_DICT = "typing.NamedTuple", "typing.TypedDict"
@@ -219,4 +219,4 @@ def _is_typing_alias(value: Value) -> bool:
 
 
 def _quoted(words: str, item: Lazy) -> str:
-    return f"{words} `{spell(item.expr, 60)}`" if item.expr is not None else words
+    return f"{words} `{spell_briefly(item.expr, 60)}`" if item.expr is not None else words

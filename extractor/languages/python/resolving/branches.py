@@ -51,6 +51,8 @@ def _merge(paths: Sequence[dict[str, Choices]], place: Place) -> None:
             binders[key] = binders.get(key, 0) + 1
     for key, bindings in merged.items():
         before = scope.at(key) if binders[key] < len(paths) else ()
+        if binders[key] < len(paths) and not before:
+            scope.possibly_unbound.add(key)
         ordered = [*bindings, *before] if key in paths[0] else [*before, *bindings]
         scope.write(key, tuple(dict.fromkeys(ordered))[: MAX_OPTIONS + 1])
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import partial
 
-from extractor.languages.python.ledger import Exit, Function, Lambda, Operation, Parameter
-from extractor.languages.python.matchers import decorator_for, maker_for
+from extractor.languages.python.ledger import Function, Lambda, Parameter
 from extractor.languages.python.resolving.builtins import call_builtin, call_method
+from extractor.languages.python.resolving.matching import decorator_for, maker_for
 from extractor.languages.python.resolving.objects import PyClass, PyFunction, name_of
 from extractor.languages.python.resolving.scopes import END, Binding, Budget, Place, Scope
 from extractor.languages.python.resolving.values import (
@@ -14,7 +14,6 @@ from extractor.languages.python.resolving.values import (
     Bound,
     Either,
     Lazy,
-    Map,
     Option,
     Outside,
     Partial,
@@ -54,7 +53,7 @@ def call(callee: Value, arguments: Arguments, place: Place) -> Value:
     if maker := maker_for(callee, count, place):
         place.current_budget().renew_calls()
         return maker.make(callee, arguments, place)
-    if decorator := decorator_for(callee):
+    if decorator := decorator_for(callee, place):
         return decorator.decorate(callee, arguments)
     if isinstance(callee, PyFunction):
         return _result(callee, arguments, place)
@@ -66,7 +65,10 @@ def call(callee: Value, arguments: Arguments, place: Place) -> Value:
 
 
 def _result(function: PyFunction, arguments: Arguments, place: Place) -> Value:
-    if function.sorts & {"async", "property"} or _only_looks_like_a_factory(function):
+    if function.sorts & {"async", "property"}:
+        return UNKNOWN
+    # One that only looks like a factory may be long, so it is not run at each call.
+    if function.declares and place.interpreter.product(function) == "nothing":
         return UNKNOWN
     if not (scope := run(function, arguments, place)):
         return UNKNOWN
@@ -88,23 +90,6 @@ def new_classes(scope: Scope | None) -> list[PyClass]:
     ]
 
 
-def needs_its_arguments(function: PyFunction) -> bool:
-    """Whether its result depends on them: it is a class method, or it reads a cache."""
-    match function.node.body:
-        case (*_, Exit(value=Operation(operator="[]"))):
-            return True
-    return "class" in function.sorts
-
-
-def _only_looks_like_a_factory(function: PyFunction) -> bool:
-    """Such a function may be long, so it is tried once, and not at each call."""
-    if not getattr(function.node, "declares", False) or needs_its_arguments(function):
-        return False
-    scope = run_with_unknown_arguments(function)
-    results = [value for each in (scope.results if scope else ()) for value in outcomes(each.value)]
-    return not any(isinstance(value, (PyClass, PyFunction, Partial, Seq, Map)) for value in results)
-
-
 def run_with_unknown_arguments(function: PyFunction) -> Scope | None:
     """The scope of a `def` for unknown arguments, which stands for any call."""
     memo = function.place.interpreter.runs_with_unknown_arguments
@@ -117,7 +102,7 @@ def run_with_unknown_arguments(function: PyFunction) -> Scope | None:
 def run(function: PyFunction, arguments: Arguments, caller: Place | None) -> Scope | None:
     """The function's scope after its body."""
     node, home = function.node, function.place
-    if node.body is None:
+    if (steps := function.steps) is None and not isinstance(node, Lambda):
         return None
     chain = caller.callers() if caller else []
     if len(chain) > MAX_CALL_DEPTH or (caller and not caller.current_budget().affords_call()):
@@ -135,7 +120,7 @@ def run(function: PyFunction, arguments: Arguments, caller: Place | None) -> Sco
     start = Place(scope, scope.clock, home.line, budget=start.budget)
     if isinstance(node, Lambda):
         scope.results.append(Option(start.evaluate(node.body)))
-    elif home.interpreter.execute(node.body, start) == "next":
+    elif home.interpreter.execute(steps or (), start) == "next":
         scope.results.append(Option(None))
     return scope
 
@@ -160,7 +145,7 @@ def _bound(
             value, positional = ready(Seq(tuple(positional), open=arguments.open)), []
         elif parameter.kind == "**":
             value = ready(Arguments((), named, arguments.open).keywords())
-        elif positional and not parameter.kind:
+        elif positional and parameter.kind != "keyword":
             value = positional.pop(0)
         else:
             value = named.pop(parameter.name, None)

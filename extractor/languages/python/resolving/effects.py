@@ -10,10 +10,10 @@ from extractor.languages.python.ledger import (
     Operation,
     Step,
 )
-from extractor.languages.python.matchers import MATCHERS, decorator_for
 from extractor.languages.python.resolving.calls import call, run
 from extractor.languages.python.resolving.constants import joined
 from extractor.languages.python.resolving.expressions import arguments_of
+from extractor.languages.python.resolving.matching import decorator_for
 from extractor.languages.python.resolving.names import bindings_of
 from extractor.languages.python.resolving.objects import PyFunction
 from extractor.languages.python.resolving.scopes import Place
@@ -43,7 +43,6 @@ from extractor.languages.python.resolving.values import (
 _CHANGES = frozenset(
     ["add", "append", "extend", "insert", "setdefault", "update", "reverse", "sort"]
 ) | {"clear", "discard", "pop", "popitem", "remove"}
-_DECORATOR_WORDS = tuple(name.rpartition(".")[2] for each in MATCHERS for name in each.decorators)
 
 
 def apply_effects(step: ExpressionStatement, place: Place) -> None:
@@ -80,7 +79,7 @@ def apply_container_call(made: Call, step: Step, place: Place) -> bool:
 
 def _follow(made: Call, place: Place) -> None:
     callee, given = place.evaluate(made.callee), arguments_of(made.arguments, made.keywords, place)
-    if isinstance(callee, PyFunction) and not decorator_for(callee):
+    if isinstance(callee, PyFunction) and not decorator_for(callee, place):
         run(callee, given, place)
     else:
         call(callee, given, place)
@@ -94,13 +93,16 @@ def _may_bind(made: Call, place: Place) -> bool:
     if not isinstance(name, str):
         return False
     choices = bindings_of(name, place) if "." not in name else ()
-    if choices and isinstance(function := choices[0].step, Function):
-        return function.reaches_out or (function.declares and _passes_on_a_namespace(made, place))
+    if choices and isinstance(step := choices[0].step, Function):
+        function = PyFunction(step, choices[0].place)
+        return function.binds_globals or (function.declares and _passes_on_a_namespace(made, place))
     if "__name__" in made.arguments:
         callee = place.evaluate(name)
-        return isinstance(callee, PyFunction) and getattr(callee.node, "reaches_out", False)
-    may_decorate = place.scope.caller or name.rpartition(".")[2] in _DECORATOR_WORDS
-    return bool(may_decorate and decorator_for(place.evaluate(name)))
+        return isinstance(callee, PyFunction) and callee.binds_globals
+    may_decorate = (
+        place.scope.caller or name.rpartition(".")[2] in place.interpreter.decorator_words
+    )
+    return bool(may_decorate and decorator_for(place.evaluate(name), place))
 
 
 def _passes_on_a_namespace(made: Call, place: Place) -> bool:

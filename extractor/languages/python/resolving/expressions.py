@@ -44,7 +44,7 @@ from extractor.languages.python.resolving.values import (
     map_of,
     ready,
 )
-from extractor.languages.python.spelling import spell
+from extractor.languages.python.spelling import spell_briefly
 
 
 def evaluate(expr: Expr, place: Place) -> Value:
@@ -163,7 +163,7 @@ def _operation(symbol: str, operands: Sequence[Expr], place: Place) -> Value:
         case "if", (chosen, test, other):
             if (verdict := truth(evaluate(test, place))) is not None:
                 return evaluate(chosen if verdict else other, place)
-            first = Option(evaluate(chosen, place), spell(test))
+            first = Option(evaluate(chosen, place), spell_briefly(test))
             return either([first, Option(evaluate(other, place), negated(test))])
         case ":=" | "type", (*_, operand):
             return evaluate(operand, place)
@@ -185,8 +185,12 @@ def _binary(symbol: str, left: Value, right: Value) -> Value:
 
 def negated(test: Expr) -> str:
     if isinstance(test, Operation) and test.operator == "not":
-        return spell(test.operands[0])
-    return f"not ({spell(test)})" if isinstance(test, Operation) else f"not {spell(test)}"
+        return spell_briefly(test.operands[0])
+    return (
+        f"not ({spell_briefly(test)})"
+        if isinstance(test, Operation)
+        else f"not {spell_briefly(test)}"
+    )
 
 
 def _shortcut(operands: Sequence[Expr], stops_at: bool, place: Place) -> Value:

@@ -1,78 +1,113 @@
-"""Whether a call may make a class, judged without following it: most cannot."""
+"""Whether a call may make a class, judged once for each function: most cannot."""
 
-from extractor.languages.python.ledger import Call, Function, Lambda
-from extractor.languages.python.matchers import decorator_for, maker_for
+from extractor.languages.python.ledger import Call, Exit, Function, Lambda, Operation
 from extractor.languages.python.resolving.attributes import attribute_chain
-from extractor.languages.python.resolving.calls import (
-    needs_its_arguments,
-    new_classes,
-    run_with_unknown_arguments,
-)
-from extractor.languages.python.resolving.objects import PyFunction
-from extractor.languages.python.resolving.scopes import Place
+from extractor.languages.python.resolving.calls import new_classes, run_with_unknown_arguments
+from extractor.languages.python.resolving.matching import decorator_for, maker_for
+from extractor.languages.python.resolving.objects import PyClass, PyFunction
+from extractor.languages.python.resolving.scopes import Place, Product
 from extractor.languages.python.resolving.statements import imported
-from extractor.languages.python.resolving.values import (
-    AbstractValue,
-    Either,
-    Partial,
-    Value,
-    outcomes,
-)
+from extractor.languages.python.resolving.values import Either, Map, Partial, Seq, Value, outcomes
+
+MAX_SEARCHED = 200
+"""The functions that are searched for one which makes a class."""
+
+_MAY_HOLD_A_CLASS = (PyClass, PyFunction, Partial, Seq, Map)
 
 
-class Factories:
-    def __init__(self) -> None:
-        self._known: dict[AbstractValue, bool] = {}
+def product(function: PyFunction) -> Product:
+    """What calling a function may give."""
+    memo, key = function.place.interpreter.products, (function.place, id(function.node))
+    if key not in memo:
+        memo[key] = "undecided"  # For a function that calls itself.
+        memo[key] = _product(function)
+    return memo[key]
 
-    def may_make(self, callee: Value, place: Place) -> bool:
-        if not isinstance(callee, AbstractValue):
-            return False
-        if callee not in self._known:
-            self._known[callee] = False  # Recursion adds nothing.
-            self._known[callee] = self._judge(callee, place)
-        return self._known[callee]
 
-    def may_give(self, call: Call, place: Place) -> bool:
-        """Whether a class may be made by the call, among its arguments, or by one of them."""
-        callee = place.evaluate(call.callee)
-        if self.may_make(callee, place):
+def _product(function: PyFunction) -> Product:
+    node = function.node
+    if isinstance(node, Lambda):
+        return "undecided" if isinstance(node.body, Call) else "nothing"
+    if function.steps is None:
+        return "nothing"
+    if function.declares and function.binds_globals:
+        return "globals"
+    # What `cls` or a variable of an outer function holds differs from call to call.
+    is_opaque = "class" in function.sorts or function.place.scope.kind == "function"
+    if not function.declares:
+        return "undecided" if is_opaque or _may_call_a_maker(function, set()) else "nothing"
+    if is_opaque or _returns_from_a_cache(function):
+        return "undecided"
+    scope = run_with_unknown_arguments(function)
+    if new_classes(scope):
+        return "classes"
+    results = [value for each in (scope.results if scope else ()) for value in outcomes(each.value)]
+    return "objects" if any(isinstance(each, _MAY_HOLD_A_CLASS) for each in results) else "nothing"
+
+
+def _returns_from_a_cache(function: PyFunction) -> bool:
+    match function.steps:
+        case (*_, Exit(value=Operation(operator="[]"))):
             return True
-        for inner in call.arguments[:2]:
-            if isinstance(inner, Call) and self.may_give(inner, place):
-                return True
-            is_passed = isinstance(callee, PyFunction) and isinstance(inner, str)
-            if is_passed and isinstance(passed := place.evaluate(inner), PyFunction):
-                return self.may_make(passed, place)
-        return False
+    return False
 
-    def _judge(self, callee: AbstractValue, place: Place) -> bool:
-        if isinstance(callee, Either):
-            return any(self.may_make(each, place) for each in outcomes(callee))
-        if isinstance(callee, Partial):
-            return self.may_make(callee.callee, place)
-        if maker_for(callee, 3, place) or decorator_for(callee):
+
+def may_make(callee: Value, place: Place, passed: set[Place] | None = None) -> bool:
+    """Whether calling it may make a class. `passed` are the functions on the way here."""
+    if isinstance(callee, Either):
+        return any(may_make(each, place, passed) for each in outcomes(callee))
+    if isinstance(callee, Partial):
+        return may_make(callee.callee, place, passed)
+    if callee is None or isinstance(callee, (str, int)):
+        return False
+    if maker_for(callee, 3, place) or decorator_for(callee, place):
+        return True
+    if not isinstance(callee, PyFunction):
+        return False
+    if passed is not None and _only_passes_on(callee):
+        return _may_call_a_maker(callee, passed)
+    return product(callee) in ("classes", "globals", "undecided")
+
+
+def may_give(call: Call, place: Place) -> bool:
+    """Whether a class may be made by the call, among its arguments, or by one of them."""
+    callee = place.evaluate(call.callee)
+    if may_make(callee, place):
+        return True
+    for inner in call.arguments[:2]:
+        if isinstance(inner, Call) and may_give(inner, place):
             return True
-        if not isinstance(callee, PyFunction) or callee.node.body is None:
-            return False
-        if isinstance(callee.node, Lambda):
-            return isinstance(callee.node.body, Call)
-        # The ledger does not list calls through `cls`, or a variable of an outer function.
-        is_opaque = "class" in callee.sorts or callee.place.scope.kind == "function"
-        if callee.node.declares and not (
-            is_opaque or callee.node.reaches_out or needs_its_arguments(callee)
-        ):
-            return bool(new_classes(run_with_unknown_arguments(callee)))
-        return is_opaque or callee.node.declares or self._calls_one(callee.node, callee.place)
+        is_passed = isinstance(callee, PyFunction) and isinstance(inner, str)
+        if is_passed and isinstance(passed := place.evaluate(inner), PyFunction):
+            return may_make(passed, place)
+    return False
 
-    def _calls_one(self, function: Function, place: Place) -> bool:
-        around = place.scope.module.scope.end()
-        local = {step.binds: step for step in function.imports}
-        for reference in function.references:
-            if reference.kind == "constructs":
-                first, *rest = reference.name.split(".")
-                callee = (
-                    imported(local[first], around) if first in local else around.evaluate(first)
-                )
-                if self.may_make(attribute_chain(callee, rest, around), around):
-                    return True
+
+def _only_passes_on(function: PyFunction) -> bool:
+    """Whether it could give a class only by calling another function."""
+    is_plain = "class" not in function.sorts and function.place.scope.kind != "function"
+    return is_plain and isinstance(function.node, Function) and not function.declares
+
+
+def _may_call_a_maker(function: PyFunction, passed: set[Place]) -> bool:
+    if function.place in passed or function.steps is None or len(passed) > MAX_SEARCHED:
         return False
+    passed.add(function.place)
+    around = function.place.scope.module.scope.end()
+    return any(may_make(callee, around, passed) for callee in callees_of(function))
+
+
+def callees_of(function: PyFunction) -> list[Value]:
+    """What its body calls by a global or imported name."""
+    if not isinstance(function.node, Function):
+        return []
+    module = function.place.scope.module
+    body, around = module.bodies.of(function.node), module.scope.end()
+    imports = {step.binds: step for step in body.imports}
+    found = []
+    for first, *rest in [name.split(".") for name in body.callees]:
+        if first in imports:
+            found.append(attribute_chain(imported(imports[first], around), rest, around))
+        elif first and first not in body.local_names:
+            found.append(attribute_chain(around.evaluate(first), rest, around))
+    return found

@@ -23,8 +23,8 @@ from extractor.languages.python.resolving.expressions import negated
 from extractor.languages.python.resolving.names import bindings_of
 from extractor.languages.python.resolving.objects import name_of
 from extractor.languages.python.resolving.scopes import Place, PyModule, State
-from extractor.languages.python.resolving.values import Outside, Unknown
-from extractor.languages.python.spelling import spell
+from extractor.languages.python.resolving.values import Outside, Unknown, outcomes
+from extractor.languages.python.spelling import spell_briefly
 
 _IMPORT_ERRORS = {"ImportError", "ModuleNotFoundError"}
 _CATCH_ALLS = {"Exception", "BaseException"}
@@ -49,19 +49,45 @@ def paths_of_if(step: If, place: Place) -> list[Path]:
             guard = negated(previous) if previous and len(paths) == 1 else "no other branch runs"
             paths.append(Path(arm.body, ruled_out if is_settled else "runs", guard))
             return paths
-        if isinstance(test, Operation) and test.operator == "==" and test.operands in _IS_SCRIPT:
-            paths.append(Path(arm.body, "script", spell(test)))
+        if is_for_scripts_only(test):
+            paths.append(Path(arm.body, "script", spell_briefly(test)))
             continue
         verdict = False if is_settled else _verdict(test, place)
         for_checkers = not is_settled and _mentions_type_checking(test, place)
-        if for_checkers and isinstance(test, str):
+        if for_checkers and is_for_checkers_only(test, place):
             verdict = False
         state: State = "runs" if verdict is not False else "typing" if for_checkers else "dead"
-        paths.append(Path(arm.body, state, spell(test)))
+        paths.append(Path(arm.body, state, spell_briefly(test)))
         if verdict:
             is_settled, ruled_out = True, "typing" if for_checkers else "dead"
     # With no `else`, that nothing happens is the first guess.
     return paths if is_settled else [Path((), "runs"), *paths]
+
+
+def is_for_scripts_only(test: Expr) -> bool:
+    return isinstance(test, Operation) and test.operator == "==" and test.operands in _IS_SCRIPT
+
+
+def is_for_checkers_only(test: Expr, place: Place, *, negate: bool = False) -> bool:
+    """Whether TYPE_CHECKING keeps the test, or its negation, from ever holding at run time."""
+    match test:
+        case Operation(operator="not", operands=(operand,)):
+            return is_for_checkers_only(operand, place, negate=not negate)
+        case Operation(operator="and" | "or"):
+            answers = [is_for_checkers_only(each, place, negate=negate) for each in test.operands]
+            return any(answers) if (test.operator == "and") != negate else all(answers)
+        case str() if not negate and _mentions_type_checking(test, place):
+            value = place.evaluate(test)
+            # A function may import the name itself.
+            is_local = test in ("TYPE_CHECKING", TYPE_CHECKING_NAME) and not bindings_of(
+                test.partition(".")[0], place
+            )
+            return is_local or all(truth(each) is False for each in outcomes(value))
+    return False
+
+
+def catches_import_errors(handler: Arm) -> bool:
+    return not _caught(handler).isdisjoint(_IMPORT_ERRORS | _CATCH_ALLS)
 
 
 def _verdict(test: Expr, place: Place) -> bool | None:
@@ -80,7 +106,7 @@ def _mentions_type_checking(test: Expr, place: Place) -> bool:
 def paths_of_try(step: Try, place: Place) -> list[Path]:
     def handlers(live: Sequence[Arm]) -> Iterator[Path]:
         for arm in step.handlers:
-            guard = f"{spell(arm.test) if arm.test else 'an error'} is raised"
+            guard = f"{spell_briefly(arm.test) if arm.test else 'an error'} is raised"
             yield Path(arm.body, "runs" if any(arm is each for each in live) else "dead", guard)
 
     attempt = (*step.body, *step.orelse)
@@ -89,8 +115,8 @@ def paths_of_try(step: Try, place: Place) -> list[Path]:
     modules = {
         each.binds: each.module for each in step.body if type(each) is Import and not each.name
     }
-    outcomes = [_outcome(each, place, modules) for each in step.body]
-    for at, outcome in enumerate(outcomes):
+    results = [_outcome(each, place, modules) for each in step.body]
+    for at, outcome in enumerate(results):
         if outcome in ("ImportError", "NameError", "AttributeError"):
             names = _CATCH_ALLS | (_IMPORT_ERRORS if outcome == "ImportError" else {outcome})
             if catcher := next((a for a in step.handlers if _caught(a) & names), None):
@@ -98,9 +124,9 @@ def paths_of_try(step: Try, place: Place) -> list[Path]:
                 others = [path for path in handlers(()) if path.steps is not catcher.body]
                 return [Path(attempt[at:], "dead", f"no {outcome} is raised"), before, *others]
     only_imports_fail = all(_caught(arm) <= _IMPORT_ERRORS for arm in step.handlers)
-    is_sure = "holds" in outcomes and all(
+    is_sure = "holds" in results and all(
         outcome in ("holds", "harmless") or (outcome == "runs code" and only_imports_fail)
-        for outcome in outcomes
+        for outcome in results
     )
     return [Path(attempt, "runs"), *handlers(() if is_sure else step.handlers)]
 
@@ -108,7 +134,7 @@ def paths_of_try(step: Try, place: Place) -> list[Path]:
 def _caught(arm: Arm) -> set[str]:
     if arm.test is None:
         return _CATCH_ALLS
-    return set(map(spell, arm.test.items if isinstance(arm.test, Display) else (arm.test,)))
+    return set(map(spell_briefly, arm.test.items if isinstance(arm.test, Display) else (arm.test,)))
 
 
 _Outcome = Literal[

@@ -1,10 +1,13 @@
 """What decorators make of a function."""
 
-from extractor.languages.python.ledger import Call, Expr, Function
+from collections.abc import Sequence
+
+from extractor.languages.python.ledger import Call, Expr, Function, Lambda
 from extractor.languages.python.resolving.ancestry import descends_from
-from extractor.languages.python.resolving.objects import PyFunction, name_of
+from extractor.languages.python.resolving.objects import PyClass, PyFunction, name_of
 from extractor.languages.python.resolving.scopes import Place
 from extractor.languages.python.resolving.values import outcomes
+from extractor.languages.python.spelling import spell
 
 MODIFIERS_OF = {
     name: frozenset(sorts.split())
@@ -23,6 +26,23 @@ MODIFIERS_OF = {
         "typing.overload": "overload",
     }.items()
 }
+KEEP_THE_SIGNATURE = frozenset(
+    [
+        "contextlib.asynccontextmanager",
+        "contextlib.contextmanager",
+        "enum.unique",
+        "functools.cache",
+        "functools.lru_cache",
+        "functools.total_ordering",
+        "typing.dataclass_transform",
+        "typing.deprecated",
+        "typing.final",
+        "typing.no_type_check",
+        "typing.override",
+        "typing.runtime_checkable",
+        "warnings.deprecated",
+    ]
+)
 _IMPLICIT = {"__new__": "static", "__init_subclass__": "class", "__class_getitem__": "class"}
 _ACCESSORS = (".setter", ".deleter", ".getter")
 
@@ -55,3 +75,26 @@ def modifiers_given_by(decorator: Expr, place: Place) -> frozenset[str]:
             return MODIFIERS_OF[known]
     # Libraries have their own: `cached_property`, `hybrid_property`, `classproperty`.
     return frozenset(["property"] if (name or decorator).lower().endswith("property") else [])
+
+
+def decorator_names(decorators: Sequence[Expr], place: Place) -> tuple[str, ...]:
+    """Qualified, where they can be resolved."""
+    callees = [each.callee if isinstance(each, Call) else each for each in decorators]
+    return tuple([name_of(place.evaluate(callee)) or spell(callee) for callee in callees])
+
+
+def is_wrapped(function: PyFunction) -> bool:
+    """Whether a decorator may have changed what it takes or gives."""
+    if isinstance(function.node, Lambda) or not function.node.decorators:
+        return False
+    names = decorator_names(function.node.decorators, function.place)
+    return not all(
+        n in MODIFIERS_OF or n in KEEP_THE_SIGNATURE or n.endswith(_ACCESSORS) for n in names
+    )
+
+
+def has_unknown_decorator(cls: PyClass) -> bool:
+    """Whether a decorator may have given it members that are not known."""
+    decorators = cls.statement.decorators if cls.statement else ()
+    unknown = [n for n in decorator_names(decorators, cls.place) if n not in KEEP_THE_SIGNATURE]
+    return len(unknown) > len(cls.decorations)

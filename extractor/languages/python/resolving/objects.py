@@ -3,12 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
 
-from extractor.languages.python.ledger import ClassStatement, Function, Lambda
-from extractor.languages.python.resolving.scopes import Binding, Place, PyModule, Scope
+from extractor.languages.python.ledger import (
+    ClassStatement,
+    Function,
+    InstanceAttribute,
+    Lambda,
+    Step,
+)
+from extractor.languages.python.resolving.scopes import Annotation, Binding, Place, PyModule, Scope
 from extractor.languages.python.resolving.values import (
     AbstractValue,
     Lazy,
@@ -25,6 +31,23 @@ class PyFunction(Struct, AbstractValue, frozen=True, eq=False):
     place: Place
     sorts: frozenset[str] = frozenset()
     """Those of a card's method, and `overload` and `accessor` (a setter or deleter)."""
+
+    @property
+    def steps(self) -> tuple[Step, ...] | None:
+        """Those of a `def`, if the interpreter may follow it."""
+        node, bodies = self.node, self.place.scope.module.bodies
+        return bodies.steps_to_follow(node) if isinstance(node, Function) else None
+
+    @property
+    def declares(self) -> bool:
+        """Whether its body looks as if it makes a class."""
+        node, bodies = self.node, self.place.scope.module.bodies
+        return isinstance(node, Function) and bodies.declares(node.body)
+
+    @property
+    def binds_globals(self) -> bool:
+        node, bodies = self.node, self.place.scope.module.bodies
+        return isinstance(node, Function) and bodies.of(node).binds_globals
 
 
 class WithMetaclass(Struct, AbstractValue, frozen=True, eq=False):
@@ -54,6 +77,13 @@ class FieldSpec(NamedTuple):
     type: str | None = None
     default: str | None = None
     real: bool = True
+    annotation: Annotation | None = None
+    in_constructor: bool = True
+    keyword_only: bool = False
+    alias: str | None = None
+    """Its name in the constructor, if that differs."""
+    required: bool | None = None
+    """For a key of a TypedDict."""
 
 
 class Shape(NamedTuple):
@@ -63,6 +93,9 @@ class Shape(NamedTuple):
     slots: Mapping[str, FieldSpec] = {}
     flags: frozenset[Flag] = frozenset()
     family: type | None = None
+    unknown_flags: frozenset[Flag] = frozenset()
+    constructor: Literal["none", "exact", "extra-keywords", "lenient"] = "none"
+    """Whether a constructor is generated from the fields, and what else that accepts."""
 
 
 class PyClass(Struct, AbstractValue, eq=False):
@@ -83,6 +116,8 @@ class PyClass(Struct, AbstractValue, eq=False):
     shape: Shape | None = None
     lineage: Lineage | None = None
     ancestor_names: frozenset[str] = frozenset()
+    methods: dict[str, PyFunction] | None = None
+    assigned: dict[str, list[tuple[PyFunction, InstanceAttribute]]] | None = None
     offered: Mapping[str, Class] | None = None
     _scope: Scope | None = None
     _qualified: str = ""

@@ -5,13 +5,15 @@ from __future__ import annotations
 import sys
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from operator import itemgetter
 from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
 
 from msgspec import Struct
 
 from extractor.languages.base import SourceFile
-from extractor.languages.python.ledger import Expr, Import, Ledger, Step
+from extractor.languages.python.ledger import Expr, Ledger, Step
+from extractor.languages.python.resolving.bodies import Bodies
 from extractor.languages.python.resolving.standard import Library
 from extractor.languages.python.resolving.values import AbstractValue, Lazy, Option, Value, either
 from extractor.model.config import Config
@@ -28,6 +30,9 @@ _ORDER = itemgetter(0)
 Flow = Literal["next", "return", "raise", "break", "continue"]
 State = Literal["runs", "script", "typing", "dead"]
 _STATES: tuple[State, ...] = ("runs", "script", "typing", "dead")
+Product = Literal["classes", "globals", "objects", "undecided", "nothing"]
+"""What a function gives: new classes that it returns, or binds in its module; other objects that
+may hold a class; what only a run with the real arguments can show; or nothing of the kind."""
 
 
 class Interpreter(Protocol):
@@ -35,6 +40,12 @@ class Interpreter(Protocol):
 
     config: Config
     library: Library
+    matchers: Sequence[Any]
+    """Each is a `Matcher`, which is defined above this module."""
+    maker_words: frozenset[str]
+    decorator_words: frozenset[str]
+    products: dict[tuple[Place, int], Product]
+    """A memo of `product`."""
     makers: dict[tuple[Value, int], Any]
     """A memo of the matcher for each callee and number of arguments."""
     runs_with_unknown_arguments: dict[Place, Scope | None]
@@ -43,6 +54,8 @@ class Interpreter(Protocol):
     def evaluate(self, expr: Expr, place: Place) -> Value: ...
     def execute(self, steps: Sequence[Step], place: Place) -> Flow: ...
     def find(self, name: str, importer: PyModule) -> Value: ...
+    def product(self, function: Any) -> Product: ...
+
     def starred(self, star: Binding, name: str) -> Choices: ...
 
 
@@ -161,6 +174,8 @@ class Scope(AbstractValue):
         """The names that are bound now: once it has run, in the end."""
         self.typed: dict[str, Choices] = {}
         """What is bound under TYPE_CHECKING."""
+        self.possibly_unbound: set[str] = set()
+        """Names that some undecided path leaves without a binding."""
         self.stars: list[Binding] = []
         self.annotations: dict[str, Annotation] = {}
         self.global_names: tuple[str, ...] = ()
@@ -240,13 +255,18 @@ class PyModule(AbstractValue):
         self.progress: Literal["new", "running", "done"] = "new"
         self.raises_on_import = False
         """Whether importing it raises, on the target."""
-        self.imports: list[tuple[Import, Branch]] = []
         self.idle_lines: set[int] = set()
         """Those of statements that do not run on the target."""
+        self.typing_lines: set[int] = set()
+        """Those among them that type checkers read."""
         self.open_lines: set[int] = set()
         """Those of statements that bind names which cannot be read."""
         self.loaded: set[str] = set()
         """The modules that its imports name, and their packages."""
+
+    @cached_property
+    def bodies(self) -> Bodies:
+        return Bodies(self.ledger or Ledger(), self.interpreter.maker_words)
 
     def run(self) -> Scope:
         if self.progress == "new":

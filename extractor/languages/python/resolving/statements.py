@@ -9,6 +9,7 @@ from extractor.languages.python.ledger import (
     Assign,
     Call,
     ClassStatement,
+    Display,
     Exit,
     Expr,
     ExpressionStatement,
@@ -20,13 +21,12 @@ from extractor.languages.python.ledger import (
     Step,
     Try,
 )
-from extractor.languages.python.matchers.class_statement import declare
 from extractor.languages.python.resolving.ancestry import bases, is_complete, mro
 from extractor.languages.python.resolving.attributes import member
 from extractor.languages.python.resolving.branches import follow, loop
 from extractor.languages.python.resolving.calls import call
 from extractor.languages.python.resolving.effects import apply_container_call, apply_effects
-from extractor.languages.python.resolving.expressions import lazily_exported
+from extractor.languages.python.resolving.expressions import arguments_of, lazily_exported
 from extractor.languages.python.resolving.guards import paths_of_if, paths_of_try
 from extractor.languages.python.resolving.modifiers import defined
 from extractor.languages.python.resolving.objects import PyClass, PyFunction, name_of
@@ -52,8 +52,10 @@ def execute(steps: Sequence[Step], start: Place) -> Flow:
     scope, branch, budget = start.scope, start.branch, start.budget
     if budget:
         budget.spend(len(steps))
-    if not branch.is_live:
+    if not branch.is_live and "<locals>" not in scope.path:
         scope.module.idle_lines.update(step.line for step in steps)
+    if branch.state == "typing":
+        scope.module.typing_lines.update(step.line for step in steps)
     for step in steps:
         place = Place(scope, scope.clock, step.line, branch, budget)
         flow = _STEPS[type(step)](step, place) or "next"
@@ -69,7 +71,7 @@ def _names(step: Names, place: Place) -> None:
     if step.keyword == "del":
         for name in step.names:
             scope.write(scope.key(name), ())
-    elif scope.kind == "function":
+    elif step.keyword == "global" and scope.kind == "function":
         scope.global_names += step.names
 
 
@@ -115,7 +117,9 @@ def _wrapped(expr: Call, name: Expr, place: Place) -> Value:
 
 
 def _declare(step: ClassStatement, place: Place) -> None:
-    cls = declare(step, place)
+    bases_written = place.defer(Display("tuple", step.bases))
+    keywords = arguments_of((), step.keywords, place).named if step.keywords else {}
+    cls = PyClass(step.name, "class-statement", place, bases_written, keywords, step)
 
     def decorated() -> Value:
         current = cls
@@ -142,10 +146,9 @@ def _declare(step: ClassStatement, place: Place) -> None:
 
 def _import(step: Import, place: Place) -> None:
     scope, module, find = place.scope, place.scope.module, place.interpreter.find
-    if "<locals>" not in scope.path:
-        module.imports.append((step, place.branch))
-        if place.branch.state == "runs" and step.module not in module.loaded:
-            _note_loaded(step, place)
+    is_at_import = "<locals>" not in scope.path and place.branch.state == "runs"
+    if is_at_import and step.module not in module.loaded:
+        _note_loaded(step, place)
     if step.name == "*":
         if place.branch.state != "dead":
             scope.clock += 2

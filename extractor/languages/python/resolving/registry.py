@@ -21,7 +21,7 @@ from extractor.languages.python.ledger import (
 )
 from extractor.languages.python.resolving import ancestry
 from extractor.languages.python.resolving.calls import run_with_unknown_arguments
-from extractor.languages.python.resolving.factories import Factories
+from extractor.languages.python.resolving.factories import may_give
 from extractor.languages.python.resolving.names import bindings_in
 from extractor.languages.python.resolving.objects import Class, PyClass, PyFunction, name_of
 from extractor.languages.python.resolving.program import Program
@@ -34,7 +34,7 @@ from extractor.languages.python.resolving.scopes import (
     value_of,
 )
 from extractor.languages.python.resolving.values import outcomes
-from extractor.model.cards import OutsideClass, card_id
+from extractor.model.cards import card_id
 from extractor.model.tree import Inactive
 
 ERROR_ROOT = ("builtins.BaseException",)
@@ -76,9 +76,11 @@ class _Namespace:
 
 class Registry:
     def __init__(self, program: Program) -> None:
+        self.library = program.library
         self.entries: dict[PyClass, Entry] = {}
         self.inactive: dict[PyModule, list[Inactive]] = defaultdict(list)
-        self.factories = Factories()
+        self.classes_held: dict[Binding, list[PyClass]] = {}
+        """For each binding that holds any."""
         self.dropped: list[PyClass] = []
         """Made by a call and bound to a name, which then went to something else."""
         self._taken: dict[tuple[str | None, str], Entry] = {}
@@ -87,7 +89,10 @@ class Registry:
         self._references: dict[Class, tuple[str, str]] = {}
         self._copies: Counter[tuple[str | None, str, str]] = Counter()
         self._functions_entered: set[int] = set()
-        self._outside: list[Class] = []
+        self._by_module: dict[PyModule, list[Entry]] = defaultdict(list)
+        self._ids: set[str | None] = set()
+        self.outside: dict[str, Class] = {}
+        """The classes without a card that were referred to."""
         done = checked = 0
         while done < len(self._namespaces):
             start = done
@@ -110,10 +115,10 @@ class Registry:
         for binding in scope.log:
             step = binding.step
             if type(step) is Function:
-                if step.declares and _may_run(binding):
+                if scope.module.bodies.declares(step.body) and _may_run(binding):
                     self._look_into(step, binding.place, namespace)
             elif type(step) is not Import and (found := self._classes_in(binding, holders)):
-                classes[binding] = found
+                classes[binding] = self.classes_held[binding] = found
                 holders.add(binding.name)
         own = [
             (binding, cls)
@@ -143,7 +148,7 @@ class Registry:
         if type(expr) in _NEVER_A_CLASS:
             return []
         is_new = binding.name not in holders
-        if type(expr) is Call and is_new and not self.factories.may_give(expr, binding.place):
+        if type(expr) is Call and is_new and not may_give(expr, binding.place):
             return []
         found = [value for value in outcomes(binding.value.get()) if type(value) is PyClass]
         # A loop over unknown names makes many classes. Its variable is the name of none.
@@ -206,6 +211,8 @@ class Registry:
         entry = self.entries[cls] = self._taken[unit, name] = Entry(
             cls, name, place, is_named, namespace.outer
         )
+        self._by_module[entry.module].append(entry)
+        self._ids.add(entry.id)
         self._namespaces.append(_Namespace(cls.body(), name, entry))
 
     def _note_leftovers(self, namespace: _Namespace) -> None:
@@ -227,6 +234,12 @@ class Registry:
                 made = [cls for cls in found if _is_made_by(binding, cls)]
                 self.dropped += [cls for cls in made if cls not in self.entries]
 
+    def entries_in(self, module: PyModule) -> list[Entry]:
+        return self._by_module[module]
+
+    def is_class(self, known_as: str | None) -> bool:
+        return known_as in self._ids
+
     def refer(self, cls: Class) -> tuple[str, str]:
         """The name and id by which the model knows a class."""
         if cls not in self._references:
@@ -234,30 +247,8 @@ class Registry:
                 self._references[cls] = (entry.name, entry.id)
             else:
                 self._references[cls] = (name_of(cls), name_of(cls))
-                self._outside.append(cls)
+                self.outside[name_of(cls)] = cls
         return self._references[cls]
-
-    def outside_records(self) -> list[OutsideClass]:
-        records: dict[str, OutsideClass] = {}
-        for cls in self._outside:  # It grows as ancestors are referred to.
-            name = name_of(cls)
-            parents = [self.refer(base)[0] for base in ancestry.bases(cls)]
-            records[name] = OutsideClass(
-                name=name,
-                language="python",
-                short_name=name.rpartition(".")[2],
-                bases=tuple(base for base in parents if base not in ("builtins.object", name)),
-                mro=tuple([self.refer(ancestor)[0] for ancestor in ancestry.mro(cls)]),
-                mro_complete=ancestry.is_complete(cls),
-                metaclass=name_of(ancestry.metaclass(cls)) or None,
-                error=ancestry.descends_from(cls, ERROR_ROOT),
-                root=name == "builtins.object",
-                # The table lacks what an `__init__` sets, so only built-in classes are whole.
-                members=tuple(m for m in cls.members if not m.startswith("__"))
-                if name.startswith("builtins.") and not isinstance(cls, PyClass)
-                else None,
-            )
-        return list(records.values())
 
 
 def _names_another(scope: Scope, name: str, cls: PyClass) -> bool:

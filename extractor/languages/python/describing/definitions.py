@@ -1,0 +1,80 @@
+"""The functions and constants of a module."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+from extractor.languages.python import ledger
+from extractor.languages.python.bodies.inference import Inference
+from extractor.languages.python.bodies.symbols import Symbol
+from extractor.languages.python.bodies.types import Callee
+from extractor.languages.python.describing.signatures import callable_fields, visibility
+from extractor.languages.python.docstrings import summary
+from extractor.languages.python.resolving.scopes import Place, PyModule
+from extractor.languages.python.spelling import spell_if_given
+from extractor.model.definitions import Constant, Function
+
+
+def functions_of(module: PyModule, inference: Inference) -> Iterator[Function]:
+    for name, symbol in _own_symbols(module, inference, "function"):
+        assert isinstance(symbol.type, Callee) and symbol.type.function
+        function = symbol.type.function
+        fields = callable_fields(function, module.scope, name, inference.annotations)
+        fields["wrapped"] |= len(module.scope.current[name]) > 1
+        yield Function(**_identity(symbol, module, function.place), **fields)
+
+
+def constants_of(module: PyModule, inference: Inference) -> Iterator[Constant]:
+    assert module.ledger
+    scope, summaries = module.scope, _summaries(ledger.flattened(module.ledger.body))
+    for name, symbol in _own_symbols(module, inference, "constant"):
+        note, binding = scope.annotations.get(name), symbol.binding
+        place = binding.place if binding else scope.annotations[name].place
+        if name[:2] != "__" or name[-2:] != "__":
+            yield Constant(
+                **_identity(symbol, module, place),
+                visibility=visibility(name),
+                summary=summaries.get(name, ""),
+                type=spell_if_given(note.expr) if note else None,
+                resolved_type=inference.annotations.text(note.expr, scope) if note else None,
+                value=spell_if_given(binding.value.expr) if binding else None,
+            )
+
+
+def _own_symbols(module: PyModule, inference: Inference, kind: str) -> Iterator[tuple[str, Symbol]]:
+    """Those that it defines under their own name, even as a fallback for an import."""
+    for name in module.scope.current | module.scope.annotations:
+        symbol = inference.symbols.global_name(name, module.scope)
+        for each in (symbol, *symbol.others):
+            if each.kind == kind and each.name == f"{module.name}.{name}":
+                yield name, each
+                break
+
+
+def _identity(symbol: Symbol, module: PyModule, place: Place) -> dict[str, Any]:
+    assert module.file
+    return {
+        "name": symbol.name,
+        "id": symbol.id,
+        "unit": module.file.unit,
+        "language": "python",
+        "path": module.file.path,
+        "line": place.line,
+        "module": module.name,
+        "package": module.package,
+        "short_name": symbol.name.rpartition(".")[2],
+        "public_name": symbol.name,
+        "guard": place.branch.guard or None,
+    }
+
+
+def _summaries(steps: Sequence[ledger.Step]) -> dict[ledger.Expr, str]:
+    """A string below an assignment documents it."""
+    found = {}
+    for step, following in pairwise(steps):
+        match step, following:
+            case ledger.Assign(targets=(target,)), ledger.ExpressionStatement(
+                value=ledger.Const(value=str() as text)
+            ):
+                found[target] = summary(text)
+    return found

@@ -1,0 +1,41 @@
+"""The records of classes that cards refer to, but that the workspace does not declare."""
+
+from collections.abc import Iterable
+
+from extractor.languages.python.resolving import ancestry
+from extractor.languages.python.resolving.objects import Class, PyClass, name_of
+from extractor.languages.python.resolving.registry import ERROR_ROOT, Registry
+from extractor.model.cards import OutsideClass
+
+
+def outside_records(ids: Iterable[str | None], registry: Registry) -> list[OutsideClass]:
+    """Of the outside classes among these, and of their ancestors."""
+    records: dict[str, OutsideClass] = {}
+    pending = list(dict.fromkeys(ids))
+    while pending:
+        name = pending.pop()
+        if name and name not in records and name in registry.outside:
+            records[name] = _record(registry.outside[name], registry)
+            pending += records[name].mro
+    return list(records.values())
+
+
+def _record(cls: Class, registry: Registry) -> OutsideClass:
+    name = name_of(cls)
+    parents = [registry.refer(base)[0] for base in ancestry.bases(cls)]
+    # The table lacks what an `__init__` sets, so only built-in classes are whole.
+    is_whole = name.startswith("builtins.")
+    return OutsideClass(
+        name=name,
+        language="python",
+        short_name=name.rpartition(".")[2],
+        bases=tuple(base for base in parents if base not in ("builtins.object", name)),
+        mro=tuple([registry.refer(ancestor)[0] for ancestor in ancestry.mro(cls)]),
+        mro_complete=ancestry.is_complete(cls),
+        metaclass=name_of(ancestry.metaclass(cls)) or None,
+        error=ancestry.descends_from(cls, ERROR_ROOT),
+        root=name == "builtins.object",
+        members=tuple(m for m in cls.members if not m.startswith("__"))
+        if is_whole and not isinstance(cls, PyClass)
+        else None,
+    )
