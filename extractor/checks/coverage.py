@@ -2,15 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from pathlib import PurePosixPath
 from typing import TypeVar
 
 from msgspec import Struct
 
-from extractor.model.cards import Card
+from extractor.model.cards import Card, OutsideClass
+from extractor.model.sites import Call, UnresolvedCall
 from extractor.model.tree import FileOutcome, Gap, Model, Module, Outcome
 from extractor.model.verdicts import Finding, Status, Verdict
 
-_Placed = TypeVar("_Placed", FileOutcome, Card, Module, Gap)
+_Placed = TypeVar("_Placed", FileOutcome, Card, Module, Gap, Call, UnresolvedCall)
 
 
 class Totals(Struct, frozen=True):
@@ -28,11 +30,15 @@ class Totals(Struct, frozen=True):
     inactive: int
     coverage: float
     """The percentage of files with classes, or that may have some, that are fully modelled."""
+    calls: int = 0
+    calls_resolved: int = 0
+    """Those whose target is known, be it in the workspace or outside."""
 
 
 def totals(name: str, model: Model) -> Totals:
     outcomes = Counter(file.outcome for file in model.files)
     counted = len(model.files) - outcomes["no_classes"]
+    resolved = len(model.calls) + len(model.outside_calls)
     return Totals(
         unit=name,
         files=len(model.files),
@@ -45,15 +51,29 @@ def totals(name: str, model: Model) -> Totals:
         inactive=sum(len(module.inactive) for module in model.modules),
         # Rounded down, so that 100 means all.
         coverage=1000 * outcomes["modelled"] // counted / 10 if counted else 100.0,
+        calls=resolved + len(model.unresolved_calls),
+        calls_resolved=resolved,
     )
 
 
 def unit_totals(model: Model) -> list[Totals]:
-    return [totals(name, part) for name, part in _by_unit(model).items()]
+    return [totals(name, part) for name, part in by_unit(model).items()]
 
 
-def _by_unit(model: Model) -> dict[str, Model]:
+def unknown_ancestors(model: Model) -> list[OutsideClass]:
+    """The outside classes that leave a card's ancestry incomplete, the most common first."""
+    unknown = {known.name: known for known in model.outside if not known.mro_complete}
+    heirs = Counter(name for card in model.cards for name in card.mro_ids if name in unknown)
+    return [unknown[name] for name in sorted(heirs, key=lambda name: (-heirs[name], name))]
+
+
+def by_unit(model: Model) -> dict[str, Model]:
+    """What the figures of each unit are made from."""
+    folders = {unit.path: unit.name for unit in model.units}
     unit_of = {file.path: file.unit for file in model.files}
+    for gap in model.gaps:  # A project file is no source file.
+        above = (folders.get(str(folder)) for folder in PurePosixPath(gap.path).parents)
+        unit_of.setdefault(gap.path, next(filter(None, above), ""))
 
     def grouped(records: Iterable[_Placed]) -> defaultdict[str | None, list[_Placed]]:
         groups = defaultdict(list)
@@ -63,12 +83,17 @@ def _by_unit(model: Model) -> dict[str, Model]:
 
     files, cards = grouped(model.files), grouped(model.cards)
     modules, gaps = grouped(model.modules), grouped(model.gaps)
+    calls, outside_calls = grouped(model.calls), grouped(model.outside_calls)
+    unresolved = grouped(model.unresolved_calls)
     return {
         name: Model(
             files=tuple(files[name]),
             cards=tuple(cards[name]),
             modules=tuple(modules[name]),
             gaps=tuple(gaps[name]),
+            calls=tuple(calls[name]),
+            outside_calls=tuple(outside_calls[name]),
+            unresolved_calls=tuple(unresolved[name]),
         )
         for name in (unit.name for unit in model.units)
     }
@@ -78,9 +103,11 @@ def below(figures: Sequence[Totals], fail_under: float | None) -> list[Totals]:
     return [unit for unit in figures if fail_under is not None and unit.coverage < fail_under]
 
 
-def coverage_verdict(model: Model, unit_name: str, fail_under: float | None) -> Verdict:
-    """Gaps are findings that do not block. A figure below `fail_under` does."""
-    part = _by_unit(model).get(unit_name, Model())
+def coverage_verdict(part: Model, unit_name: str, fail_under: float | None) -> Verdict:
+    """Gaps are findings that do not block. A figure below `fail_under` does.
+
+    `part` is the unit's own part of the model.
+    """
     figures = totals(unit_name, part)
     findings = [
         Finding(code=gap.kind, message=gap.reason, path=gap.path, line=gap.line, blocking=False)

@@ -5,7 +5,7 @@ import click
 from extractor.analysis.options import ReadOptions
 from extractor.cli.console import say, warn
 from extractor.cli.options import path_argument, reads_source
-from extractor.render.terminal import few, one_line, plural
+from extractor.render.terminal import one_line, plural
 
 
 @click.command("pin", short_help="Record the third-party classes that the code builds on.")
@@ -44,4 +44,4 @@ def command(path: Path, environment: Path | None, reading: ReadOptions) -> None:
         (done.unresolved, "not pinned, since compiled without a stub, made at run time or missing"),
     ):
         if names:
-            warn(one_line(f"{text}: {', '.join(few(names))}"))
+            warn(one_line(f"{text}: {', '.join(names)}"))

@@ -1,30 +1,37 @@
-"""Warnings for where pages depend on more than the source of their unit."""
+"""Warnings for where the pages that are committed may not be those that a fresh clone checks."""
 
+import posixpath
 from collections.abc import Collection, Iterator
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from extractor.commands.modelling import Analysis
 from extractor.model.errors import SystemModelError
+from extractor.model.pages import StoredPages
+from extractor.model.pins import PINS_FILE
 from extractor.model.tree import Model, Unit
 from extractor.project.config import OWN_FILE, config_file
 from extractor.project.discovery import stands_apart
+from extractor.project.git.checkout import ignored_among
+from extractor.project.pages import read_pages
 from extractor.render.terminal import few
 
 
 def unapplied_config(analysis: Analysis) -> Iterator[str]:
     workspace = analysis.workspace
-    for unit in _selected_units(analysis):
-        if _has_config(workspace.root / unit.path):
-            yield (
-                f"{unit.path} has config of its own, which applies only when PATH is in that unit,"
-                " so its pages may then differ. Move that config into"
-                f" {workspace.config_file or workspace.root / OWN_FILE}."
-            )
+    units = [u.path for u in _selected_units(analysis) if _has_config(workspace.root / u.path)]
+    for path in sorted({*units, *filter(workspace.selects, workspace.inner_configs)}):
+        yield (
+            f"{path} has config of its own, which applies only when PATH is in that folder, so"
+            " its rules and limits do not count here, and its pages may differ. Move that config"
+            f" into {workspace.config_file or workspace.root / OWN_FILE}."
+        )
 
 
 def units_apart(analysis: Analysis) -> Iterator[str]:
     """A unit with config is not named: config at the root would not join it to the others."""
     root = analysis.workspace.root
+    if analysis.workspace.config_file or (root / ".git").exists():
+        return
     apart = [
         unit
         for unit in _selected_units(analysis)
@@ -46,6 +53,48 @@ def unreadable_elsewhere(model: Model, changed: Collection[str]) -> Iterator[str
         yield (
             f"{', '.join(few(paths))} could not be read, which may be the cause of the change in"
             f" the pages of {', '.join(few(sorted(changed)))}. Mend that before you commit them."
+        )
+
+
+def ignored_output(analysis: Analysis) -> Iterator[str]:
+    workspace = analysis.workspace
+    folders = [folder for folder in workspace.output_folders if workspace.selects(folder)]
+    folders += [output_of(unit, workspace.config.output) for unit in analysis.selected.units]
+    paths = {f"{folder}/index.md": folder for folder in folders}
+    if workspace.pins.classes:
+        paths[PINS_FILE] = PINS_FILE
+    if ignored := sorted(paths[path] for path in ignored_among(workspace.root, list(paths))):
+        yield (
+            f"git ignores {', '.join(few(ignored))}, so a fresh clone lacks it, and `check` fails"
+            " there. Change the rule that `git check-ignore -v` names, or the config's `output`."
+        )
+
+
+def output_of(unit: Unit, output: str) -> str:
+    return posixpath.normpath(f"{unit.path}/{output}")
+
+
+def pages_left_behind(analysis: Analysis) -> Iterator[StoredPages]:
+    """Our pages in folders that are no units, unless another workspace has its config there."""
+    workspace = analysis.workspace
+    output = workspace.config.output
+    expected = {output_of(unit, output) for unit in (workspace.root_unit, *workspace.units)}
+    for folder in sorted(set(workspace.output_folders) - expected):
+        above = PurePosixPath(folder).parents[:-1]
+        if workspace.selects(folder) and not any(_has_config(workspace.root / f) for f in above):
+            try:
+                stored = read_pages(workspace.root, folder)
+            except SystemModelError:  # No page of this run depends on it.
+                continue
+            if stored.pages:
+                yield stored
+
+
+def leftovers(analysis: Analysis) -> Iterator[str]:
+    if folders := [stored.folder for stored in pages_left_behind(analysis)]:
+        yield (
+            f"{', '.join(few(folders))}: pages of a folder that is no longer a unit."
+            " Run `system-model generate`, which removes them."
         )
 
 

@@ -7,18 +7,23 @@ from functools import cache
 from typing import get_args
 
 from extractor.analysis.options import ReadOptions
-from extractor.checks.coverage import coverage_verdict
+from extractor.checks.coverage import by_unit, coverage_verdict
 from extractor.checks.digest import digest
 from extractor.checks.drift import drift_verdict
 from extractor.checks.references.existence import Existence
 from extractor.checks.references.verdict import references_verdict
-from extractor.commands.cautions import unapplied_config, unreadable_elsewhere
+from extractor.commands.cautions import (
+    ignored_output,
+    leftovers,
+    unapplied_config,
+    unreadable_elsewhere,
+)
 from extractor.commands.generate import Target, targets, unreadable_errors
 from extractor.commands.modelling import Analysis
 from extractor.commands.printer import Printer
 from extractor.commands.rules import rules_verdicts
 from extractor.model.errors import SystemModelError
-from extractor.model.tree import Unit
+from extractor.model.tree import Model, Unit
 from extractor.model.verdicts import Evaluator, Finding, Verdict
 from extractor.project.design import read_notes
 from extractor.render.check import Report, worst
@@ -49,6 +54,8 @@ def check(
     ]
     drifted = {v.unit for v in verdicts if v.evaluator == "drift" and v.status == "non_compliant"}
     warnings = [*unapplied_config(analysis), *unreadable_elsewhere(analysis.model, drifted)]
+    if not only or "drift" in only:
+        warnings += [*ignored_output(analysis), *leftovers(analysis)]
     errors = list(dict.fromkeys(run.errors))
     return Report(verdicts, errors, warnings, mend, _place_in_repository(analysis))
 
@@ -74,8 +81,10 @@ class _Run:
         return list(self._each("drift", self._targets, judge))
 
     def coverage(self, fail_under: float | None) -> list[Verdict]:
+        parts = by_unit(self._analysis.selected)
+
         def judge(unit: Unit) -> Verdict:
-            return coverage_verdict(self._analysis.selected, unit.name, fail_under)
+            return coverage_verdict(parts.get(unit.name, Model()), unit.name, fail_under)
 
         return list(self._each("coverage", self._with_source, judge))
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from extractor.analysis.options import ReadOptions
-from extractor.checks.coverage import below, totals, unit_totals
+from extractor.checks.coverage import below, totals, unit_totals, unknown_ancestors
 from extractor.commands.modelling import Analysis, model_of
 from extractor.languages import LANGUAGES
 from extractor.languages.base import VerificationRequest
@@ -20,7 +20,10 @@ def coverage_report(
     model, workspace = analysis.selected, analysis.workspace
     left_out = {path: why for path, why in workspace.left_out.items() if workspace.selects(path)}
     total = totals("total", model)
-    return CoverageReport(model, unit_totals(model), total, left_out, skip_covered, verification)
+    to_pin = [each.name for each in unknown_ancestors(model) if LANGUAGES[each.language].can_pin]
+    return CoverageReport(
+        model, unit_totals(model), total, left_out, skip_covered, verification, to_pin
+    )
 
 
 def run_the_code(

@@ -4,9 +4,16 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from extractor.analysis.options import ReadOptions
-from extractor.commands.cautions import unapplied_config, units_apart, unreadable_elsewhere
+from extractor.commands.cautions import (
+    ignored_output,
+    pages_left_behind,
+    unapplied_config,
+    units_apart,
+    unreadable_elsewhere,
+)
 from extractor.commands.modelling import Analysis
 from extractor.commands.printer import Printer
+from extractor.commands.sparse import NOT_CHECKED_OUT, absent_source
 from extractor.languages import LANGUAGES
 from extractor.model.errors import SystemModelError
 from extractor.model.tree import Gap, Unit
@@ -45,7 +52,11 @@ def generate(analysis: Analysis, options: ReadOptions) -> Generated:
                 changed.add(unit.name)
         except SystemModelError as error:
             errors.append(str(error))
+    if not errors:  # A unit may seem to be none while its files cannot be read.
+        root = analysis.workspace.root
+        written += [write_pages(root, stored, {}) for stored in pages_left_behind(analysis)]
     warnings = [
+        *ignored_output(analysis),
         *unapplied_config(analysis),
         *units_apart(analysis),
         *unreadable_elsewhere(analysis.model, changed),
@@ -61,6 +72,9 @@ def targets(analysis: Analysis) -> list[Target]:
     for gap in model.gaps:
         if gap.kind == "unreadable":
             unreadable[unit_of.get(gap.path)].append(gap)
+    absent = absent_source(analysis)
+    for unit in (*model.units, workspace.root_unit):
+        unreadable[unit.name] += absent.pop(unit.path, [])
     touched = {unit for path, unit in unit_of.items() if workspace.selects(path)}
     below_root = [unit for unit in model.units if unit.path != "."]
     found = [
@@ -68,12 +82,14 @@ def targets(analysis: Analysis) -> list[Target]:
         for unit in below_root
         if unit.name in touched or workspace.selects(unit.path)
     ]
-    root = next((unit for unit in model.units if unit.path == "."), Unit(workspace.name, "."))
+    root = next((unit for unit in model.units if unit.path == "."), workspace.root_unit)
     if root in model.units and root.name in set(unit_of.values()):
         return [*found, Target(root, unreadable[root.name])] if root.name in touched else found
     inside_a_unit = any(is_within(workspace.selection, unit.path) for unit in below_root)
     if all(map(workspace.selects, unit_of)) and not inside_a_unit:
-        found.append(Target(root, [gap for target in found for gap in target.unreadable]))
+        found.append(
+            Target(root, [*unreadable[root.name], *(g for t in found for g in t.unreadable)])
+        )
     return found
 
 
@@ -86,6 +102,8 @@ def unreadable_errors(analysis: Analysis, chosen: list[Target]) -> list[str]:
     lines = [one_line(f"{place}: {why}") for why in places for place in few(places[why])]
     # A language that is not installed says itself what to do.
     self_explaining = {language.unavailable() for language in LANGUAGES.values()} if gaps else ()
-    if paths := sorted({gap.path for gap in gaps if gap.reason not in self_explaining}):
+    if paths := sorted(
+        {gap.path for gap in gaps if gap.reason not in {NOT_CHECKED_OUT, *self_explaining}}
+    ):
         lines.append(analysis.workspace.exclusion_advice(paths))
     return ["\n".join(lines)] if lines else []

@@ -3,13 +3,14 @@
 import os
 import re
 import tomllib
+from contextlib import suppress
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import Any
 
 from extractor.languages import LANGUAGES
 from extractor.model.config import Config
 from extractor.model.errors import SystemModelError, did_you_mean
-from extractor.project.validation import read_text, validated
+from extractor.project.validation import MAX_TEXT_BYTES, read_text, validated
 
 OWN_FILE = "system-model.toml"
 PROJECT_FILE = "pyproject.toml"
@@ -30,8 +31,11 @@ def config_file(folder: Path) -> Path | None:
 
 def _has_our_table(file: Path) -> bool:
     # Someone else's broken pyproject.toml is not our concern unless it may hold our table.
-    if not (os.path.isfile(file) and re.search(r"system[-_]model", read_text(file))):
+    if not os.path.isfile(file):
         return False
+    with suppress(OSError), file.open("rb") as stream:
+        if not re.search(rb"system[-_]model", stream.read(MAX_TEXT_BYTES).replace(b"\0", b"")):
+            return False
     tools = _table(_toml(file), "tool")
     if "system_model" in tools:
         raise SystemModelError(f"{file}: rename [tool.system_model] to [tool.{_TABLE}].")

@@ -57,6 +57,7 @@ def workspace_at(
             for gap in projects[language].gaps
         ),
         inner_configs=tuple(sorted(walk.inner_configs)),
+        output_folders=tuple(walk.output_folders),
         walk_options=options,
     )
 

@@ -48,6 +48,8 @@ class Workspace:
     """What its project files declare that could not be read."""
     inner_configs: tuple[str, ...] = ()
     """The folders below the root that have a config file of their own."""
+    output_folders: tuple[str, ...] = ()
+    """The folders of this repository whose path ends as `output` does."""
     walk_options: WalkOptions = field(default_factory=WalkOptions)
 
     @property

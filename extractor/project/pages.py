@@ -73,6 +73,8 @@ def write_pages(root: Path, stored: StoredPages, pages: Mapping[str, str]) -> Wr
     if orphans and not pages:
         with suppress(OSError):  # It holds someone else's file.
             folder.rmdir()
+            if folder.parent.name == "design":
+                folder.parent.rmdir()
     return Written(stored.folder, len(changed), len(pages) - len(changed), len(orphans))
 
 

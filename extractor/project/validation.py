@@ -1,6 +1,5 @@
 """Read what users write by hand into records, with errors that say what to change."""
 
-import codecs
 import re
 from pathlib import Path
 from typing import TypeVar
@@ -15,21 +14,19 @@ MAX_TEXT_BYTES = 16 * 2**20
 
 
 def read_text(path: Path) -> str:
-    """A text file as editors save it: UTF-8, UTF-16 or Windows-1252, with any line ends."""
+    """A UTF-8 file, with or without a byte order mark, and with any line ends."""
     try:
         if not path.is_file():
             raise SystemModelError(f"{path}: not a regular file. Replace it with one.")
         if path.stat().st_size > MAX_TEXT_BYTES:
             raise SystemModelError(f"{path}: over the limit of 16 MiB. Make it smaller.")
-        data = path.read_bytes()
+        return path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise SystemModelError(f"{path}: {error.strerror}. Make it readable.") from error
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError as error:
+        raise SystemModelError(
+            f"{path}: not valid UTF-8 ({error.reason} at byte {error.start}). Save it as UTF-8."
+        ) from error
 
 
 def validated(raw: object, record: type[T], place: str) -> T:

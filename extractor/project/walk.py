@@ -71,6 +71,8 @@ class FileWalk:
         self.unit_folders: list[str] = []
         self.projects: dict[str, dict[str, Project]] = {}
         """By folder and language."""
+        self.output_folders: list[str] = []
+        self._output = f"/{PurePosixPath(config.output)}"
         self.inner_configs: list[str] = []
         self.left_out: dict[str, str] = {}
         self._root = root
@@ -166,6 +168,9 @@ class FileWalk:
         child = replace(parent, path=f"{path}/", entries=entries, left_out=None)
         child.holds_plugins = False
         child.in_other_repository |= ".git" in (entries or ())
+        is_ours = not (parent.left_out or child.in_other_repository)
+        if is_ours and f"/{path}".endswith(self._output):
+            self.output_folders.append(path)
         if not reason and not self._include.verdict(f"{path}/"):
             reason = parent.left_out or self._default_for_folder(parent, name, entries or ())
             if reason and self._may_include_below(path):

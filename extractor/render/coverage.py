@@ -10,7 +10,7 @@ from extractor.model.tree import Model, Outcome
 from extractor.model.verification import Difference, Verification
 from extractor.render.json import to_json
 from extractor.render.markdown import cell, code, escape, prose
-from extractor.render.terminal import one_line, plural
+from extractor.render.terminal import few, one_line, plural
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,8 @@ class CoverageReport:
     left_out: Mapping[str, str]
     skip_covered: bool
     verification: Verification | None
+    to_pin: Sequence[str] = ()
+    """The unknown ancestors that `pin` may learn."""
 
     @property
     def cards(self) -> list[Card]:
@@ -39,6 +41,7 @@ def as_text(report: CoverageReport) -> str:
         [card.name for card in report.cards],
         [f"{gap.path}:{gap.line}: {gap.reason}" for gap in report.model.gaps],
         *(list(_totals_text(row)) for row in report.rows),
+        [_how_to_pin(report)] if report.to_pin else [],
         [_left_out(report)] if report.left_out else [],
         *(_verification_text(report.verification) if report.verification else ()),
     ]
@@ -46,12 +49,17 @@ def as_text(report: CoverageReport) -> str:
 
 
 def _totals_text(row: Totals) -> Iterator[str]:
-    yield f"{row.unit}: {row.coverage}% coverage, {plural(row.gaps, 'gap')}"
+    headline = f"{row.unit}: {row.coverage}% coverage, {plural(row.gaps, 'gap')}"
+    if unknown := row.cards - row.bases_resolved:
+        headline += f", but {unknown} of {plural(row.cards, 'card')} with unknown ancestors"
+    yield headline
     yield f"  files           {row.files} ({_counts(row.outcomes)})"
     yield f"  cards           {row.cards}" + (f" ({_counts(row.forms)})" if row.cards else "")
     if row.cards:
         yield f"  bases resolved  {_share(row.bases_resolved, row.cards)}"
         yield f"  with docstring  {_share(row.documented, row.cards)}"
+    if row.calls:
+        yield f"  calls resolved  {_share(row.calls_resolved, row.calls)}"
     if row.inactive:
         yield f"  inactive        {plural(row.inactive, 'class')} that the target does not keep"
 
@@ -111,10 +119,14 @@ def as_markdown(report: CoverageReport) -> str:
             str(row.gaps),
         )
         table.append(f"| {' | '.join(cell(escape(text)) for text in cells)} |")
+    notes = [prose(_how_to_pin(report))] if report.to_pin else []
+    notes += [escape(_left_out(report))] if report.left_out else []
+    if (total := report.total).calls:
+        notes.insert(0, f"calls resolved: {_share(total.calls_resolved, total.calls)}")
     sections = {
         "Cards": [f"- {code(card.name)}" for card in report.cards],
         "Gaps": [f"- {code(f'{g.path}:{g.line}')}: {prose(g.reason)}" for g in report.model.gaps],
-        "Totals": [*table, "", escape(_left_out(report))] if report.left_out else table,
+        "Totals": [*table, *(f"\n{note}" for note in notes)],
         "Verification": [*_verification_markdown(report.verification)]
         if report.verification
         else [],
@@ -134,6 +146,7 @@ def as_json(report: CoverageReport) -> bytes:
             "gaps": report.model.gaps,
             "files": [f for f in files if not report.skip_covered or f.outcome in _UNCOVERED],
             "left_out": [{"path": p, "reason": why} for p, why in sorted(report.left_out.items())],
+            "not_pinned": report.to_pin,
             "units": report.units,
             "total": report.total,
             "verification": report.verification,
@@ -142,6 +155,13 @@ def as_json(report: CoverageReport) -> bytes:
 
 
 _UNCOVERED = ("partial", "unknown")
+
+
+def _how_to_pin(report: CoverageReport) -> str:
+    return (
+        f"not pinned: {', '.join(few(report.to_pin))}. To know their ancestors, install the"
+        " project's requirements and run `system-model pin`."
+    )
 
 
 def _left_out(report: CoverageReport) -> str:

@@ -30,8 +30,8 @@ def test_text_has_cards_then_gaps_then_totals(tree, run):
         "plugins/shop/shop/broken.py:2",
         "plugins/shop/shop/odd.py:1",
     ]
-    assert shop.split("\n") == [
-        "shop: 33.3% coverage, 2 gaps",
+    assert [line for line in shop.split("\n") if "calls" not in line] == [
+        "shop: 33.3% coverage, 2 gaps, but 1 of 3 cards with unknown ancestors",
         "  files           4 (1 modelled, 1 partial, 1 unknown, 1 no_classes)",
         "  cards           3 (2 class-statement, 1 type-call)",
         "  bases resolved  2 of 3 (66%)",

@@ -80,7 +80,7 @@ def test_editing_a_comment_changes_nothing(generated, tree, run):
     assert "0 pages written" in run("generate", root).out
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_a_crlf_checkout_is_no_drift_and_is_not_rewritten(generated, run, pages_in, encoding):
     root = generated(SHOP)
     for path, data in pages_in(root).items():

@@ -121,7 +121,7 @@ Once `shop.old`. <!-- system-model: ignore -->
 """
 
 
-@pytest.mark.parametrize("saved", [NOTE.encode(), NOTE.replace("\n", "\r\n").encode("utf-16")])
+@pytest.mark.parametrize("saved", [NOTE.encode(), NOTE.replace("\n", "\r\n").encode("utf-8-sig")])
 def test_code_spans_are_found_on_their_lines_and_blocks_are_not_read(findings, saved):
     assert findings(saved) == [(n, f"`shop.z{n}` does not exist") for n in (1, 4, 5, 9)]
 

@@ -67,10 +67,19 @@ def test_a_broken_project_file_without_our_table_does_no_harm(model_of, text):
 
 
 @pytest.mark.parametrize("name", ["pyproject.toml", "system-model.toml"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_any_editor_may_save_it(tree, name, encoding):
     root = tree({name: '[tool.system-model]\r\nexclude = ["café"]\r\n'.encode(encoding)})
     assert load_config(root).exclude == ("café",)
+
+
+@pytest.mark.parametrize("name", ["pyproject.toml", "system-model.toml"])
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_another_encoding_is_refused_with_the_remedy(tree, run, name, encoding):
+    done = run("coverage", tree({name: '[tool.system-model]\nproject = "café"'.encode(encoding)}))
+    assert done.code == 2
+    assert f"{name}: not valid UTF-8" in done.err
+    assert "Save it as UTF-8." in done.err
 
 
 @pytest.mark.parametrize(

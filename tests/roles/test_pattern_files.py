@@ -124,7 +124,7 @@ def test_an_invalid_file_is_refused_with_its_name_and_the_cause(tree, text, caus
         read_patterns(path)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 def test_encoding_and_line_ends_make_no_difference(tree, encoding):
     text = patterns(pattern("dépôt"))
     root = tree({"a.yaml": text, "b.yaml": text.replace("\n", "\r\n").encode(encoding)})

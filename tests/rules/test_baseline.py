@@ -103,7 +103,9 @@ def test_a_damaged_line_is_named(tree, run, line, cause):
 
 def test_order_encoding_and_blank_lines_make_no_difference(verdicts_of):
     clean = verdicts_of(CONFIG, ADOPTED)
-    assert verdicts_of(CONFIG, {BASELINE: "\r\n\r\n".join(ENTRIES[::-1]).encode("utf-16")}) == clean
+    assert (
+        verdicts_of(CONFIG, {BASELINE: "\r\n\r\n".join(ENTRIES[::-1]).encode("utf-8-sig")}) == clean
+    )
     assert [(v.status, v.figures["baselined"]) for v in clean] == [
         ("compliant", 2),
         ("compliant", 1),

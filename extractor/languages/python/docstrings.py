@@ -3,7 +3,8 @@
 import inspect
 import re
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)\s(?![a-z])")
+from extractor.languages.sentences import first_sentence
+
 _RULE = re.compile(r"([-=~^*#+])\1{2,}")
 _FIELD_OR_ITEM = re.compile(r":[\w ]+:(\s|$)|\.\. |>>> |[-*] |(Args|Arguments|Returns|Raises):$")
 
@@ -23,4 +24,4 @@ def summary(docstring: str) -> str:
             paragraph.append(line)
         elif line or paragraph:
             break
-    return _SENTENCE_END.split(" ".join((" ".join(paragraph) or title).split()), maxsplit=1)[0]
+    return first_sentence(" ".join(paragraph) or title)

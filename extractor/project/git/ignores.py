@@ -7,9 +7,7 @@ from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
-from extractor.model.errors import SystemModelError
 from extractor.project.git.checkout import repository_top
-from extractor.project.validation import read_text
 
 if TYPE_CHECKING:
     from pathspec import Pattern
@@ -84,8 +82,8 @@ class IgnoreFiles:
         if not os.path.isfile(file):
             return
         lines = []
-        with suppress(SystemModelError):
-            for line in read_text(file).split("\n"):
+        with suppress(OSError):
+            for line in file.read_text("utf-8-sig", errors="replace").split("\n"):
                 with suppress(ValueError):  # Git skips such a line too.
                     Patterns([line], reach_below=True)
                     lines.append(line)
