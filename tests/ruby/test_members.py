@@ -136,7 +136,7 @@ def test_constants_and_variables_are_attributes(cards):
         ("@till = Till.new", ["holds Till", "constructs Till"]),
         ("Till.open", ["refers Till"]),
         ("x.is_a?(Till)", ["refers Till"]),
-        ('"#{Till::LIMIT}"', ["refers Till"]),
+        ('"#{Till::LIMIT}"', ["refers Till::LIMIT", "refers Till"]),
         ("raise Jam, 'x'", ["raises Jam"]),
         ("fail Jam.new(Till)", ["raises Jam", "refers Till"]),
         ("raise 'x'", ["raises RuntimeError"]),

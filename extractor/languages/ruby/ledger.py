@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from extractor.model.cards import Attribute, Method, UseKind, Visibility
+from extractor.model.signatures import Parameter
 from extractor.model.tree import GapKind
 
 How = Literal["include", "prepend", "extend"]
@@ -16,6 +17,9 @@ REOPENING = "reopening"
 """A class that is changed from outside: `A.include B`, `A.class_eval do`, `def A.b`."""
 OBJECT = "object"
 """A body that belongs to no class that can be named, such as `class << logger`."""
+
+SELF = "self"
+ANY_ARGUMENTS = (Parameter("args", "var-positional"), Parameter("options", "var-keyword"))
 
 
 class Guard(Struct, frozen=True, array_like=True):
@@ -75,6 +79,21 @@ class Reference(Struct, frozen=True, array_like=True):
     line: int
 
 
+class Message(Struct, frozen=True, array_like=True):
+    """A call. Its receiver is SELF, a constant path, or None for anything else."""
+
+    receiver: str | None
+    name: str
+    line: int
+    via: str
+    singleton: bool
+    in_block: bool
+    """A block may be run with another `self`."""
+    positional: int = 0
+    keywords: tuple[str, ...] = ()
+    unpacks: tuple[Literal["*", "**"], ...] = ()
+
+
 class Loss(Struct, frozen=True, array_like=True):
     """A gap that has no path yet."""
 
@@ -115,6 +134,7 @@ class Site(Struct, kw_only=True, omit_defaults=True):
     attributes: list[Attribute] = []
     constant_visibility: dict[str, Visibility] = {}
     references: list[Reference] = []
+    messages: list[Message] = []
     losses: list[Loss] = []
 
 
@@ -136,3 +156,5 @@ class Ledger(Struct, frozen=True):
     sites: list[Site]
     requires: list[Require]
     losses: list[Loss]
+    probed: list[str]
+    """The words of the constants that it asks `defined?` about."""

@@ -1,11 +1,11 @@
 """Calls: those that load files or reopen a class, and those that use one."""
 
 import re
-from typing import get_args
+from typing import Literal, get_args
 
 from tree_sitter import Node
 
-from extractor.languages.ruby.ledger import FILE, How, Require
+from extractor.languages.ruby.ledger import FILE, SELF, How, Message, Require
 from extractor.languages.ruby.reading import declarations
 from extractor.languages.ruby.reading.context import (
     Context,
@@ -38,6 +38,11 @@ _BESIDE_THIS_FILE = re.compile(
     re.VERBOSE,
 )
 _DECLARATION = re.compile(r"""(?:^|[;"'{(])[ \t]*(?:class|module) +[A-Z#:]""", re.MULTILINE)
+_UNPACKS: dict[str, tuple[Literal["*", "**"], ...]] = {
+    "splat_argument": ("*",),
+    "hash_splat_argument": ("**",),
+    "forward_argument": ("*", "**"),
+}
 _CONSTANT_NAME = re.compile(r"[A-Z]\w*")
 
 
@@ -54,18 +59,51 @@ def call(reader: Reader, node: Node, context: Context) -> list[Step]:
         steps = handler(reader, found, context)
     elif found.receiver is None:
         steps = member_call(reader, found, context)
-    return _operands(found, context) if steps is None else steps
+    return send(found, context) if steps is None else steps
 
 
 def bare_word(reader: Reader, node: Node, context: Context) -> list[Step]:
-    """`private` without arguments is an identifier to the parser."""
-    if context.in_body:
-        member_call(reader, as_call(node), context)
+    """A call without arguments, such as `private`, is an identifier to the parser."""
+    found = Call(node, None, text(node), [], None)
+    if found.name not in context.variables and (
+        not context.in_body or member_call(reader, found, context) is None
+    ):
+        _note(found, context)
     return []
 
 
-def _operands(found: Call, context: Context) -> list[Step]:
+def send(found: Call, context: Context) -> list[Step]:
+    """An ordinary call, which declares nothing."""
+    _note(found, context)
     return within(context, found.receiver, *found.arguments, found.block)
+
+
+def _note(found: Call, context: Context) -> None:
+    is_own = found.receiver is None or found.receiver.type == "self"
+    positional, keywords = 0, []
+    unpacks: set[Literal["*", "**"]] = set()
+    for argument in found.arguments:
+        if argument.type == "pair":
+            keywords.append(text(argument.child_by_field_name("key")).strip(":\"'"))
+        elif argument.type in _UNPACKS:
+            unpacks.update(_UNPACKS[argument.type])
+        elif argument.type != "block_argument":
+            positional += 1
+    if found.name == "super" and not found.node.child_by_field_name("arguments"):
+        unpacks.update(_UNPACKS["forward_argument"])
+    context.site.messages.append(
+        Message(
+            SELF if is_own else constant_path(found.receiver),
+            found.name or "call",
+            line_of(found.node),
+            context.method or "",
+            context.singleton,
+            context.in_closure,
+            positional,
+            tuple(keywords),
+            tuple(sorted(unpacks)),
+        )
+    )
 
 
 def _require(reader: Reader, found: Call, context: Context) -> list[Step] | None:
@@ -121,6 +159,7 @@ def _construct(reader: Reader, found: Call, context: Context) -> list[Step] | No
     if (path := constant_path(found.receiver)) is None:
         return None
     refer("constructs", path, found.node, context)
+    _note(found, context)
     return within(context, *found.arguments, found.block)
 
 
@@ -129,6 +168,8 @@ def _raise(reader: Reader, found: Call, context: Context) -> list[Step] | None:
         return None
     error, *rest = found.arguments
     if error.type == "call" and (making := as_call(error)).name in ("new", "exception"):
+        if constant_path(making.receiver):
+            _note(making, context)
         error, rest = making.receiver or error, [*making.arguments, *rest]
     if error.type == "string":
         refer("raises", "::RuntimeError", found.node, context)

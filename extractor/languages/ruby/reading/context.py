@@ -37,6 +37,10 @@ class Context:
     method: str | None = None
     in_block: bool = False
     """Within code that may not run, or not with this `self`: a block, or a branch of a method."""
+    in_closure: bool = False
+    """Within a block proper."""
+    variables: set[str] = field(default_factory=set)
+    """The local ones so far. Any other bare word is a call."""
     guard: Guard | None = None
     hook: str | None = None
     """Within a hook such as `included`, whose class is `hook_receiver` (None: `self`)."""
@@ -62,6 +66,7 @@ class Reader:
     def __init__(self, lines: list[str]) -> None:
         self.sites = [Site(form=FILE)]
         self.requires: list[Require] = []
+        self.probed: set[str] = set()
         self._lines = lines
         self._documented_row = -1
 

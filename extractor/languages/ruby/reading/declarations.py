@@ -100,7 +100,7 @@ def constant(reader: Reader, name: str, node: Node, value: Node, context: Contex
 
 def _document(site: Site, assignment: Node, doc: str) -> None:
     site.line = assignment.start_point[0] + 1
-    site.doc = "" if site.form == CONSTANT else doc
+    site.doc = doc
 
 
 def body_of(reader: Reader, receiver: Node | None, node: Node, context: Context) -> Context:

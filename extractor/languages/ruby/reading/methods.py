@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from extractor.languages.ruby.ledger import FILE, Alias, Definition, Exposure
+from extractor.languages.ruby.ledger import ANY_ARGUMENTS, FILE, Alias, Definition, Exposure
 from extractor.languages.ruby.prose import summary
 from extractor.languages.ruby.reading.context import (
     Context,
@@ -14,6 +14,7 @@ from extractor.languages.ruby.reading.context import (
     within,
 )
 from extractor.languages.ruby.reading.declarations import body_of
+from extractor.languages.ruby.reading.parameters import parameters_of
 from extractor.languages.ruby.syntax import (
     Call,
     as_call,
@@ -27,6 +28,7 @@ from extractor.languages.ruby.syntax import (
     text,
 )
 from extractor.model.cards import Method, Modifier, Visibility
+from extractor.model.signatures import Parameter
 
 _ALWAYS_PRIVATE = (
     "initialize",
@@ -64,10 +66,11 @@ def definition(reader: Reader, node: Node, context: Context) -> list[Step]:
     name, parameters, body = text(field("name")), field("parameters"), field("body")
     if (receiver := field("object")) is not None:
         context = body_of(reader, receiver, node, context).but(singleton=True, section=Section())
-    inside = context.but(method=name, forced=None, hook=None)
+    inside = context.but(method=name, forced=None, hook=None, variables=set(), in_closure=False)
     if context.in_body:
         sorts: tuple[Modifier, ...] = ("abstract",) if _only_refuses(body) else ()
-        _define(name, _signature(parameters), summary(reader.comment(node)), node, context, sorts)
+        doc = summary(reader.comment(node))
+        _define(name, _signature(parameters), doc, node, context, sorts, parameters_of(parameters))
         if context.singleton and name in _HOOKS and (first := parts(parameters)[:1]):
             inside = inside.but(hook=_HOOKS[name], hook_receiver=text(first[0]))
     elif context.method is None:
@@ -99,12 +102,22 @@ def _define(
     node: Node,
     context: Context,
     sorts: tuple[Modifier, ...] = (),
+    parameters: tuple[Parameter, ...] = ANY_ARGUMENTS,
 ) -> None:
     mode = context.forced or context.section.mode
     if name in _ALWAYS_PRIVATE and not context.singleton and not context.forced:
         mode = "private"
     visibility: Visibility = "private" if mode == "module_function" else mode
-    method = Method(name, visibility, signature, sorts, doc, line_of(node))
+    method = Method(
+        name,
+        visibility,
+        signature,
+        sorts,
+        doc,
+        line_of(node),
+        parameters=parameters,
+        not_implemented="abstract" in sorts,
+    )
     fallback = (
         bool(context.guard and context.guard.fallback) and context.guard != context.site.guard
     )
@@ -189,7 +202,8 @@ def _attribute(reader: Reader, call: Call, context: Context) -> list[Step]:
     for name in _names(call, call.arguments, context):
         for suffix in _ATTRIBUTE_SUFFIXES["attr_accessor" if writable else call.name]:
             signature = "(value)" if suffix else ""
-            _define(name + suffix, signature, doc, call.node, context, ("property",))
+            takes = (Parameter("value", "positional-only"),) if suffix else ()
+            _define(name + suffix, signature, doc, call.node, context, ("property",), takes)
     return []
 
 
@@ -197,9 +211,11 @@ def _define_method(reader: Reader, call: Call, context: Context) -> list[Step]:
     if call.name == "define_singleton_method":
         context = context.but(singleton=True, section=Section())
     names = _names(call, call.arguments[:1], context)
-    signature = _signature(call.block.child_by_field_name("parameters")) if call.block else ""
+    written = call.block.child_by_field_name("parameters") if call.block else None
+    signature = _signature(written) if call.block else ""
+    takes = parameters_of(written) if call.block else ANY_ARGUMENTS
     for name in names:
-        _define(name, signature, summary(reader.comment(call.node)), call.node, context)
+        _define(name, signature, summary(reader.comment(call.node)), call.node, context, (), takes)
     inside = context.but(method=names[0] if names else "", forced=None)
     return within(inside, *call.arguments[1:], call.block)
 

@@ -4,6 +4,7 @@ A handler records what its node says and returns the nodes to visit next, each w
 So the walk needs no recursion, however deep the expression.
 """
 
+import re
 from collections.abc import Callable
 
 from tree_sitter import Node
@@ -11,6 +12,7 @@ from tree_sitter import Node
 from extractor.languages.ruby.ledger import Guard, Ledger
 from extractor.languages.ruby.reading import calls, declarations, methods
 from extractor.languages.ruby.reading.context import Context, Reader, Step, refer, within
+from extractor.languages.ruby.reading.parameters import bound_names
 from extractor.languages.ruby.reading.parsing import parse
 from extractor.languages.ruby.reading.source import source_lines
 from extractor.languages.ruby.syntax import as_call, constant_path, excerpt, parts, text
@@ -30,7 +32,7 @@ def read_ledger(data: bytes) -> Ledger:
             pending += reversed(handler(reader, node, context))
         elif node.named_child_count:
             pending += [(child, context) for child in reversed(node.named_children)]
-    return Ledger(reader.sites, reader.requires, losses)
+    return Ledger(reader.sites, reader.requires, losses, sorted(reader.probed))
 
 
 def _constant(reader: Reader, node: Node, context: Context) -> list[Step]:
@@ -46,6 +48,7 @@ def _assignment(reader: Reader, node: Node, context: Context) -> list[Step]:
     left, right = node.child_by_field_name("left"), node.child_by_field_name("right")
     if left is None or right is None:
         return []
+    context.variables.update(bound_names(left))
     if left.type != "left_assignment_list":
         return _assign(reader, left, right, node, context)
     targets, values = parts(left), parts(right)
@@ -61,6 +64,9 @@ def _assign(reader: Reader, target: Node, value: Node, node: Node, context: Cont
     if name := constant_path(target):
         return declarations.constant(reader, name, node, value, context)
     _take_variable(target, value, context)
+    if target.type == "call":
+        setter = as_call(target)
+        return calls.send(setter._replace(name=f"{setter.name}=", arguments=[value]), context)
     return within(context, target, value)
 
 
@@ -83,7 +89,21 @@ def _take_variable(target: Node, value: Node | None, context: Context) -> None:
 
 
 def _block(reader: Reader, node: Node, context: Context) -> list[Step]:
-    return within(context.but(in_block=True, forced=None), *node.named_children)
+    return within(context.but(in_block=True, in_closure=True, forced=None), *node.named_children)
+
+
+def _binding(reader: Reader, node: Node, context: Context) -> list[Step]:
+    """Parameters, or a node with a pattern."""
+    is_list = node.type.endswith("_parameters")
+    context.variables.update(bound_names(node if is_list else node.child_by_field_name("pattern")))
+    return within(context, *node.named_children)
+
+
+def _unary(reader: Reader, node: Node, context: Context) -> list[Step]:
+    """What `defined?` asks about need not exist, here or elsewhere in the file."""
+    if text(node.child(0)) == "defined?":
+        reader.probed.update(re.findall(r"\b[A-Z]\w*", text(node)))
+    return within(context, *node.named_children)
 
 
 def _under(context: Context, condition: str, *, fallback: bool) -> Context:
@@ -125,6 +145,7 @@ def _rescue(reader: Reader, node: Node, context: Context) -> list[Step]:
     """A `rescue` clause, or the modifier. Without a class it catches StandardError."""
     field = node.child_by_field_name
     errors = parts(field("exceptions"))
+    context.variables.update(bound_names(field("variable")))
     steps = within(context, field("body")) if node.type == "rescue_modifier" else []
     if not errors:
         refer("catches", "::StandardError", node, context)
@@ -150,5 +171,8 @@ _HANDLERS: dict[str, Callable[[Reader, Node, Context], list[Step]]] = {
     "alias": methods.alias,
     "undef": methods.undef,
     "call": calls.call,
-    "identifier": calls.bare_word,
+    "unary": _unary,
+    **dict.fromkeys(("identifier", "super"), calls.bare_word),
+    **dict.fromkeys(("method_parameters", "block_parameters", "lambda_parameters"), _binding),
+    **dict.fromkeys(("for", "in_clause", "match_pattern", "test_pattern"), _binding),
 }

@@ -44,11 +44,15 @@ class Ancestry:
                 self._fill_segment(current, lineage)
         return [ancestor for _, lineage in lineages for ancestor in lineage.segment]
 
+    def is_complete(self, constant: Constant) -> bool:
+        return all(self.lineage(ancestor).complete for ancestor in self.ancestors(constant))
+
     def lineage(self, constant: Constant) -> Lineage:
         """Its superclass is set; the rest is there once `ancestors` has been asked."""
         if (lineage := self._lineages.get(constant)) is None:
             hooks = [(p, m) for p in constant.places for m in p.site.mixins if m.hook]
-            lineage = Lineage(hooks=hooks, complete=not constant.is_unknown)
+            is_outside = constant.is_unknown or (constant.is_from_gem and constant.kind != "module")
+            lineage = Lineage(hooks=hooks, complete=not is_outside)
             self._lineages[constant] = lineage
             lineage.superclass = self._superclass(constant, lineage)
         return lineage
@@ -67,7 +71,7 @@ class Ancestry:
     def _superclass(self, constant: Constant, lineage: Lineage) -> Constant | None:
         if constant.standard:
             return self._constants.standard(constant.standard.superclass or "", constant.unit)
-        if constant.kind in (None, "module"):
+        if constant.kind in (None, "module") or constant.is_from_gem:
             return None
         stating = [p for p in constant.places if p.site.base or p.site.unknown_base or p.site.maker]
         if not stating:

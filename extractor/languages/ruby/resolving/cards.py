@@ -19,6 +19,7 @@ from extractor.languages.ruby.resolving.members import (
 from extractor.languages.ruby.resolving.program import Place
 from extractor.languages.ruby.resolving.standard import ROOTS
 from extractor.model.cards import Attribute, Card, Field, Method, Mixin, Use, Variant, Visibility
+from extractor.model.signatures import Parameter
 
 
 class Cards:
@@ -52,39 +53,67 @@ class Cards:
         record = next((a for a in ancestors if a.kind in ("data", "struct")), None)
         adding = [home, *filter(self._layout.adds_to, constant.places)]
         methods = self._own_methods(constant, ancestors)
+        is_gems_class = constant.is_from_gem and constant.kind != "module"
+        visibility = self._visibility(constant)
+        doc = next((place.site.doc for place in adding if summary(place.site.doc)), "")
         return Card(
             name=constant.name,
             unit=constant.unit,
             id=constant.id,
             language=home.file.source.language,
             kind=(record or constant).kind or "class",
-            form=REOPENING if constant.standard else home.site.form,
+            form=REOPENING if constant.standard or is_gems_class else home.site.form,
             path=home.path,
             line=home.site.line,
             module=self._file_names[home.path],
             package=self._layout.package(constant.unit, constant.name),
             short_name=constant.short_name,
             public_name=constant.name,
-            visibility=self._visibility(constant),
+            public_names=(constant.name,) if visibility == "public" else (),
+            visibility=visibility,
             value=record is not None,
             error=any(ancestor.name == "Exception" for ancestor in ancestors),
             flags=("abstract",) if any("abstract" in method.sorts for method in methods) else (),
-            summary=next(filter(None, (summary(place.site.doc) for place in adding)), ""),
+            summary=summary(doc),
+            doc=doc,
             bases=tuple(base.name for base in bases),
             base_ids=tuple(base.id for base in bases),
             mixins=tuple(Mixin(how, module.name, module.id) for how, module in lineage.mixins),
             mro=tuple(ancestor.name for ancestor in ancestors),
             mro_ids=tuple(ancestor.id for ancestor in ancestors),
-            mro_complete=all(ancestry.lineage(ancestor).complete for ancestor in ancestors),
+            mro_complete=ancestry.is_complete(constant),
             fields=_fields(record, constant) if record else (),
             attributes=self._attributes(constant),
             methods=methods,
+            constructor=self.constructor(constant),
             to_implement=self._to_implement(ancestors),
             guard=_guard(constant),
             variants=tuple(map(_variant, constant.variants)),
             other_paths=tuple(sorted({place.path for place in adding} - {home.path})),
             uses=tuple(uses),
         )
+
+    def constructor(self, constant: Constant) -> tuple[Parameter, ...] | None:
+        """What `new` takes. None for a module, and where Ruby or a gem decides."""
+        if constant.kind == "module":
+            return None
+        ancestors = self._ancestry.ancestors(constant)
+        for owner, on_class in self._ancestry.class_method_owners(constant):
+            if (method := self.methods(owner).get(("new", on_class))) and method.line:
+                return method.parameters
+        for ancestor in ancestors:
+            if (method := self.methods(ancestor).get(("initialize", False))) and method.line:
+                return method.parameters
+            if ancestor.kind in ("data", "struct"):
+                default = "nil" if ancestor.kind == "struct" else None
+                names = (field.name for field in _fields(ancestor, constant))
+                return tuple(Parameter(name, default=default) for name in names)
+            if ancestor.name == "Object":
+                return ()
+            is_builtin_class = ancestor.standard and ancestor.kind == "class"
+            if is_builtin_class or not self._ancestry.lineage(ancestor).complete:
+                break
+        return None
 
     def _visibility(self, constant: Constant) -> Visibility:
         return "private" if (constant.unit, constant.name) in self._hidden else "public"
@@ -96,7 +125,7 @@ class Cards:
         ]
         return (*values, *variables_of(place.site for place in constant.places))
 
-    def _methods_of(self, constant: Constant) -> Methods:
+    def methods(self, constant: Constant) -> Methods:
         """With those that Ruby gives it, which have no line."""
         if constant not in self._methods:
             known = constant.standard
@@ -115,9 +144,7 @@ class Cards:
         methods = []
         for (name, singleton), method in methods_of(p.site for p in constant.places).items():
             owners = class_side if singleton else instance_side
-            origin = next(
-                (o.name for o, side in owners if (name, side) in self._methods_of(o)), None
-            )
+            origin = next((o.name for o, side in owners if (name, side) in self.methods(o)), None)
             sorts = (*method.sorts, "class") if singleton else method.sorts
             methods.append(replace(method, sorts=sorts, overrides=origin))
         return tuple(methods)
@@ -125,7 +152,7 @@ class Cards:
     def _to_implement(self, ancestors: list[Constant]) -> tuple[str, ...]:
         nearest: Methods = {}
         for ancestor in reversed(ancestors):
-            nearest |= self._methods_of(ancestor)
+            nearest |= self.methods(ancestor)
         return tuple(sorted({m.name for m in nearest.values() if "abstract" in m.sorts}))
 
 

@@ -13,7 +13,8 @@ from extractor.model.cards import Kind, card_id
 class Constant:
     """A class, a module or another value, as one unit sees it.
 
-    One of Ruby's own has `standard`. One with neither that nor a site is known by name alone.
+    One of Ruby's own has `standard`. One with neither that nor a site is known by name alone,
+    unless it is a module that a folder declares.
     """
 
     name: str
@@ -25,10 +26,12 @@ class Constant:
     assignments: list[Place] = field(default_factory=list)
     """The sites that give it a value that is no declaration."""
     variants: list[Place] = field(default_factory=list)
+    is_from_gem: bool = False
+    """Whether its sites only reopen it."""
 
     @property
     def id(self) -> str:
-        return card_id(self.unit, self.name) if self.places else self.name
+        return card_id(self.unit, self.name) if self.places or self.is_value else self.name
 
     @property
     def owner_name(self) -> str:
@@ -123,7 +126,7 @@ class Constants:
 
 def _has_run(constant: Constant, view: Viewpoint) -> bool:
     """False if only lines of this file that are still to come define it."""
-    if constant.standard:
+    if constant.standard or not (constant.places or constant.assignments):
         return True
     if constant is view.declaring:
         return False

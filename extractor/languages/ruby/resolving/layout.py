@@ -4,13 +4,12 @@ A package is a top-level module that holds classes, or a namespace that spans se
 A file is named after the constant that it is about.
 """
 
-import re
 from collections import defaultdict
 from pathlib import PurePosixPath
 
 from extractor.languages.ruby.ledger import REOPENING
 from extractor.languages.ruby.resolving.constants import Constant, Constants, qualified
-from extractor.languages.ruby.resolving.program import File, Place
+from extractor.languages.ruby.resolving.program import File, Place, camel_case
 
 
 class Layout:
@@ -88,8 +87,8 @@ class Layout:
             if is_its_own or _is_named_for(file, subject):
                 return subject.name
         if namespace := subject.name if subject else self._shared_namespace(file):
-            return qualified(namespace, _camel_case(path.stem))
-        return "::".join(map(_camel_case, path.with_suffix("").parts))
+            return qualified(namespace, camel_case(path.stem))
+        return "::".join(map(camel_case, path.with_suffix("").parts))
 
     def _shared_namespace(self, file: File) -> str:
         """The `A` of a file with `class A::B` and `class A::C`."""
@@ -109,8 +108,4 @@ def _namespaces(name: str) -> list[str]:
 
 def _is_named_for(file: File, constant: Constant) -> bool:
     stem = file.source.path.rpartition("/")[2].removesuffix(".rb")
-    return _camel_case(stem).lower() == constant.short_name.replace("_", "").lower()
-
-
-def _camel_case(word: str) -> str:
-    return "".join(part[:1].upper() + part[1:] for part in re.split(r"[_\-. ]", word))
+    return camel_case(stem).lower() == constant.short_name.replace("_", "").lower()

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from extractor.languages.ruby.ledger import Alias, Definition, Exposure, Site
+from extractor.languages.ruby.ledger import ANY_ARGUMENTS, Alias, Definition, Exposure, Site
 from extractor.model.cards import Attribute, Method, Visibility
 
 Methods = dict[tuple[str, bool], Method]
@@ -20,7 +20,8 @@ def methods_of(sites: Iterable[Site]) -> Methods:
                     if not (fallback and (method.name, singleton) in methods):
                         methods[method.name, singleton] = method
                 case Alias(name, singleton, original, line):
-                    method = methods.get((original, singleton), Method(name, signature="(...)"))
+                    unknown = Method(name, signature="(...)", parameters=ANY_ARGUMENTS)
+                    method = methods.get((original, singleton), unknown)
                     summary = f"Alias of {original}."
                     methods[name, singleton] = replace(
                         method, name=name, line=line, summary=summary

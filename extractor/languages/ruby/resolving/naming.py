@@ -3,7 +3,9 @@
 from extractor.languages.ruby.ledger import CONSTANT, REOPENING
 from extractor.languages.ruby.matchers import MATCHERS
 from extractor.languages.ruby.resolving.ancestry import Ancestry
+from extractor.languages.ruby.resolving.autoloading import declare_folders
 from extractor.languages.ruby.resolving.constants import Constant, Constants, Viewpoint, qualified
+from extractor.languages.ruby.resolving.gems import mark_reopened
 from extractor.languages.ruby.resolving.lookup import Lookup
 from extractor.languages.ruby.resolving.program import Place, Program
 from extractor.model.cards import Kind
@@ -15,6 +17,7 @@ def name_sites(program: Program) -> Constants:
     Those whose prefix is not found lexically wait until all others have their names.
     """
     constants = Constants(program)
+    declare_folders(constants)
     naming = _Naming(constants)
     lexical = Lookup(constants, lambda constant: ())
     pending = [place for place in program.places if place.site.name]
@@ -32,6 +35,7 @@ def name_sites(program: Program) -> Constants:
     for constant in constants.all():
         name = constant.short_name
         constant.places.sort(key=lambda place: ((name, place.path) not in autoloads, place.order))
+    mark_reopened(constants)
     return constants
 
 
@@ -94,7 +98,11 @@ class _Naming:
     def _existing(self, name: str, kind: Kind | None, place: Place) -> Constant | None:
         """The unit's own constant; or one that it loads, and that a statement may reopen."""
         constants, unit = self._constants, place.unit
-        if own := constants.named(name).get(unit):
+        own = constants.named(name).get(unit)
+        if own and (own.places or own.assignments):
+            return own
+        if own:
+            own.kind = None  # Only a folder declared it so far.
             return own
         if kind is None or place.scope is not place:
             return None

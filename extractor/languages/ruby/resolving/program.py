@@ -1,6 +1,7 @@
 """The files as one program: what each `require` loads, and the order in which sites run."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -50,10 +51,12 @@ class Place:
 class Program:
     def __init__(self, sources: Sequence[tuple[SourceFile, Ledger | None]]) -> None:
         self.files = {source.path: File(source, ledger) for source, ledger in sources if ledger}
+        self.paths = [source.path for source, _ in sources]
         self._unit_of = {source.path: source.unit for source, _ in sources}
         self._by_feature: dict[str, list[str]] = defaultdict(list)
         self._by_unit: dict[str, list[File]] = defaultdict(list)
         self._reach: dict[str, tuple[set[str], set[str], set[str]]] = {}
+        self._gems: dict[str, set[str]] = {}
         for source, _ in sources:
             self._by_feature[source.import_path].append(source.path)
         for file in self.files.values():
@@ -96,6 +99,22 @@ class Program:
     def loads_library(self, unit: str, feature: str) -> bool:
         return feature in self._reached(unit)[2]
 
+    def loads_gem(self, unit: str, constant: str) -> bool:
+        """Whether the unit requires an outside library that is named like a top-level constant."""
+        if unit not in self._gems:
+            self._gems[unit] = {plain(each.partition("/")[0]) for each in self._reached(unit)[2]}
+        return plain(constant) in self._gems[unit]
+
+    def has_feature(self, constant: str) -> bool:
+        """Whether some file is named like a top-level constant, as `lib/shop.rb` is."""
+        return plain(constant) in self._top_files
+
+    @cached_property
+    def _top_files(self) -> set[str]:
+        """Also those of Rails, such as `app/models/shop.rb`."""
+        paths = (re.sub(r"^app/[^/]+/(concerns/)?", "", path) for path in self._by_feature)
+        return {plain(path) for path in paths if "/" not in path}
+
     def _reached(self, unit: str) -> tuple[set[str], set[str], set[str]]:
         """The files, units and outside features that a unit may load, however indirectly."""
         if unit not in self._reach:
@@ -112,6 +131,15 @@ class Program:
                         pending.append(self.files[path])
             self._reach[unit] = paths, {self._unit_of[path] for path in paths}, features
         return self._reach[unit]
+
+
+def plain(name: str) -> str:
+    """What a path and the constant that it is named for have in common."""
+    return re.sub(r"\.rb$|[\W_]", "", name).lower()
+
+
+def camel_case(word: str) -> str:
+    return "".join(part[:1].upper() + part[1:] for part in re.split(r"[_\-. ]", word))
 
 
 def _events(file: File) -> Iterator[Place | str]:

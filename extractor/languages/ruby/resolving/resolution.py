@@ -8,9 +8,12 @@ from extractor.languages.ruby.ledger import CONSTANT, Definition, Ledger, Refere
 from extractor.languages.ruby.matchers import MATCHERS
 from extractor.languages.ruby.prose import summary
 from extractor.languages.ruby.resolving.ancestry import Ancestry
+from extractor.languages.ruby.resolving.calls import Calls
 from extractor.languages.ruby.resolving.cards import Cards
 from extractor.languages.ruby.resolving.constants import Constant, Viewpoint
+from extractor.languages.ruby.resolving.definitions import plain_constants, top_level_methods
 from extractor.languages.ruby.resolving.layout import Layout
+from extractor.languages.ruby.resolving.missing import MissingConstants
 from extractor.languages.ruby.resolving.naming import name_sites
 from extractor.languages.ruby.resolving.program import File, Place, Program
 from extractor.languages.ruby.resolving.standard import ROOTS, standard_ancestors, table
@@ -31,6 +34,7 @@ class _Resolver:
         self._ancestry = Ancestry(self._constants)
         self._layout = Layout(self._constants)
         self._names = {path: self._layout.file_name(file) for path, file in program.files.items()}
+        self._missing = MissingConstants(self._constants, self._ancestry)
         self._trails: dict[tuple[Place, str], list[Constant]] = {}
 
     def resolution(self) -> Resolution:
@@ -43,7 +47,24 @@ class _Resolver:
         cards = [maker.card(constant, uses[constant]) for constant in self._layout.homes]
         modules = [self._module(file, uses[file]) for file in self._program.files.values()]
         outside = _outside(cards, modules)
-        return Resolution(cards, modules, outside, [*self._ancestry.gaps, *self._lost()])
+        functions = top_level_methods(self._constants, self._layout, self._names)
+        calls = Calls(
+            self._constants, self._ancestry, maker, functions, lambda *at: self._trail(*at)[-1]
+        )
+        for place in self._program.places:
+            calls.add(place, self._enclosing(place), self._names[place.path])
+        return Resolution(
+            cards,
+            modules,
+            outside,
+            [*self._ancestry.gaps, *self._lost()],
+            functions=list(functions.values()),
+            constants=list(plain_constants(self._constants, self._layout, self._names)),
+            calls=calls.inside,
+            unresolved_calls=calls.unresolved,
+            outside_calls=calls.outside,
+            missing_names=list(self._missing.found),
+        )
 
     def _uses(self) -> defaultdict[Constant | File, list[Use]]:
         """By user. A site without a card gives its uses to what encloses it."""
@@ -53,8 +74,10 @@ class _Resolver:
             for place in file.places:
                 user = self._enclosing(place) or file
                 for reference in place.site.references:
-                    if use := self._use(reference, place, user):
-                        found[user, use] = None
+                    trail = self._trail(reference.path, place)
+                    found |= {(user, use): None for use in _uses(reference, trail, place, user)}
+                    name = user.name if isinstance(user, Constant) else self._names[place.path]
+                    self._missing.check(reference, trail, place, name)
             for user, use in sorted(found, key=lambda pair: pair[1].line):
                 uses[user].append(use)
         return uses
@@ -64,19 +87,11 @@ class _Resolver:
             place = place.parent
         return self._constants.opened_by[place] if place else None
 
-    def _use(self, reference: Reference, place: Place, user: Constant | File) -> Use | None:
-        kind, key = reference.kind, (place, reference.path)
+    def _trail(self, path: str, place: Place) -> list[Constant]:
+        key = (place, path)
         if key not in self._trails:
-            lookup = self._ancestry.lookup
-            self._trails[key] = lookup.trail(reference.path, place.scope, Viewpoint(place))
-        *owners, used = self._trails[key]
-        if used.is_value and owners:  # `Shop::Till::LIMIT` depends on Shop::Till.
-            kind, used = "refers", owners[-1]
-        is_error = kind in _ERROR_USES and not used.is_value and not used.name.startswith("self")
-        is_own = used.places and not used.standard and not (used is user and kind == "refers")
-        if not (is_error or is_own):
-            return None
-        return Use(kind, used.name, used.id, reference.via, place.path, reference.line)
+            self._trails[key] = self._ancestry.lookup.trail(path, place.scope, Viewpoint(place))
+        return self._trails[key]
 
     def _module(self, file: File, uses: list[Use]) -> Module:
         source, name = file.source, self._names[file.source.path]
@@ -121,6 +136,21 @@ class _Resolver:
             if place.site.form != CONSTANT:
                 reason = f"`{place.site.name}` is declared in a scope that is unknown"
                 yield Gap(place.path, place.site.line, reason, "no-card")
+
+
+def _uses(
+    reference: Reference, trail: list[Constant], place: Place, user: Constant | File
+) -> Iterator[Use]:
+    kind, (*owners, used) = reference.kind, trail
+    if used.is_value:
+        yield Use("refers", used.name, used.id, reference.via, place.path, reference.line)
+        if not owners:
+            return
+        kind, used = "refers", owners[-1]  # `Shop::Till::LIMIT` depends on Shop::Till too.
+    is_error = kind in _ERROR_USES and not used.name.startswith("self")
+    is_own = used.places and not used.standard and not (used is user and kind == "refers")
+    if is_error or is_own:
+        yield Use(kind, used.name, used.id, reference.via, place.path, reference.line)
 
 
 def _names_within(file: File, name: str) -> Iterator[str]:
