@@ -165,6 +165,10 @@ class Language(ABC, Generic[LedgerT]):
         """The config, with the keys filled in whose defaults depend on the root's project."""
         return config
 
+    def is_superseded(self, folder: Path, name: str, siblings: Collection[str]) -> bool:
+        """Whether another file of the folder says all that this one does."""
+        return False
+
     def claims(self, path_in_unit: str, unit: UnitOutline) -> bool:
         """Whether a file with one of the suffixes belongs in the model."""
         return True

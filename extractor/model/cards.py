@@ -212,3 +212,5 @@ class OutsideClass(Struct, frozen=True, kw_only=True):
     methods: tuple[Method, ...] = ()
     """Its own, with their signatures, if it is pinned."""
     to_implement: tuple[str, ...] = ()
+    public_names: tuple[str, ...] = ()
+    """If it is pinned, the other names by which the workspace reaches it."""

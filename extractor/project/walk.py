@@ -44,6 +44,7 @@ def _any_of(globs: tuple[str, ...]) -> re.Pattern[str]:
 class _Folder:
     path: str
     """Empty for the root, else ending in a slash."""
+    place: Path
     entries: dict[str, os.DirEntry[bytes]] | None
     """None if it cannot be listed."""
     roots: tuple[Root, ...] = ()
@@ -95,7 +96,7 @@ class FileWalk:
             raise SystemModelError(
                 f"{config_file(root)}: {error}. Write `include` and `exclude` as in .gitignore."
             ) from error
-        top = _Folder("", self._listing(""))
+        top = _Folder("", root, self._listing(""))
         pending = [top]
         while pending:
             pending += self._visit(pending.pop())
@@ -165,7 +166,9 @@ class FileWalk:
         path = parent.path + name
         reason = self._refusal(f"{path}/")
         entries = None if reason else self._listing(path)
-        child = replace(parent, path=f"{path}/", entries=entries, left_out=None)
+        child = replace(
+            parent, path=f"{path}/", place=parent.place / name, entries=entries, left_out=None
+        )
         child.holds_plugins = False
         child.in_other_repository |= ".git" in (entries or ())
         is_ours = not (parent.left_out or child.in_other_repository)
@@ -250,9 +253,7 @@ class FileWalk:
         siblings: Collection[str],
     ) -> None:
         path = folder.path + name
-        stem, dot, ending = name.rpartition(".")
-        preferred = language.suffixes[: language.suffixes.index(dot + ending)]
-        if any(stem + other in siblings for other in preferred):
+        if language.is_superseded(folder.place, name, siblings):
             return
         reason = self._refusal(path) or self._not_a_plain_file(entry)
         if not reason and not self._include.verdict(path):

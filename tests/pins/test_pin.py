@@ -151,3 +151,40 @@ def test_a_file_that_cannot_be_used_is_named_and_kept(tree, run, text, said):
         done = run(*command, root / "app")
         assert (done.code, "outside.json" in done.err, said in done.err) == (2, True, True)
     assert (root / "app/design/outside.json").read_text() == text
+
+
+def test_an_optional_import_of_what_is_pinned_works(tree, run):
+    source = """
+        try:
+            from host import Plugin
+        except ImportError:
+            Plugin = object
+        class Till(Plugin): ...
+    """
+    root = tree({"app/m.py": source, **installed(HOST)})
+    assert len(extractor.extract(root / "app").gaps) == 1
+    run("pin", root / "app", "--from", root / "env")
+    model = extractor.extract(root / "app")
+    assert (model.cards[0].bases, model.gaps) == (("host.base.Plugin",), ())
+
+
+def test_a_member_that_a_pinned_class_may_supply_is_not_certainly_missing(tree, run):
+    library = {"orm.py": "class Meta(type): ...\nclass Model(metaclass=Meta): ..."}
+    library["proxy.py"] = "class Proxy:\n    def __getattr__(self, name): ..."
+    source = (
+        "import orm, proxy\nclass A(orm.Model): ...\nclass B(proxy.Proxy): ...\nA.objects\nB().x"
+    )
+    root = tree({"app/m.py": source, **installed(library)})
+    run("pin", root / "app", "--from", root / "env")
+    model = extractor.extract(root / "app")
+    assert all(card.mro_complete for card in model.cards)
+    assert not any(missing.certain for missing in model.missing_names)
+
+
+def test_a_very_long_signature_is_kept_without_its_annotations(tree, run):
+    library = {"web.py": f"class App:\n    def get(self, /, a: '{'x' * 500}', *, b=1, **c): ..."}
+    root = tree({"app/m.py": "import web\nclass A(web.App): ...", **installed(library)})
+    run("pin", root / "app", "--from", root / "env")
+    (method,) = [m for each in extractor.extract(root / "app").outside for m in each.methods]
+    assert method.signature == "(self, /, a, *, b=..., **c)"
+    assert [each.name for each in method.parameters] == ["self", "a", "b", "c"]

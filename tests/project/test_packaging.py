@@ -35,6 +35,11 @@ LAYOUTS = {
     "a namespace called lib": (script('packages=["lib.a"]'), "lib/a/m.py", "lib.a.m"),
     "setup.cfg": ({"setup.cfg": "[options]\npackage_dir =\n    =py\n"}, "py/a/m.py", "a.m"),
     "setup.py": (script('package_dir={"": W}', 'W = "p" + "y"'), "py/a/m.py", "a.m"),
+    "in a function": (
+        {"setup.py": 'def main():\n    w = "py"\n    setup(package_dir={"": w})\nmain()'},
+        "py/a/m.py",
+        "a.m",
+    ),
     "its own folder": (script('package_dir={"a": "."}') | {"__init__.py": ""}, "m.py", "a.m"),
     "hatch packages": (project(HATCH, f'{WHEEL}packages = ["x/y/a"]'), "x/y/a/m.py", "a.m"),
     "hatch sources": (project(HATCH, f'{WHEEL}sources = {{"x" = "a/b"}}'), "x/m.py", "a.b.m"),
@@ -237,3 +242,23 @@ def test_an_old_style_namespace_goes_on_in_other_units_and_outside(model_of, sha
         }
     )
     assert (model.cards[1].base_ids, model.gaps) == (("x:n.x.A", "n.z.Z"), ())
+
+
+@pytest.mark.parametrize(
+    "call",
+    ["attach_stub(__name__, __file__)", "attach(__name__, ['sub'], {'_errors': ['Cracked']})"],
+)
+def test_lazy_loader_is_followed(model_of, call):
+    model = model_of(
+        {
+            "kiln/__init__.py": f"import lazy_loader\n__getattr__, _, __all__ = lazy_loader.{call}",
+            "kiln/__init__.pyi": "from . import sub\nfrom ._errors import Cracked as Cracked",
+            "kiln/_errors.py": "class Cracked(Exception): ...",
+            "kiln/sub.py": A,
+            "kiln/use.py": "import kiln\nclass Crazed(kiln.Cracked, kiln.sub.A): ...",
+        }
+    )
+    cracked, _, crazed = model.cards
+    assert (cracked.public_name, crazed.bases) == ("kiln.Cracked", (cracked.name, "kiln.sub.A"))
+    imports = [each for module in model.modules for each in module.imports]
+    assert {each.type_only for each in imports if each.name == "kiln._errors"} == {True}

@@ -1,6 +1,7 @@
 """Python: `reading` turns bytes into a ledger, and `resolving` turns ledgers into cards."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
@@ -41,6 +42,17 @@ class Python(Language[Ledger]):
 
     def with_defaults(self, config: Config, root: Path) -> Config:
         return config if config.python else replace(config, python=packaging.default_version(root))
+
+    def is_superseded(self, folder: Path, name: str, siblings: Collection[str]) -> bool:
+        """A stub is by its module, unless that has `lazy_loader` take its names from the stub."""
+        if not (name.endswith(".pyi") and name[:-1] in siblings):
+            return False
+        module = folder / name[:-1]
+        with suppress(OSError):
+            if name == "__init__.pyi" and module.is_file():
+                with module.open("rb") as file:
+                    return b"attach_stub(" not in file.read(2**20)
+        return True
 
     def claims(self, path_in_unit: str, unit: UnitOutline) -> bool:
         """A file such as `rates.old.py` cannot be imported."""

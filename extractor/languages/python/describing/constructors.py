@@ -9,6 +9,7 @@ from extractor.languages.python.resolving.matching import shape_of
 from extractor.languages.python.resolving.methods import methods_of
 from extractor.languages.python.resolving.modifiers import has_unknown_decorator, is_wrapped
 from extractor.languages.python.resolving.objects import FieldSpec, PyClass, Shape
+from extractor.languages.python.resolving.values import Outside
 from extractor.model.signatures import Parameter
 
 _TAKE_NO_ARGUMENTS = ("builtins.object", "abc.ABC", "typing.Generic", "typing.Protocol")
@@ -25,6 +26,8 @@ def constructor_of(cls: PyClass, annotations: Annotations) -> Constructor:
     if shape_of(cls).kind == "enum":
         return Constructor()
     lenient = _metaclass_may_interfere(cls) or not ancestry.is_complete(cls)
+    # The pins have no fields, which a generated constructor may inherit.
+    lenient |= any(isinstance(each, Outside) and each.pinned for each in ancestry.mro(cls))
     by_new: tuple[Parameter, ...] | None = None
     for owner in ancestry.mro(cls):
         if not isinstance(owner, PyClass):
@@ -76,7 +79,9 @@ def _inherits_a_written_one(cls: PyClass, shape: Shape) -> bool:
 def _has_unknown_parts(cls: PyClass) -> bool:
     """Besides the library's own base class, which a matcher knows."""
     owners = ancestry.mro(cls)
-    unknown = [each for each in owners if not isinstance(each, PyClass) and not each.mro]
+    unknown = [
+        each for each in owners if isinstance(each, Outside) and (each.pinned or not each.mro)
+    ]
     own = [each for each in owners if isinstance(each, PyClass)]
     return len(unknown) > 1 or any(
         has_unknown_decorator(each) or ancestry.lineage(each).problems for each in own

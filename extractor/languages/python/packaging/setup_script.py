@@ -14,11 +14,15 @@ from extractor.languages.python.ledger import (
     Const,
     Display,
     ExpressionStatement,
+    Function,
     Keyword,
+    Ledger,
     Operation,
+    Step,
 )
 from extractor.languages.python.packaging.files import COMPUTED, Table
 from extractor.languages.python.reading import read
+from extractor.languages.python.resolving.bodies import steps_of
 from extractor.languages.python.resolving.program import Program
 from extractor.languages.python.resolving.values import Either, Map, Seq, Value, outcomes
 from extractor.model.config import Config
@@ -36,9 +40,10 @@ _MAX_DEPTH = 6
 def setup_arguments(content: bytes) -> Table | None:
     """Plain data, with COMPUTED for what is unknown. None if no call is found."""
     try:
-        ledger = _rewritten(read(content))
+        ledger = read(content)
     except UnreadableError:
         return None
+    ledger = replace(ledger, body=_rewritten(_with_main_inlined(ledger)))
     script = SourceFile("setup.py", "", "python", "setup.py")
     (module,) = Program(Sources([(script, ledger)], Config(), lambda _: None), ()).modules
     calls = [
@@ -50,6 +55,13 @@ def setup_arguments(content: bytes) -> Table | None:
     if not isinstance(arguments, dict):
         return None
     return {key: arguments[key] for key in (*_WANTED, COMPUTED) if key in arguments}
+
+
+def _with_main_inlined(ledger: Ledger) -> tuple[Step, ...]:
+    """A function that calls `setup` is taken to run last."""
+    bodies = [ledger.bodies[step.body] for step in ledger.body if isinstance(step, Function)]
+    mains = [body for body in bodies if "setup" in map(_last, body.callees)]
+    return (*ledger.body, *(step for body in mains[:1] for step in steps_of(body)))
 
 
 def _rewritten(node: Any) -> Any:

@@ -5,6 +5,7 @@ the ancestors. Their modules are then described as if they were the workspace's 
 """
 
 from collections.abc import Callable, Collection, Iterator
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -17,6 +18,8 @@ from extractor.model.pins import PinnedClass, Pins
 from extractor.model.signatures import Parameter
 
 _PROBE = "<probe>"
+_LONGEST_SIGNATURE = 400  # Some libraries write their manual into annotations.
+_STARS = {"var-positional": "*", "var-keyword": "**"}
 _PLAIN_METACLASSES = (None, "abc.ABCMeta")
 
 
@@ -136,11 +139,25 @@ def _interface(card: Card) -> Iterator[Method]:
             yield Method(
                 method.name,
                 method.visibility,
-                method.signature,
+                method.signature if len(method.signature) <= _LONGEST_SIGNATURE else _bare(method),
                 method.sorts,
-                parameters=tuple(Parameter(p.name, p.kind, p.default) for p in method.parameters),
+                parameters=tuple(
+                    Parameter(p.name, p.kind, p.default and "...") for p in method.parameters
+                ),
                 wrapped=method.wrapped or bool(method.overloads),
                 has_setter=method.has_setter,
                 not_implemented=method.not_implemented,
                 deprecated=method.deprecated,
             )
+
+
+def _bare(method: Method) -> str:
+    """The signature without annotations and default values."""
+    words = []
+    for before, each in pairwise([Parameter(""), *method.parameters, Parameter("")]):
+        if before.kind == "positional-only" != each.kind:
+            words.append("/")
+        if each.kind == "keyword-only" and before.kind.startswith("positional"):
+            words.append("*")
+        words.append(_STARS.get(each.kind, "") + each.name + ("=..." if each.default else ""))
+    return f"({', '.join(words[:-1])})"

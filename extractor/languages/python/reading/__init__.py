@@ -4,6 +4,7 @@ from importlib.util import decode_source
 
 from extractor.languages.base import UnreadableError
 from extractor.languages.python.ledger import Ledger
+from extractor.languages.python.reading.lazy_loader import with_lazy_imports
 from extractor.languages.python.reading.lines import scan
 from extractor.languages.python.reading.parsing import parse
 from extractor.languages.python.reading.statements import walk
@@ -17,4 +18,4 @@ def read(data: bytes) -> Ledger:
         remedy = "save it as UTF-8, or name its encoding in a coding line"
         raise UnreadableError(f"cannot be decoded ({error}); {remedy}", line) from None
     source = scan(text)
-    return walk(source.lines, *parse(source))
+    return with_lazy_imports(walk(source.lines, *parse(source)))

@@ -119,10 +119,10 @@ def _of_class(cls: Class, name: str, place: Place) -> Value:
             if isinstance(value, PyFunction) and "class" in value.sorts:
                 return Partial(value, Arguments((ready(cls),)))
             return value
-        library = place.interpreter.library
         if isinstance(owner, Outside) and (
-            not owner.mro or (name in owner.members and library.is_pinned(owner.name))
+            not owner.mro or (owner.pinned and name in owner.members)
         ):
+            library = place.interpreter.library
             return library.get(f"{owner.name}.{name}") if name[:1].isupper() else UNKNOWN
     return UNKNOWN
 

@@ -73,6 +73,9 @@ class Finder:
 
     def _add(self, file: SourceFile, ledger: Ledger | None) -> PyModule:
         name, copy = _dotted(file.import_path), 1
+        is_package = _is_package(file)
+        if is_package and file.path.endswith(".pyi") and file.unit in self._by_name[name]:
+            name, is_package = f"{name}.__init__", False  # The stub that `lazy_loader` reads.
         while file.unit in self._by_name[name]:
             copy += 1
             name = f"{_dotted(file.import_path)}@{copy}"
@@ -82,7 +85,7 @@ class Finder:
             file.unit,
             ledger,
             file,
-            is_package=_is_package(file),
+            is_package=is_package,
             is_stub=file.path.endswith(".pyi"),
         )
         self._by_name[name][file.unit] = module
@@ -184,7 +187,8 @@ class Finder:
     def _in_search_paths(self, name: str) -> PyModule | None:
         if name not in self._searched:
             self._searched[name] = None
-            for ending in _SEARCHED if all(map(str.isidentifier, name.split("."))) else ():
+            endings = (".pyi",) if name.endswith(".__init__") else _SEARCHED
+            for ending in endings if all(map(str.isidentifier, name.split("."))) else ():
                 if (ledger := self._search(name.replace(".", "/") + ending)) is not None:
                     self._searched[name] = PyModule(
                         self._interpreter,

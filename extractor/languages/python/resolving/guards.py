@@ -197,6 +197,8 @@ def _import_works(step: Import, place: Place) -> bool | None:
         return None if may_have_it or source.ledger is None else False
     if isinstance(source, Outside) and source.absent:
         return False
+    if library.is_pinned(step.module if step.name in (None, "*") else f"{step.module}.{step.name}"):
+        return True
     has_module = library.has_module(step.module) if isinstance(source, Outside) else None
     if has_module and step.module in _ONLY_ON:
         return (place.interpreter.config.platform == "win32") == (

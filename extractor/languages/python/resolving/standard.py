@@ -4,7 +4,7 @@ That comes from a table that tools/python_classes.py writes.
 """
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, cached_property
 from importlib import resources
 from typing import TypeAlias, TypeVar
 
@@ -110,7 +110,7 @@ class Library:
         def classes(names: Iterable[str]) -> tuple[Outside, ...]:
             return tuple(each for each in map(self.get, names) if isinstance(each, Outside))
 
-        known = self._values[name] = Outside(name, abstract=pinned.abstract)
+        known = self._values[name] = Outside(name, abstract=pinned.abstract, pinned=True)
         known.members = (*pinned.attributes, *(method.name for method in pinned.methods))
         known.bases = classes(pinned.bases) or (self.object,)
         known.mro = (known, *(classes(pinned.ancestors) or (self.object,)))
@@ -118,7 +118,13 @@ class Library:
         return known
 
     def is_pinned(self, name: str) -> bool:
-        return name in self.pins.classes
+        """Whether it is a pinned class, or a module that holds one: then it can be imported."""
+        return name in self._pinned_names
+
+    @cached_property
+    def _pinned_names(self) -> set[str]:
+        paths = (name.split(".") for name in (*self.pins.names, *self.pins.classes))
+        return {".".join(path[:end]) for path in paths for end in range(1, len(path) + 1)}
 
     def standard_class(self, name: str) -> Outside:
         if name not in self._classes:

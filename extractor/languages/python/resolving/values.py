@@ -104,7 +104,7 @@ def for_each(value: Either, work: Callable[[Value], Value]) -> Value:
 
 
 class Outside(Struct, AbstractValue, eq=False):
-    """A dotted name that leads out of the tree. Only a standard-library class has an `mro`."""
+    """A dotted name that leads out of the tree. Only a standard or pinned class has an `mro`."""
 
     name: str
     bases: tuple[Outside, ...] = ()
@@ -114,6 +114,7 @@ class Outside(Struct, AbstractValue, eq=False):
     members: tuple[str, ...] = ()
     absent: bool = False
     """Its package is in the tree, but it is not."""
+    pinned: bool = False
 
 
 class Alias(Struct, AbstractValue, frozen=True):
