@@ -1,13 +1,12 @@
-"""Remember which pages a model gave, so that an edit which changes no design renders nothing.
+"""Remember which pages a design gave, so that only those whose design changed are rendered.
 
-An entry holds nothing: its key is a digest of this program, the config, the model and the pages.
-So a lost or damaged cache can only cost time.
+An entry holds nothing: its key is a digest of this program, the config, the design and the pages.
+So a lost or damaged cache can only cost time. A key must cover all that its pages may print.
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Iterable, Mapping
+from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 
@@ -15,47 +14,152 @@ import msgspec
 from msgspec.structs import replace
 
 from extractor.analysis.cache import Cache, code_digest
+from extractor.graph.graph import Graph, parent_ids
+from extractor.graph.grouping import grouped
+from extractor.model.cards import Card
 from extractor.model.config import Config
-from extractor.model.tree import Model, Unit
+from extractor.model.definitions import Function
+from extractor.model.tree import Module, Unit
 
 # No string can hold this, since a quote in one is escaped.
 _LINE = re.compile(rb',"line":\d+')
 
 
 class KnownPages:
-    """For the built-in templates only: a user's may print line numbers."""
+    """For the built-in templates only: a user's may print anything, line numbers too."""
 
-    def __init__(self, cache: Cache, model: Model, config: Config, templates: Path) -> None:
+    def __init__(self, cache: Cache, graph: Graph, config: Config, templates: Path) -> None:
         self._cache = cache
-        self._inputs = sha256(_program() + ascii(config).encode())
-        for template in sorted(templates.iterdir()):
-            self._inputs.update(template.read_bytes())
-        modules = tuple(replace(module, names=()) for module in model.modules)  # On no page.
-        self._inputs.update(_LINE.sub(b"", msgspec.json.encode(replace(model, modules=modules))))
-        self._inputs.update(msgspec.json.encode(_cards_at_each_gap(model)))
+        self._graph = graph
+        self._config = config
+        self._is_full = config.detail == "full"
+        program = code_digest(("analysis", "graph", "model", "render"), ["jinja2"])
+        layouts = [template.read_bytes() for template in sorted(templates.iterdir())]
+        self._program = _digest(program, layouts, ascii(config))
+        self._files: dict[str, dict[str, bytes]] = {}
+        self._outlines: dict[str, bytes] = {}
 
-    def has(self, unit: Unit, pages: Mapping[str, str]) -> bool:
-        return self._cache.get(self._key(unit, pages)) is not None
+    def has(self, design: bytes, pages: Mapping[str, str]) -> bool:
+        return self._cache.get(self._key(design, pages)) is not None
 
-    def add(self, unit: Unit, pages: Mapping[str, str]) -> None:
-        self._cache.put(self._key(unit, pages), b"")
+    def add(self, design: bytes, pages: Mapping[str, str]) -> None:
+        self._cache.put(self._key(design, pages), b"")
+
+    def prune(self) -> None:
         self._cache.prune()
 
-    def _key(self, unit: Unit, pages: Mapping[str, str]) -> str:
-        digest = self._inputs.copy()
-        digest.update(ascii(unit).encode())
-        digest.update(msgspec.msgpack.encode(sorted(pages.items())))
-        return digest.hexdigest()[:40]
+    def of_unit(self, unit: Unit) -> bytes:
+        """The design that all of its pages show. Those of the root show every unit's."""
+        names = sorted(self._graph.units) if unit.path == "." else [unit.name]
+        return _digest(unit, [(self._outline(name), self._files_of(name)) for name in names])
+
+    def of_files(self, unit: Unit, paths: Iterable[str], page_names: Iterable[str]) -> bytes:
+        """The design that the page of one package shows."""
+        files = self._files_of(unit.name)
+        own = [files[path] for path in sorted(paths)]
+        return _digest(self._outline(unit.name), own, sorted(page_names))
+
+    def _key(self, design: bytes, pages: Mapping[str, str]) -> str:
+        texts = msgspec.msgpack.encode(sorted(pages.items()))
+        return sha256(self._program + design + texts).hexdigest()[:40]
+
+    def _cards(self, unit: str) -> list[Card]:
+        return [c for c in self._graph.cards_of(unit) if self._config.local_classes or not c.local]
+
+    def _outline(self, unit: str) -> bytes:
+        """What any of its pages may say of another: names, parents, and what they link to."""
+        if unit not in self._outlines:
+            graph, cards = self._graph, self._cards(unit)
+            named = {each for card in cards for each in (card.id, *parent_ids(card))}
+            if self._is_full:
+                named.update(each for card in cards for each in card.mro_ids)
+                named.update(use.id or use.name for card in cards for use in card.uses)
+            modules = graph.modules_of(unit)
+            packages = [
+                (m.name, m.summary, m.doc * self._is_full) for m in modules if m.name == m.package
+            ]
+            exports = [m.exports for m in modules] if graph.units[unit].entry_points else []
+            self._outlines[unit] = _digest(
+                graph.units[unit], packages, exports, [self._identity(i) for i in sorted(named)]
+            )
+        return self._outlines[unit]
+
+    def _identity(self, any_id: str) -> object:
+        graph = self._graph
+        found = graph.definition(any_id)
+        if found is None:
+            return self._outside.get(any_id)
+        place = found.id, found.public_name, found.visibility, found.path, found.package
+        if not isinstance(found, Card):
+            return place, graph.units[found.unit].path
+        ancestry = parent_ids(found), found.mro_ids, found.metaclass, found.error
+        return place, graph.units[found.unit].path, found.module, ancestry
+
+    @cached_property
+    def _outside(self) -> dict[str, bytes]:
+        """Hundreds of plugins may share one."""
+        return {name: _digest(known) for name, known in self._graph.outside.items()}
+
+    def _files_of(self, unit: str) -> dict[str, bytes]:
+        """A digest of the declarations in each file."""
+        if unit not in self._files:
+            cards = grouped((card.path, card) for card in self._cards(unit))
+            modules = self._graph.modules_of(unit)
+            self._files[unit] = {m.path: self._file(m, cards.get(m.path, [])) for m in modules}
+        return self._files[unit]
+
+    def _file(self, module: Module, cards: list[Card]) -> bytes:
+        graph, is_full = self._graph, self._is_full
+        imported = {
+            (
+                target.path,
+                graph.units[target.unit].path,
+                target.unit,
+                found.type_only,
+                found.in_function,
+            )
+            for found in module.imports
+            if (is_full or not found.in_function)
+            and (target := graph.modules.get(found.path or ""))
+        }
+        gaps = [
+            (gap.reason, gap.kind, [card.id for card in cards if card.line == gap.line])
+            for gap in graph.gaps_in(module.path)
+            if is_full or not gap.in_function
+        ]
+        definitions = [
+            replace(each, used_by=(), public_names=())
+            if is_full or isinstance(each, Function)
+            else replace(each, used_by=(), public_names=(), value=None)
+            for each in graph.definitions_in(module.path)
+        ]
+        about = module.path, module.name, module.package, module.summary
+        offered = module.listed, module.reexports
+        return _digest(
+            about, offered, sorted(imported), gaps, definitions, [*map(self._card, cards)]
+        )
+
+    def _card(self, card: Card) -> Card:
+        if self._is_full:
+            users = (use for use in card.used_by if self._graph.unit_of.get(use.path) == card.unit)
+            return replace(card, subclasses=(), evidence=(), used_by=tuple(users), public_names=())
+        attributes = [
+            replace(each, type=None, resolved_type=None, typed_in_method=False)
+            if each.typed_in_method
+            else each
+            for each in card.attributes
+            if each.visibility != "private" or each.default is not None
+        ]
+        return replace(
+            card,
+            subclasses=(),
+            evidence=(),
+            used_by=(),
+            public_names=(),
+            uses=(),
+            attributes=tuple(attributes),
+        )
 
 
-def _cards_at_each_gap(model: Model) -> list[list[str]]:
-    """The one use that pages make of line numbers."""
-    cards = defaultdict(list)
-    for card in model.cards:
-        cards[card.path, card.line].append(card.id)
-    return [cards[gap.path, gap.line] for gap in model.gaps]
-
-
-@cache
-def _program() -> bytes:
-    return code_digest(("checks", "graph", "model", "render"), ["jinja2"])
+def _digest(*values: object) -> bytes:
+    return sha256(_LINE.sub(b"", msgspec.json.encode(values))).digest()

@@ -1,29 +1,35 @@
 """Whether the pages on disk are those that the source gives."""
 
 import difflib
-from collections import defaultdict
+import html
+import re
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 
-from extractor.checks import wording
 from extractor.checks.digest import digest
-from extractor.graph.names import steps
+from extractor.checks.page_changes import changes_by_page
 from extractor.model.pages import FORMAT, Outline, StoredPages
 from extractor.model.verdicts import Finding, Verdict
 
 _MAX_CHANGES = 12
 _MAX_DIFF_LINES = 12
-_MAX_LINE = 160
+_MAX_LINE = 240
 _DIFF_WINDOW = 300
 """Lines compared from the first difference on: difflib is quadratic."""
+_NOT_A_WORD = re.compile(r"[\W_]+")
+_LAYOUT = re.compile(r"(?P<code><code>.*?</code>)|</?p>|\s+")
+_LEAVE_ALONE = (
+    "The design is the same: a formatter or an editor has rewritten the page.\n"
+    "Exclude {} from it, as in .prettierignore or the `exclude` of its pre-commit hook."
+)
 
-Outliner = Callable[[Mapping[str, str]], dict[str, Outline]]
+Outliner = Callable[[Mapping[str, str]], list[Outline]]
 
 
 def drift_verdict(
     unit: str, expected: Mapping[str, str], stored: StoredPages, outliner: Outliner
 ) -> Verdict:
-    """`outliner` reads the classes back from pages."""
+    """`outliner` reads the design back from pages."""
     found = stored.texts
     stale = sorted(n for n in {*expected, *found} if expected.get(n) != found.get(n))
     findings = tuple(_findings(stale, expected, stored, outliner)) if stale else ()
@@ -63,7 +69,13 @@ def _findings(
         return
     before = {name: stored.pages[name].text for name in stale if name in stored.pages}
     after = {name: expected[name] for name in stale if name in expected}
-    changes = _changes_by_page(outliner(before), outliner(after))
+    for name in sorted(before.keys() & after.keys()):
+        if _differs_only_in_layout(before[name], after[name]):
+            remedy = _LEAVE_ALONE.format(stored.folder)
+            yield finding("layout-changed", name, "only the layout differs", 1, remedy)
+            del before[name], after[name]
+    stale = [name for name in stale if name in before or name in after]
+    changes = changes_by_page(outliner(before), outliner(after))
     # Pages that can name a class come first: the others mostly follow from them.
     for name in sorted(stale, key=lambda name: name not in changes):
         said = _clipped(changes.get(name, []), _MAX_CHANGES)
@@ -76,48 +88,18 @@ def _findings(
             yield finding("missing-page", name, "page is missing", 1, "\n".join(said))
 
 
-def _changes_by_page(
-    before: Mapping[str, Outline], after: Mapping[str, Outline]
-) -> dict[str, list[str]]:
-    changes = defaultdict(list)
-    former = _former_names(before, after)
-    for name in sorted({*before, *after}.difference(former.values())):
-        old, new = before.get(name), after.get(name)
-        for phrase in [_relocated(former[name], name)] if name in former else _changes(old, new):
-            changes[(new or before[name]).page].append(wording.line(name, phrase))
-    return changes
+def _differs_only_in_layout(before: str, after: str) -> bool:
+    """Whether a reader would see the same. Parsing is slow, so the words are compared first."""
+    if _NOT_A_WORD.sub("", html.unescape(before)) != _NOT_A_WORD.sub("", html.unescape(after)):
+        return False
+    from markdown_it import MarkdownIt
+
+    to_html = MarkdownIt("commonmark").enable("table").render
+    return _LAYOUT.sub(_kept_code, to_html(before)) == _LAYOUT.sub(_kept_code, to_html(after))
 
 
-def _former_names(before: Mapping[str, Outline], after: Mapping[str, Outline]) -> dict[str, str]:
-    """A class that is gone and a new one are the same if they alone have just these members."""
-    alike: dict[object, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
-    for side, (these, others) in enumerate(((before, after), (after, before))):
-        for name, each in these.items():
-            if name not in others and each.members:
-                alike[each.kind, each.bases, each.flags, *each.members.values()][side].append(name)
-    return {new[0]: old[0] for old, new in alike.values() if len(old) == len(new) == 1}
-
-
-def _relocated(old: str, new: str) -> wording.Message:
-    return (wording.moved if steps(old)[-1] == steps(new)[-1] else wording.renamed)(old)
-
-
-def _changes(old: Outline | None, new: Outline | None) -> list[wording.Message]:
-    if new is None:
-        return [wording.removed()]
-    if old is None:
-        return [wording.added(new.kind, new.bases)]
-    phrases = []
-    if old.kind != new.kind:
-        phrases.append(wording.changed_kind(old.kind, new.kind))
-    if old.bases != new.bases:
-        phrases.append(wording.new_parents(old.bases, new.bases))
-    for flag in sorted(set(old.flags) ^ set(new.flags)):
-        phrases.append(wording.changed_flag(flag, now_set=flag in new.flags))
-    for key in sorted({*old.members, *new.members}):
-        if (was := old.members.get(key)) != (now := new.members.get(key)):
-            phrases.append(wording.changed_member(key[0], was, now))
-    return phrases or [wording.changed()] * (old.rest != new.rest)
+def _kept_code(found: re.Match[str]) -> str:
+    return found["code"] or ""
 
 
 def _short_diff(before: str, after: str) -> tuple[int, list[str]]:

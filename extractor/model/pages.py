@@ -3,10 +3,11 @@
 import posixpath
 import re
 from collections.abc import Iterable
+from typing import Literal
 
 from msgspec import Struct
 
-FORMAT = 1
+FORMAT = 2
 """Raise it whenever the same source would give other pages."""
 
 _MARKER = re.compile(r"^<!-- system-model page (\S+), format (\d{1,9})\b.*-->$", re.MULTILINE)
@@ -55,14 +56,27 @@ class StoredPages(Struct, frozen=True):
         return {name: foreign[name] for name in names if name in foreign}
 
 
+Subject = Literal["class", "module", "title", "dependencies", "entry points"]
+
+
+class OutlinedMember(Struct, frozen=True):
+    """A member of a class or module, read back from its line."""
+
+    written: str
+    """As `diff` writes it."""
+    remarks: str
+    """The rest of the line: decorators, deprecation and summary."""
+
+
 class Outline(Struct, frozen=True):
-    """What a page says of one class, read back from its text."""
+    """What a page says of one thing, read back from its text."""
 
     page: str
-    kind: str
-    bases: tuple[str, ...]
-    flags: tuple[str, ...]
-    members: dict[tuple[str, str], str]
-    """Each member as written, by sort ("field", "attribute" or "method") and name."""
-    rest: tuple[str, ...]
-    """Its other lines, without those that only mirror other classes."""
+    name: str
+    subject: Subject
+    kind: str = ""
+    """Of a class."""
+    facts: dict[str, tuple[str, ...]] = {}
+    """By label, in lower case."""
+    members: dict[tuple[str, str], OutlinedMember] = {}
+    """By noun, such as "field", and name."""

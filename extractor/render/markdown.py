@@ -1,7 +1,10 @@
 """Users' text stays text in Markdown, both on GitHub and in MkDocs (Python-Markdown).
 
-`escape`, `code` and `prose` turn plain text into one line of Markdown. `cell` fits such a line
+`escape`, `plain`, `code` and `prose` turn text into one line of Markdown. `cell` fits such a line
 into a table: `cell(code("int | None"))`, `cell(escape(reason))`.
+
+The two dialects and the formatters disagree about escapes, but all leave a code span alone. So
+`plain` and `prose`, which committed pages use, escape nothing: a word with markup becomes code.
 """
 
 import html
@@ -15,18 +18,28 @@ _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "~": "&#126;", "$": "&#36;"
 _MARKUP = re.compile(r"[\\`*{}\[\]|#&<>~$]|(?<![^\W_])_|_(?![^\W_])")
 _SPECIAL = re.compile(r"[\\`*{}\[\]|#&<>~$_]")
 _BLOCK_START = re.compile(r"[-+=]|\d+[.)](?= |$)")
-_TAG_START = re.compile(r"<(?!locals>)[A-Za-z!?/]")
+_WORD_WITH_MARKUP = re.compile(r"[\\`*{}\[\]<~$]|&#?\w+;|(?<![^\W_])_|_(?![^\W_])")
+_FIRST_WORD_OF_A_BLOCK = re.compile(r"[-+=#>]|\d+[.)]$")
+# MkDocs reads HTML even in a code span, and loses the anchors after what these begin.
+_INSIDE_OPEN_TAG = re.compile(
+    r"(?<=<)(?=[A-Za-z!?/])"
+    r"(?!/?(?!script|style|textarea|title|xmp|iframe|no[esf]|plaintext)[\w-]+>)",
+    re.IGNORECASE,
+)
+SPAN_JOINT = "<wbr>"
+"""Shows nothing. Without it, code spans that touch would read as one."""
 _BACKTICKS = re.compile("`+")
 _SPAN_OR_PIPE = re.compile(r"\\.|(`+)(.+?)(?<!`)\1(?!`)|\|")
 # Code as docstrings mark it: `x`, ``x`` or :role:`x`.
 _DOC_CODE = re.compile(r"((?::[\w-]+){1,2}:)?(``?)([^`]+)\2(?!`)_{0,2}")
 _NUMBERED_ROLES = {":pep:": "PEP", ":rfc:": "RFC"}
 # Of plain words only, so that it cannot hold other markup.
-_EMPHASIS = re.compile(r"(?<!\S)(\*\*?)[A-Za-z0-9](?:[A-Za-z0-9 -]*[A-Za-z0-9])?\1(?![^\s.,;:)])")
+_EMPHASIS = r"(?<!\S)(?P<stars>\*\*?)[A-Za-z0-9](?:[A-Za-z0-9 -]*[A-Za-z0-9])?(?P=stars)"
+_CODE_OR_EMPHASIS = re.compile(rf"{_DOC_CODE.pattern}|(?P<emphasis>{_EMPHASIS})(?![^\s.,;:)])")
 _CODE_BLOCK = re.compile(r"^\.\. (?:code-block|sourcecode|code)::.*\n*", re.MULTILINE)
 _UNDERLINE = re.compile(r"^([-=~^*#])\1{2,}$", re.MULTILINE)
 _BULLET = re.compile(r"^[-*+] +", re.MULTILINE)
-_LAID_OUT = re.compile(r"^(?:\s|>>>|```|\.\. |[|+]|\d+\. )", re.MULTILINE)
+_LAID_OUT = re.compile(r"^(?:\s|>>>|```|\.\. |[|+]|\d+\. |:\w[^:`\n]*:(?!`))", re.MULTILINE)
 
 
 def escape(text: str) -> str:
@@ -40,11 +53,16 @@ def escape(text: str) -> str:
     return text
 
 
+def plain(text: str) -> str:
+    """Plain text, on one line, in a form that formatters keep."""
+    return _words(" ".join(_flat(text).split()), starts_line=True)
+
+
 def code(text: str) -> str:
-    """Code, on one line. MkDocs reads HTML even in a span: it loses anchors there, or crashes."""
-    if "<" in text and _TAG_START.search(text):
-        return f"<code>{_between_spans(_flat(text))}</code>"
-    return span(text)
+    """Code, on one line."""
+    if "<" not in text:
+        return span(text)
+    return SPAN_JOINT.join(map(span, _INSIDE_OPEN_TAG.split(text)))
 
 
 def span(text: str) -> str:
@@ -79,17 +97,16 @@ def fence(text: str, language: str = "text") -> str:
 
 def prose(text: str) -> str:
     """A sentence from a docstring: its code and emphasis are kept, and the rest is text."""
-    if "`" not in text and "*" not in text:
-        return escape(text)
-    text = _flat(text)
+    text = " ".join(_flat(text).split())
     parts, done = [], 0
-    for found in _DOC_CODE.finditer(text):
-        before = text[done : found.start()]
-        if done and not before:
-            before = " "  # Spans that touch would read as one.
-        parts += [_stressed(before), code(_named(found)) or escape(found[0])]
+    for found in _CODE_OR_EMPHASIS.finditer(text):
+        marked = found["emphasis"] or code(_named(found)) or code(found[0])
+        parts += [_words(text[done : found.start()], starts_line=not done), marked]
         done = found.end()
-    return "".join([*parts, _stressed(text[done:])])
+    line = ""
+    for part in (*parts, _words(text[done:], starts_line=not done)):
+        line += SPAN_JOINT * (line[-1:] == part[:1] == "`") + part
+    return line
 
 
 def without_roles(text: str) -> str:
@@ -111,7 +128,9 @@ def paragraphs(docstring: str) -> str:
             blocks.append(fence(example) if example else "")
             laid_out = []
         if is_list:
-            blocks.append("\n".join(f"- {prose(item)}" for item in _BULLET.split(block)[1:]))
+            items = [f"- {prose(item)}" for item in _BULLET.split(block) if item.strip()]
+            earlier = [blocks.pop()] if blocks and blocks[-1].startswith("- ") else []
+            blocks.append("\n".join([*earlier, *items]))
             continue
         *titles, body = _UNDERLINE.split(block)[::2]
         blocks += [f"**{prose(title)}**" for title in titles if title.strip()]
@@ -128,26 +147,23 @@ def _escaped(found: re.Match[str]) -> str:
 
 
 def _named(doc_code: re.Match[str]) -> str:
-    role, _, text = doc_code.groups()
+    role, text = doc_code[1], doc_code[3]
     shown = text.partition(" <")[0].lstrip("~.!") if role else text
     return f"{_NUMBERED_ROLES[role]} {shown}" if role in _NUMBERED_ROLES else shown
 
 
-def _stressed(text: str) -> str:
-    parts, done = [], 0
-    for found in _EMPHASIS.finditer(text):
-        parts += [_between_spans(text[done : found.start()]), found[0]]
-        done = found.end()
-    return "".join([*parts, _between_spans(text[done:])])
+def _words(text: str, *, starts_line: bool) -> str:
+    words = text.split(" ")
+    if _WORD_WITH_MARKUP.search(text):
+        words = [_as_code(word) if _WORD_WITH_MARKUP.search(word) else word for word in words]
+    if starts_line and _FIRST_WORD_OF_A_BLOCK.match(words[0]):
+        words[0] = code(words[0])
+    return " ".join(words)
 
 
-def _between_spans(text: str) -> str:
-    """`escape`, keeping a space at either end."""
-    if not text.strip():
-        return text
-    # Python-Markdown miscounts backslashes next to a backtick.
-    escaped = escape(text).replace("\\\\", "&#92;").replace("\\`", "&#96;")
-    return " " * text.startswith(" ") + escaped + " " * text.endswith(" ")
+def _as_code(word: str) -> str:
+    bare = word.rstrip(".,:")
+    return code(bare) + word[len(bare) :]
 
 
 def _more_backticks(text: str, least: int) -> str:

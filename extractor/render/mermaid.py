@@ -9,6 +9,7 @@ from zlib import crc32
 from extractor.render.terminal import one_line
 
 MAX_LABEL = 80
+Direction = Literal["RL", "LR", "TB", "BT"]
 
 _PLAIN = re.compile(r"(?!.*direction\s)[^\W_]+(?:(?:[-._ /]|::)[^\W_]+)*")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]")
@@ -22,6 +23,8 @@ _COMPACT = "---\nconfig:\n  flowchart: {nodeSpacing: 12, padding: 6}\n---\n"
 class Node(NamedTuple):
     label: str
     style: Literal["outside", "focus"] | None = None
+    more_labels: tuple[str, ...] = ()
+    """For a node that stands for several things."""
 
 
 def label(text: str) -> str:
@@ -35,7 +38,9 @@ def label(text: str) -> str:
 def flowchart(
     nodes: Mapping[str, Node],
     edges: Iterable[tuple[str, str]],
-    direction: Literal["RL", "LR", "TB", "BT"] = "RL",
+    direction: Direction = "RL",
+    *,
+    always_compact: bool = False,
 ) -> str:
     """A diagram without its fence. Edges join keys of `nodes`; for inheritance, child to parent.
 
@@ -45,11 +50,12 @@ def flowchart(
     lines = [f"flowchart {direction}"]
     for key, node in nodes.items():
         style = f":::{node.style}" if node.style else ""
-        lines.append(f'  {ids[key]}["{label(node.label)}"]{style}')
+        text = ", ".join(map(label, (node.label, *node.more_labels)))
+        lines.append(f'  {ids[key]}["{text}"]{style}')
     lines += [f"  {ids[source]} --> {ids[target]}" for source, target in edges]
     used = {node.style for node in nodes.values()}
     lines += [f"  classDef {name} {style}" for name, style in _STYLES.items() if name in used]
-    return _COMPACT * (len(nodes) > _FEW_NODES) + "\n".join(lines)
+    return _COMPACT * (always_compact or len(nodes) > _FEW_NODES) + "\n".join(lines)
 
 
 def _ids(nodes: Mapping[str, Node]) -> dict[str, str]:

@@ -41,10 +41,23 @@ def diagrams_in():
 
 
 @pytest.fixture
-def mermaid(missing):
+def node_module(missing):
+    """The path of something below `node_modules`."""
+
+    def find(name):
+        if not shutil.which("node") or not (MERMAID / "node_modules" / name).exists():
+            missing(
+                "needs Node.js and `npm install --no-package-lock --prefix tests/pages/mermaid`"
+            )
+        return MERMAID / "node_modules" / name
+
+    return find
+
+
+@pytest.fixture
+def mermaid(node_module):
     """What the real Mermaid makes of each diagram: its `labels` and `edges`, or an `error`."""
-    if not shutil.which("node") or not (MERMAID / "node_modules/mermaid").is_dir():
-        missing("needs Node.js and `npm install --no-package-lock --prefix tests/pages/mermaid`")
+    node_module("mermaid")
 
     def parse(diagrams):
         command = ["node", MERMAID / "parse.js"]

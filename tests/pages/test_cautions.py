@@ -48,11 +48,11 @@ def test_an_unreadable_file_is_named_where_it_may_change_other_pages(
     generated, tree, run, command, code
 ):
     root = generated(units("plugins"))
-    tree({"plugins/loy/loy/a.py": "class Few(:\n"})
-    done = run(command, root / "plugins/shop")
+    tree({"plugins/shop/shop/errors.py": "class ShopError(:\n"})
+    done = run(command, root / "plugins/loy")
     assert done.code == code
-    assert done.err.startswith("warning: plugins/loy/loy/a.py could not be read, which may be the")
-    assert "the pages of shop." in done.err
+    assert done.err.startswith("warning: plugins/shop/shop/errors.py could not be read, which may")
+    assert "the pages of loy." in done.err
     unchanged = run(command, root / "plugins/till")
     assert (unchanged.code, unchanged.err) == (0, "")
 

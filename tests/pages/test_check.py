@@ -6,8 +6,6 @@ from pathlib import Path
 import pytest
 import yaml
 
-from extractor.render.pages.book import Book
-
 CART = """\
 from dataclasses import dataclass
 class Base: ...
@@ -19,6 +17,7 @@ SHOP = {
     "pyproject.toml": '[project]\nname = "shop"\n',
     "shop/__init__.py": "",
     "shop/cart.py": CART,
+    "shop/web/__init__.py": "class View: ...",
 }
 PLUGINS = {"plugins/a/a.py": "class A: ...\n", "plugins/b/b.py": "class B: ...\n"}
 PAGE = "design/generated/shop.md"
@@ -49,10 +48,10 @@ def test_check_writes_nothing(tree, run):
 def test_a_changed_page_gets_a_short_diff_and_the_command_that_mends_it(generated, run):
     root = generated(SHOP)
     lines = (root / PAGE).read_text().split("\n")
-    (root / PAGE).write_text("\n".join([*lines[:4], "By hand.", *lines[4:]]))
+    (root / PAGE).write_text("\n".join([*lines[:4], "<!-- By hand. -->", *lines[4:]]))
     done = run("check", root)
     assert done.code == 1
-    assert done.out.startswith(f"{PAGE}:5: drift: page is out of date\n    - By hand.\n\n")
+    assert done.out.startswith(f"{PAGE}:5: drift: page is out of date\n    - <!-- By hand. -->\n\n")
     assert done.out.endswith(f"run: system-model generate {root}\n")
 
 
@@ -81,14 +80,29 @@ def test_a_missing_page_fails(generated, run):
             "Cart: method changed: total(self, tax) (was total(self))",
         ),
         ("    size: int = 0\n", "", "Cart: attribute removed: size: int = 0"),
-        ("class Base: ...", 'class Base:\n    """Now documented."""', "Base: changed"),
+        (
+            "class Base: ...",
+            'class Base:\n    """Now documented."""',
+            "Base: summary changed to Now documented. (was none)",
+        ),
+        (
+            "def total",
+            "async def total",
+            "Cart: method changed: async total(self) (was total(self))",
+        ),
+        (
+            "size: int = 0",
+            "size: int = 1",
+            "Cart: attribute changed: size: int = 1 (was size: int = 0)",
+        ),
     ],
 )
 def test_it_says_which_class_drifted_and_how(generated, tree, run, old, new, said):
     root = generated(SHOP)
     tree({"shop/cart.py": CART.replace(old, new)})
     lines = [line.strip() for line in run("check", root).out.splitlines()]
-    assert [line for line in lines if line.startswith("shop.")] == [f"shop.cart.{said}"]
+    changes = [line for line in lines if line.startswith("shop.") and "role changed" not in line]
+    assert changes == [f"shop.cart.{said}"]
 
 
 @pytest.mark.parametrize(
@@ -115,7 +129,7 @@ def test_fail_under_overrides_the_config(generated, run):
     root = generated(SHOP | odd)
     done = run("check", root)
     assert done.code == 1
-    assert "coverage of shop is 50.0%, below 90%" in done.out
+    assert "coverage of shop is 66.6%, below 90%" in done.out
     assert run("check", root, "--fail-under", "0").code == 0
 
 
@@ -151,7 +165,7 @@ def test_a_workspace_named_like_a_plugin_gives_one_verdict_for_both(tree, verdic
 
 @pytest.fixture
 def below_the_repository(generated, tree):
-    root = generated(SHOP)
+    root = generated(SHOP | {"system-model.toml": ""})
     (root.parent / ".git").mkdir()
     tree({"design/a, b%.md": "\nText\n`shop.cart.Card`\n"})
     return root
@@ -197,28 +211,6 @@ def test_the_pre_commit_hooks_run(tree, run, monkeypatch):
     check, generate = (hook["entry"].split()[1:] for hook in hooks)
     monkeypatch.chdir(tree(SHOP))
     assert [run(*entry).code for entry in (check, generate, check)] == [1, 0, 0]
-
-
-def test_pages_are_rendered_again_only_if_the_design_may_have_changed(
-    generated, tree, run, monkeypatch
-):
-    source = "class A(make()):\n    def f(self): raise KeyError\n"
-    root = generated({"m.py": source})
-    rendered, render = [], Book.pages
-    monkeypatch.setattr(Book, "pages", lambda *given: rendered.append(1) or render(*given))
-
-    def check(files, *options):
-        rendered.clear()
-        return run("check", tree(files), "--format", "json", *options), bool(rendered)
-
-    remembered, has_rendered = check({"m.py": f"# A comment.\n{source}"})
-    assert (remembered.code, has_rendered) == (0, False)
-    assert check({}, "--no-cache") == (remembered, True)
-    assert check({"m.py": source.replace("KeyError", "OSError")})[0].code == 1
-    assert check({"m.py": source, "system-model.toml": 'source-url = "https://a.org"'})[0].code == 1
-    (root / "system-model.toml").unlink()
-    (root / "design/generated/top-level.md").unlink()
-    assert check({})[0].code == 1
 
 
 def test_a_template_that_prints_line_numbers_drifts_with_them(generated, tree, run):

@@ -77,7 +77,7 @@ def page(root, name):
 
 
 def section(text, title):
-    return re.split(r"\n##+ ", text.partition(f" {title}\n\n")[2])[0].strip()
+    return re.split(r"\n##+ |\n<!-- prettier", text.partition(f" {title}\n\n")[2])[0].strip()
 
 
 def html_of(path):
@@ -100,51 +100,77 @@ def broken_links(root):
     ]
 
 
-def test_a_card_has_one_fact_a_line_and_folds_private_members(generated):
-    card = page(generated(SHOP), "shop.pay.md").partition("## Cards\n\n")[2]
+def test_a_card_states_its_design_and_nothing_of_its_bodies(generated):
+    card = page(generated(SHOP), "shop.pay.md").partition("## Classes\n\n")[2]
     assert re.sub(r"- Role: .*\n", "", card) == (
         '### <a id="class-card"></a>Card\n\n'
         "Pays by card.\n\n"
-        "- Class `shop.pay.Card` in [`__init__.py`](../../shop/pay/__init__.py)\n"
         "- Bases: [`shop.core.Payment`](shop.md#class-core.payment)\n"
-        "- Ancestors: [`Payment`](shop.md#class-core.payment), `ABC`\n"
-        "- Methods:\n"
-        "    - `charge(self, amount: Money)` — Take the money.\n"
-        "    - `receipt(self)`\n"
-        "- Takes:\n  [`Money`](shop.md#class-core.money)\n"
-        "- Raises:\n  [`Refused`](shop.md#class-core.refused)\n\n"
-        "<details>\n<summary>Private members</summary>\n<ul>\n"
-        '<li><code>_sign(self, key="&lt;k&gt;")</code></li>\n'
-        "</ul>\n</details>\n"
+        "- Method `charge(self, amount: Money)` — Take the money.\n"
+        "- Method `receipt(self)`\n"
+        "- Class `shop.pay.Card` in [`__init__.py`](../../shop/pay/__init__.py)\n\n"
+        "<!-- prettier-ignore-end -->\n"
     )
+
+
+def test_full_detail_brings_back_private_members_uses_and_docstrings(generated):
+    root = generated({**SHOP, "system-model.toml": 'detail = "full"'})
+    card = cards_in(page(root, "shop.pay.md"))["Card"]
+    for fact in ('Method `_sign(self, key="<k>")`', "Raises: `Refused`", "Ancestors: `Payment`"):
+        assert fact in card
+    assert "Used by: `Card`" in cards_in(page(root, "shop.md"))["Refused"]
+    assert "The shop.\n\nIt has `carts`.\n" in page(root, "shop.md")
+    assert broken_links(root) == []
 
 
 def test_the_index_tells_the_design(generated):
-    index = re.sub(r"\[(`[^`]+`)\]\([^)]+\)", r"\1", page(generated(SHOP), "index.md"))
+    index = page(generated(SHOP), "index.md")
     assert "\nSells things.\n" in index
-    assert "n_shop_pay --> n_shop" in section(index, "Packages")
-    assert " ".join(section(index, "Abstract classes and protocols").split()) == (
-        "- `Payment` - Implement: `charge` - Implemented by: `Card`"
-        " - `Printable` - Implement: `receipt` - Same members: `Card`"
+    assert section(index, "Layers") == "`shop.pay` imports `shop.core`."
+    assert unlinked(section(index, "Extension points")) == (
+        "- `Payment` <br>Implement: `charge` <br>Extended by: `Card`"
+        " - `Printable` <br>Implement: `receipt`"
     )
-    assert "| `shop.payments` | `card` | `shop.pay:Card` |" in section(index, "Entry points")
-    assert section(index, "Exceptions").splitlines() == [
-        "- `BaseException`",
-        "    - `Exception`",
-        "        - `ShopError`",
-        "            - `Refused` (also a kind of `KeyError`) — The bank said no.",
-    ]
-    assert section(index, "Value objects").splitlines()[2:] == ["| `Money` | `cents` |"]
+    assert (
+        unlinked(section(index, "Entry points")) == "- `shop.payments` — `card` — `shop.pay:Card`"
+    )
+    assert unlinked(section(index, "Exceptions")) == (
+        "- `Exception` ← `ShopError` - `Exception` ← `ShopError` ← `Refused`"
+    )
+    assert unlinked(section(index, "Value objects")) == "- `Money` — `cents`"
     assert "Gaps" not in index
 
 
-def test_a_package_page_has_its_docstring_and_classes_by_role(generated):
-    text = page(generated(SHOP), "shop.md")
-    assert "The shop.\n\nIt has `carts`.\n" in text
-    assert re.findall(r"^\| \[`(\w+)", section(text, "Role: error"), re.M) == [
-        "Refused",
-        "ShopError",
-    ]
+def test_a_private_module_shows_only_what_is_offered_in_full(generated):
+    source = '''
+        class Exported:
+            def a(self): ...
+        class Registered:
+            def b(self): ...
+        class Inner(dict):
+            """Holds things."""
+            def c(self): ...
+        class _Secret: ...
+    '''
+    root = generated(
+        {
+            "pyproject.toml": '[project]\nname = "p"\nentry-points.g.x = "p._impl.m:Registered"',
+            "p/__init__.py": "from p._impl.m import Exported",
+            "p/_impl/m.py": source,
+        }
+    )
+    index = page(root, "index.md")
+    assert re.findall(r"- Method `(\w)", index) == ["a", "b"]
+    assert unlinked(section(index, "Classes of private modules")) == (
+        "- `p._impl.m.Inner` extends `dict` — Holds things."
+    )
+
+
+def test_a_change_at_the_end_of_a_long_value_is_drift(generated, tree, run):
+    source = "class A:\n    table = [" + "1000, " * 60 + "{}]\n"
+    root = generated({"m.py": source.format(1)})
+    assert max(map(len, page(root, "index.md").splitlines())) < 160
+    assert run("check", tree({"m.py": source.format(2)})).code == 1
 
 
 def unlinked(text):
@@ -153,28 +179,6 @@ def unlinked(text):
 
 def cards_in(text):
     return {card.partition("\n")[0]: unlinked(card) for card in text.split('"></a>')[1:]}
-
-
-def test_a_base_that_raises_not_implemented_is_an_extension_point(generated):
-    source = """
-        class Cache:
-            def get(self): raise NotImplementedError
-            def never(self): raise NotImplementedError
-            def busy(self):
-                if self: raise KeyError
-                raise NotImplementedError
-        class Slow(Cache):
-            def get(self): raise NotImplementedError
-        class Disk(Slow):
-            def get(self): ...
-        class Idle(Cache):
-            def busy(self): ...
-    """
-    index = page(generated({"m.py": source}), "index.md")
-    assert unlinked(section(index, "Bases that leave methods to subclasses")).endswith(
-        ". - `Cache` - Implement: `get` - Implemented by: `Disk`"
-        " - `Slow` - Implement: `get` - Implemented by: `Disk`"
-    )
 
 
 def test_a_metaclass_is_told_only_where_it_is_news(generated):
@@ -187,7 +191,7 @@ def test_a_metaclass_is_told_only_where_it_is_news(generated):
         class Plain(abc.ABC): ...
         class Spelt(dict, metaclass=abc.ABCMeta): ...
     """
-    cards = cards_in(page(generated({"m.py": source}), "top-level.md"))
+    cards = cards_in(page(generated({"m.py": source}), "index.md"))
     assert [name for name, card in cards.items() if "Metaclass:" in card] == ["Own", "Spelt"]
 
 
@@ -205,29 +209,29 @@ def test_a_card_tells_its_gaps_and_variants_and_an_unnamed_base(generated):
             class Hidden(base): ...
     """
     root = generated({"p/m.py": source})
-    cards = cards_in(page(root, "p.md"))
-    assert "Not known: - " in cards["Odd"]
+    cards = cards_in(page(root, "index.md"))
+    assert "Not known: `Odd`" in cards["Odd"]
     assert '"win32"` (not on the target): extends `builtins.int`' in cards["Pipe"]
     assert "no name of its own" in cards["Spot@1"]
-    index = page(root, "index.md")
-    assert unlinked(section(index, "Value objects")).endswith("--- | | `Spot` | `x` |")
-    assert re.findall(r"- `p/m.py`: `(\w+)`", unlinked(section(index, "Gaps"))) == ["Odd"]
 
 
-def test_a_unit_of_one_package_draws_and_lists_its_modules(generated):
-    files = {"p/__init__.py": "from p.a import A", "p/b.py": '"""Bees."""\nclass B: ...'}
-    root = generated({**files, "p/a.py": "from p.b import B\nclass A(B): ..."})
-    assert re.findall(r"\w+ --> \w+", page(root, "index.md")) == ["n_a --> n_b"]
-    assert unlinked(section(page(root, "p.md"), "Modules")).endswith("--- | | `b` | Bees. |")
+def test_layers_leave_out_implied_arrows_and_name_cycles(generated, diagrams_in, mermaid):
+    imports = {"web": "a, db", "a": "b, db", "b": "a", "db": "", "_x": "web"}
+    files = {f"p/{m}.py": f"from p import {to}" if to else "" for m, to in imports.items()}
+    root = generated({**files, "p/__init__.py": "", "p/db.py": "def f():\n    import p.web"})
+    assert re.findall(r"n_p_(\w+) --> n_p_(\w+)", page(root, "index.md")) == [
+        ("a", "db"),
+        ("web", "a"),
+    ]
+    assert "In a cycle: `p.a`, `p.b`." in page(root, "index.md")
+    assert mermaid(diagrams_in(root)) == [{"labels": ["p.a, p.b", "p.db", "p.web"], "edges": 2}]
 
 
-def test_many_packages_are_folded_into_those_around_them(generated):
-    files = {f"p/{top}/s{n}/m.py": f"class {top}{n}: ..." for top in "ab" for n in range(16)}
-    root = generated({**files, "p/__init__.py": ""})
-    index = page(root, "index.md")
-    assert re.findall(r"^\| `([\w.]+)`", section(index, "Packages"), re.M) == ["p.a", "p.b"]
-    assert section(index, "All packages").count("| [`p.") == 32
-    assert broken_links(root) == []
+def test_a_hierarchy_of_two_classes_is_not_drawn(generated, diagrams_in):
+    source = "class A: ...\nclass B(A): ...\n"
+    assert diagrams_in(generated({"m.py": source})) == []
+    [diagram] = diagrams_in(generated({"m.py": f"{source}class C(B): ..."}))
+    assert re.findall(r"n_(\w) --> n_(\w)", diagram) == [("B", "A"), ("C", "B")]
 
 
 def test_local_classes_stay_out_unless_asked_for(generated, pages_in):
@@ -242,18 +246,10 @@ def test_source_links_can_lead_to_the_repository(generated):
     assert "[`core.py`](https://example.org/blob/main/shop/core.py)" in page(root, "shop.md")
 
 
-@pytest.mark.parametrize("root_source", [{}, {"tool.py": "class Tool: ..."}])
-def test_a_tree_has_an_index_of_its_units_and_their_dependencies(generated, root_source):
-    plugins = {"plugins/a/a.py": "class A: ...", "plugins/b/b.py": "import a"}
-    index = page(generated(plugins | root_source), "index.md")
-    assert "n_b --> n_a" in section(index, "Units")
-    assert ("`Tool`" in index) == bool(root_source)
-
-
 def test_a_new_subclass_only_adds_lines(generated):
     source = "class Base: ...\n" + "".join(f"class {name}(Base): ...\n" for name in "ACE")
-    before = page(generated({"m.py": source}), "top-level.md").splitlines()
-    after = page(generated({"m.py": f"{source}class F(Base): ...\n"}), "top-level.md").splitlines()
+    before = page(generated({"m.py": source}), "index.md").splitlines()
+    after = page(generated({"m.py": f"{source}class F(Base): ...\n"}), "index.md").splitlines()
     assert set(before) < set(after)
 
 
@@ -263,7 +259,7 @@ def test_awkward_names_and_text_break_no_link_file_name_or_diagram(generated, di
     names = [path.name for path in (root / "plugins/a b/design/generated").iterdir()]
     assert len({name.lower() for name in names} - {"aux.md"}) == 7
     html = html_of(root / "plugins/a b/design/generated/a.md")
-    assert [html.count(tag) for tag in ("<h1", "<script", "<b>", "</details>")] == [1, 0, 0, 1]
+    assert [html.count(tag) for tag in ("<h1", "<script", "<b>", "</details>")] == [1, 0, 0, 0]
     assert [result for result in mermaid(diagrams_in(root)) if "error" in result] == []
 
 
@@ -282,39 +278,50 @@ def test_mkdocs_finds_every_link_and_anchor(generated, missing):
     assert html.count('<a id="class-') == 7
 
 
-LARGE = {
-    "fan": "class C0: ...\n" + "".join(f"class C{n}(C0): ...\n" for n in range(1, 1500)),
-    "chain": "class C0(Exception): ...\n"
-    + "".join(f"class C{n + 1}(C{n}): ...\n" for n in range(1050)),
-    "bush": "class M: ...\nclass C0: ...\n"
-    + "".join(
-        f"class C{n}(C{(n - 1) // 30 if n < 120 else n // 2}, M): ...\n" for n in range(1, 400)
-    ),
-    "table": "import enum\nclass E(enum.Enum):\n"
-    + "".join(f"    M{n} = '{'x' * 200}'\n" for n in range(3000))
-    + "class A: ...\nclass B(A): ...\n",
-}
-
-
-@pytest.mark.parametrize("shape", LARGE)
-def test_large_packages_are_split_into_readable_pages_and_diagrams(
-    generated, pages_in, diagrams_in, shape
-):
-    root = generated({"big/__init__.py": "", "big/m.py": LARGE[shape]})
-    pages = pages_in(root).values()
-    assert max(map(len, pages)) < 400_000
-    assert sum(text.count(b'<a id="class-') for text in pages) == LARGE[shape].count("class ")
-    assert 2 <= max(diagram.count('["') for diagram in diagrams_in(root)) <= 25
-
-
-def test_splitting_a_hierarchy_loses_no_edge_and_no_link(generated, diagrams_in):
-    parents = {n: (n - 1) // 30 if n < 120 else n // 2 for n in range(1, 900)}
-    source = "class C0: ...\n" + "".join(f"class C{n}(C{p}): ...\n" for n, p in parents.items())
-    root = generated({"m.py": source})
-    edges = re.findall(r"n_C(\d+) --> n_C(\d+)", "\n".join(diagrams_in(root)))
-    assert sorted((int(child), int(parent)) for child, parent in edges) == sorted(parents.items())
-    assert "[Part 2](top-level-2.md)" in page(root, "top-level.md")
+def test_a_package_too_large_for_a_page_is_split_by_the_letter_of_its_modules(generated, pages_in):
+    members = "".join(f"    def method_{n}(self): ...\n" for n in range(1300))
+    root = generated({f"big/{name}.py": f"class C:\n{members}" for name in ("aa", "ab", "b")})
+    assert [Path(path).name for path in pages_in(root)] == ["big-a.md", "big-b.md", "index.md"]
+    assert "(big-b.md)" in page(root, "big-a.md")
     assert broken_links(root) == []
+
+
+def test_a_hierarchy_too_large_for_mermaid_is_only_listed(generated, diagrams_in):
+    source = "class C0(Exception): ...\n" + "".join(f"class C{n}(C0): ...\n" for n in range(1, 600))
+    root = generated({"m.py": source})
+    assert diagrams_in(root) == []
+    assert "`C599`" in cards_in(page(root, "index.md"))["C0"]
+
+
+@pytest.fixture
+def varied(generated):
+    package = Path(find_spec("jinja2").origin).parent
+    real = {f"plugins/j/jinja2/{file.name}": file.read_bytes() for file in package.glob("*.py")}
+    return generated({**SHOP, **AWKWARD, **real})
+
+
+@pytest.mark.parametrize("options", [[], ["--no-extensions"]])
+def test_mdformat_leaves_pages_alone(varied, pages_in, options):
+    command = [sys.executable, "-m", "mdformat", "--check", *options, *pages_in(varied)]
+    done = subprocess.run(command, cwd=varied, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("tool", ["prettier --check --prose-wrap always", "markdownlint"])
+def test_prettier_and_markdownlint_leave_pages_alone(varied, node_module, tool):
+    name, *options = tool.split()
+    command = [node_module(f".bin/{name}"), *options, "**/design/generated/*.md"]
+    done = subprocess.run(command, cwd=varied, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_rewrapped_page_is_not_taken_for_a_change_of_design(generated, run, pages_in):
+    root = generated(SHOP)
+    subprocess.run([sys.executable, "-m", "mdformat", "--wrap", "30", *pages_in(root)], cwd=root)
+    done = run("check", root)
+    assert done.code == 1
+    assert set(re.findall(r"drift: (.*)", done.out)) == {"only the layout differs"}
+    assert "Exclude design/generated from it" in done.out
 
 
 def test_the_diagrams_of_a_real_package_parse(generated, diagrams_in, mermaid):

@@ -4,12 +4,13 @@ import html
 import re
 
 import markdown
+import mdformat
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from extractor.render.markdown import cell, code, escape, paragraphs, prose
+from extractor.render.markdown import cell, code, escape, paragraphs, plain, prose
 from extractor.render.mermaid import Node, flowchart
 
 PIECES = [
@@ -28,7 +29,7 @@ DIALECTS = pytest.mark.parametrize(
 
 
 def tags(page):
-    return re.findall(r"<(\w+|!)", page)
+    return re.findall(r"<(\w+|!)", page.replace("</code><wbr><code>", ""))
 
 
 def words(text):
@@ -44,6 +45,20 @@ def shown(page):
 def test_escaped_text_reads_as_it_was_written(to_html, text):
     page = to_html(escape(text))
     assert (tags(page), shown(page)) == (["p"], words(text))
+
+
+@DIALECTS
+@given(TEXTS)
+def test_plain_text_reads_as_it_was_written(to_html, text):
+    page = to_html(plain(text))
+    assert (set(tags(page)) - {"code"}, shown(page)) == ({"p"}, words(text))
+
+
+@settings(max_examples=150)
+@given(TEXTS)
+def test_mdformat_keeps_any_text(text):
+    page = f"# {plain(text)}\n\n- A {code(text)} — {prose(text)}\n\n{paragraphs(text) or 'x'}\n"
+    assert mdformat.text(page, extensions={"gfm"}) == page
 
 
 @DIALECTS
@@ -74,8 +89,8 @@ def test_a_docstring_cannot_swallow_what_follows_it(to_html, text):
     [
         ("A ``dict`` of `str`.", "A `dict` of `str`."),
         ("See :class:`~shop.Cart` and :py:meth:`add <shop.add>`.", "See `shop.Cart` and `add`."),
-        ("Uses snake_case and *args.", "Uses snake_case and \\*args."),
-        ("*404* `Not Found`, **not** *a<b>*.", "*404* `Not Found`, **not** \\*a&lt;b&gt;\\*."),
+        ("Uses snake_case and *args.", "Uses snake_case and `*args`."),
+        ("*404* `Not Found`, **not** *a<b>*.", "*404* `Not Found`, **not** `*a<b>*`."),
         ("A :pep:`249` cursor.", "A `PEP 249` cursor."),
     ],
 )

@@ -52,7 +52,7 @@ def test_a_plugin_has_the_same_pages_given_it_or_a_part_or_the_tree(tree, run, p
     root = tree(PLUGINS)
     run("generate", root / "plugins/shop/shop/__init__.py")
     alone = pages_in(root)
-    assert list(alone) == [f"plugins/shop/{OUT}/index.md", f"plugins/shop/{OUT}/shop.md"]
+    assert list(alone) == [f"plugins/shop/{OUT}/index.md"]
     run("generate", root / "plugins")
     assert alone.items() <= pages_in(root).items()
     assert f"{OUT}/index.md" in pages_in(root)
@@ -75,7 +75,7 @@ def test_pages_ignore_hash_seed_locale_and_the_name_of_the_checkout(generated, p
 def test_editing_a_comment_changes_nothing(generated, tree, run):
     source = "def make(): ...\nclass Odd(make()): ...\n"
     root = generated({**SHOP, "shop/odd.py": source})
-    assert "## Gaps" in (root / OUT / "index.md").read_text()
+    assert "- Not known:" in (root / OUT / "shop.md").read_text()
     tree({"shop/odd.py": f"# A comment.\n\n{source}"})
     assert "0 pages written" in run("generate", root).out
 
@@ -94,8 +94,8 @@ def test_orphans_go_but_others_files_and_copies_of_pages_stay(generated, tree, r
     copy = (root / OUT / "shop.pay.md").read_bytes()
     tree({f"{OUT}/notes.md": "Mine.", f"{OUT}/copy.md": copy, f"{OUT}/logo.png": b"\x89PNG"})
     (root / "shop/pay/card.py").unlink()
-    assert "1 removed" in run("generate", root).out
-    names = ["copy.md", "index.md", "logo.png", "notes.md", "shop.md"]
+    assert "2 removed" in run("generate", root).out
+    names = ["copy.md", "index.md", "logo.png", "notes.md"]
     assert list(pages_in(root)) == [f"{OUT}/{name}" for name in names]
     assert run("check", root).code == 0
 
@@ -103,9 +103,9 @@ def test_orphans_go_but_others_files_and_copies_of_pages_stay(generated, tree, r
 def test_a_plugin_that_lost_its_source_loses_its_pages(generated, run, pages_in):
     root = generated(PLUGINS)
     (root / "plugins/shop/shop/__init__.py").unlink()
-    assert f"plugins/shop/{OUT}/shop.md:1: drift: page is no longer" in run("check", root).out
+    assert f"plugins/shop/{OUT}/index.md:1: drift: page is no longer" in run("check", root).out
     assert run("generate", root).code == 0
-    assert list(pages_in(root)) == [f"plugins/core/{OUT}/core.md", f"plugins/core/{OUT}/index.md"]
+    assert list(pages_in(root)) == [f"plugins/core/{OUT}/index.md"]
 
 
 @pytest.mark.parametrize("name", ["index.md", "Index.md"])
@@ -144,7 +144,7 @@ def test_an_unreadable_file_stops_only_its_own_unit(generated, tree, run, pages_
     assert done.code == 2
     assert done.err.count("plugins/shop/shop/bad.py:1:") == 1
     changed = {path for path, data in pages_in(root).items() if data != before[path]}
-    assert changed == {f"plugins/core/{OUT}/index.md", f"plugins/core/{OUT}/core.md"}
+    assert changed == {f"plugins/core/{OUT}/index.md"}
     tree({"system-model.toml": done.err.splitlines()[-1]})
     assert run("generate", root).code == 0
 

@@ -1,5 +1,8 @@
 """Users' templates replace ours, in a sandbox."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 SHOP = {"pyproject.toml": '[project]\nname = "shop"\n', "shop/__init__.py": "class Cart: ...\n"}
@@ -12,7 +15,7 @@ def page(root, name="design/generated/shop.md"):
 
 def test_a_template_replaces_ours_and_editing_it_is_drift(generated, tree, run):
     root = generated({**SHOP, CARD: b"\xef\xbb\xbfCard {{ card.model.name | code }}\r\n"})
-    assert page(root).endswith("## Cards\n\nCard `shop.Cart`\n")
+    assert "## Classes\n\nCard `shop.Cart`\n" in page(root)
     assert run("check", root).code == 0
     tree({CARD: "Other"})
     assert run("check", root).code == 1
@@ -36,8 +39,8 @@ def test_front_matter_and_title_stay_at_the_top(generated):
 def test_a_plugins_template_wins_over_the_workspaces(generated):
     plugins = {"plugins/a/a.py": "class A: ...", "plugins/b/b.py": "class B: ..."}
     root = generated({**plugins, CARD: "shared", f"plugins/b/{CARD}": "own"})
-    assert page(root, "plugins/a/design/generated/top-level.md").endswith("shared\n")
-    assert page(root, "plugins/b/design/generated/top-level.md").endswith("own\n")
+    assert "\nshared\n" in page(root, "plugins/a/design/generated/top-level.md")
+    assert "\nown\n" in page(root, "plugins/b/design/generated/top-level.md")
 
 
 @pytest.mark.parametrize(
@@ -74,3 +77,49 @@ def test_a_template_is_not_read_through_a_link_out_of_the_workspace(tree, run, t
     done = run("generate", root)
     assert done.code == 2
     assert f"{CARD}: a link leads out of the workspace" in done.err
+
+
+def test_the_templates_of_the_first_release_still_work(generated):
+    """As a user has them who copied ours. They use every variable, block and macro."""
+    folder = Path(__file__).with_name("format_1_templates")
+    files = {f"design/templates/{path.name}": path.read_bytes() for path in folder.iterdir()}
+    source = """
+        import abc, dataclasses
+        from core import Base
+        class Payment(Base, abc.ABC):
+            @abc.abstractmethod
+            def pay(self): ...
+        class Cash(Payment):
+            def pay(self): ...
+            def _count(self): ...
+        class Refused(Exception): ...
+        @dataclasses.dataclass(frozen=True)
+        class Money:
+            cents: int | None
+    """
+    files |= {"plugins/shop/shop/pay.py": source, "plugins/core/core.py": "class Base: ..."}
+    root = generated(files)
+    assert "| Unit | Depends on |" in page(root, "design/generated/index.md")
+    index = page(root, "plugins/shop/design/generated/index.md")
+    for text in ("### Abstract classes and protocols", "[`Refused`]", "| `cents` |", "[core]("):
+        assert text in index
+    package = page(root, "plugins/shop/design/generated/shop.md")
+    for text in ("### Role: error", "- Methods:\n    - `pay(self)`", "<code>_count(self)</code>"):
+        assert text in package
+
+
+@pytest.mark.parametrize(
+    ("template", "blocks"),
+    [
+        ("index", "about workspace packages extension_points exceptions values all_packages gaps"),
+        ("package", "about modules classes hierarchies cards"),
+    ],
+)
+def test_each_documented_block_can_be_extended(generated, template, blocks):
+    text = f'{{% extends "builtin/{template}.md.j2" %}}' + "".join(
+        f"{{% block {name} %}}{{{{ super() }}}}<{name}>\n{{% endblock %}}"
+        for name in blocks.split()
+    )
+    root = generated({**SHOP, f"design/templates/{template}.md.j2": text})
+    written = page(root, f"design/generated/{'index' if template == 'index' else 'shop'}.md")
+    assert re.findall(r"^<(\w+)>$", written, re.M) == blocks.split()

@@ -1,1 +1,5 @@
-"""Design pages: `site` places each card, views turn cards into Markdown, templates lay it out."""
+"""Design pages. `site` decides what is shown where, views give values, templates lay them out.
+
+Two branches must merge into the pages that their merged source gives. So whether a line is there
+depends on whether something exists, and never on a count or a rank.
+"""

@@ -1,117 +1,150 @@
-"""Extension points: what a subclass has to implement, and which classes do."""
+"""What plugs into what: bases, their hooks, and the units that extend them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 
-from msgspec import Struct
-
-from extractor.graph.names import member_names
+from extractor.graph.graph import Graph, parent_ids
+from extractor.graph.members import Member, own_members
 from extractor.model.cards import Card
-from extractor.render.markdown import code
-from extractor.render.pages.package import one_line_summary
-from extractor.render.pages.site import Links, Site, capped
-
-_MAX_NAMES = 12
-_MAX_POINTS = 100
-_NOT_IMPLEMENTED = ("builtins.NotImplementedError", "NotImplementedError")
-
-
-class ExtensionPoint(Struct, frozen=True):
-    link: str
-    summary: str
-    facts: dict[str, list[str]]
+from extractor.model.tree import EntryPoint
+from extractor.render.pages.members import is_hook
+from extractor.render.pages.site import SCRIPT_GROUPS, Contents, Definition, Site, is_public
 
 
 def is_abstract(card: Card) -> bool:
     return card.kind == "protocol" or "abstract" in card.flags
 
 
-class Implementers:
-    """Who implements what, in the whole workspace."""
+def introduces_hooks(card: Card) -> bool:
+    """A method that overrides another to raise NotImplementedError only refuses that."""
+    methods = (method for method in card.methods if not method.overrides)
+    return is_abstract(card) or any(map(is_hook, methods)) or any(map(is_hook, card.attributes))
+
+
+def nearest_members(lineage: Iterable[Card]) -> dict[str, tuple[Card, Member]]:
+    """By name, each member that a class has, with the class that defines it."""
+    found: dict[str, tuple[Card, Member]] = {}
+    for owner in lineage:
+        for member in own_members(owner):
+            found.setdefault(member.name, (owner, member))
+    return dict(sorted(found.items()))
+
+
+def required_members(lineage: list[Card]) -> list[tuple[Card, Member]]:
+    """What a subclass of the first class has to define."""
+    return [
+        (owner, member)
+        for owner, member in nearest_members(lineage).values()
+        if is_hook(member) or owner.kind == lineage[0].kind == "protocol"
+    ]
+
+
+def imported_units(graph: Graph, unit: str) -> list[str]:
+    """Those whose modules it imports outside functions, or whose classes it extends."""
+    paths = {i.path for m in graph.modules_of(unit) for i in m.imports if not i.in_function}
+    parents = {each for card in graph.cards_of(unit) if not card.local for each in parent_ids(card)}
+    units = {graph.unit_of[path] for path in paths if path in graph.unit_of}
+    units |= {graph.cards[parent].unit for parent in parents if parent in graph.cards}
+    return sorted(units - {unit})
+
+
+@dataclass(slots=True)
+class Group:
+    """An entry-point group."""
+
+    entries: list[tuple[str, EntryPoint, Definition | None]] = field(default_factory=list)
+    """Each with its unit and its target."""
+    bases: set[str] = field(default_factory=set)
+    hosts: set[str] = field(default_factory=set)
+    plugins: set[str] = field(default_factory=set)
+
+
+class Extensions:
+    """The extension points of a whole workspace. Only the root's pages may depend on these."""
 
     def __init__(self, site: Site) -> None:
         self._site = site
-        abstract = {card.id: card for card in site.cards.values() if is_abstract(card)}
-        wanted = {name for point in abstract.values() for name in _required(point)}
-        stubs = {card.id: names for card in site.cards.values() if (names := _stubs(card))}
-        self._heirs: dict[str, list[str]] = defaultdict(list)
-        self._definers: dict[str, set[str]] = defaultdict(set)
-        self._overriders: dict[str, list[str]] = defaultdict(list)
-        self._overridden: dict[str, set[str]] = defaultdict(set)
-        for card in site.cards.values():
-            if card.id in abstract:
+        self._graph = site.graph
+        self._with_hooks: dict[str, bool] = {}
+        self.groups: dict[str, Group] = {}
+        self.plugins_of: dict[str, set[str]] = {}
+        """By host, the units that extend it without an entry point."""
+        self.implementations: dict[str, set[str]] = defaultdict(set)
+        """By each base that gets a guide. A class is listed only where it is itself a reason for
+        the guide, or one branch could add a guide that lacks the class of another."""
+        self.hosts: set[str] = set()
+        for unit in sorted(site.units_with_source):
+            contents = site.contents(unit)
+            is_registered = self._add_entry_points(contents)
+            self._add_subclasses(contents, is_registered)
+
+    def _add_entry_points(self, contents: Contents) -> bool:
+        """Returns whether they make it a plugin."""
+        unit, cards, is_plugin = contents.unit.name, self._graph.cards, False
+        for entry, target in contents.entry_points:
+            if entry.group in SCRIPT_GROUPS:
                 continue
-            for point_id in abstract.keys() & card.mro_ids:
-                self._heirs[point_id].append(card.id)
-            for name in wanted.intersection(member_names(card)) if wanted else ():
-                self._definers[name].add(card.id)
-            for base_id in stubs.keys() & card.mro_ids:
-                defined = stubs[base_id].intersection(member_names(card))
-                if filled := defined.difference(stubs.get(card.id, ())):
-                    self._overriders[base_id].append(card.id)
-                    self._overridden[base_id] |= filled
+            bases = []
+            if isinstance(target, Card):
+                bases = self._entry_bases(target)
+                for base in bases:
+                    self.implementations[base].add(target.id)
+            hosts = {cards[base].unit for base in bases if base in cards}
+            if (namesake := entry.group.partition(".")[0]) in self._site.units_with_source:
+                hosts = hosts or {namesake}
+            group = self.groups.setdefault(entry.group, Group())
+            group.entries.append((unit, entry, target))
+            group.bases.update(bases)
+            group.hosts |= hosts
+            if unit not in hosts or not cards.keys() >= set(bases):
+                is_plugin = True
+                group.plugins.add(unit)
+                self.hosts |= hosts - {unit}
+        return is_plugin
 
-    def abstract(self, cards: Iterable[Card], links: Links) -> list[ExtensionPoint]:
-        """Abstract classes and protocols. A private one that nothing extends is a mere type."""
-        points = [
-            _point(card, links, _required(card), self._heirs[card.id], self._lookalikes(card))
-            for card in cards
-            if is_abstract(card) and (card.visibility == "public" or self._heirs[card.id])
-        ]
-        return _capped(points)
+    def _add_subclasses(self, contents: Contents, is_registered: bool) -> None:
+        unit, cards = contents.unit, self._graph.cards
+        is_called_plugin = contents.is_called_plugin
+        hosts: set[str] = set()
+        for card in contents.shown.values():
+            if card.error or is_abstract(card):
+                continue
+            foreign = (cards[each] for each in self._foreign_bases(card) if each in cards)
+            bases = [b for b in foreign if self._has_hooks(b) or (is_called_plugin and not b.value)]
+            hosts.update(base.unit for base in bases)
+            if unit.path == ".":
+                own = (
+                    b for b in self._graph.lineage(card) if b.unit == unit.name and b is not card
+                )
+                bases += [base for base in own if is_public(base) and introduces_hooks(base)]
+            for base in bases:
+                self.implementations[base.id].add(card.id)
+        if unit.path != "." and not is_registered:
+            for host in hosts:
+                self.plugins_of.setdefault(host, set()).add(unit.name)
+            self.hosts |= hosts
 
-    def informal(self, cards: Iterable[Card], links: Links) -> list[ExtensionPoint]:
-        """Bases with a method that raises NotImplementedError, and that a subclass replaces."""
-        points = [
-            _point(card, links, sorted(self._overridden[card.id]), self._overriders[card.id])
-            for card in cards
-            if card.id in self._overriders and not is_abstract(card)
-        ]
-        return _capped(points)
+    def _has_hooks(self, card: Card) -> bool:
+        if card.id not in self._with_hooks:
+            required = required_members(self._graph.lineage(card))
+            self._with_hooks[card.id] = is_abstract(card) or bool(required)
+        return self._with_hooks[card.id]
 
-    def is_point(self, card: Card) -> bool:
-        return is_abstract(card) or card.id in self._overriders
+    def _entry_bases(self, card: Card) -> list[str]:
+        """Where its ancestry leaves its unit, or else its own unit's bases with hooks."""
+        cards = self._graph.cards
+        own = (cards[each] for each in parent_ids(card) if each in cards)
+        return list(self._foreign_bases(card)) or [b.id for b in own if self._has_hooks(b)]
 
-    def _lookalikes(self, point: Card) -> set[str]:
-        """A protocol needs no subclass: these define each of its members, going by name."""
-        required = _required(point)
-        # Half of all classes have an `__init__` or a `__call__`: such names tell nothing.
-        if point.kind != "protocol" or all(name.startswith("__") for name in required):
-            return set()
-        definers = [self._definers[name] for name in required]
-        return {
-            card_id
-            for card_id in min(definers, key=len).difference(self._heirs[point.id])
-            if not any(ids.isdisjoint(self._site.cards[card_id].mro_ids) for ids in definers)
-        }
-
-
-def _point(
-    card: Card, links: Links, names: Sequence[str], heirs: Iterable[str], alike: Iterable[str] = ()
-) -> ExtensionPoint:
-    facts = {
-        "Implement": capped([*map(code, names)], _MAX_NAMES),
-        "Implemented by": links.to_classes(heirs, _MAX_NAMES),
-        "Same members": links.to_classes(alike, _MAX_NAMES),
-    }
-    shown = {label: lines for label, lines in facts.items() if lines}
-    return ExtensionPoint(links.to_class(card.id), one_line_summary(card.summary), shown)
-
-
-def _capped(points: list[ExtensionPoint]) -> list[ExtensionPoint]:
-    more = [ExtensionPoint("… and more", "", {})] if len(points) > _MAX_POINTS else []
-    return points[:_MAX_POINTS] + more
-
-
-def _required(point: Card) -> list[str]:
-    own = member_names(point) if point.kind == "protocol" else ()
-    return sorted({*point.to_implement, *own} - {"__slots__"})
-
-
-def _stubs(card: Card) -> set[str]:
-    """A method that also builds, raises or catches something else has work of its own."""
-    raising = {use.via for use in card.uses if use.name in _NOT_IMPLEMENTED}
-    if raising:
-        in_bodies = (use for use in card.uses if use.kind not in ("takes", "returns"))
-        raising -= {use.via for use in in_bodies if use.name not in _NOT_IMPLEMENTED}
-    return raising
+    def _foreign_bases(self, card: Card) -> Iterator[str]:
+        graph = self._graph
+        own = (each for each in graph.lineage(card) if each.unit == card.unit)
+        for parent in (parent for each in own for parent in parent_ids(each)):
+            if base := graph.cards.get(parent):
+                is_foreign = base.unit != card.unit
+            else:  # The likes of `ABC` and `dict` are known in full, but are not pinned.
+                known = graph.outside.get(parent)
+                is_foreign = known is None or not known.mro_complete or bool(known.methods)
+            if is_foreign:
+                yield parent

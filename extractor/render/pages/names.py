@@ -10,6 +10,12 @@ _LONGEST = 100
 _UNSAFE = re.compile(r"[^a-z0-9_.]+")
 # What MkDocs takes for a folder's own page, and what Windows takes for a device.
 _RESERVED = re.compile(r"(index|readme)$|(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
+_PRIVATE_PART = re.compile(r"(^|[.:/])_(?!_\w+__($|\.))")
+
+
+def is_private(name: str) -> bool:
+    """Whether a part of a qualified name begins with an underscore, as `__main__` does not."""
+    return bool(_PRIVATE_PART.search(name))
 
 
 def within(name: str, scope: str) -> str:
@@ -21,6 +27,12 @@ def within(name: str, scope: str) -> str:
 def enclosing(name: str) -> list[str]:
     """The scopes around a package, outermost first."""
     return [name[: found.start()] for found in re.finditer(r"\.|::|/", name)]
+
+
+def public_package(package: str) -> str:
+    """The package on whose page this one is: `shop` for `shop._internal.db`."""
+    scopes = [*enclosing(package), package]
+    return next((scope for scope in reversed(scopes) if not is_private(scope)), scopes[0])
 
 
 def slugs(names: Iterable[str]) -> dict[str, str]:

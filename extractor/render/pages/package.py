@@ -1,108 +1,121 @@
-"""The page of one package, or of one part of a large one."""
-
-from collections import defaultdict
-from collections.abc import Sequence
+"""The values of a package's page."""
 
 from msgspec import Struct
 
+from extractor.graph.grouping import grouped
 from extractor.model.cards import Card
 from extractor.model.tree import Module
-from extractor.render.markdown import cell, code, escape, paragraphs
-from extractor.render.pages.cards import CardView, card_view, shortened, summary
-from extractor.render.pages.hierarchy import Diagram, diagrams
-from extractor.render.pages.names import within
-from extractor.render.pages.site import INDEX, MAX_LINKS, Links, Package, Site, capped
-
-_MAX_DOC = 20_000
-_MAX_MODULES = 300
-_ONE_LINE = 120
+from extractor.render.markdown import code, paragraphs, plain
+from extractor.render.pages.cards import CardView
+from extractor.render.pages.diagrams import Diagram, hierarchies
+from extractor.render.pages.links import Links
+from extractor.render.pages.members import MemberView, definition_view
+from extractor.render.pages.site import INDEX, Contents, Site
+from extractor.render.pages.values import Table, summary, table
 
 
-class Table(Struct, frozen=True):
-    """Cells that are ready for a table. A column that would be empty is left out."""
-
-    title: str
-    columns: list[str]
-    rows: list[list[str]]
-
-
-class PackageView(Struct, frozen=True):
-    title: str
-    unit: str
-    doc: str
-    parts: list[str]
-    depends_on: list[str]
-    modules: Table | None
-    tables: list[Table]
-    diagrams: list[Diagram]
-    cards: list[CardView]
+class ModuleView(Struct, frozen=True):
+    link: str
+    summary: str
+    exports: list[str]
+    members: list[MemberView]
 
 
-def table(title: str, columns: Sequence[str], rows: Sequence[Sequence[str]]) -> Table:
-    kept = [number for number in range(len(columns)) if any(row[number] for row in rows)]
-    return Table(title, [columns[n] for n in kept], [[cell(row[n]) for n in kept] for row in rows])
+class InternalClass(Struct, frozen=True):
+    link: str
+    bases: list[str]
+    summary: str
 
 
-def one_line_summary(text: str) -> str:
-    return summary(text, _ONE_LINE)
+class PackageView:
+    def __init__(self, site: Site, contents: Contents, file_name: str) -> None:
+        self._site = site
+        self._contents = contents
+        self._file_name = file_name
+        self._page = page = contents.pages[file_name]
+        self._links = Links(site, contents.unit.name, file_name)
+        self._own_module = contents.packages.get(page.package)
+        self.full = site.is_full
+        self.is_in_index = file_name == INDEX
+        self.title = plain(page.package or "Top level") + f", {page.part}" * bool(page.part)
+        self.unit = f"[{plain(contents.unit.name)}]({INDEX})"
 
+    @property
+    def summary(self) -> str:
+        return summary(self._own_module.summary) if self._own_module else ""
 
-def package_view(site: Site, unit: str, package: Package, page: str) -> PackageView:
-    links = Links(site, unit, page)
-    cards = package.parts[page]
-    first = page == package.page
-    number = list(package.parts).index(page) + 1
-    targets = sorted(site.dependencies[unit][package.name])
-    doc = package.module.doc if package.module and first else ""
-    return PackageView(
-        title=escape(package.title) + ("" if first else f", part {number}"),
-        unit=f"[{escape(unit)}]({INDEX})",
-        doc=paragraphs(shortened(doc, _MAX_DOC)),
-        parts=_parts(package, page),
-        depends_on=capped([links.to_package(*to) for to in targets if first], MAX_LINKS),
-        modules=_modules(site.modules[unit][package.name], package, links) if first else None,
-        tables=_tables(cards, links),
-        diagrams=diagrams(cards, links),
-        cards=[card_view(card, links) for card in cards],
-    )
+    @property
+    def doc(self) -> str:
+        return paragraphs(self._own_module.doc) if self._own_module else ""
 
+    @property
+    def parts(self) -> list[str]:
+        return [
+            f"[Modules that begin with {page.part}]({name})"
+            for name, page in self._contents.pages.items()
+            if page.part and page.package == self._page.package
+        ]
 
-def _parts(package: Package, current: str) -> list[str]:
-    if len(package.parts) == 1:
-        return []
-    lines = []
-    for number, (page, cards) in enumerate(package.parts.items(), 1):
-        first, last = (code(within(card.name, package.name)) for card in (cards[0], cards[-1]))
-        name = f"**Part {number}**" if page == current else f"[Part {number}]({page})"
-        lines.append(f"{name}: {first} to {last}")
-    return lines
+    @property
+    def depends_on(self) -> list[str]:
+        """The packages that it imports."""
+        modules, package = self._site.graph.modules, self._page.package
+        imported = {
+            modules[found.path].package
+            for module in self._contents.modules
+            if module.package == package
+            for found in module.imports
+            if found.path in modules
+        }
+        return [code(name) or "top level" for name in sorted(imported - {package})]
 
+    @property
+    def module_sections(self) -> list[ModuleView]:
+        return [self._module(module) for module in self._page.modules]
 
-def _modules(modules: Sequence[Module], package: Package, links: Links) -> Table | None:
-    """Those that say what they are for. A Ruby file goes by its class, which has a row already."""
-    told = {package.name, *(card.name for part in package.parts.values() for card in part)}
-    rows = [
-        [links.to_file(each.path, within(each.name, each.package)), one_line_summary(each.summary)]
-        for each in modules
-        if each.summary and each.name not in told
-    ]
-    if len(rows) > _MAX_MODULES:
-        rows[_MAX_MODULES:] = [["… and more", ""]]
-    return table("", ("Module", "Summary"), rows) if rows else None
+    @property
+    def modules(self) -> Table | None:
+        rows = [(each.link, each.summary) for each in self.module_sections if each.summary]
+        return table(("Module", "Summary"), rows)
 
-
-def _tables(cards: Sequence[Card], links: Links) -> list[Table]:
-    """The classes that have no role, then a table for each role. Errors come last."""
-    rows: dict[str, list[list[str]]] = defaultdict(list)
-    for card in cards:
-        is_plain = card.module == card.package or card.name in (card.module, card.package)
-        module = "" if is_plain else code(within(card.module, card.package))
-        bases = ", ".join([code(links.label(base)) for base in card.base_ids])
-        rows[card.role or ""].append(
-            [links.to_class(card.id), module, bases, one_line_summary(card.summary)]
+    @property
+    def tables(self) -> list[Table]:
+        """The classes that have no role, then a table for each role."""
+        by_role = grouped((card.role or "", self._row(card)) for card in self._page.cards)
+        columns = ("Class", "Module", "Bases", "Summary")
+        tables = (
+            table(columns, rows, f"Role: {plain(role)}" if role else "")
+            for role, rows in sorted(by_role.items())
         )
-    columns = ("Class", "Module", "Bases", "Summary")
-    return [
-        table(f"Role: {escape(role)}" if role else "", columns, rows[role])
-        for role in sorted(rows, key=lambda role: (role == "error", role))
-    ]
+        return list(filter(None, tables))
+
+    @property
+    def diagrams(self) -> list[Diagram]:
+        return list(hierarchies(self._page.cards, self._links))
+
+    @property
+    def cards(self) -> list[CardView]:
+        return [CardView(card, self._links) for card in self._page.cards]
+
+    @property
+    def internal(self) -> list[InternalClass]:
+        return [
+            InternalClass(self._links.to(c.id, c.name), self._bases(c), summary(c.summary))
+            for c in self._page.internal
+        ]
+
+    def _module(self, module: Module) -> ModuleView:
+        contents = self._contents
+        return ModuleView(
+            self._links.to_file(module.path, module.name),
+            summary(contents.summary(module)),
+            [code(name) for name in contents.exports(module)],
+            [definition_view(each, is_full=self.full) for each in contents.definitions(module)],
+        )
+
+    def _bases(self, card: Card) -> list[str]:
+        return [code(self._links.label(base)) for base in card.base_ids]
+
+    def _row(self, card: Card) -> tuple[str, ...]:
+        bases = ", ".join(self._bases(card))
+        return self._links.to(card.id), code(card.module), bases, summary(card.summary)

@@ -1,279 +1,276 @@
-"""Which page each card is on, and how one page links to another."""
+"""What a unit's pages show, and on which page each thing is."""
 
-import posixpath
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby
-from urllib.parse import quote
 
-from extractor.graph.dependencies import dependencies
-from extractor.graph.graph import Graph
+from extractor.graph.graph import Graph, parent_ids
+from extractor.graph.grouping import grouped
 from extractor.model.cards import Card
 from extractor.model.config import Config
+from extractor.model.definitions import Constant, Function
 from extractor.model.pages import output_folder
-from extractor.model.tree import Gap, Module
-from extractor.render.markdown import code, escape
-from extractor.render.pages.names import page_stems, slugs, within
+from extractor.model.tree import EntryPoint, Module, Unit
+from extractor.render.pages.names import is_private, page_stems, public_package, slugs, within
 
 INDEX = "index.md"
-MAX_LINKS = 40
-MAX_MEMBERS = 300
-_OF_A_CARD = ("ancestry", "members")
-_PAGE_WEIGHT = 240_000
-"""An estimate in bytes, with room to spare below the limit of 400 KB."""
+GUIDE = "how-to-extend.md"
+_MAX_PAGE = 400_000
+"""In bytes. GitHub shows no Markdown file of over 512 KB."""
+SCRIPT_GROUPS = ("console_scripts", "gui_scripts")
+_BUILD_SCRIPT = re.compile(r"setup\.py|docs?/(.*/)?conf\.py")
+"""They configure the build of a unit or of its manual."""
 
-Group = tuple[str, str]
-"""A unit and one of its packages."""
-
-
-@dataclass(frozen=True, slots=True)
-class Place:
-    page: str
-    anchor: str
-    title: str
-    """Tells the card from the others of its package."""
-    label: str
-    """Tells it from the others of its unit."""
-    unit: str
-    from_own_page: str
-    from_own_unit: str
+Definition = Card | Function | Constant
 
 
-@dataclass(frozen=True, slots=True)
-class Package:
-    name: str
-    module: Module | None
-    parts: dict[str, list[Card]]
-    """Its cards by page. Only a large package has more than one."""
+@dataclass(slots=True)
+class Page:
+    """The page of a package, with the private packages inside it."""
+
+    package: str
+    part: str = ""
+    """The first letter of its modules, if the package is too large for one page."""
+    modules: list[Module] = field(default_factory=list)
+    cards: list[Card] = field(default_factory=list)
+    internal: list[Card] = field(default_factory=list)
+    """The classes that get one line."""
 
     @property
-    def page(self) -> str:
-        return next(iter(self.parts))
-
-    @property
-    def title(self) -> str:
-        return self.name or "Top level"
+    def paths(self) -> set[str]:
+        records: list[Module | Card] = [*self.modules, *self.cards, *self.internal]
+        return {each.path for each in records}
 
 
 class Site:
-    """The pages of a whole workspace. A unit's are laid out when they are first asked for."""
+    """The pages of a workspace. A unit's are laid out when they are first asked for."""
 
-    def __init__(self, graph: Graph, config: Config) -> None:
+    def __init__(self, graph: Graph, config: Config, has_templates: Callable[[Unit], bool]) -> None:
         self.graph = graph
         self.config = config
-        self.units = {unit.name: unit for unit in graph.model.units}
-        self.cards = {c.id: c for c in graph.model.cards if config.local_classes or not c.local}
-        self.units_with_source = {file.unit for file in graph.model.files}
+        self.is_full = config.detail == "full"
+        self.has_templates = has_templates
+        self.units_with_source = set(graph.unit_of.values())
         self.is_tree = len(self.units_with_source) > 1
-        self._packages: dict[str, dict[str, Package]] = {}
-        self.places: dict[str, Place] = {}
-        self.roots = {known.name for known in graph.model.outside if known.root}
-        self.modules: dict[str, dict[str, list[Module]]] = defaultdict(lambda: defaultdict(list))
-        for module in graph.model.modules:
-            self.modules[module.unit][module.package].append(module)
+        self._contents: dict[str, Contents] = {}
 
     def folder(self, unit_path: str) -> str:
         return output_folder(unit_path, self.config.output)
 
-    def cards_of(self, unit: str) -> list[Card]:
-        return [card for card in self.graph.cards_of(unit) if card.id in self.cards]
+    def contents(self, unit: str) -> "Contents":
+        if unit not in self._contents:
+            self._contents[unit] = Contents(self, self.graph.units[unit])
+        return self._contents[unit]
 
-    def packages(self, unit: str) -> dict[str, Package]:
-        """Those that have a class or a docstring, by name."""
-        if unit not in self._packages:
-            self._packages[unit] = self._lay_out(unit)
-        return self._packages[unit]
 
-    def place(self, card: Card) -> Place:
-        if card.id not in self.places:
-            self.packages(card.unit)
-        return self.places[card.id]
+class Contents:
+    """The part of a unit that is its design."""
 
-    @cached_property
-    def file_dependencies(self) -> dict[str, Counter[str]]:
-        """By path, the number of sites at which it depends on each other path."""
-        counts: dict[str, Counter[str]] = defaultdict(Counter)
-        for each in dependencies(self.graph.model):
-            counts[each.path][each.target_path] += 1
-        return counts
+    def __init__(self, site: Site, unit: Unit) -> None:
+        self._site = site
+        self._graph = site.graph
+        self.unit = unit
+        # The root of a tree is not always a unit, and may share its name with one.
+        is_unit = site.graph.units.get(unit.name) == unit
+        self.has_source = is_unit and unit.name in site.units_with_source
+        modules = site.graph.modules_of(unit.name) if is_unit else ()
+        cards = site.graph.cards_of(unit.name) if is_unit else ()
+        self.modules = sorted(
+            (m for m in modules if not _BUILD_SCRIPT.fullmatch(self.inside(m.path))),
+            key=lambda module: (module.name, module.path),
+        )
+        self._all_cards = sorted(
+            (card for card in cards if site.config.local_classes or not card.local),
+            key=lambda card: card.name,
+        )
 
-    @cached_property
-    def dependencies(self) -> dict[str, dict[str, Counter[Group]]]:
-        """By unit and package, the number of sites at which it depends on each other group."""
-        group = {module.path: (module.unit, module.package) for module in self.graph.model.modules}
-        counts: dict[str, dict[str, Counter[Group]]] = defaultdict(lambda: defaultdict(Counter))
-        for path, source in group.items():
-            for target_path, sites in self.file_dependencies[path].items():
-                if (target := group.get(target_path, source)) != source:
-                    counts[source[0]][source[1]][target] += sites
-        return counts
+    def inside(self, path: str) -> str:
+        return path.removeprefix(f"{self.unit.path}/")
 
     @cached_property
-    def gaps(self) -> dict[str, list[Gap]]:
-        """By unit, without those of the classes that pages leave out."""
-        model = self.graph.model
-        unit_of = {file.path: file.unit for file in model.files}
-        hidden = {(card.path, card.line) for card in model.cards if card.id not in self.cards}
-        gaps = defaultdict(list)
-        for gap in model.gaps:
-            if gap.kind not in _OF_A_CARD or (gap.path, gap.line) not in hidden:
-                gaps[unit_of.get(gap.path, "")].append(gap)
-        return gaps
+    def about(self) -> str:
+        """The project's description, or else what its one outermost package says of itself."""
+        top = min(self.packages, key=len, default="")
+        is_whole = top and all(name.startswith(top) for name in self.packages)
+        is_repository = self.unit.path == "." and self._site.is_tree
+        own = self.packages[top].summary if is_whole and not is_repository else ""
+        return self.unit.summary or own
 
     @cached_property
-    def gaps_at(self) -> dict[tuple[str, int], list[str]]:
-        """What is not known of the class at each path and line."""
-        reasons = defaultdict(list)
-        for gap in self.graph.model.gaps:
-            if gap.kind in _OF_A_CARD:
-                reasons[gap.path, gap.line].append(gap.reason)
-        return reasons
+    def entry_points(self) -> list[tuple[EntryPoint, Definition | None]]:
+        """Each with what it names, if the unit defines that."""
+        named: dict[str, Definition | None] = {}
+        for module in self.modules if self.unit.entry_points else ():
+            for name, target in module.exports.items():
+                named[f"{module.name}.{name}"] = self._graph.definition(target)
+            named |= {each.name: each for each in self._graph.definitions_in(module.path)}
+        named |= {name: c for c in self._all_cards for name in (c.public_name, c.name)}
+        found = [
+            (entry, named.get(entry.target.partition("[")[0].strip().replace(":", ".")))
+            for entry in self.unit.entry_points
+        ]
+        return [(e, to if to and to.unit == self.unit.name else None) for e, to in found]
 
-    def _lay_out(self, unit: str) -> dict[str, Package]:
-        modules = {
-            package: own
-            for package, members in self.modules[unit].items()
-            for own in reversed(members)
-            if own.name == package
-        }
-        grouped: dict[str, list[Card]] = {name: [] for name, own in modules.items() if own.doc}
-        cards = self.cards_of(unit)
-        for card in cards:
-            grouped.setdefault(card.package, []).append(card)
-        short = {card.id: within(within(card.name, card.module), card.package) for card in cards}
-        in_unit = Counter(short.values())
-        packages = {}
-        for name, stem in sorted(page_stems(grouped).items()):
-            parts = {
-                f"{stem}-{number}.md" if number > 1 else f"{stem}.md": part
-                for number, part in enumerate(_parts(grouped[name]), 1)
+    @cached_property
+    def is_called_plugin(self) -> bool:
+        return "plugin" in f"{self.unit.name} {self.unit.path}".lower()
+
+    @cached_property
+    def is_plugin(self) -> bool:
+        """By its own source. A host registers classes that extend its own."""
+        cards, unit = self._graph.cards, self.unit
+
+        def parent_units(each: Definition | None) -> set[str]:
+            parents = parent_ids(each) if isinstance(each, Card) else ()
+            return {cards[parent].unit for parent in parents if parent in cards}
+
+        registered = (to for entry, to in self.entry_points if entry.group not in SCRIPT_GROUPS)
+        return unit.path != "." and (
+            any(unit.name not in parent_units(target) for target in registered)
+            or (self.is_called_plugin and any(parent_units(c) - {unit.name} for c in self.cards))
+        )
+
+    @cached_property
+    def _entry_ids(self) -> set[str]:
+        return {target.id for _, target in self.entry_points if target}
+
+    def _is_offered(self, each: Definition) -> bool:
+        return self._site.is_full or is_public(each) or each.id in self._entry_ids
+
+    @cached_property
+    def cards(self) -> list[Card]:
+        """The classes that get a card. A private base does, as it gives others public members."""
+        offered = {card.id for card in self._all_cards if self._is_offered(card)}
+        bases = {base for c in self._all_cards if c.id in offered for base in c.mro_ids}
+        return [
+            card
+            for card in self._all_cards
+            if card.id in offered or (card.id in bases and not is_private(card.module))
+        ]
+
+    @cached_property
+    def internal(self) -> list[Card]:
+        """The other classes of private modules, unless their own name is private too."""
+        return [
+            card
+            for card in self._all_cards
+            if is_private(card.module)
+            and not self._is_offered(card)
+            and not is_private(within(card.name, card.module))
+            and "unnamed" not in card.flags
+        ]
+
+    @cached_property
+    def shown(self) -> dict[str, Card]:
+        both = sorted((*self.cards, *self.internal), key=lambda card: card.name)
+        return {card.id: card for card in both}
+
+    def definitions(self, module: Module) -> list[Function | Constant]:
+        """Constants, then functions. A name such as `__version__` is no design."""
+        found = [
+            each
+            for each in self._graph.definitions_in(module.path)
+            if self._is_offered(each)
+            and (isinstance(each, Function) or not each.short_name.startswith("__"))
+        ]
+        return sorted(found, key=lambda each: (isinstance(each, Function), each.name))
+
+    def exports(self, module: Module) -> list[str]:
+        names = module.listed or [name for name in module.reexports if not name.startswith("_")]
+        return sorted(set(names)) if self._shows_module(module) else []
+
+    def summary(self, module: Module) -> str:
+        """A package says its own elsewhere, and so does a Ruby file that is named for a class."""
+        is_told = module.name == module.package or module.name in self._card_names
+        return "" if is_told or not self._shows_module(module) else module.summary
+
+    @cached_property
+    def _card_names(self) -> set[str]:
+        return {card.name for card in self._all_cards if card.name == card.module}
+
+    def _shows_module(self, module: Module) -> bool:
+        return self._site.is_full or not is_private(module.name)
+
+    @cached_property
+    def packages(self) -> dict[str, Module]:
+        """The own module of each package that is shown."""
+        return {m.name: m for m in self.modules if m.name == m.package and self._shows_module(m)}
+
+    @cached_property
+    def pages(self) -> dict[str, Page]:
+        """By file name. A plugin, or a unit of one package, is all in its index."""
+        site = self._site
+        may_be_one = not site.has_templates(self.unit)  # Users' templates expect two kinds of page.
+        if may_be_one and self.is_plugin and not site.is_full:
+            whole = self._by_package(lambda package: "").get("", Page(""))
+            if self._size(whole) <= _MAX_PAGE:
+                return {INDEX: whole}
+        packages = self._by_package(str if site.is_full else public_package)
+        if site.is_full or not may_be_one:
+            packages |= {
+                n: Page(n) for n, m in self.packages.items() if m.doc and n not in packages
             }
-            packages[name] = Package(name, modules.get(name), parts)
-            in_package = Counter(short[card.id] for card in grouped[name])
-            anchors = slugs(card.name for card in grouped[name])
-            prefix = stem.removeprefix("package-")
-            for page, part in parts.items():
-                for card in part:
-                    own = short[card.id]
-                    anchor = f"class-{anchors[card.name].removeprefix(f'{prefix}.')}"
-                    title = own if in_package[own] == 1 else within(card.name, name)
-                    label = own if in_unit[own] == 1 else card.public_name
-                    near, far = f"[{code(title)}](#{anchor})", f"[{code(label)}]({page}#{anchor})"
-                    self.places[card.id] = Place(page, anchor, title, label, unit, near, far)
-        return packages
+        stems = page_stems(packages)
+        pages = {
+            f"{stems[name]}{'-' * bool(part.part)}{part.part}.md": part
+            for name in sorted(packages)
+            for part in self._parts(packages[name])
+        }
+        return dict.fromkeys([INDEX], *pages.values()) if may_be_one and len(pages) == 1 else pages
+
+    def _by_package(self, page_package: Callable[[str], str]) -> dict[str, Page]:
+        pages: dict[str, Page] = {}
+
+        def page_of(package: str) -> Page:
+            name = page_package(package)
+            return pages.setdefault(name, Page(name))
+
+        for module in self.modules:
+            if self.summary(module) or self.definitions(module) or self.exports(module):
+                page_of(module.package).modules.append(module)
+        for card in self.cards:
+            page_of(card.package).cards.append(card)
+        for card in self.internal:
+            page_of(card.package).internal.append(card)
+        return pages
+
+    @cached_property
+    def places(self) -> dict[str, tuple[str, str]]:
+        """The page and the anchor of each card."""
+        places: dict[str, tuple[str, str]] = {}
+        for file_name, page in self.pages.items():
+            names = {card.id: within(card.name, page.package) for card in page.cards}
+            anchors = slugs(names.values())
+            places |= {key: (file_name, f"class-{anchors[name]}") for key, name in names.items()}
+        return places
+
+    def _parts(self, page: Page) -> Iterator[Page]:
+        if self._size(page) <= _MAX_PAGE:
+            yield page
+            return
+
+        def letter(module: str) -> str:
+            first = within(module, page.package).lstrip("_")[:1].lower()
+            return first if first.isascii() and first.isalpha() else "0"
+
+        modules = grouped((letter(module.name), module) for module in page.modules)
+        cards = grouped((letter(card.module), card) for card in page.cards)
+        internal = grouped((letter(card.module), card) for card in page.internal)
+        for key in sorted({*modules, *cards, *internal}):
+            parts = modules.get(key, []), cards.get(key, []), internal.get(key, [])
+            yield Page(page.package, key, *parts)
+
+    def _size(self, page: Page) -> int:
+        """An estimate of its bytes."""
+        lines = sum(len(self.definitions(module)) + 1 for module in page.modules)
+        for card in page.cards:
+            lines += 3 + len(card.fields) + len(card.attributes) + len(card.methods)
+            lines += (len(card.uses) + len(card.used_by)) // 4 if self._site.is_full else 0
+        return 110 * (lines + len(page.internal))
 
 
-class Links:
-    """Links as they are written on one page."""
-
-    def __init__(self, site: Site, unit: str | None, page: str) -> None:
-        self.site = site
-        self._unit = unit
-        self._page = page
-        self._folder = site.folder(site.units[unit].path if unit else ".")
-        self._to_files: dict[str, str] = {}
-
-    def label(self, class_id: str) -> str:
-        """The shortest name that is clear on this page."""
-        card = self.site.graph.cards.get(class_id)
-        if card is None:
-            known = self.site.graph.outside.get(class_id)
-            return known.short_name if known and known.mro_complete else class_id
-        if card.unit != self._unit or class_id not in self.site.cards:
-            return card.public_name
-        place = self.site.place(card)
-        return place.title if place.page == self._page else place.label
-
-    def to_class(self, class_id: str) -> str:
-        place = self.site.places.get(class_id)
-        if place is None or place.unit != self._unit:
-            return self.to_class_as(class_id, self.label(class_id))
-        return place.from_own_page if place.page == self._page else place.from_own_unit
-
-    def to_class_as(self, class_id: str, label: str) -> str:
-        """A class without a card on some page is named, but not linked."""
-        card = self.site.cards.get(class_id)
-        if card is None:
-            return code(label)
-        place = self.site.place(card)
-        here = card.unit == self._unit and place.page == self._page
-        page = "" if here else self._href(card.unit, place.page)
-        return f"[{code(label)}]({page}#{place.anchor}){self._in_unit(card.unit)}"
-
-    def to_classes(self, class_ids: Iterable[str], limit: int = MAX_LINKS) -> list[str]:
-        """Sorted by name, without repeats, and without the classes that pages leave out."""
-        shown, known = self.site.cards, self.site.graph.cards
-        links = [self.to_class(i) for i in set(class_ids) if i in shown or i not in known]
-        return capped(sorted(links, key=_by_label) if len(links) > 1 else links, limit)
-
-    def to_package(self, unit: str, name: str) -> str:
-        package = self.site.packages(unit).get(name)
-        label = code(name) or "top level"
-        link = f"[{label}]({self._href(unit, package.page)})" if package else label
-        return link + self._in_unit(unit)
-
-    def to_unit(self, unit: str) -> str:
-        return f"[{escape(unit)}]({self._href(unit, INDEX)})"
-
-    def to_file(self, path: str, label: str = "") -> str:
-        if path not in self._to_files:
-            base = self.site.config.source_url
-            target = f"{base.rstrip('/')}/{quote(path)}" if base else self._relative(path)
-            self._to_files[path] = target
-        return f"[{code(label or path.rpartition('/')[2])}]({self._to_files[path]})"
-
-    def _in_unit(self, unit: str) -> str:
-        return "" if unit == self._unit else f" ({escape(unit)})"
-
-    def _href(self, unit: str, page: str) -> str:
-        if unit == self._unit:
-            return page
-        return self._relative(f"{self.site.folder(self.site.units[unit].path)}/{page}")
-
-    def _relative(self, path: str) -> str:
-        return quote(posixpath.relpath(f"/{path}", f"/{self._folder}"))
-
-
-def capped(lines: Sequence[str], limit: int) -> list[str]:
-    """The rest is not counted: a count would change with every class, and merge wrongly."""
-    return [*lines[:limit], "… and more"] if len(lines) > limit else list(lines)
-
-
-def _by_label(link: str) -> str:
-    """`Rule` before `RuleFactory`."""
-    return link.replace("`", " ")
-
-
-def _parts(cards: list[Card]) -> Iterator[list[Card]]:
-    """Cut a package into pages, between modules unless one is too large by itself."""
-    part: list[Card] = []
-    room = _PAGE_WEIGHT
-    for _, members in groupby(cards, key=lambda card: card.module):
-        weighed = [(card, _weight(card)) for card in members]
-        whole = sum(weight for _, weight in weighed)
-        for card, weight in weighed:
-            if part and room < (whole if weight <= whole <= _PAGE_WEIGHT else weight):
-                yield part
-                part, room = [], _PAGE_WEIGHT
-            part.append(card)
-            room -= weight
-            whole -= weight
-    yield part
-
-
-def _weight(card: Card) -> int:
-    """About how many bytes a card adds to its page, with its table row and diagram nodes."""
-    links = 4 + min(len(card.mro), 12) + min(len(card.subclasses), MAX_LINKS)
-    links += len({(use.kind, use.name) for use in card.uses})
-    links += min(len({use.name for use in card.used_by}), MAX_LINKS)
-    texts = [card.summary, card.summary, card.path]
-    texts += [f"{m.name}{m.signature}{m.summary}" for m in card.methods[:MAX_MEMBERS]]
-    for values in (card.fields, card.attributes):
-        texts += [f"{v.name}{v.type}{v.default}"[:250] for v in values[:MAX_MEMBERS]]
-    return (
-        links * (30 + len(card.name))
-        + 20 * len(texts)
-        + len("".join(texts).encode(errors="replace"))
-    )
+def is_public(each: Definition) -> bool:
+    """Whether some public path leads to it."""
+    is_exported = each.public_name != each.name
+    return (each.visibility == "public" or is_exported) and not is_private(each.public_name)

@@ -13,7 +13,7 @@ from extractor.model.pages import marker
 from extractor.render import markdown
 from extractor.render.template_folder import TEMPLATES
 
-BUILT_IN = ("card.md.j2", "index.md.j2", "package.md.j2", "parts.md.j2")
+BUILT_IN = ("card.md.j2", "guide.md.j2", "index.md.j2", "package.md.j2", "parts.md.j2")
 _MAX_PAGE = 8 * 2**20
 # Front matter and the title only count as such at the very top, so the marker follows them.
 _HEAD = re.compile(r"(---\n.*?\n---\n+)?(# [^\n]*\n+)?", re.DOTALL)
@@ -29,9 +29,10 @@ class _Undefined(jinja2.StrictUndefined):
 
     @property
     def _undefined_message(self) -> str:
-        fields = getattr(self._undefined_obj, "__struct_fields__", None)
-        if self._undefined_hint or not fields:
+        view = self._undefined_obj
+        if self._undefined_hint or not type(view).__module__.startswith("extractor."):
             return super()._undefined_message
+        fields = [name for name in dir(view) if not name.startswith("_")]
         name = str(self._undefined_name)
         hint = did_you_mean(name, fields) or f" Known: {', '.join(fields)}."
         return f"there is no field `{name}`.{hint}"

@@ -1,0 +1,100 @@
+"""The values that give the shape of a workspace with several units."""
+
+from functools import cached_property
+
+from msgspec import Struct
+
+from extractor.graph.grouping import grouped
+from extractor.render.markdown import code
+from extractor.render.mermaid import Node
+from extractor.render.pages.diagrams import drawn
+from extractor.render.pages.extension import Extensions, imported_units
+from extractor.render.pages.guide import group_anchor
+from extractor.render.pages.links import Links
+from extractor.render.pages.site import INDEX, Site
+from extractor.render.pages.values import Overview, Table, summary, table
+
+
+class PluginGroup(Struct, frozen=True):
+    """Plugins of one entry-point group, or else of one host."""
+
+    entry_point_group: str
+    anchor: str
+    hosts: list[str]
+    units: Table | None
+
+
+class WorkspaceView:
+    def __init__(self, site: Site, extensions: Extensions) -> None:
+        self._site = site
+        self._extensions = extensions
+        self._links = Links(site, None, INDEX)
+        self._names = sorted(site.units_with_source)
+        self._below_root = {name for name in self._names if site.graph.units[name].path != "."}
+        kinds = {f"plugins in {name}": group.plugins for name, group in extensions.groups.items()}
+        kinds |= {f"plugins of {host}": units for host, units in extensions.plugins_of.items()}
+        self._kinds_of = grouped((unit, kind) for kind in sorted(kinds) for unit in kinds[kind])
+
+    @cached_property
+    def hosts(self) -> Table | None:
+        return self._listed(self._extensions.hosts)
+
+    @cached_property
+    def libraries(self) -> Table | None:
+        return self._listed(self._below_root - self._extensions.hosts - self._kinds_of.keys())
+
+    @cached_property
+    def plugin_groups(self) -> list[PluginGroup]:
+        to_unit = self._links.to_unit
+        registered = [
+            PluginGroup(
+                code(name),
+                group_anchor(name),
+                [to_unit(host) for host in sorted(group.hosts & self._extensions.hosts)],
+                self._listed(group.plugins),
+            )
+            for name, group in sorted(self._extensions.groups.items())
+            if group.plugins
+        ]
+        return registered + [
+            PluginGroup("", group_anchor(host), [to_unit(host)], self._listed(units))
+            for host, units in sorted(self._extensions.plugins_of.items())
+        ]
+
+    @cached_property
+    def units(self) -> Table | None:
+        to_unit, graph = self._links.to_unit, self._site.graph
+        rows = (
+            (*self._row(name), ", ".join(map(to_unit, imported_units(graph, name))))
+            for name in self._names
+        )
+        return table(("Unit", "Summary", "Depends on"), rows)
+
+    @cached_property
+    def overview(self) -> Overview | None:
+        """Alike plugins are one node. One that others depend on has a node of its own as well."""
+        graph = self._site.graph
+        users = sorted(self._below_root | self._extensions.hosts)
+        pairs = [(unit, used) for unit in users for used in imported_units(graph, unit)]
+        if len({unit for pair in pairs for unit in pair}) <= 2:
+            note = " ".join(f"{code(unit)} depends on {code(used)}." for unit, used in pairs)
+            return Overview("", note) if pairs else None
+        shared = {used for _, used in pairs}
+
+        def nodes_of(unit: str) -> list[str]:
+            is_example = "examples" in graph.units[unit].path.split("/")[:-1]
+            kinds = self._kinds_of.get(unit, ["examples"] * is_example)
+            return [unit] * (unit in shared or not kinds) + kinds
+
+        edges = {(source, used) for unit, used in pairs for source in nodes_of(unit)}
+        units = self._site.units_with_source
+        nodes = {key: Node(key, None if key in units else "focus") for e in edges for key in e}
+        note = "An arrow means “depends on”. A bold node stands for all units of one kind."
+        mermaid = drawn(nodes, edges, "LR") if edges else ""
+        return Overview(mermaid, note) if mermaid else None
+
+    def _listed(self, units: set[str]) -> Table | None:
+        return table(("Unit", "Summary"), map(self._row, sorted(units)))
+
+    def _row(self, unit: str) -> tuple[str, str]:
+        return self._links.to_unit(unit), summary(self._site.contents(unit).about)
