@@ -1,19 +1,21 @@
 """From a workspace to its model: read the ledgers, resolve them, and link the results."""
 
-from collections.abc import Callable
 from functools import partial
 from operator import attrgetter
 from typing import Any
 
-from extractor.analysis.cache import default_folder
-from extractor.analysis.ledgers import LedgerReader
+from msgspec import msgpack
+
+from extractor.analysis.cache import open_cache
+from extractor.analysis.ledgers import Ledgers
 from extractor.analysis.options import ReadOptions
 from extractor.analysis.outcomes import file_outcomes
 from extractor.analysis.pinned import with_pinned_members
-from extractor.analysis.resolutions import remembered
+from extractor.analysis.resolutions import Resolving
+from extractor.analysis.workers import available_cpus
 from extractor.graph.links import linked
 from extractor.languages import LANGUAGES
-from extractor.languages.base import Resolution, Sources
+from extractor.languages.base import Language, Resolution, Sources
 from extractor.languages.stack import with_deep_stack
 from extractor.model.tree import Model
 from extractor.project.layout import Workspace
@@ -25,20 +27,10 @@ _BY_PLACE = attrgetter("path", "line")
 
 def build_model(workspace: Workspace, options: ReadOptions) -> Model:
     """The model of a workspace, which may be empty. It has no roles yet."""
-    reader = LedgerReader(workspace, options)
-    ledgers, unreadable = reader.read_all(meanwhile=partial(_prepare_languages, workspace))
-    resolutions: list[Resolution] = []
-    for language in LANGUAGES.values():
-        files = [(f, ledgers.get(f.path)) for f in workspace.files if f.language == language.name]
-        if any(ledger is not None for _, ledger in files):
-            sources: Sources[Any] = Sources(
-                files, workspace.config, reader.searcher(language), workspace.pins
-            )
-            resolve: Callable[[Sources[Any]], Resolution] = language.resolve
-            if options.cache and not workspace.search_paths:
-                resolve = partial(remembered, language, options.cache_dir or default_folder())
-            resolutions.append(with_deep_stack(resolve, sources))
-
+    ledgers = Ledgers(workspace, options)
+    unreadable = ledgers.read_all(meanwhile=partial(_prepare_languages, workspace))
+    resolve = partial(_resolve, workspace, ledgers, options)
+    resolutions = [with_deep_stack(resolve, language) for language in LANGUAGES.values()]
     cards = sorted((c for r in resolutions for c in r.cards), key=_BY_NAME)
     modules = sorted((m for r in resolutions for m in r.modules), key=lambda m: m.path)
     outside = sorted((o for r in resolutions for o in r.outside), key=lambda o: o.name)
@@ -60,6 +52,25 @@ def build_model(workspace: Workspace, options: ReadOptions) -> Model:
         **sites,
     )
     return linked(model)
+
+
+def _resolve(
+    workspace: Workspace, ledgers: Ledgers, options: ReadOptions, language: Language[Any]
+) -> Resolution:
+    files = [file for file in workspace.files if file.language == language.name]
+    if not any(ledgers.is_readable(file.path) for file in files):
+        return Resolution((), (), (), ())
+
+    def sources() -> Sources[Any]:
+        pairs = [(file, ledgers.get(file.path)) for file in files]
+        return Sources(pairs, workspace.config, ledgers.searcher(language), workspace.pins)
+
+    # What lies in the search paths may change unseen.
+    cache = None if workspace.search_paths else open_cache(options, "resolutions", is_sharded=False)
+    # The name only keeps workspaces from taking each other's place.
+    settings = ascii((workspace.name, workspace.config)).encode() + msgpack.encode(workspace.pins)
+    resolving = Resolving(language, files, ledgers, sources, options.jobs or available_cpus())
+    return resolving.resolution(cache, settings)
 
 
 def _prepare_languages(workspace: Workspace) -> None:

@@ -1,4 +1,4 @@
-"""Encoded ledgers by content hash. Whatever goes wrong here is only a miss."""
+"""Bytes by the hash of what they were made from. Whatever goes wrong here is only a miss."""
 
 import hashlib
 import os
@@ -13,12 +13,22 @@ from pathlib import Path
 from typing import Any
 
 import extractor.languages
+from extractor.analysis.options import ReadOptions
 from extractor.languages.base import Language
 
 MAX_BYTES = 256 * 2**20
 _SHARDS = 256  # Each is bounded by itself, so that a small write never lists the whole cache.
 _ENTRY = re.compile(r"[0-9a-f]{38}(\.\w+)?")
 _BLOCK = 4096
+
+
+def open_cache(
+    options: ReadOptions, part: str = "ledgers", *, is_sharded: bool = True
+) -> "Cache | None":
+    """One part of the cache, or None if it is turned off."""
+    if not options.cache:
+        return None
+    return Cache(options.cache_dir or default_folder(), part=part, is_sharded=is_sharded)
 
 
 def default_folder() -> Path:

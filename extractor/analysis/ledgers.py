@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
-from extractor.analysis.cache import Cache, default_folder
+from extractor.analysis.cache import open_cache
 from extractor.analysis.options import ReadOptions
-from extractor.analysis.payloads import ledger_in, read_to_payload, refusal
+from extractor.analysis.payloads import ledger_in, read_to_payload, refusal, refusal_in
 from extractor.analysis.workers import Done, Job, available_cpus, in_workers
 from extractor.languages import LANGUAGES
 from extractor.languages.base import Language, LedgerT, UnreadableError
@@ -18,36 +18,49 @@ from extractor.project.layout import MAX_FILE_BYTES, Workspace
 _BYTES_PER_WORKER = 300_000  # With less to parse, starting a process costs more than it saves.
 
 
-class LedgerReader:
-    def __init__(self, workspace: Workspace, options: ReadOptions) -> None:
-        self._workspace = workspace
-        self._options = options
-        self._cache = Cache(options.cache_dir or default_folder()) if options.cache else None
+class Ledgers:
+    """The ledgers of a workspace. Each is decoded when it is first asked for."""
 
-    def read_all(self, meanwhile: Callable[[], object] = tuple) -> tuple[dict[str, Any], list[Gap]]:
-        """The ledgers by path, and a gap for each file that has none.
+    def __init__(self, workspace: Workspace, options: ReadOptions) -> None:
+        self._workspace, self._options, self._cache = workspace, options, open_cache(options)
+        self._languages = {file.path: LANGUAGES[file.language] for file in workspace.files}
+        self._payloads: dict[str, bytes] = {}
+        self._keys: dict[str, str] = {}
+        self._decoded: dict[str, Any] = {}
+
+    def read_all(self, meanwhile: Callable[[], object] = tuple) -> list[Gap]:
+        """Returns a gap for each file that has no ledger.
 
         `meanwhile` is work that may be done while waiting for workers.
         """
         root, files = os.fsencode(self._workspace.root), self._workspace.files
-        languages = {file.path: LANGUAGES[file.language] for file in files}
-        ledgers, gaps = {}, []
-
-        def decode(payloads: dict[str, bytes]) -> None:
-            while payloads:
-                path, payload = payloads.popitem()
-                try:
-                    ledgers[path] = ledger_in(payload, languages[path])
-                except UnreadableError as error:
-                    gaps.append(Gap(path, error.line, error.reason, "unreadable"))
-
         known, jobs = self._look_up(
             [(file.path, root + b"/" + file.path.encode(), file.language) for file in files]
         )
         is_large = sum(map(len, known.values())) > _BYTES_PER_WORKER
-        parsed = self._parse(jobs, is_large, lambda: (with_deep_stack(decode, known), meanwhile()))
-        with_deep_stack(decode, known | parsed)
-        return ledgers, sorted(gaps)
+        self._payloads = known | self._parse(jobs, is_large, meanwhile)
+        refusals = {path: refusal_in(payload) for path, payload in self._payloads.items()}
+        return sorted(
+            Gap(path, why.line, why.reason, "unreadable") for path, why in refusals.items() if why
+        )
+
+    def is_readable(self, path: str) -> bool:
+        return refusal_in(self._payloads[path]) is None
+
+    def key(self, path: str) -> str:
+        """It changes with the ledger, and is empty if there is none."""
+        return self._keys.get(path, "") if self.is_readable(path) else ""
+
+    def get(self, path: str) -> Any:
+        """None if the file is unreadable. It needs a deep stack."""
+        if path not in self._decoded and self.is_readable(path):
+            self._decoded[path] = ledger_in(self._payloads[path], self._languages[path])
+        return self._decoded.get(path)
+
+    def cached(self, key: str, language: Language[LedgerT]) -> LedgerT | None:
+        """An earlier ledger, if the cache still has it."""
+        payload = self._cache.get(key) if self._cache and key else None
+        return ledger_in(payload, language) if payload else None
 
     def searcher(self, language: Language[LedgerT]) -> Callable[[str], LedgerT | None]:
         def search(path: str) -> LedgerT | None:
@@ -70,7 +83,10 @@ class LedgerReader:
             data = unavailable[language] or _content(place)
             if isinstance(data, str):
                 payloads[path] = refusal(data)
-            elif cache and (hit := cache.get(cache.key(LANGUAGES[language], data))):
+                continue
+            key = cache.key(LANGUAGES[language], data) if cache else ""
+            self._keys.setdefault(path, key)
+            if cache and (hit := cache.get(key)):
                 payloads[path] = hit
             else:
                 jobs.append(Job(path, language, data))

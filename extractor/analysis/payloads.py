@@ -23,12 +23,17 @@ def refusal(reason: str, line: int = 1) -> bytes:
     return _REFUSAL + msgspec.msgpack.encode((reason, line))
 
 
+def refusal_in(payload: bytes) -> UnreadableError | None:
+    if payload[:1] != _REFUSAL:
+        return None
+    return UnreadableError(*msgspec.msgpack.decode(payload[1:], type=tuple[str, int]))
+
+
 def ledger_in(payload: bytes, language: Language[LedgerT]) -> LedgerT:
     """Raises UnreadableError for a refusal."""
-    body = memoryview(payload)[1:]
-    if payload.startswith(_REFUSAL):
-        raise UnreadableError(*msgspec.msgpack.decode(body, type=tuple[str, int]))
-    ledger: LedgerT = _decoder(language).decode(body)
+    if refused := refusal_in(payload):
+        raise refused
+    ledger: LedgerT = _decoder(language).decode(memoryview(payload)[1:])
     return ledger
 
 

@@ -1,124 +1,210 @@
-"""Keep a workspace's last resolution, for as long as edits change no fact.
+"""Resolve again only what an edit can reach.
 
-Most edits leave a file's ledger as it was, but for line numbers. Then the last resolution still
-holds once its own line numbers are moved likewise.
+The cache keeps each file's records with what was looked up for it. After an edit:
+
+    a body, a comment or a line number    only that file is resolved again
+    a declaration                         also each file that read it, directly or through others
+    files come or go                      also each file for which an import now means another
 """
 
-from collections.abc import Mapping
-from contextlib import suppress
-from itertools import pairwise
-from pathlib import Path
-from typing import Any, TypeVar
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from typing import Any
 
-from msgspec import Raw, Struct, msgpack
-from msgspec.structs import replace
+from msgspec import Struct, msgpack
 
 from extractor.analysis.cache import Cache
-from extractor.languages.base import Language, Resolution, Sources
-from extractor.model.cards import Card, Method, Use, Variant
-from extractor.model.tree import Gap, Import, Inactive, Module
+from extractor.analysis.forks import in_forks
+from extractor.analysis.ledgers import Ledgers
+from extractor.graph.grouping import grouped
+from extractor.languages.base import Language, Resolution, SourceFile, Sources
+from extractor.languages.resolver import FileResolver, Lookups, Part
 
-MAX_BYTES = 128 * 2**20
-_WORTH_KEEPING = 50  # Files. Fewer resolve in no time.
-
-_Moves = Mapping[str, Mapping[int, int]]
-"""For each edited file, the new number of each old line."""
-_AtLine = TypeVar("_AtLine", Card, Method, Use, Variant, Gap, Import, Inactive)
+_FILES_PER_PROCESS = 60  # With fewer, starting a process costs more than it saves.
 
 
-class _Kept(Struct):
-    ledgers: list[bytes]
-    resolution: Raw
-    """Decoded only if it still holds."""
+class _Kept(Struct, array_like=True):
+    file: SourceFile
+    ledger_key: str
+    lookups: Lookups
+    part: Part | None
+    """None if the file is unreadable."""
 
 
-def remembered(language: Language[Any], folder: Path, sources: Sources[Any]) -> Resolution:
-    """What `language.resolve` gives. `sources` must not need search paths."""
-    if len(sources.files) < _WORTH_KEEPING:
-        return language.resolve(sources)
-    cache = Cache(folder, MAX_BYTES, part="resolutions", is_sharded=False)
-    key = cache.key(
-        language, ascii((sources.config, sources.pins, [f for f, _ in sources.files])).encode()
-    )
-    ledgers = [msgpack.encode(ledger) for _, ledger in sources.files]
-    if stored := cache.get(key):
-        kept = msgpack.decode(stored, type=_Kept)
-        with suppress(KeyError):  # A line that no ledger has: resolve anew.
-            if (moves := _moves(language, sources, kept.ledgers, ledgers)) is not None:
-                return _moved(msgpack.decode(kept.resolution, type=Resolution), moves)
-    resolution = language.resolve(sources)
-    cache.put(key, msgpack.encode(_Kept(ledgers, Raw(msgpack.encode(resolution)))))
-    cache.prune()
-    return resolution
+_Outcome = tuple[dict[str, Part], dict[str, Lookups]]
 
 
-def _moves(
-    language: Language[Any], sources: Sources[Any], before: list[bytes], now: list[bytes]
-) -> _Moves | None:
-    """None if any fact has changed."""
-    moves = {}
-    for (file, ledger), old, new in zip(sources.files, before, now, strict=True):
-        if old == new:
-            continue
-        pairs: set[tuple[int, int]] = set()
-        earlier = msgpack.decode(old, type=language.ledger_type | None)
-        if not (language.lines_are_movable and _is_same_but_for_lines(earlier, ledger, pairs)):
-            return None
-        # What shared a line, or did not, must still.
-        if any(a[0] == b[0] or a[1] >= b[1] for a, b in pairwise(sorted(pairs))):
-            return None
-        moves[file.path] = dict(pairs)
-    return moves
+class Resolving:
+    """The resolution of one language's files. `sources` is called only if there is work to do."""
 
+    def __init__(
+        self,
+        language: Language[Any],
+        files: Iterable[SourceFile],
+        ledgers: Ledgers,
+        sources: Callable[[], Sources[Any]],
+        jobs: int,
+    ) -> None:
+        self._language, self._ledgers, self._sources, self._jobs = language, ledgers, sources, jobs
+        self._files = {file.path: file for file in files}
 
-def _is_same_but_for_lines(before: Any, now: Any, pairs: set[tuple[int, int]]) -> bool:
-    pending = [(before, now)]
-    while pending:
-        old, new = pending.pop()
-        if type(old) is not type(new):
-            return False
-        if type(old) is tuple and len(old) == len(new):
-            pending += zip(old, new, strict=True)
-        elif isinstance(old, Struct):
-            for name in old.__struct_fields__:
-                both = (getattr(old, name), getattr(new, name))
-                if name == "line":
-                    pairs.add(both)
-                else:
-                    pending.append(both)
-        elif old != new:
-            return False
-    return True
+    def resolution(self, cache: Cache | None, settings: bytes) -> Resolution:
+        """`settings` holds all that bears on the result, apart from the files."""
+        language = self._language
+        if not language.resolves_by_file:
+            return self._as_a_whole(cache, settings)
+        key = cache.key(language, settings) if cache else ""
+        stored = cache.get(key) if cache else None
+        before = msgpack.decode(stored, type=dict[str, _Kept]) if stored else {}
+        now = self._updated(before)
+        if cache and now is not before:
+            cache.put(key, msgpack.encode(now))
+            cache.prune()
+        return language.combine([kept.part for kept in now.values() if kept.part])
 
-
-def _moved(resolution: Resolution, moves: _Moves) -> Resolution:
-    def at(record: _AtLine, path: str) -> _AtLine:
-        return replace(record, line=moves[path][record.line]) if path in moves else record
-
-    def uses(sites: tuple[Use, ...]) -> tuple[Use, ...]:
-        return tuple([at(use, use.path) for use in sites])
-
-    def card(old: Card) -> Card:
-        return replace(
-            at(old, old.path),
-            methods=tuple([at(method, old.path) for method in old.methods]),
-            variants=tuple([at(variant, old.path) for variant in old.variants]),
-            uses=uses(old.uses),
-        )
-
-    def module(old: Module) -> Module:
-        return replace(
-            old,
-            imports=tuple([at(each, old.path) for each in old.imports]),
-            inactive=tuple([at(each, old.path) for each in old.inactive]),
-            uses=uses(old.uses),
-        )
-
-    if not moves:
+    def _as_a_whole(self, cache: Cache | None, settings: bytes) -> Resolution:
+        if cache is None:
+            return self._language.resolve(self._sources())
+        inputs = [(file, self._ledgers.key(path)) for path, file in self._files.items()]
+        key = cache.key(self._language, settings + msgpack.encode(inputs))
+        if stored := cache.get(key):
+            return msgpack.decode(stored, type=Resolution)
+        resolution = self._language.resolve(self._sources())
+        cache.put(key, msgpack.encode(resolution))
+        cache.prune()
         return resolution
-    return Resolution(
-        [card(each) for each in resolution.cards],
-        [module(each) for each in resolution.modules],
-        resolution.outside,
-        [at(gap, gap.path) for gap in resolution.gaps],
+
+    def _updated(self, before: dict[str, _Kept]) -> dict[str, _Kept]:
+        files, ledgers = self._files, self._ledgers
+        placed_alike = {path for path, kept in before.items() if files.get(path) == kept.file}
+        moved = (before.keys() | files.keys()) - placed_alike
+        edited = moved | {p for p in placed_alike if before[p].ledger_key != ledgers.key(p)}
+        if not edited:
+            return before
+        sources = self._sources()
+        resolver = self._language.resolver(sources)
+        changed = {p for p in edited if p in moved or not self._looks_the_same(p, before[p])}
+        if moved or any(path.endswith(self._language.package_marks) for path in changed):
+            for path in placed_alike - changed:
+                asked = before[path].lookups
+                if _has_new_answers(resolver, path, asked.by_declarations):
+                    changed.add(path)
+                elif _has_new_answers(resolver, path, asked.by_bodies):
+                    edited.add(path)
+
+        known, needed = _Dependencies(before), set[str]()
+        while True:
+            affected = known.readers_of(changed)
+            stale = (affected | edited | known.holding(affected, edited)) & files.keys()
+            loaded = known.read_by(stale | needed) & files.keys()
+            parts, lookups = self._resolve(resolver, loaded, stale)
+            # What the edit added shows only now: further files to read, or to be changed by it.
+            unloaded = {
+                p for each in lookups.values() for p in _all_read(each) if p in files
+            } - loaded
+            influenced = {
+                path
+                for path, each in lookups.items()
+                if path not in affected
+                and not each.influenced_by <= before[path].lookups.influenced_by
+            }
+            if not (unloaded or influenced):
+                break
+            changed |= influenced
+            needed |= unloaded
+            resolver = self._language.resolver(sources)
+
+        def kept(path: str) -> _Kept:
+            found = lookups.get(path) or Lookups()
+            if path not in affected:
+                earlier = before[path].lookups
+                if path in stale:
+                    earlier.by_bodies = {}
+                found = _merged(earlier, found)
+            return _Kept(
+                files[path],
+                ledgers.key(path),
+                found,
+                parts.get(path) if path in stale else before[path].part,
+            )
+
+        return {path: kept(path) if path in loaded else before[path] for path in files}
+
+    def _looks_the_same(self, path: str, kept: _Kept) -> bool:
+        earlier, now = (
+            self._ledgers.cached(kept.ledger_key, self._language),
+            self._ledgers.get(path),
+        )
+        return bool(earlier and now and self._language.is_same_to_others(earlier, now))
+
+    def _resolve(
+        self, resolver: FileResolver, loaded: Collection[str], stale: Collection[str]
+    ) -> _Outcome:
+        resolver.load(loaded)
+
+        def work(paths: Iterator[str]) -> bytes:
+            parts = {path: resolver.part(path) for path in paths}
+            return msgpack.encode((parts, resolver.lookups()))
+
+        wanted = [path for path in self._files if path in stale and self._ledgers.is_readable(path)]
+        parts: dict[str, Part] = {}
+        lookups: dict[str, Lookups] = {}
+        for result in in_forks(work, wanted, min(self._jobs, len(wanted) // _FILES_PER_PROCESS)):
+            some_parts, some_lookups = msgpack.decode(result, type=_Outcome)
+            parts |= some_parts
+            for path, found in some_lookups.items():
+                lookups[path] = _merged(lookups[path], found) if path in lookups else found
+        return parts, lookups
+
+
+class _Dependencies:
+    """Who read whom, in the last resolution."""
+
+    def __init__(self, kept: Mapping[str, _Kept]) -> None:
+        self._kept = kept
+        self._reads = {
+            path: {*each.lookups.by_declarations.values(), *each.lookups.influenced_by}
+            for path, each in kept.items()
+        }
+
+    def readers_of(self, paths: set[str]) -> set[str]:
+        """The paths, and the files whose declarations depend on them."""
+        readers = grouped((read, path) for path, reads in self._reads.items() for read in reads)
+        return _closure(paths, readers)
+
+    def holding(self, affected: set[str], edited: set[str]) -> set[str]:
+        """Those whose bodies read an affected file, or whose records hold an edited one's lines."""
+        return {
+            path
+            for path, kept in self._kept.items()
+            if not affected.isdisjoint(kept.lookups.by_bodies.values())
+            or (kept.part and not edited.isdisjoint(kept.part.positions_in))
+        }
+
+    def read_by(self, paths: set[str]) -> set[str]:
+        """The paths, and all that resolving them will probably read."""
+        direct = [_all_read(self._kept[path].lookups) for path in paths if path in self._kept]
+        return _closure(paths.union(*direct), self._reads)
+
+
+def _closure(starts: set[str], following: Mapping[str, Collection[str]]) -> set[str]:
+    """networkx would do, but loading it takes longer than the rest of a small update."""
+    reached, last = set(starts), starts
+    while last := {each for path in last for each in following.get(path, ())} - reached:
+        reached |= last
+    return reached
+
+
+def _all_read(lookups: Lookups) -> set[str]:
+    return {*lookups.by_declarations.values(), *lookups.by_bodies.values(), *lookups.influenced_by}
+
+
+def _has_new_answers(resolver: FileResolver, path: str, answers: Mapping[str, str]) -> bool:
+    return any(resolver.answer(path, question) != answer for question, answer in answers.items())
+
+
+def _merged(one: Lookups, other: Lookups) -> Lookups:
+    return Lookups(
+        one.by_declarations | other.by_declarations,
+        one.by_bodies | other.by_bodies,
+        one.influenced_by | other.influenced_by,
     )

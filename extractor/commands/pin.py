@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from extractor.analysis.build import build_model
-from extractor.analysis.ledgers import LedgerReader
+from extractor.analysis.ledgers import Ledgers
 from extractor.analysis.options import ReadOptions
 from extractor.commands.modelling import selected_workspace
 from extractor.languages import LANGUAGES
@@ -91,7 +91,7 @@ def _read(workspace: Workspace, environment: Path | None, options: ReadOptions) 
 def _searcher(
     workspace: Workspace, options: ReadOptions, language: Language[Any], folders: Sequence[Path]
 ) -> Callable[[str], Any]:
-    reader = LedgerReader(replace(workspace, search_paths=tuple(folders)), options)
+    reader = Ledgers(replace(workspace, search_paths=tuple(folders)), options)
     return cache(reader.searcher(language))
 
 

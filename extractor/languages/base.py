@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from extractor.languages.projects import Memo, Project
+from extractor.languages.resolver import FileResolver, Part
 from extractor.model.cards import Card, OutsideClass
 from extractor.model.config import Config
 from extractor.model.definitions import Constant, Function
@@ -148,8 +149,8 @@ class Language(ABC, Generic[LedgerT]):
     installed_folders: tuple[str, ...] = ()
     """Where its package manager installs other people's code, such as `vendor/bundle`."""
     can_pin = False
-    lines_are_movable = False
-    """Whether only fields named `line` hold lines, and a card's are all of its own file."""
+    resolves_by_file = False
+    """Whether it has `resolver`, `combine` and `is_same_to_others`."""
     catch_keyword = "except"
     """What starts a handler of errors."""
 
@@ -195,3 +196,14 @@ class Language(ABC, Generic[LedgerT]):
     @abstractmethod
     def resolve(self, sources: Sources[LedgerT]) -> Resolution:
         """Resolve the names of all ledgers together. It runs with a deep stack."""
+
+    def resolver(self, sources: Sources[LedgerT]) -> FileResolver:
+        raise NotImplementedError
+
+    def combine(self, parts: Sequence[Part]) -> Resolution:
+        """Join the parts of all files. Loading what this needs must be cheap."""
+        raise NotImplementedError
+
+    def is_same_to_others(self, before: LedgerT, now: LedgerT) -> bool:
+        """Whether an edit to a file leaves what all other files resolve to as it was."""
+        return False

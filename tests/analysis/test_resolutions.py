@@ -1,85 +1,150 @@
-"""A remembered resolution must be the one that resolving anew gives."""
+"""After any edit the cached model is that of `--no-cache`, and only what it reaches is resolved."""
 
+import os
 import random
+from itertools import pairwise
 
 import pytest
 
 import extractor
 from extractor.analysis import resolutions
-from extractor.languages.python import Python
+from extractor.languages.python.describing.resolver import PythonResolver
 
-FILES = {
-    "make.py": """
-        import sys
-        class Base(Exception):
-            def explain(self):
-                total = 1
-                raise Base(total)
-        def _shared(self):
-            return Base()
-        def audited(base):
-            class Audited(base):
-                def audit(self):
-                    return Base()
-            return Audited
-        if sys.platform == "win32":
-            class Console: ...
-            Host = list
-        else:
-            Host = dict
-    """,
-    "use.py": """
-        import os
-        from make import Base, Host, _shared, audited
-        Listed = audited(list)
-        class Own(Host):
-            shared = _shared
-        if os.getenv("X"):
-            class Log(Base): ...
-        else:
-            class Log(Own): ...
-        print(type("Lost", (), {}))
-        Kept = type("Kept", (), {})
-    """,
+PROJECT = '[project]\nname = "{0}"\n[tool.setuptools.packages.find]\nwhere = ["{1}"]\n'
+GUARDED = "try:\n from .{0} import {1}\nexcept ImportError:\n {1} = dict"
+
+# Each file is a list of slots, and each slot has its choices. None stands for no file.
+CHOICES = {
+    "host/pyproject.toml": [[PROJECT.format("host", "."), PROJECT.format("core", ".")]],
+    "host/host/__init__.py": [
+        ["", "\n\n"],
+        ["from .base import Base", "from .base import *", "from .base import Other as Base", ""],
+        ["", '__all__ = ["Base", "extra"]', "from . import extra", "__path__ = []"],
+    ],
+    "host/host/base.py": [
+        ["from abc import ABC, abstractmethod", "# Remark.\nfrom abc import ABC, abstractmethod"],
+        ["", "from host.extra import helper", GUARDED.format("cycle", "X")],
+        ["class Other(KeyError):\n def run(self): pass", "class Other:\n size = 1"],
+        ["class Base(ABC):", "class Base(Other):", "class Renamed:"],
+        [" def run(self):", " def run(self, x=1):", " @abstractmethod\n def run(self):"],
+        ["  pass", "  self.part = Other()", "  helper()\n  Other().run()", "  import host.extra"],
+        ["LIMIT = 1", "LIMIT = Other()", "LIMIT: Other"],
+    ],
+    "host/host/cycle.py": [
+        [None, "", GUARDED.format("base", "Other")],
+        ["class X(Other): pass", "X = type('X', (), {})"],
+    ],
+    "host/host/extra.py": [
+        [None, "", "", "", "\n\n", "def broken(:"],
+        ["from collections import namedtuple\nfrom host.base import Other"],
+        ["def helper(): pass", "def helper() -> Other: ...", "def helper():\n return Other"],
+        [
+            "def make(name):\n return type(name, (KeyError,), {})",
+            "def make(name):\n class Made:\n  def go(self): Other()\n return Made",
+            "def make(name):\n print(name)",
+        ],
+        ["TABLE = [namedtuple('Row', 'a')]", "TABLE = [Other]"],
+        ["def long(self):\n Other()", "def long(self):\n helper()\n helper()"],
+    ],
+    "plugins/one/pyproject.toml": [[PROJECT.format("one", "."), PROJECT.format("one", "src")]],
+    "plugins/one/src/one/__init__.py": [
+        ["import host", "import host.extra", "import host, one.parts"],
+        ["from host import Base", "from host.base import Base", "from host import *"],
+        ["from dataclasses import dataclass\nfrom host.extra import make, TABLE, long"],
+        ["", "Made = make('Made')", "Row = TABLE[0]", "Data = dataclass(host.base.Other)"],
+        ["class One(Base):", "class One(TABLE[0]):", "class One(make('A')):"],
+        [" borrowed = long", " size = 2"],
+        [" def go(self):"],
+        ["  self.run()", "  self.part.run()", "  host.extra.helper().run()", "  host.base.LIMIT.x"],
+    ],
+    "plugins/one/src/one/parts.py": [[None, "import host.base\nhost.base.LIMIT.gone = 1", "X = 1"]],
+    "plugins/two/two.py": [
+        [None, "", "from host.extra import TABLE\nclass Line(TABLE[0]): pass"],
+        ["from one import One", "from src.one import One", "One = object"],
+        ["class Two(One):\n def go(self):"],
+        ["  super().go()", "  self.gone", '  print("host.base.Base", "host.extra.helper")'],
+    ],
+    "plugins/two/host.py": [[None, None, None, "class Base: pass"]],
+    "system-model.toml": [["", "", 'python = "3.13"', 'exclude = ["cycle.py"]']],
+    "design/outside.json": [[None, None, '{"format": 1}']],
 }
+
+
+def write(root, path, lines):
+    file = root / path
+    file.parent.mkdir(parents=True, exist_ok=True)
+    if None in lines:
+        file.unlink(missing_ok=True)
+    else:
+        file.write_text("\n".join(lines) + "\n")
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SYSTEM_MODEL_TEST_SEEDS", 5))))
+def test_random_edits_give_the_model_of_a_fresh_run(tmp_path, seed):
+    chance = random.Random(seed)
+    state = {path: [chance.choice(slot) for slot in slots] for path, slots in CHOICES.items()}
+    for path, lines in state.items():
+        write(tmp_path, path, lines)
+    slots = [(path, at) for path, found in CHOICES.items() for at in range(len(found))]
+    models = []
+    for _ in range(40):
+        for path, at in chance.sample(slots, chance.choice([1, 1, 3])):
+            state[path][at] = chance.choice(CHOICES[path][at])
+            write(tmp_path, path, state[path])
+        models.append(extractor.extract(tmp_path))
+        assert models[-1] == extractor.extract(tmp_path, cache=False), state
+    assert sum(one != other for one, other in pairwise(models)) > 5
 
 
 @pytest.fixture
 def resolved(monkeypatch):
-    """Counts the real resolutions."""
-    calls, resolve = [], Python.resolve
-    monkeypatch.setattr(resolutions, "_WORTH_KEEPING", 1)
-    monkeypatch.setattr(Python, "resolve", lambda *given: calls.append(1) or resolve(*given))
-    return calls
+    """The paths that are resolved from now on."""
+    paths, part = [], PythonResolver.part
+    monkeypatch.setattr(
+        PythonResolver, "part", lambda self, path: paths.append(path) or part(self, path)
+    )
+    return paths
 
 
-def test_moved_lines_need_no_new_resolution(tree, resolved, tmp_path, monkeypatch):
-    monkeypatch.setenv("SYSTEM_MODEL_CACHE_DIR", str(tmp_path / "cache"))
-    root, dice = tree(FILES), random.Random(1)
-    first = extractor.extract(root)
-    for _ in range(12):
-        file = root / dice.choice(sorted(FILES))
-        lines = file.read_text().replace("total = 1", "total = 2").splitlines(keepends=True)
-        lines.insert(dice.randrange(len(lines) - 1), "# A remark.\n")
-        file.write_text("".join(lines))
-        resolved.clear()
-        model = extractor.extract(root)
-        assert not resolved
-        assert model == extractor.extract(root, cache=False) != first
+FILES = {
+    "p/__init__.py": "",
+    "p/base.py": "class Base:\n def run(self):\n  pass\n",
+    "p/child.py": "from p import base\nclass Child(base.Base): pass\n",
+    "p/grandchild.py": "from p.child import Child\nclass Last(Child): pass\n",
+    "p/late.py": "def make():\n from p.base import Base\n Base().run()\n",
+    "p/reader_of_late.py": "from p import late\n",
+    "p/apart.py": "import p\ntry:\n import p.new\nexcept ImportError: pass\n",
+}
 
 
 @pytest.mark.parametrize(
-    ("name", "old", "new"),
+    ("edit", "reached"),
     [
-        ("make.py", "Base(Exception)", "Base(KeyError)"),
-        ("make.py", "raise Base", "raise KeyError"),
-        ("make.py", "import sys", "import sys ("),
-        ("use.py", "{}))\nKept", "{})); Kept"),
-        ("system-model.toml", "linux", "win32"),
+        ({}, ""),
+        ({"p/base.py": "\n\nclass Base:\n def run(self):\n  print(Base())\n"}, "base"),
+        ({"p/base.py": "class Base:\n def run(self, x): pass\n"}, "base child grandchild late"),
+        ({"p/grandchild.py": "class Last: pass\n"}, "grandchild"),
+        ({"p/new.py": ""}, "apart new"),
     ],
 )
-def test_a_changed_fact_resolves_anew(tree, resolved, name, old, new):
-    root = tree({**FILES, "system-model.toml": 'platform = "linux"'})
+def test_an_edit_costs_what_it_reaches(tree, resolved, edit, reached):
+    extractor.extract(tree(FILES))
+    resolved.clear()
+    model = extractor.extract(root := tree(edit))
+    assert sorted(set(resolved)) == [f"p/{name}.py" for name in reached.split()]
+    assert model == extractor.extract(root, cache=False)
+
+
+def test_processes_that_share_the_files_give_the_same_model(tree, run, monkeypatch):
+    root = tree(FILES)
+    alone = run("extract", root, "--no-cache", "--jobs", 1).out
+    monkeypatch.setattr(resolutions, "_FILES_PER_PROCESS", 1)
+    assert run("extract", root, "--no-cache", "--jobs", 3).out == alone
+
+
+def test_ruby_is_kept_as_a_whole(tree):
+    root = tree({"lib/a.rb": "class A\nend\n", "lib/b.rb": "class B < A\nend\n", "Gemfile": ""})
     first = extractor.extract(root)
-    (root / name).write_text((root / name).read_text().replace(old, new))
-    assert extractor.extract(root) == extractor.extract(root, cache=False) != first
+    assert extractor.extract(root) == first
+    tree({"lib/a.rb": "class A < StandardError\nend\n"})
+    assert [card.error for card in extractor.extract(root).cards] == [True, True]

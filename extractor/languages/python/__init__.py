@@ -1,8 +1,7 @@
 """Python: `reading` turns bytes into a ledger, and `resolving` turns ledgers into cards."""
 
-from collections.abc import Collection
 from contextlib import suppress
-from importlib import import_module
+>>>>>>> d99e5af (Resolve again only what an edit can reach, and describe files in parallel)
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -19,6 +18,7 @@ from extractor.languages.base import (
 from extractor.languages.projects import Memo, Project
 from extractor.languages.python import packaging
 from extractor.languages.python.ledger import Ledger
+from extractor.languages.resolver import FileResolver, Part
 from extractor.model.config import Config
 from extractor.model.verification import Verification
 
@@ -31,6 +31,7 @@ class Python(Language[Ledger]):
     project_files = ("pyproject.toml", "setup.py", "setup.cfg", "hatch.toml", "*requirements*")
     package_marks = ("__init__.py",)
     can_pin = True
+    resolves_by_file = True
     test_folders = ("tests", "test")
     test_files = ("test_*.py", "*_test.py", "tests.py", "conftest.py")
 
@@ -64,12 +65,28 @@ class Python(Language[Ledger]):
         return read(data)
 
     def prepare(self) -> None:
-        import_module("extractor.languages.python.describing")
+        import_module("extractor.languages.python.describing.resolver")
 
     def resolve(self, sources: Sources[Ledger]) -> Resolution:
-        from extractor.languages.python.describing import describe
+        resolver = self.resolver(sources)
+        paths = [file.path for file, ledger in sources.files if ledger is not None]
+        resolver.load(set(paths))
+        return self.combine([resolver.part(path) for path in paths])
 
-        return describe(sources)
+    def resolver(self, sources: Sources[Ledger]) -> FileResolver:
+        from extractor.languages.python.describing.resolver import PythonResolver
+
+        return PythonResolver(sources)
+
+    def combine(self, parts: Sequence[Part]) -> Resolution:
+        from extractor.languages.python.combining import combine
+
+        return combine(parts)
+
+    def is_same_to_others(self, before: Ledger, now: Ledger) -> bool:
+        from extractor.languages.python.describing.changes import is_same_to_others
+
+        return is_same_to_others(before, now)
 
     def pin(self, request: PinRequest[Ledger]) -> Pinning:
         from extractor.languages.python.pinning import pin

@@ -69,7 +69,8 @@ class Annotations:
         key = (scope, expr, hidden)
         found = self._meanings.get(key)
         if found is None:
-            found = self._meanings[key] = self._read(expr, scope, hidden, 0)
+            with scope.module.interpreter.reading_bodies_of(None):
+                found = self._meanings[key] = self._read(expr, scope, hidden, 0)
         return found
 
     def text(self, expr: Expr | None, scope: Scope) -> str | None:
@@ -152,7 +153,7 @@ class Annotations:
         for name in rest:
             on_the_way += [symbol] if symbol.id or symbol.kind == "missing" else []
             symbol = (
-                self._symbols.member(symbol.type, name)
+                self._symbols.attribute(symbol.type, name, scope.module)
                 if symbol.kind != "method"
                 else UNKNOWN_SYMBOL
             )

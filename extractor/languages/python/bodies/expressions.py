@@ -119,7 +119,7 @@ class Frame:
 
     def _store(self, written: Expr, name: str) -> None:
         owner = self.type_of(written)
-        symbol = self.symbols.member(owner, self._mangled(name))
+        symbol = self.symbols.attribute(owner, self._mangled(name), self.scope.module)
         if symbol.kind in ("attribute", "property", "method"):
             self.sites.access(symbol)
         elif symbol.id:
@@ -156,9 +156,11 @@ class Frame:
             return None
         key = self._mangled(name) if name[:2] == "__" else name
         if type(owner) is not Candidates:
-            return self._read(self.symbols.member(owner, key), owner, kind)
+            return self._read(self.symbols.attribute(owner, key, self.scope.module), owner, kind)
         self.sites.mentioned.add(name)
-        symbols = [(self.symbols.member(each, key), each) for each in owner.options]
+        symbols = [
+            (self.symbols.attribute(each, key, self.scope.module), each) for each in owner.options
+        ]
         found = [
             self._read(symbol, each, kind) for symbol, each in symbols if symbol.kind != "missing"
         ]

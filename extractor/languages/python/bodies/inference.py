@@ -48,7 +48,7 @@ class Inference:
     def __init__(self, registry: Registry) -> None:
         self.symbols = Symbols(registry)
         self.annotations = Annotations(self.symbols)
-        self.library = registry.library
+        self.library, self._interpreter = registry.library, registry.program
         self._values: dict[tuple[Symbol, Type, int], Type] = {}
         self._results: dict[Callee, Type] = {}
 
@@ -58,9 +58,10 @@ class Inference:
             return symbol.type
         key = (symbol, receiver, depth)
         if key not in self._values:
-            self._values[key] = (
-                self._value_of(symbol, receiver, depth) if depth < MAX_DEPTH else None
-            )
+            with self._interpreter.reading_bodies_of(None):
+                self._values[key] = (
+                    self._value_of(symbol, receiver, depth) if depth < MAX_DEPTH else None
+                )
         return self._values[key]
 
     def _value_of(self, symbol: Symbol, receiver: Type, depth: int) -> Type:
@@ -153,11 +154,11 @@ class Inference:
                 else:
                     known = self._read(self.symbols.global_name(first, scope), None, depth)
                 for name in rest:
-                    known = self.member_type(known, name, depth)
+                    known = self._member_type(known, name, scope, depth)
                 return known
             case Attribute():
-                return self.member_type(
-                    self._of_source(expr.owner, scope, variables, depth), expr.name, depth
+                return self._member_type(
+                    self._of_source(expr.owner, scope, variables, depth), expr.name, scope, depth
                 )
             case Call():
                 return self.result_of(self._of_source(expr.callee, scope, variables, depth))
@@ -173,9 +174,10 @@ class Inference:
                 return self.literal(expr)
         return None
 
-    def member_type(self, owner: Type, name: str, depth: int = 0) -> Type:
+    def _member_type(self, owner: Type, name: str, scope: Scope, depth: int) -> Type:
         found = [
-            self._read(self.symbols.member(each, name), each, depth) for each in options_of(owner)
+            self._read(self.symbols.attribute(each, name, scope.module), each, depth)
+            for each in options_of(owner)
         ]
         return joined([*found, None] if type(owner) is Candidates else found)
 

@@ -160,7 +160,7 @@ class Block:
         else:
             return ()
         for name in rest:
-            symbol = frame.symbols.member(symbol.type, name)
+            symbol = frame.symbols.attribute(symbol.type, name, frame.scope.module)
         return (symbol, *symbol.others)
 
     def _expression(self, step: ExpressionStatement) -> None:

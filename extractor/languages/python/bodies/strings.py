@@ -30,7 +30,7 @@ def record_string(text: str, module: PyModule, symbols: Symbols, sites: Sites) -
         return
     owner: Type = top
     for name in rest:
-        symbol = symbols.member(owner, name)
+        symbol = symbols.attribute(owner, name, module)
         if symbol.kind == "missing":
             # Loggers, settings and files have dotted names too, and Django's models have two parts.
             is_a_path = len(rest) > 1 and (":" in text or bool(_CLASS_NAME.fullmatch(rest[-1])))

@@ -75,6 +75,7 @@ class Symbols:
         self.registry = registry
         self._globals: dict[tuple[Scope, str], Symbol] = {}
         self._members: dict[tuple[Type, str], Symbol] = {}
+        self._of_modules: dict[tuple[PyModule, str, PyModule, bool], Symbol] = {}
         self._following: set[Binding] = set()
 
     def global_name(self, name: str, scope: Scope) -> Symbol:
@@ -85,13 +86,23 @@ class Symbols:
             if choices := bindings_of(name, place) or typed_bindings_of(name, place):
                 symbol = self.of_bindings(choices)
             elif isinstance(value := look_up(name, place), Unknown) and name[:2] != "__":
-                symbol = self._absent_from(module, name, may_be_certain=False)
+                symbol = self._unbound(module, name, may_be_certain=False)
             else:
                 symbol = self.of_value(value)
             self._globals[scope, name] = symbol
         return symbol
 
+    def attribute(self, owner: Type, name: str, asker: PyModule) -> Symbol:
+        """`owner.name`, as written in the module `asker`."""
+        if type(owner) is not PyModule:
+            return self.member(owner, name)
+        key = (owner, name, asker, asker.interpreter.in_bodies_of is asker)
+        if key not in self._of_modules:
+            self._of_modules[key] = self._of_module(owner, name, asker)
+        return self._of_modules[key]
+
     def member(self, owner: Type, name: str) -> Symbol:
+        """Of anything but a module."""
         symbol = self._members.get((owner, name))
         if symbol is None:
             symbol = self._members[owner, name] = self._member(owner, name)
@@ -102,7 +113,7 @@ class Symbols:
             return self.of_value(imported(step, importer.scope.end()))
         source = importer.interpreter.find(step.module, importer)
         if isinstance(source, PyModule) and source.file:
-            symbol = self._of_module(source, step.name)
+            symbol = self._of_module(source, step.name, importer)
             if symbol is not UNKNOWN_SYMBOL:
                 return symbol
         return self.of_value(imported(step, importer.scope.end()))
@@ -136,7 +147,8 @@ class Symbols:
             if binding in self._following:  # A circle of imports, which the interpreter untangles.
                 return UNKNOWN_SYMBOL
             self._following.add(binding)
-            symbol = self.of_import(step, scope.module)
+            with scope.module.interpreter.reading_bodies_of(None):
+                symbol = self.of_import(step, scope.module)
             self._following.discard(binding)
             # The import is what is at fault, and not each use of the name.
             return UNKNOWN_SYMBOL if symbol.kind == "missing" else symbol
@@ -161,12 +173,6 @@ class Symbols:
 
     def _member(self, owner: Type, name: str) -> Symbol:
         match owner:
-            case PyModule():
-                symbol = self._of_module(owner, name)
-                is_open = symbol is UNKNOWN_SYMBOL
-                return (
-                    self.of_value(attribute(owner, name, owner.scope.end())) if is_open else symbol
-                )
             case Outside():
                 return self.of_value(self._of_outside(owner, name))
             case Instance(cls=cls) if name == "__class__":
@@ -184,24 +190,27 @@ class Symbols:
         known = Outside(full, absent=True) if owner.absent else self.registry.library.get(full)
         return known if isinstance(known, (Outside, Alias)) else Unknown()
 
-    def _of_module(self, module: PyModule, name: str) -> Symbol:
-        """UNKNOWN_SYMBOL where the interpreter's answer is all that there is."""
-        scope = module.run()
+    def _of_module(self, module: PyModule, name: str, asker: PyModule) -> Symbol:
+        scope, place = module.run(), asker.scope.end()
         if choices := bindings_in(scope, name) or typed_bindings_of(name, scope.end()):
-            return self.of_bindings(choices)
-        value = attribute(module, name, scope.end())
+            symbol = self.of_bindings(choices)
+            # In a circle of imports, the interpreter knows which binding counts.
+            return (
+                self.of_value(attribute(module, name, place))
+                if symbol is UNKNOWN_SYMBOL
+                else symbol
+            )
+        value = attribute(module, name, place)
         if isinstance(value, Unknown):
-            value = lazily_exported(module, name, value, scope.end())
-        if name in scope.annotations and module.file:
-            full = f"{module.name}.{name}"
-            return Symbol("constant", None, full, card_id(module.unit or "", full), owner=module)
+            value = lazily_exported(module, name, value, place)
         if isinstance(value, Unknown) and module.file and name[:2] != "__":
-            return self._absent_from(module, name, may_be_certain=True)
+            return self._unbound(module, name, may_be_certain=True)
         return self.of_value(value)
 
-    def _absent_from(self, module: PyModule, name: str, *, may_be_certain: bool) -> Symbol:
+    def _unbound(self, module: PyModule, name: str, *, may_be_certain: bool) -> Symbol:
         if name in module.scope.annotations and module.file:
-            return self._of_module(module, name)
+            full = f"{module.name}.{name}"
+            return Symbol("constant", None, full, card_id(module.unit or "", full), owner=module)
         if (
             module.ledger is None
             or name in module.scope.history

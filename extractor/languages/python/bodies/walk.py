@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 
 from extractor.languages.python.bodies.expressions import Frame
 from extractor.languages.python.bodies.inference import Inference
@@ -37,11 +38,17 @@ class ModuleWalk:
         self._module, self._inference = module, inference
         self._registry = inference.symbols.registry
         self.sites = Sites(module, self._registry)
-        self._entries = self._registry.entries_in(module)
-        self._written_here = {
-            entry.cls.statement.line: entry
-            for entry in self._entries
-            if entry.cls.statement and not entry.cls.place.scope.caller
+        self.other_paths: set[str] = set()
+        """The files that hold the text of its classes, or of their methods."""
+
+    @cached_property
+    def _written_here(self) -> dict[int, Entry]:
+        """The cards of its class statements, by line."""
+        entries = self._registry.entries_in(self._module)
+        return {
+            e.cls.statement.line: e
+            for e in entries
+            if e.cls.statement and not e.cls.place.scope.caller
         }
 
     def uses_of_module(self) -> tuple[Use, ...]:
@@ -59,7 +66,7 @@ class ModuleWalk:
         if cls.statement and home.file:
             # The text of a factory is its own module's, however many classes come from it.
             is_own = self._written_here.get(cls.statement.line) is entry
-            walk = self if is_own else ModuleWalk(home, self._inference)
+            walk = self if is_own else self._walk_of(home)
             uses += walk._class_statement(entry, cls.statement)
         for name, function in methods_of(cls).items():
             written_in = function.place.scope
@@ -68,19 +75,23 @@ class ModuleWalk:
                 and isinstance(function.node, Function)
                 and written_in.module.file
             ):
-                uses += ModuleWalk(written_in.module, self._inference)._borrowed(
-                    function, function.node, name
-                )
+                uses += self._walk_of(written_in.module)._borrowed(function, function.node, name)
         if cls.statement is None:
             for name, (expr, place) in cls.body().annotations.items():
                 if expr is not None and place.scope.module.file:
-                    sites = Sites(place.scope.module, self._registry)
+                    sites = self._walk_of(place.scope.module).sites
                     sites.statement_line = place.line
                     Block(
                         Frame(self._inference, sites, place.scope), place.scope, self._enter
                     ).annotate(expr, "holds", name)
                     uses += sites.uses
         return tuple(dict.fromkeys([use for use in uses if use.id != entry.id]))
+
+    def _walk_of(self, module: PyModule) -> "ModuleWalk":
+        """One whose calls are thrown away, as they are on record where they are written."""
+        walk = ModuleWalk(module, self._inference)
+        self.other_paths.add(walk.sites.path)
+        return walk
 
     def _class_statement(self, entry: Entry, statement: ClassStatement) -> list[Use]:
         cls, sites = entry.cls, self.sites

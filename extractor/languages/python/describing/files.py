@@ -1,25 +1,24 @@
 """All records of one file."""
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from extractor.languages.base import Resolution
 from extractor.languages.python.bodies.inference import Inference
 from extractor.languages.python.bodies.walk import ModuleWalk
+from extractor.languages.python.combining import DescribedFile
 from extractor.languages.python.describing.cards import Cards
 from extractor.languages.python.describing.definitions import constants_of, functions_of
 from extractor.languages.python.describing.modules import Modules
 from extractor.languages.python.describing.outside import outside_records
-from extractor.languages.python.describing.sites import SiteGaps
+from extractor.languages.python.describing.sites import (
+    carded_sites,
+    class_making_gaps,
+    uncarded_sites,
+    unread_gaps,
+)
 from extractor.languages.python.resolving.program import Program
 from extractor.languages.python.resolving.registry import Registry
 from extractor.languages.python.resolving.scopes import PyModule
-
-
-class DescribedFile(Struct):
-    resolution: Resolution
-    assigned: tuple[str, ...]
-    """The attributes that it adds to objects and modules of any file."""
 
 
 class Describer:
@@ -28,12 +27,18 @@ class Describer:
         self._inference = Inference(self._registry)
         self._cards = Cards(self._inference)
         self._modules = Modules(program, self._inference.symbols)
-        self._site_gaps = SiteGaps(program, self._registry)
+        self._program = program
+        # Now, since describing one file may run more of another.
+        self._uncarded = {each: uncarded_sites(each, self._registry) for each in program.modules}
 
-    def describe(self, module: PyModule) -> DescribedFile:
+    def describe(self, module: PyModule) -> tuple[DescribedFile, tuple[str, ...]]:
+        """Its records, and the other files whose lines they hold."""
         walk, entries = ModuleWalk(module, self._inference), self._registry.entries_in(module)
-        cards = [self._cards.card(entry, walk.uses_of_class(entry)) for entry in entries]
-        uses, sites = walk.uses_of_module(), walk.sites
+        with self._program.reading_bodies_of(module):
+            uses_of_classes = [walk.uses_of_class(entry) for entry in entries]
+            uses, sites = walk.uses_of_module(), walk.sites
+            class_making = tuple(class_making_gaps(module, sites.named_calls))
+        cards = [self._cards.card(*pair) for pair in zip(entries, uses_of_classes, strict=True)]
         record = self._modules.record(module, uses, sites)
         gaps = [gap for entry in entries for gap in self._cards.gaps(entry)]
         referred = [use.id for found in (uses, *[card.uses for card in cards]) for use in found]
@@ -46,7 +51,7 @@ class Describer:
             cards,
             [record],
             outside_records(referred, self._registry),
-            [*gaps, *self._site_gaps.of(module, sites.named_calls)],
+            [*gaps, *unread_gaps(module)],
             list(functions_of(module, self._inference)),
             list(constants_of(module, self._inference)),
             sites.calls,
@@ -55,4 +60,9 @@ class Describer:
             list(dict.fromkeys(sites.accesses)),
             missing,
         )
-        return DescribedFile(resolution, tuple(sorted(sites.assigned)))
+        carded, uncarded = carded_sites(entries), self._uncarded[module]
+        others = {path for path, _ in (*carded, *uncarded)} | walk.other_paths
+        described = DescribedFile(
+            resolution, tuple(sorted(sites.assigned)), class_making, carded, uncarded
+        )
+        return described, tuple(sorted(others - {record.path}))

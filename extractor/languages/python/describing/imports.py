@@ -41,7 +41,10 @@ def imports_of(module: PyModule, dynamic: Sequence[DynamicImport]) -> tuple[Impo
     ]
     found: dict[tuple[int, str, str, _Context], tuple[dict[str, None], dict[str, None]]] = {}
     for step, context in steps:
-        for source, taken, may_be_submodule in _sources(step, module):
+        is_late = context.in_function or context.dynamic
+        with module.interpreter.reading_bodies_of(module if is_late else None):
+            sources = _sources(step, module)
+        for source, taken, may_be_submodule in sources:
             path = source.file.path if isinstance(source, PyModule) and source.file else ""
             # As written: the resolver takes `typing_extensions` for `typing`.
             is_resolved = step.module[0] == "." or isinstance(source, PyModule)
@@ -126,6 +129,6 @@ def _sources(step: ledger.Import, importer: PyModule) -> list[tuple[Value, str |
 
 def _submodule(package: PyModule, name: str, importer: PyModule) -> PyModule | None:
     """For `from package import name`, unless the package has something else of that name."""
-    submodule = submodule_of(package, name)
+    submodule = submodule_of(package, name, importer)
     own = package.run().at(name) if submodule and package is not importer else ()
     return None if own and own[0].value.get() is not submodule else submodule

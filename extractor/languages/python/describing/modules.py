@@ -60,7 +60,7 @@ class Modules:
             symbol = (
                 self._symbols.of_bindings(choices)
                 if choices
-                else self._symbols.member(module, name)
+                else self._symbols.attribute(module, name, module)
             )
             if not symbol.id or symbol.name == f"{module.name}.{name}":
                 continue

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from extractor.languages.python.bodies.sites import NamedCall
+from extractor.languages.python.combining import Site
 from extractor.languages.python.ledger import Call, Const, Display
 from extractor.languages.python.matchers.six import Six
 from extractor.languages.python.resolving.attributes import attribute_chain
@@ -10,51 +11,59 @@ from extractor.languages.python.resolving.calls import new_classes, run_with_unk
 from extractor.languages.python.resolving.factories import may_make, product
 from extractor.languages.python.resolving.matching import maker_for
 from extractor.languages.python.resolving.objects import PyClass, PyFunction, name_of
-from extractor.languages.python.resolving.program import Program
-from extractor.languages.python.resolving.registry import Registry
+from extractor.languages.python.resolving.registry import Entry, Registry
 from extractor.languages.python.resolving.scopes import Binding, Place, PyModule
 from extractor.languages.python.resolving.statements import imported
 from extractor.languages.python.resolving.values import Outside, Partial, Value, outcomes
-from extractor.model.tree import Gap
+from extractor.model.tree import Gap, GapKind
 
 _C_TYPES = ("ctypes.POINTER", "ctypes.CFUNCTYPE", "ctypes.PYFUNCTYPE", "ctypes.WINFUNCTYPE")
 
 
-class SiteGaps:
-    def __init__(self, program: Program, registry: Registry) -> None:
-        entries = registry.entries.values()
-        variants = [c for e in entries for b in e.other_branches for c in outcomes(b.value.get())]
-        carded = {(entry.module, entry.place.line) for entry in entries}
-        carded |= _lines_behind([*registry.entries, *variants])
-        carded -= _lines_behind(registry.dropped)
-        self._carded = carded - {
-            (each, line) for each in program.modules for line in each.open_lines
-        }
+def carded_sites(entries: Sequence[Entry]) -> tuple[Site, ...]:
+    variants = [c for e in entries for b in e.other_branches for c in outcomes(b.value.get())]
+    places = [*[e.place for e in entries], *_places_behind([*[e.cls for e in entries], *variants])]
+    return _sites([(place.scope.module, place.line) for place in places])
 
-    def of(self, module: PyModule, calls: Sequence[NamedCall]) -> Iterator[Gap]:
-        assert module.file and module.ledger
-        path = module.file.path
-        causes: dict[object, str | None] = {}
-        for call in calls:
-            key = (call.name, call.scope, call.in_function, call.local_import)
-            if key not in causes:
-                causes[key] = _cause(_callee(call), call.scope.end(), in_function=call.in_function)
-            if causes[key] and (module, call.line) not in self._carded:
-                yield Gap(
-                    path, call.line, f"`{call.name}(…)` {causes[key]}", "no-card", call.in_function
-                )
-        for unread in module.ledger.unread:
-            may_hide_class = unread.may_declare or module.bodies.names_a_maker(unread.callees)
+
+def uncarded_sites(module: PyModule, registry: Registry) -> tuple[Site, ...]:
+    places = _places_behind(registry.dropped[module])
+    return _sites([*[(place.scope.module, place.line) for place in places], *module.open_lines])
+
+
+def _places_behind(classes: Sequence[Value]) -> list[Place]:
+    """Where they were made, and each call that led there."""
+    return [place for c in classes if isinstance(c, PyClass) for place in c.place.callers()]
+
+
+def _sites(lines: Sequence[tuple[PyModule, int]]) -> tuple[Site, ...]:
+    return tuple(sorted({(module.file.path, line) for module, line in lines if module.file}))
+
+
+def class_making_gaps(module: PyModule, calls: Sequence[NamedCall]) -> Iterator[Gap]:
+    assert module.file
+    path = module.file.path
+    causes: dict[object, str | None] = {}
+    for call in calls:
+        key = (call.name, call.scope, call.in_function, call.local_import)
+        if key not in causes:
+            causes[key] = _cause(_callee(call), call.scope.end(), in_function=call.in_function)
+        if causes[key]:
             yield Gap(
-                path,
-                unread.line,
-                unread.reason,
-                "unreadable" if may_hide_class else "lost-statement",
+                path, call.line, f"`{call.name}(…)` {causes[key]}", "no-card", call.in_function
             )
-        for name, (binding, *_) in module.scope.current.items():
-            if (module, binding.place.line) not in self._carded and _is_made_outside(binding):
-                reason = f"`{name}` is a class that a library makes at run time"
-                yield Gap(path, binding.place.line, reason, "no-card")
+    for name, (binding, *_) in module.scope.current.items():
+        if _is_made_outside(binding):
+            reason = f"`{name}` is a class that a library makes at run time"
+            yield Gap(path, binding.place.line, reason, "no-card")
+
+
+def unread_gaps(module: PyModule) -> Iterator[Gap]:
+    assert module.file and module.ledger
+    for unread in module.ledger.unread:
+        may_hide_class = unread.may_declare or module.bodies.names_a_maker(unread.callees)
+        kind: GapKind = "unreadable" if may_hide_class else "lost-statement"
+        yield Gap(module.file.path, unread.line, unread.reason, kind)
 
 
 def _callee(call: NamedCall) -> Value:
@@ -73,12 +82,6 @@ def _is_made_outside(binding: Binding) -> bool:
         case Call(arguments=(Const(value=str()), Display(kind="tuple"), Display(kind="dict"))):
             return True
     return callee.name in _C_TYPES
-
-
-def _lines_behind(classes: Sequence[Value]) -> set[tuple[PyModule, int]]:
-    """Where they were made, and each call that led there."""
-    places = [place for c in classes if isinstance(c, PyClass) for place in c.place.callers()]
-    return {(place.scope.module, place.line) for place in places}
 
 
 def _cause(called: Value, place: Place, *, in_function: bool) -> str | None:

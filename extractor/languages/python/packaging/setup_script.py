@@ -45,7 +45,9 @@ def setup_arguments(content: bytes) -> Table | None:
         return None
     ledger = replace(ledger, body=_rewritten(_with_main_inlined(ledger)))
     script = SourceFile("setup.py", "", "python", "setup.py")
-    (module,) = Program(Sources([(script, ledger)], Config(), lambda _: None), ()).modules
+    program = Program(Sources([(script, ledger)], Config(), lambda _: None), ())
+    program.load([script.path])
+    (module,) = program.modules
     calls = [
         binding.value.get()
         for binding in module.scope.log

@@ -84,7 +84,11 @@ def _of_module(module: PyModule, name: str, asker: PyModule) -> Value:
     full = f"{module.name}.{name}"
     # The first import of a submodule overwrites the package's attribute of that name.
     module.run()
-    if full in asker.loaded and full not in module.loaded and (sub := submodule_of(module, name)):
+    if (
+        full in asker.loaded
+        and full not in module.loaded
+        and (sub := submodule_of(module, name, asker))
+    ):
         return sub
     return member(module, name, asker)
 

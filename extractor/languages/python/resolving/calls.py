@@ -54,7 +54,10 @@ def call(callee: Value, arguments: Arguments, place: Place) -> Value:
         place.current_budget().renew_calls()
         return maker.make(callee, arguments, place)
     if decorator := decorator_for(callee, place):
-        return decorator.decorate(callee, arguments)
+        if isinstance(decorated := decorator.decorate(callee, arguments), PyClass):
+            home = decorated.place.callers()[-1].scope.module
+            home.note_influence(place.callers()[-1].scope.module)
+        return decorated
     if isinstance(callee, PyFunction):
         return _result(callee, arguments, place)
     if name_of(callee) == "builtins.map" and len(arguments.positional) == 2:
@@ -107,7 +110,7 @@ def run(function: PyFunction, arguments: Arguments, caller: Place | None) -> Sco
     chain = caller.callers() if caller else []
     if len(chain) > MAX_CALL_DEPTH or (caller and not caller.current_budget().affords_call()):
         if caller and caller.current_budget().left < 0:  # What else its line makes is then not all.
-            caller.scope.module.open_lines.add(caller.line)
+            chain[-1].scope.module.open_lines.add((caller.scope.module, caller.line))
         return None
     name = node.name if isinstance(node, Function) else "<lambda>"
     path = (*home.scope.path, name, "<locals>")

@@ -20,7 +20,8 @@ def product(function: PyFunction) -> Product:
     memo, key = function.place.interpreter.products, (function.place, id(function.node))
     if key not in memo:
         memo[key] = "undecided"  # For a function that calls itself.
-        memo[key] = _product(function)
+        with function.place.interpreter.reading_bodies_of(None):
+            memo[key] = _product(function)
     return memo[key]
 
 

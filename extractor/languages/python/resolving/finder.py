@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from pathlib import PurePosixPath
 
 from extractor.languages.base import SourceFile, Sources
 from extractor.languages.python.ledger import (
@@ -25,7 +24,7 @@ def _dotted(path: str) -> str:
 
 
 def _is_package(file: SourceFile) -> bool:
-    return "/" in file.import_path and PurePosixPath(file.path).stem == "__init__"
+    return "/" in file.import_path and file.path.rpartition("/")[2].startswith("__init__.")
 
 
 def _shares_its_name(steps: Sequence[Step]) -> bool:
@@ -110,6 +109,9 @@ class Finder:
         parts = module.name.split(".")
         around = [self._own(".".join(parts[:cut]), module.unit) for cut in range(1, len(parts))]
         return [package for package in around if package and package.file and package.is_package]
+
+    def package_named(self, name: str, unit: str | None) -> PyModule:
+        return self._own(name, unit) or self._folder(name, unit)
 
     def find(self, name: str, importer: PyModule) -> Value:
         """`name` may have leading dots."""

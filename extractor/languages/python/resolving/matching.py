@@ -47,8 +47,12 @@ class Matcher:
         return None
 
 
-def last_words(names: Iterable[str]) -> frozenset[str]:
-    return frozenset(name.rpartition(".")[2] for name in names)
+def maker_words(matchers: Iterable[Matcher]) -> frozenset[str]:
+    return frozenset(name.rpartition(".")[2] for each in matchers for name in each.makers)
+
+
+def decorator_words(matchers: Iterable[Matcher]) -> frozenset[str]:
+    return frozenset(name.rpartition(".")[2] for each in matchers for name in each.decorators)
 
 
 def maker_for(callee: Value, count: int, place: Place) -> Matcher | None:

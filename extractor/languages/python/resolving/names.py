@@ -95,7 +95,7 @@ def module_member(module: PyModule, name: str, asker: PyModule) -> Value:
     scope = module.run()
     if choices := _settled(scope, name, asker):
         return value_of(choices)
-    if submodule := submodule_of(module, name):
+    if submodule := submodule_of(module, name, asker):
         return submodule
     if choices := typed_bindings_of(name, scope.end()) or scope.at(name):
         return value_of(choices)
@@ -111,11 +111,8 @@ def module_member(module: PyModule, name: str, asker: PyModule) -> Value:
     return Unknown(f"`{module.name}` has no `{name}`") if isinstance(found, Unknown) else found
 
 
-def submodule_of(package: PyModule, name: str) -> PyModule | None:
-    if not package.is_package:
-        return None
-    found = package.interpreter.find(f"{package.name}.{name}".lstrip("."), package)
-    return found if isinstance(found, PyModule) else None
+def submodule_of(package: PyModule, name: str, asker: PyModule) -> PyModule | None:
+    return package.interpreter.submodule(package, name, asker) if package.is_package else None
 
 
 def _settled(scope: Scope, name: str, asker: PyModule) -> Choices:

@@ -1,6 +1,7 @@
 """All modules of a workspace, and the interpreter that works on them."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from extractor.languages.base import Sources
@@ -8,7 +9,7 @@ from extractor.languages.python.ledger import Ledger
 from extractor.languages.python.resolving.expressions import evaluate
 from extractor.languages.python.resolving.factories import product
 from extractor.languages.python.resolving.finder import Finder
-from extractor.languages.python.resolving.matching import Matcher, last_words
+from extractor.languages.python.resolving.matching import Matcher, decorator_words, maker_words
 from extractor.languages.python.resolving.scopes import (
     Binding,
     Choices,
@@ -20,7 +21,10 @@ from extractor.languages.python.resolving.scopes import (
 from extractor.languages.python.resolving.standard import Library
 from extractor.languages.python.resolving.stars import Stars
 from extractor.languages.python.resolving.statements import execute
-from extractor.languages.python.resolving.values import Value
+from extractor.languages.python.resolving.values import Outside, Unknown, Value
+
+OWN_PLACE = ""
+"""The question whose answer is a module's own name, with the packages around it."""
 
 
 class Program:
@@ -32,20 +36,69 @@ class Program:
         self.config = sources.config
         self.library = Library(sources.config)
         self.matchers: Sequence[Any] = matchers
-        self.maker_words = last_words(name for each in matchers for name in each.makers)
-        self.decorator_words = last_words(name for each in matchers for name in each.decorators)
+        self.maker_words = maker_words(matchers)
+        self.decorator_words = decorator_words(matchers)
         self.products: dict[tuple[Place, int], Product] = {}
         self.makers: dict[tuple[Value, int], Any] = {}
         self.runs_with_unknown_arguments: dict[Place, Scope | None] = {}
         self.stars = Stars()
         self.finder = Finder(self, sources)
-        self.modules = [module for module in self.finder.modules if module.ledger is not None]
+        self.modules: list[PyModule] = []
+        self.running: list[PyModule] = []
+        self.in_bodies_of: PyModule | None = None
+
+    def load(self, paths: Collection[str]) -> None:
+        """Run these modules. Any other runs only if one of them needs it."""
+        self.modules = [
+            m for m in self.finder.modules if m.ledger and m.file and m.file.path in paths
+        ]
         for module in self.modules:
             module.run()
         self.stars.index(self.modules)
 
     def find(self, name: str, importer: PyModule) -> Value:
-        return self.finder.find(name, importer)
+        found = self.finder.find(name, importer)
+        self._note(name, found, importer)
+        return found
+
+    def submodule(self, package: PyModule, name: str, asker: PyModule) -> PyModule | None:
+        """It is the asker who depends on the answer, and not all who read the package."""
+        full = f"{package.name}.{name}".lstrip(".")
+        found = self.finder.find(full, package)
+        self._note(f"{full} {package.unit or ''}", found, asker)
+        return found if isinstance(found, PyModule) else None
+
+    def _note(self, question: str, found: Value, asker: PyModule) -> None:
+        lookups = asker.lookups
+        answers = lookups.by_bodies if asker is self.in_bodies_of else lookups.by_declarations
+        if question not in answers:
+            answers[question] = _described(found)
+
+    def answer(self, question: str, module: PyModule) -> str:
+        if question == OWN_PLACE:
+            packages = self.finder.packages_of(module)
+            return " ".join([module.name, *[_described(each) for each in packages]])
+        name, is_submodule, unit = question.partition(" ")
+        if is_submodule:
+            module = self.finder.package_named(name.rpartition(".")[0], unit or None)
+        return _described(self.finder.find(name, module))
+
+    @contextmanager
+    def reading_bodies_of(self, module: PyModule | None) -> Iterator[None]:
+        """What is looked up for it meanwhile bears on no other module. None suspends that."""
+        before, self.in_bodies_of = self.in_bodies_of, module
+        try:
+            yield
+        finally:
+            self.in_bodies_of = before
 
     def starred(self, star: Binding, name: str) -> Choices:
         return self.stars.brought(star, name)
+
+
+def _described(found: Value) -> str:
+    if isinstance(found, PyModule):
+        return found.file.path if found.file else f"folder {found.name} {found.unit}"
+    if isinstance(found, Outside):
+        return "absent" if found.absent else "outside"
+    return found.reason if isinstance(found, Unknown) else "outside"

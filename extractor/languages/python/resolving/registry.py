@@ -76,12 +76,12 @@ class _Namespace:
 
 class Registry:
     def __init__(self, program: Program) -> None:
-        self.library = program.library
+        self.program, self.library = program, program.library
         self.entries: dict[PyClass, Entry] = {}
         self.inactive: dict[PyModule, list[Inactive]] = defaultdict(list)
         self.classes_held: dict[Binding, list[PyClass]] = {}
         """For each binding that holds any."""
-        self.dropped: list[PyClass] = []
+        self.dropped: dict[PyModule, list[PyClass]] = defaultdict(list)
         """Made by a call and bound to a name, which then went to something else."""
         self._taken: dict[tuple[str | None, str], Entry] = {}
         self._namespaces = [_Namespace(module.scope, module.name) for module in program.modules]
@@ -174,6 +174,7 @@ class Registry:
                 is_final = binding in namespace.scope.at(namespace.scope.key(binding.name))
                 if is_made and is_final and created.scope.module.file and created.branch.is_live:
                     self._enter(cls, namespace, binding.name, binding.place)
+                    created.scope.module.note_influence(namespace.scope.module)
 
     def _name_ancestors(self, cls: PyClass) -> None:
         metaclass = ancestry.metaclass(cls)
@@ -184,6 +185,7 @@ class Registry:
                     outer = ".".join((place.scope.module.name, *place.scope.path))
                     namespace = _Namespace(place.scope, self._prefixes.get(place.scope, outer))
                     self._enter(parent, namespace, parent.path[-1], place, is_named=False)
+                    place.scope.module.note_influence(self.entries[cls].module)
 
     def _enter(
         self,
@@ -232,7 +234,7 @@ class Registry:
                 self.inactive[module].append(Inactive(name, binding.place.line, guard))
             elif branch.is_live:
                 made = [cls for cls in found if _is_made_by(binding, cls)]
-                self.dropped += [cls for cls in made if cls not in self.entries]
+                self.dropped[module] += [cls for cls in made if cls not in self.entries]
 
     def entries_in(self, module: PyModule) -> list[Entry]:
         return self._by_module[module]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from functools import cached_property
 from operator import itemgetter
 from typing import Any, Literal, NamedTuple, Protocol, TypeAlias
@@ -16,6 +17,7 @@ from extractor.languages.python.ledger import Expr, Ledger, Step
 from extractor.languages.python.resolving.bodies import Bodies
 from extractor.languages.python.resolving.standard import Library
 from extractor.languages.python.resolving.values import AbstractValue, Lazy, Option, Value, either
+from extractor.languages.resolver import Lookups
 from extractor.model.config import Config
 
 END = sys.maxsize
@@ -46,6 +48,9 @@ class Interpreter(Protocol):
     decorator_words: frozenset[str]
     products: dict[tuple[Place, int], Product]
     """A memo of `product`."""
+    running: list[PyModule]
+    """The modules whose run has begun and not ended, the outermost first."""
+    in_bodies_of: PyModule | None
     makers: dict[tuple[Value, int], Any]
     """A memo of the matcher for each callee and number of arguments."""
     runs_with_unknown_arguments: dict[Place, Scope | None]
@@ -54,6 +59,10 @@ class Interpreter(Protocol):
     def evaluate(self, expr: Expr, place: Place) -> Value: ...
     def execute(self, steps: Sequence[Step], place: Place) -> Flow: ...
     def find(self, name: str, importer: PyModule) -> Value: ...
+
+    def submodule(self, package: PyModule, name: str, asker: PyModule) -> PyModule | None: ...
+
+    def reading_bodies_of(self, module: PyModule | None) -> AbstractContextManager[None]: ...
     def product(self, function: Any) -> Product: ...
 
     def starred(self, star: Binding, name: str) -> Choices: ...
@@ -259,8 +268,9 @@ class PyModule(AbstractValue):
         """Those of statements that do not run on the target."""
         self.typing_lines: set[int] = set()
         """Those among them that type checkers read."""
-        self.open_lines: set[int] = set()
-        """Those of statements that bind names which cannot be read."""
+        self.open_lines: set[tuple[PyModule, int]] = set()
+        """Statements that bind names which cannot be read, and its calls that led there."""
+        self.lookups = Lookups()
         self.loaded: set[str] = set()
         """The modules that its imports name, and their packages."""
 
@@ -269,10 +279,24 @@ class PyModule(AbstractValue):
         return Bodies(self.ledger or Ledger(), self.interpreter.maker_words)
 
     def run(self) -> Scope:
+        running = self.interpreter.running
         if self.progress == "new":
             self.progress = "running"
-            self.interpreter.execute(
-                self.ledger.body if self.ledger else (), Place(self.scope, 0, 1)
-            )
+            running.append(self)
+            try:
+                self.interpreter.execute(
+                    self.ledger.body if self.ledger else (), Place(self.scope, 0, 1)
+                )
+            finally:
+                running.pop()
             self.progress = "done"
+        elif self.progress == "running" and running[-1:] != [self]:
+            # It is seen half run, and how far that is depends on where the cycle was entered.
+            for module in running:
+                module.note_influence(running[0])
         return self.scope
+
+    def note_influence(self, other: PyModule) -> None:
+        """What this module holds depends on the code of one that it need not import."""
+        if other is not self and other.file:
+            self.lookups.influenced_by.add(other.file.path)

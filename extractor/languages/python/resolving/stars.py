@@ -88,7 +88,7 @@ class Stars:
             return ()
         if (choices := bindings_in(module.run(), name)) or name not in exports.listed:
             return choices
-        if submodule := submodule_of(module, name):
+        if submodule := submodule_of(module, name, module):
             return (Binding(name, ready(submodule), star.place),)
         return module.scope.typed.get(name, ())
 

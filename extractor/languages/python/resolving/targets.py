@@ -120,8 +120,11 @@ def store(scope: Scope, name: Value, value: Lazy, place: Place, step: Step | Non
 def leave_open(scope: Scope, place: Place) -> None:
     """The statement binds names that cannot be read."""
     scope.open = True
-    for each in place.callers():
-        each.scope.module.open_lines.add(each.line)
+    chain = place.callers()
+    origin = chain[-1].scope.module
+    origin.open_lines.update([(each.scope.module, each.line) for each in chain])
+    if scope.kind == "module":
+        scope.module.note_influence(origin)
 
 
 def set_attribute(owner: Expr, name: Value, value: Lazy, place: Place, step: Step | None) -> None:

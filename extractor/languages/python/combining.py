@@ -1,0 +1,63 @@
+"""Join the records of all files, and fill in what only the whole workspace can tell."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct, msgpack
+from msgspec.structs import replace
+
+from extractor.languages.base import Resolution
+from extractor.languages.python.public_names import PublicNames
+from extractor.languages.resolver import Part
+from extractor.model.tree import Gap
+
+Site = tuple[str, int]
+"""A path and a line."""
+
+
+class DescribedFile(Struct):
+    resolution: Resolution
+    assigned: tuple[str, ...]
+    """The attributes that it adds to objects and modules of any file."""
+    class_making: tuple[Gap, ...]
+    """Its sites that make a class. Each is a gap unless all that it makes has a card."""
+    carded: tuple[Site, ...]
+    """The sites, in any file, through which it made a class with a card."""
+    uncarded: tuple[Site, ...]
+    """Those through which it made one without, or bound names that cannot be read."""
+
+
+_DECODER = msgpack.Decoder(DescribedFile)
+
+
+def combine(parts: Sequence[Part]) -> Resolution:
+    files = [_DECODER.decode(part.records) for part in parts]
+
+    def gathered(key: str) -> list[Any]:
+        return [record for file in files for record in getattr(file.resolution, key)]
+
+    modules, cards = gathered("modules"), gathered("cards")
+    functions, constants = gathered("functions"), gathered("constants")
+    public = PublicNames(modules, cards)
+    assigned = {name for file in files for name in file.assigned}
+    explained = {site for file in files for site in file.carded}
+    explained -= {site for file in files for site in file.uncarded}
+    without_card = [
+        gap for file in files for gap in file.class_making if (gap.path, gap.line) not in explained
+    ]
+    return Resolution(
+        [public.added_to(card) for card in cards],
+        modules,
+        list({known.name: known for known in gathered("outside")}.values()),
+        gathered("gaps") + without_card,
+        [public.added_to(function) for function in functions],
+        [public.added_to(constant) for constant in constants],
+        gathered("calls"),
+        gathered("unresolved_calls"),
+        gathered("outside_calls"),
+        gathered("accesses"),
+        [
+            replace(each, certain=False) if each.name in assigned else each
+            for each in gathered("missing_names")
+        ],
+    )
