@@ -1,24 +1,28 @@
 """What signals can read of a model, and where that may be less than the truth."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from extractor.checks.globs import last_part
 from extractor.graph.graph import Graph, parent_ids
-from extractor.model.cards import Card, OutsideClass
+from extractor.model.cards import Card, OutsideClass, Variant
+from extractor.model.conventions import Surroundings
+from extractor.model.definitions import Function
 from extractor.model.tree import GapKind, Module
 
-Artifact = Card | Module
+Artifact = Card | Module | Function
 _IMMUTABLE_KINDS = ("namedtuple", "data")
 
 
 class Names(NamedTuple):
-    """Those that are known, and whether there can be no more."""
+    """Those that are known, and whether there can be no more than these and the possible ones."""
 
     known: Collection[str]
     complete: bool
+    possible: Collection[str] = ()
+    """Those that it has on some branches only, or that may not be what they seem."""
 
 
 class Descent(NamedTuple):
@@ -31,7 +35,8 @@ class Descent(NamedTuple):
 class Facts:
     """How far the graph's answers can be trusted. Each part is worked out on first use."""
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: Graph, around: Surroundings | None = None) -> None:
+        self.around = around or Surroundings()
         self.graph = graph
         self.model = graph.model
 
@@ -79,49 +84,89 @@ class Facts:
         hidden = any(gap.kind in ("unreadable", "no-card") for gap in self.model.gaps)
         return not hidden and all(map(self.bases_known, self.model.cards))
 
+    def imports_known(self, module: Module) -> bool:
+        is_stub = module.path.endswith(self.around.of(module.language).stub_suffixes)
+        return self.statements_known(module) and not is_stub
+
     def methods(self, card: Card, inherited: bool) -> Names:
         own = self._own_methods[card.id]
         if not inherited:
             return own
-        above = (self._own_methods[owner.id] for owner in self.graph.lineage(card))
-        known = set[str]().union(*(names.known for names in above)).difference(card.to_implement)
-        return Names(known.union(own.known), own.complete and self._all_seen(card))
+        known: set[str] = set()
+        possible: set[str] = set()
+        for owner in reversed(self.graph.lineage(card)):
+            # An attribute hides an inherited method. Unless it is None, it may be one itself.
+            for attribute in owner.attributes:
+                if attribute.scope == "class" and attribute.name in known and attribute.default:
+                    known.remove(attribute.name)
+                    possible.update([attribute.name] * (attribute.default != "None"))
+            known.update(self._own_methods[owner.id].known)
+            possible.update(self._own_methods[owner.id].possible)
+        known = known.difference(card.to_implement).union(own.known)
+        return Names(known, own.complete and self._all_seen(card), possible - known)
 
     @cached_property
     def _own_methods(self) -> dict[str, Names]:
-        """A method that only some branches define is neither known to be there, nor absent."""
-        found = {}
-        for card in self.model.cards:
-            names, complete = {method.name for method in card.methods}, self.members_known(card)
-            for other in card.variants:
-                if not other.ruled_out and names != set(other.methods):
-                    names, complete = names.intersection(other.methods), False
-            found[card.id] = Names(names, complete)
-        return found
+        return {
+            card.id: _on_every_branch(
+                card, [m.name for m in card.methods], lambda v: v.methods, self.members_known(card)
+            )
+            for card in self.model.cards
+        }
 
-    def flags(self, card: Card) -> tuple[str, ...]:
-        return (*card.flags, "frozen") if card.kind in _IMMUTABLE_KINDS else card.flags
+    def flags(self, card: Card, complete: bool) -> Names:
+        known, _, possible = _on_every_branch(card, card.flags, lambda other: other.flags, True)
+        known = {*known, *["frozen"] * (card.kind in _IMMUTABLE_KINDS)} - {*card.unknown_flags}
+        return Names(known, complete, {*possible, *card.unknown_flags} - known)
 
-    def attributes(self, artifact: Artifact, inherited: bool) -> Names:
+    def decorators(self, artifact: Card | Function) -> Names:
+        if isinstance(artifact, Function):
+            return Names(artifact.decorators, True)
+        return _on_every_branch(artifact, artifact.decorators, lambda other: other.decorators, True)
+
+    def is_documented(self, artifact: Artifact) -> bool | None:
+        others = _live(artifact) if isinstance(artifact, Card) else ()
+        differs = any(other.documented is (not artifact.summary) for other in others)
+        return None if differs else bool(artifact.summary)
+
+    def attributes(self, artifact: Card | Module, inherited: bool) -> Names:
         if isinstance(artifact, Module):
             complete = artifact.names_complete and self.statements_known(artifact)
             return Names(artifact.names, complete)
         owners = self.graph.lineage(artifact) if inherited else (artifact,)
-        known = {member.name for owner in owners for member in owner.attributes}
-        if artifact.fields:
-            known.update(field.name for field in artifact.fields if inherited or not field.origin)
-        return Names(known, self._all_seen(artifact) if inherited else self.members_known(artifact))
+        found = [_own_attributes(owner) for owner in owners]
+        known = {name for names in found for name in names.known}
+        possible = {name for names in found for name in names.possible} - known
+        if inherited:
+            known.update(field.name for field in artifact.fields if field.name not in possible)
+        complete = self._all_seen(artifact) if inherited else self.members_known(artifact)
+        return Names(known, complete, possible)
 
     def fields(self, card: Card) -> Names:
         complete = card.mro_complete and self._with_member_gap.isdisjoint(card.mro_ids)
-        return Names([field.name for field in card.fields], complete)
+        names = [field.name for field in card.fields]
+        possible = _own_attributes(card).possible if names and card.variants else ()
+        return Names([name for name in names if name not in possible], complete, possible)
+
+    def callees(self, artifact: Artifact, may_be: Callable[[str], object]) -> Names:
+        """`may_be` tells whether a call of this last word could be the one that is asked about."""
+        calls = self.graph.calls_within(artifact)
+        unresolved = {call.name for call in self.graph.unresolved_calls_within(artifact)}
+        complete = (
+            self.around.of(artifact.language).calls_are_recorded
+            and artifact.path not in self._with_lost_statement
+            and not any(map(may_be, unresolved))
+        )
+        return Names({call.callee for call in calls}, complete)
 
     def entry_point_groups(self, artifact: Artifact) -> list[str]:
         found = self._entry_points
         if not found:
             return []
-        names = {artifact.name, artifact.public_name if isinstance(artifact, Card) else ""}
-        return [group for name in names for group in found.get((type(artifact), name), ())]
+        if isinstance(artifact, Module):
+            return found.get((True, artifact.name), [])
+        names = {artifact.name, artifact.public_name, *artifact.public_names}
+        return [group for name in names for group in found.get((False, name), ())]
 
     def _all_seen(self, card: Card) -> bool:
         """The model holds no members of outside classes; those of the root class do not count."""
@@ -178,15 +223,40 @@ class Facts:
         }
 
     @cached_property
-    def _entry_points(self) -> dict[tuple[type, str], list[str]]:
-        groups: dict[tuple[type, str], list[str]] = defaultdict(list)
+    def _entry_points(self) -> dict[tuple[bool, str], list[str]]:
+        """The groups, by whether a name is a module's, and by that name."""
+        groups: dict[tuple[bool, str], list[str]] = defaultdict(list)
         for unit in self.model.units:
             for point in unit.entry_points:
                 without_extras = point.target.partition("[")[0]
                 module, _, inside = (part.strip() for part in without_extras.partition(":"))
-                groups[Module, module].append(point.group)
-                groups[Card, f"{module}.{inside}"].append(point.group)
+                groups[True, module].append(point.group)
+                groups[False, f"{module}.{inside}"].append(point.group)
         return groups
+
+
+def _live(card: Card) -> list[Variant]:
+    return [other for other in card.variants if not other.ruled_out]
+
+
+def _on_every_branch(
+    card: Card,
+    own: Iterable[str],
+    of_variant: Callable[[Variant], Iterable[str] | None],
+    complete: bool,
+) -> Names:
+    """A name that only some branches have is neither known to be there, nor absent."""
+    if not card.variants:
+        return Names(set(own), complete)
+    branches = [set(own), *(set(n) for n in map(of_variant, _live(card)) if n is not None)]
+    known = set.intersection(*branches)
+    return Names(known, complete, set.union(*branches) - known)
+
+
+def _own_attributes(card: Card) -> Names:
+    names = [member.name for member in card.attributes]
+    names += [field.name for field in card.fields if not field.origin]
+    return _on_every_branch(card, names, lambda other: other.attributes, True)
 
 
 def only_named(name: str) -> OutsideClass:

@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 from fnmatch import translate
 
 from extractor.model.cards import Card, OutsideClass
+from extractor.model.definitions import Function
 from extractor.model.tree import Module
 
 Matcher = Callable[[str], object]
+Named = Card | Function | Module | OutsideClass
 _SEPARATOR = re.compile(r"[./:]+")
 
 
@@ -33,7 +35,7 @@ def path_matcher(globs: Iterable[str]) -> Matcher:
     return GitIgnoreSpec.from_lines(globs).match_file
 
 
-def name_matcher(globs: Iterable[str]) -> Callable[[Card | Module | OutsideClass], bool]:
+def name_matcher(globs: Iterable[str]) -> Callable[[Named], bool]:
     """A glob with a separator is for a qualified or public name; any other is for the last part.
 
     The model lacks the re-exports of outside libraries, so there `unittest.TestCase` and
@@ -44,8 +46,8 @@ def name_matcher(globs: Iterable[str]) -> Callable[[Card | Module | OutsideClass
     short, qualified = matcher(glob for glob in globs if glob not in long), matcher(long)
     reexported = {name for glob in long for name in _reexports(glob)}
 
-    def matches(named: Card | Module | OutsideClass) -> bool:
-        if isinstance(named, Card):
+    def matches(named: Named) -> bool:
+        if isinstance(named, Card | Function):
             if short(named.short_name):
                 return True
             return bool(long and (qualified(named.name) or qualified(named.public_name)))

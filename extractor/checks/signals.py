@@ -10,14 +10,22 @@ Given `class Job(vendor.Task)`, where `vendor` is not in the workspace:
 A pattern matches only on True. A rule passes only where None makes no difference.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cache
 from typing import Any
 
 from msgspec import UNSET
 
 from extractor.checks.facts import Artifact, Descent, Facts, Names, only_named
-from extractor.checks.globs import Matcher, matcher, name_matcher, path_matcher, prefix_matcher
+from extractor.checks.globs import (
+    Matcher,
+    last_part,
+    matcher,
+    name_matcher,
+    path_matcher,
+    prefix_matcher,
+)
+from extractor.graph.graph import parent_ids
 from extractor.graph.loading import imported_names
 from extractor.model.cards import Card, OutsideClass
 from extractor.model.signals import COMBINATORS, PLACES, Members, Relative, Signals, words
@@ -87,7 +95,7 @@ class SignalTests:
         self.facts = facts
 
     def test(self, signals: Signals) -> Test:
-        """For a card, or for a module, whichever the signals fit."""
+        """For a card, a module or a function, whichever the signals fit."""
         return combine(signals, self.leaf)
 
     def test_of_unseen_class(self, signals: Signals) -> Test:
@@ -106,7 +114,7 @@ class SignalTests:
                 return lambda artifact: bool(matches(getattr(artifact, key)))
             case "module":
                 within = prefix_matcher(words(value))
-                return lambda a: bool(within(a.module if isinstance(a, Card) else a.name))
+                return lambda a: bool(within(a.name if isinstance(a, Module) else a.module))
             case "kind":
                 return _kind(frozenset(words(value)))
             case "error":
@@ -116,7 +124,7 @@ class SignalTests:
             case "mixed_in":
                 return lambda card: (card.id in facts.mixed_in) == value
             case "documented":
-                return lambda artifact: bool(artifact.summary) == value
+                return lambda a: facts.is_documented(a) if value else negate(facts.is_documented(a))
             case "metaclass":
                 return self._metaclass(words(value))
             case "entry_point":
@@ -133,7 +141,7 @@ class SignalTests:
         return self._collection(key, value)
 
     def _metaclass(self, globs: tuple[str, ...]) -> Test:
-        matches = self._class_name_matcher(globs)
+        matches = self.name_matcher(globs)
 
         def test(card: Card) -> Truth:
             found = card.metaclass is not None and matches(card.metaclass)
@@ -141,15 +149,41 @@ class SignalTests:
 
         return test
 
-    def _class_name_matcher(self, globs: Iterable[str]) -> Matcher:
-        """For a class or function of which a card keeps only the qualified name."""
-        matches = name_matcher(globs)
+    def name_matcher(self, globs: Iterable[str]) -> Matcher:
+        """For a class, function or method of which a record keeps only the qualified name."""
+        matches, graph = name_matcher(globs), self.facts.graph
 
         @cache
         def test(name: str) -> bool:
-            return matches(self.facts.graph.cards_by_name.get(name) or only_named(name))
+            return matches(graph.cards_by_name.get(name) or only_named(name))
 
         return test
+
+    def relatives(self, key: str, value: Relative, card: Any) -> list[str]:
+        """The names of the bases or ancestors that make a signal hold."""
+        ids = parent_ids(card) if key == "base" else card.mro_ids
+        found = (self.facts.ancestors.get(i) for i in ids if i != card.id)
+        describes = self._relative(value)
+        return [other.name for other in found if other and describes(other, card.unit)]
+
+    def matching(
+        self, key: str, asked: Members, globs: Sequence[str], artifact: Artifact
+    ) -> list[str]:
+        """The names in a collection that are known to match; all of them, with no globs."""
+        known = self._reader(key, asked)(artifact).known
+        found = set(filter(self._matcher(key, globs), known) if globs else known)
+        return sorted(
+            name for name in found if key != "imports" or name.rpartition(".")[0] not in found
+        )
+
+    def _matcher(self, key: str, globs: Sequence[str]) -> Matcher:
+        if key == "calls":
+            # A callee is named where it is defined, and people name it as they import it.
+            names = self.facts.graph.names
+            globs = [*globs, *(found.name for glob in globs for found in names.resolve(glob))]
+        if key in ("decorator", "subclass", "calls"):
+            return self.name_matcher(globs)
+        return prefix_matcher(globs) if key == "imports" else matcher(globs)
 
     def _relative(self, value: Any) -> Callable[[Card | OutsideClass, str], Truth]:
         """Whether a class is the one described, as seen from a unit."""
@@ -187,42 +221,44 @@ class SignalTests:
 
     def _collection(self, key: str, value: Any) -> Test:
         asked = value if isinstance(value, Members) else Members(any=words(value))
-        make: Callable[[Iterable[str]], Matcher] = matcher
-        if key == "imports":
-            make = prefix_matcher
-        elif key in ("decorator", "subclass"):
-            make = self._class_name_matcher
-        counted = make(asked.any) if asked.any else None
-        required = [make([glob]) for glob in asked.all]
+        counted = self._matcher(key, asked.any) if asked.any else None
+        required = [self._matcher(key, [glob]) for glob in asked.all]
         least = asked.min if asked.min is not None else int(bool(asked.any) and asked.max is None)
         most = asked.max
         read = self._reader(key, asked)
 
+        def count(names: Collection[str]) -> int:
+            return len([*filter(counted, names)]) if counted and names else len(names)
+
+        def has_enough(names: Collection[str]) -> bool:
+            return count(names) >= least and all(any(map(m, names)) for m in required)
+
         def test(artifact: Artifact) -> Truth:
-            known, complete = read(artifact)
-            count = len([*filter(counted, known)]) if counted and known else len(known)
-            if most is not None and count > most:
+            known, complete, possible = read(artifact)
+            if most is not None and count(known) > most:
                 return False
-            if count < least or (required and not all(any(map(m, known)) for m in required)):
-                return False if complete else None
-            return True if complete or most is None else None
+            if not has_enough(known):
+                could = not complete or (possible and has_enough([*known, *possible]))
+                return None if could else False
+            is_safe = most is None or (complete and count([*known, *possible]) <= most)
+            return True if is_safe else None
 
         return test
 
     def _reader(self, key: str, asked: Members) -> Callable[[Any], Names]:
         facts = self.facts
         inherits_flag = "abstract" in words(asked)
+        last_words = matcher([last_part(glob.replace("#", ".")) for glob in words(asked)] or ["*"])
         readers: dict[str, Callable[[Any], Names]] = {
-            "flag": lambda card: Names(facts.flags(card), card.mro_complete or not inherits_flag),
-            "decorator": lambda card: Names(card.decorators, True),
+            "flag": lambda card: facts.flags(card, card.mro_complete or not inherits_flag),
+            "decorator": facts.decorators,
+            "calls": lambda artifact: facts.callees(artifact, last_words),
             "method": lambda card: facts.methods(card, asked.inherited),
             "field": facts.fields,
             "attribute": lambda artifact: facts.attributes(artifact, asked.inherited),
             "subclass": lambda card: Names(card.subclasses, facts.subclasses_known),
             "function": lambda module: Names(module.functions, facts.statements_known(module)),
-            "imports": lambda module: Names(
-                _imported(module, asked), facts.statements_known(module)
-            ),
+            "imports": lambda module: Names(_imported(module, asked), facts.imports_known(module)),
         }
         return readers[key]
 

@@ -11,10 +11,12 @@ from extractor.analysis.options import ReadOptions
 from extractor.analysis.project_memo import project_memo
 from extractor.commands.roles import with_roles
 from extractor.graph.graph import Graph
+from extractor.model.conventions import Surroundings
 from extractor.model.errors import SystemModelError
 from extractor.model.tree import Model
 from extractor.project.discovery import open_workspace
 from extractor.project.layout import WalkOptions, Workspace
+from extractor.project.surroundings import surroundings
 
 _RECORDS_WITH_A_PATH = (
     "modules",
@@ -40,6 +42,10 @@ class Analysis:
     @cached_property
     def graph(self) -> Graph:
         return Graph(self.model)
+
+    @cached_property
+    def surroundings(self) -> Surroundings:
+        return surroundings(self.workspace)
 
     @cached_property
     def selected(self) -> Model:

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 
 from extractor.checks.rules.baseline import entry_locator
-from extractor.checks.rules.judgement import judge
+from extractor.checks.rules.context import Context
+from extractor.checks.rules.judgement import Judgement, judge
 from extractor.checks.rules.verdicts import Setting, verdicts
 from extractor.commands.modelling import Analysis
 from extractor.model.errors import SystemModelError
-from extractor.model.policy import BASELINE_FILE
+from extractor.model.policy import BASELINE_FILE, Policy
 from extractor.model.verdicts import Verdict
 from extractor.project.baseline import read_baseline, save_baseline
 from extractor.project.config import config_file, load_config
+from extractor.project.layout import is_within
 from extractor.project.patterns import load_patterns
 from extractor.project.validation import read_text
 from extractor.render.terminal import one_line
@@ -26,26 +28,34 @@ def rules_verdicts(analysis: Analysis) -> list[Verdict]:
         patterns=load_patterns(workspace),
         config_path=config.name if config else "",
         config_text=read_text(config) if config else "",
-        baseline=read_baseline(workspace.root),
+        baseline={e: n for e, n in read_baseline(workspace.root).items() if e.evaluator == "rules"},
         inner_rules=dict(_inner_rules(analysis)),
     )
-    judgement = judge(analysis.graph, setting.policy, setting.patterns, setting.selects)
-    return verdicts(analysis.model, judgement, setting)
+    return verdicts(analysis.model, judged(analysis, workspace.config), setting)
+
+
+def judged(analysis: Analysis, policy: Policy) -> Judgement:
+    workspace = analysis.workspace
+    context = Context(analysis.graph, policy, load_patterns(workspace), analysis.surroundings)
+    return judge(context, policy, workspace.selects)
 
 
 def _inner_rules(analysis: Analysis) -> Iterator[tuple[str, str]]:
-    """A unit's own config counts only when PATH is within it. Its rules must not pass unseen."""
-    root = analysis.workspace.root
-    for unit in analysis.selected.units:
-        file = config_file(root / unit.path) if unit.path != "." else None
+    """An inner config counts only when PATH is within it. Its rules must not pass unseen."""
+    workspace = analysis.workspace
+    folders = {unit.path for unit in analysis.selected.units if unit.path != "."}
+    for folder in sorted({*folders, *filter(workspace.selects, workspace.inner_configs)}):
+        file = config_file(workspace.root / folder)
         if file and load_config(file.parent).rule_count:
-            yield unit.name, file.relative_to(root).as_posix()
+            path = file.relative_to(workspace.root).as_posix()
+            around = [unit for unit in analysis.model.units if is_within(path, unit.path)]
+            yield path, max(around, key=lambda unit: len(unit.path)).name if around else ""
 
 
 def write_baseline(analysis: Analysis) -> str:
     """Accept today's breaches at or below PATH, and leave the other entries as they are."""
     workspace, model = analysis.workspace, analysis.model
-    judgement = judge(analysis.graph, workspace.config, load_patterns(workspace), workspace.selects)
+    judgement = judged(analysis, workspace.config)
     problems = [f"{gap.path}:{gap.line}: {gap.reason}" for gap in judgement.unreadable]
     problems += [fault.message for fault in judgement.faults if fault.blocking]
     if problems:

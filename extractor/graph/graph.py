@@ -1,5 +1,6 @@
 """One model as a graph. Each index is built on first use, and every answer has a fixed order."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -11,8 +12,10 @@ from extractor.graph.loading import Load, loads
 from extractor.graph.names import Names
 from extractor.model.cards import Card, Method, OutsideClass, Use
 from extractor.model.definitions import Constant, Function
-from extractor.model.sites import Access, Call
+from extractor.model.sites import Access, Call, UnresolvedCall
 from extractor.model.tree import Gap, GapKind, Model, Module, Unit
+
+_LAST_STEP = re.compile(r"(?:\.|::|#)[^.:#]+\Z")
 
 
 class Graph:
@@ -65,6 +68,18 @@ class Graph:
     def definition(self, any_id: str | None) -> Card | Function | Constant | None:
         key = any_id or ""
         return self.cards.get(key) or self.functions.get(key) or self.constants.get(key)
+
+    def owner(self, member_id: str) -> Card | None:
+        """The class that holds a member or a nested definition."""
+        while len(parts := _LAST_STEP.split(member_id)) > 1:
+            if card := self.cards.get(member_id := parts[0]):
+                return card
+        return None
+
+    @cached_property
+    def code(self) -> list[Card | Module]:
+        """All that has `uses`."""
+        return [*self.model.cards, *self.model.modules]
 
     def cards_of(self, unit: str) -> Sequence[Card]:
         return self._cards_by_unit.get(unit, ())
@@ -143,6 +158,13 @@ class Graph:
         """The calls that a function or a method makes of what the workspace defines."""
         return self._calls_by_caller.get(caller_id, ())
 
+    def calls_within(self, code: Card | Function | Module) -> list[Call]:
+        """The calls that are written in a class, a function or a file, those of libraries too."""
+        return [c for c in self._calls_by_path.get(code.path, ()) if _holds(code, c.caller)]
+
+    def unresolved_calls_within(self, code: Card | Function | Module) -> list[UnresolvedCall]:
+        return [c for c in self._unresolved_by_path.get(code.path, ()) if _holds(code, c.caller)]
+
     def accesses_of(self, member_id: str) -> Sequence[Access]:
         return self._accesses_by_member.get(member_id, ())
 
@@ -192,8 +214,22 @@ class Graph:
         return grouped((call.caller_id, call) for call in self.model.calls)
 
     @cached_property
+    def _calls_by_path(self) -> dict[str, list[Call]]:
+        return grouped((call.path, call) for call in (*self.model.calls, *self.model.outside_calls))
+
+    @cached_property
+    def _unresolved_by_path(self) -> dict[str, list[UnresolvedCall]]:
+        return grouped((call.path, call) for call in self.model.unresolved_calls)
+
+    @cached_property
     def _accesses_by_member(self) -> dict[str, list[Access]]:
         return grouped((access.member_id, access) for access in self.model.accesses)
+
+
+def _holds(code: Card | Function | Module, caller: str) -> bool:
+    if isinstance(code, Module):
+        return True
+    return caller.startswith(code.name) and caller[len(code.name) :][:1] in ("", ".", "#", ":")
 
 
 def parent_ids(card: Card) -> tuple[str, ...]:

@@ -80,7 +80,7 @@ class Names:
         exact: list[Named] = [each for each in self.at(steps(name)) if each.name == qualified]
         exact += [self._by_id[name]] if name in self._by_id else []
         exact += [known for known in self._model.outside if known.name == qualified]
-        reachable = self._reached(self._follow((), steps(name)))
+        reachable = self.resolve(name)
         ending = re.compile(rf"\W{re.escape(name)}\Z")
         endings: list[Named] = [
             each
@@ -89,6 +89,10 @@ class Names:
         ]
         members = [each for each in self._reached(self.follow(name)) if each not in endings]
         return [exact, reachable, endings + members if name else []]
+
+    def resolve(self, name: str) -> list[Named]:
+        """What a qualified name leads to."""
+        return self._reached(self._follow((), steps(name))) if name else []
 
     def follow(self, name: str) -> list[Stop]:
         """Each reading of a name that starts at the top level or at a class's short name."""

@@ -10,6 +10,7 @@ from extractor.languages.projects import Memo, Project
 from extractor.languages.resolver import FileResolver, Part
 from extractor.model.cards import Card, OutsideClass
 from extractor.model.config import Config
+from extractor.model.conventions import Conventions
 from extractor.model.definitions import Constant, Function
 from extractor.model.pins import Pins
 from extractor.model.sites import Access, Call, MissingName, UnresolvedCall
@@ -153,6 +154,7 @@ class Language(ABC, Generic[LedgerT]):
     """Whether it has `resolver`, `combine` and `is_same_to_others`."""
     catch_keyword = "except"
     """What starts a handler of errors."""
+    conventions = Conventions()
 
     @abstractmethod
     def is_project(self, folder: Path, names: Collection[str]) -> bool:

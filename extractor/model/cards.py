@@ -114,7 +114,11 @@ class Variant(Struct, frozen=True):
     ruled_out: bool = False
     """True if that branch is known not to run on the target."""
     flags: tuple[Flag, ...] | None = None
-    """None if they are the card's."""
+    """None if they are the card's. So it is with those below."""
+    attributes: tuple[str, ...] | None = None
+    """The names of its own fields and attributes."""
+    decorators: tuple[str, ...] | None = None
+    documented: bool | None = None
 
 
 class Evidence(Struct, frozen=True):

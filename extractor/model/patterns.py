@@ -1,19 +1,19 @@
 """A pattern: signals, and the role that they are evidence of."""
 
 from collections.abc import Mapping, Sequence
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
 from extractor.model.cards import Confidence
-from extractor.model.signals import ArtifactType, Signals, Text
+from extractor.model.signals import Signals, Text
 
 
 class Pattern(Struct, frozen=True, kw_only=True):
     """One entry of a patterns file. A fallback fires only where no other pattern does."""
 
     id: Annotated[str, Meta(pattern=r"\A\S+\Z")]
-    applies_to: ArtifactType
+    applies_to: Literal["card", "module"]
     signals: Signals = Signals()
     role: Annotated[str, Meta(pattern=r"\A\S(.*\S)?\Z")]
     confidence: Confidence

@@ -1,17 +1,24 @@
 """The design rules of a config file, and the entries of a baseline."""
 
 from collections import Counter
+from collections.abc import Iterator
+from typing import Annotated
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from extractor.model.errors import did_you_mean
 from extractor.model.signals import ArtifactType, Signals, Text, Texts
+from extractor.model.verdicts import Evaluator
 
 BASELINE_FILE = "design/baseline.jsonl"
 
 # The names, in findings and baselines, of the rules that users do not name.
 GROUPS_RULE = "groups"
 CYCLES_RULE = "no-unit-cycles"
+PACKAGE_CYCLES_RULE = "no-package-cycles"
+REACH_THROUGH_RULE = "no-reach-through"
+
+Order = Annotated[tuple[Text | Texts, ...], Meta(min_length=1)]
 
 
 class Rule(Struct, frozen=True, kw_only=True, rename="kebab"):
@@ -52,6 +59,104 @@ class Purity(Struct, frozen=True, kw_only=True, rename="kebab"):
     may_be_empty: bool = False
 
 
+class ImportFilter(Struct, frozen=True, kw_only=True, rename="kebab", omit_defaults=True):
+    """The imports that a rule leaves aside. An exception is written `importer -> imported`."""
+
+    ignore_type_only: bool = False
+    exceptions: tuple[Text, ...] = ()
+
+    def __post_init__(self) -> None:
+        for exception in self.exceptions:
+            if [len(side.split()) for side in exception.split("->")] != [1, 1]:
+                raise ValueError(f'write the exception `{exception}` as "importer -> imported"')
+
+
+class Boundary(ImportFilter, frozen=True, kw_only=True, rename="kebab"):
+    """What the rules about who may import whom have in common."""
+
+    name: Text
+    reason: str = ""
+    indirect: bool = True
+    may_be_empty: bool = False
+
+    @property
+    def is_about_units(self) -> bool:
+        return True
+
+    def patterns(self) -> tuple[str, ...]:
+        """All that it names of modules or units."""
+        return ()
+
+
+class Layers(Boundary, frozen=True, kw_only=True, rename="kebab"):
+    """Highest first. No layer imports a higher one, and the items of a list are independent."""
+
+    order: Order = ()
+    units: Order = ()
+    exhaustive: bool = False
+    unlayered: tuple[Text, ...] = ()
+    """What an exhaustive rule need not place."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if bool(self.order) == bool(self.units):
+            raise ValueError(f"rule `{self.name}` needs either `order` or `units`")
+        if twice := _repeated(list(self.patterns())):
+            raise ValueError(f"rule `{self.name}` has `{twice}` twice")
+
+    @property
+    def is_about_units(self) -> bool:
+        return bool(self.units)
+
+    def patterns(self) -> tuple[str, ...]:
+        layers = self.order or self.units
+        return tuple(p for layer in layers for p in ((layer,) if isinstance(layer, str) else layer))
+
+
+class Selection(Boundary, frozen=True, kw_only=True, rename="kebab"):
+    """A rule about some modules, or some units."""
+
+    modules: Texts = ()
+    units: Texts = ()
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if bool(self.modules) == bool(self.units):
+            raise ValueError(f"rule `{self.name}` needs either `modules` or `units`")
+
+    @property
+    def is_about_units(self) -> bool:
+        return bool(self.units)
+
+    def patterns(self) -> tuple[str, ...]:
+        return self.modules or self.units
+
+
+class Independent(Selection, frozen=True, kw_only=True, rename="kebab"):
+    """None of these imports another."""
+
+
+class Protected(Selection, frozen=True, kw_only=True, rename="kebab"):
+    """Only `users` import these."""
+
+    users: tuple[Text, ...]
+
+
+class Forbidden(Selection, frozen=True, kw_only=True, rename="kebab"):
+    """These import none of `must_not_use`."""
+
+    must_not_use: Texts
+
+
+class Plugins(Boundary, frozen=True, kw_only=True, rename="kebab"):
+    """The targets of an entry-point group descend from `base`, and its units are independent."""
+
+    group: Text
+    base: Text | None = None
+    name: str = ""
+    """The group's, unless one is given."""
+
+
 class Policy(Struct, frozen=True, kw_only=True, rename="kebab"):
     """The config keys that the `rules` evaluator reads."""
 
@@ -59,9 +164,20 @@ class Policy(Struct, frozen=True, kw_only=True, rename="kebab"):
     groups: tuple[Group, ...] = ()
     purity: tuple[Purity, ...] = ()
     no_unit_cycles: bool = False
+    layers: tuple[Layers, ...] = ()
+    independent: tuple[Independent, ...] = ()
+    protected: tuple[Protected, ...] = ()
+    forbidden: tuple[Forbidden, ...] = ()
+    plugins: tuple[Plugins, ...] = ()
+    no_package_cycles: bool | ImportFilter = False
+    no_reach_through: bool = False
 
     def __post_init__(self) -> None:
         names = [rule.name for rule in self.rules] + [rule.name for rule in self.purity]
+        names += [rule.name for rule in self._boundaries()]
+        names += [rule.name or rule.group for rule in self.plugins]
+        names += [PACKAGE_CYCLES_RULE] * bool(self.no_package_cycles)
+        names += [REACH_THROUGH_RULE] * self.no_reach_through
         if taken := _repeated([GROUPS_RULE, CYCLES_RULE, *names]):
             raise ValueError(f"the rule name `{taken}` is already taken")
         groups = [group.name for group in self.groups]
@@ -80,7 +196,17 @@ class Policy(Struct, frozen=True, kw_only=True, rename="kebab"):
 
     @property
     def rule_count(self) -> int:
-        return len(self.rules) + len(self.groups) + len(self.purity) + self.no_unit_cycles
+        settings = (getattr(self, key) for key in Policy.__struct_fields__)
+        return sum(len(each) if isinstance(each, tuple) else bool(each) for each in settings)
+
+    def module_patterns(self) -> Iterator[str]:
+        for group in self.groups:
+            yield from group.modules
+        for rule in self._boundaries():
+            yield from rule.patterns()
+
+    def _boundaries(self) -> tuple[Boundary, ...]:
+        return (*self.layers, *self.independent, *self.protected, *self.forbidden)
 
 
 def _repeated(names: list[str]) -> str | None:
@@ -93,6 +219,7 @@ class BreachKey(Struct, frozen=True, order=True, omit_defaults=True, forbid_unkn
     rule: str
     unit: str
     name: str
-    """The class or module at fault."""
+    """The class, function or module at fault."""
     target: str = ""
     undecided: bool = False
+    evaluator: Evaluator = "rules"

@@ -1,4 +1,4 @@
-"""Signals: what patterns and rules ask of a card or a module. All that are given must hold."""
+"""Signals: what patterns and rules ask of a card, a module or a function. All must hold."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from extractor.model.cards import Flag, Kind, Visibility
 from extractor.model.errors import did_you_mean
 
-ArtifactType = Literal["card", "module"]
+ArtifactType = Literal["card", "module", "function"]
 Text = Annotated[str, Meta(pattern=r"\S")]
 Texts = Annotated[tuple[Text, ...], Meta(min_length=1)]
 Count = Annotated[int, Meta(ge=0)]
@@ -19,13 +19,27 @@ PLACES = frozenset({"path", "module", "unit", "language"})
 RELATIONS = frozenset({"base", "ancestor", "is_a"})
 COMBINATORS = frozenset({"all", "any", "not_"})
 COLLECTIONS = frozenset(
-    {"flag", "decorator", "method", "field", "attribute", "subclass", "function", "imports"}
+    {
+        "flag",
+        "decorator",
+        "method",
+        "field",
+        "attribute",
+        "subclass",
+        "function",
+        "imports",
+        "calls",
+    }
 )
-_OF_MODULES_ONLY = frozenset({"function", "imports"})
-_OF_MODULES = frozenset(
-    {*PLACES, *COMBINATORS, *_OF_MODULES_ONLY, "name", "documented", "attribute", "entry_point"}
-    | {"role"}
-)
+_OF_ALL = frozenset({*PLACES, *COMBINATORS, "name", "documented", "entry_point", "calls"})
+_SIGNALS_OF: dict[ArtifactType, frozenset[str]] = {
+    "card": _OF_ALL
+    | RELATIONS
+    | {"role", "kind", "form", "visibility", "error", "value", "local", "mixed_in", "metaclass"}
+    | {"flag", "decorator", "method", "field", "attribute", "subclass"},
+    "module": _OF_ALL | {"role", "attribute", "function", "imports"},
+    "function": _OF_ALL | {"visibility", "decorator"},
+}
 _VOCABULARIES = {"kind": get_args(Kind), "visibility": get_args(Visibility), "flag": get_args(Flag)}
 
 
@@ -88,6 +102,7 @@ class Signals(Struct, frozen=True, kw_only=True, rename=spelled):
     subclass: Text | Texts | Members | UnsetType = UNSET
     function: Text | Texts | Members | UnsetType = UNSET
     imports: Text | Texts | Members | UnsetType = UNSET
+    calls: Text | Texts | Members | UnsetType = UNSET
     all: Annotated[tuple[Signals, ...], Meta(min_length=1)] | UnsetType = UNSET
     any: Annotated[tuple[Signals, ...], Meta(min_length=1)] | UnsetType = UNSET
     not_: Signals | UnsetType = UNSET
@@ -111,7 +126,7 @@ class Signals(Struct, frozen=True, kw_only=True, rename=spelled):
     def check_fit(self, artifact: ArtifactType) -> None:
         """Raise ValueError for a signal that could never hold for this type of artifact."""
         for key, _ in self.walk():
-            if key in _OF_MODULES_ONLY if artifact == "card" else key not in _OF_MODULES:
+            if key not in _SIGNALS_OF[artifact]:
                 raise ValueError(f"a {artifact} has no `{spelled(key)}`")
 
 

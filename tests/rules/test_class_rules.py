@@ -15,7 +15,7 @@ def test_every_error_descends_from_the_base_error(findings_of):
     assert findings_of(BASE_ERROR, {"shop.py": ERRORS}) == []
     (found,) = findings_of(BASE_ERROR, {"shop.py": ERRORS + "Stray = type('S', (KeyError,), {})"})
     assert (found.code, found.path, found.line) == ("broken-rule", "shop.py", 3)
-    assert found.message == 'r: shop.Stray lacks `is-a = "shop.ShopError"`. Because.'
+    assert found.message == "r: shop.Stray does not descend from shop.ShopError. Because."
 
 
 def test_one_rule_gives_each_plugin_its_own_base_error(places_of):
@@ -56,8 +56,8 @@ def test_a_finding_names_just_the_requirements_that_are_not_met(findings_of):
             def run(self): pass
         """
     assert [found.message for found in findings_of(config, {"a.py": source})] == [
-        'r: a.Idle lacks `method = "run"`. Because.',
-        'r: a.Lazy lacks `documented = true` and lacks `method = "run"`. Because.',
+        "r: a.Idle has no method run. Because.",
+        "r: a.Lazy has no docstring and has no method run. Because.",
     ]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from extractor.graph.dependencies import Dependency
+from extractor.graph.graph import Graph
 from extractor.model.policy import BreachKey
 from extractor.model.tree import Module
 from extractor.model.verdicts import Finding
@@ -34,6 +35,11 @@ Report = Breach | Fault
 def selects_nothing(rule: str, what: str, quoted: str) -> Fault:
     remedy = "Correct it, or set `may-be-empty = true`."
     return Fault("empty-rule", f"{rule}: {what}. {remedy}", quoted)
+
+
+def needs_two_units(rule: str, graph: Graph) -> Fault | None:
+    message = f"{rule}: there is only one unit. Remove this key, or set `units`."
+    return Fault("empty-rule", message, rule) if len(set(graph.unit_of.values())) < 2 else None
 
 
 def with_reason(message: str, reason: str) -> str:

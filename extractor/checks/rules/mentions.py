@@ -54,22 +54,37 @@ class Mentions:
         elif key == "module" or (key == "imports" and self._is_ours(word)):
             noun, known, make = "module", self._module_names, prefix_matcher
         elif key in _ABOUT_CLASSES and self._is_ours(word):
-            noun, known = "class or module", self._class_names | self._module_names
+            functions = {n for f in model.functions for n in (f.name, f.public_name)}
+            noun, known = "class or module", self._class_names | self._module_names | functions
         elif key == "decorator" and self._is_ours(word):
             bound = (f"{module.name}.{name}" for module in model.modules for name in module.names)
             noun, known = "decorator", {*bound, *(d for c in model.cards for d in c.decorators)}
+        elif key == "calls" and is_literal(word) and self._is_ours(word):
+            yield from self._check_callee(rule, word)
+            return
         else:
             yield from self._near_miss(rule, key, word)
             return
-        if not any(map(make([word]), known)):
-            hint = did_you_mean(word, known) or " Correct or remove it."
+        if any(map(make([word]), known)) or (key == "imports" and self._is_elsewhere(word)):
+            return
+        hint = did_you_mean(word, known)
+        if key == "imports" and not hint and self._may_be_shared(word):
+            message = f"{rule}: `{word}` is not in the workspace, so it is taken for a library."
+            yield Fault("doubtful-name", message, word, blocking=False)
+        else:
+            hint = hint or " Correct or remove it."
             yield Fault("unknown-name", f"{rule}: `{word}` matches no {noun}.{hint}", word)
 
     def _near_miss(self, rule: str, key: str, word: str) -> Iterator[Fault]:
         """A ban may name what nothing uses yet, so a likely typo is only a warning."""
         model = self._facts.model
         if key in _ABOUT_CLASSES:
-            named = (*model.cards, *model.modules, *self._facts.ancestors.values())
+            named = (
+                *model.cards,
+                *model.modules,
+                *model.functions,
+                *self._facts.ancestors.values(),
+            )
             if any(map(name_matcher([word]), named)):
                 return
             known = {*self._class_names, *map(last_part, self._class_names)}
@@ -87,6 +102,27 @@ class Mentions:
             for near in get_close_matches(word, sorted(known), n=1, cutoff=_LIKELY_TYPO):
                 message = f"{rule}: `{word}` matches nothing. Did you mean `{near}`?"
                 yield Fault("doubtful-name", message, word, blocking=False)
+
+    def _check_callee(self, rule: str, word: str) -> Iterator[Fault]:
+        names = self._facts.graph.names
+        called = {call.callee for call in self._facts.model.outside_calls}
+        if not (names.resolve(word) or word in called or self._may_be_shared(word)):
+            known = {call.callee for call in self._facts.model.calls}
+            hint = did_you_mean(word, known) or " Correct or remove it."
+            yield Fault("unknown-name", f"{rule}: `{word}` matches nothing to call.{hint}", word)
+
+    def _is_elsewhere(self, name: str) -> bool:
+        """Whether it is a module that was left out, or that is installed beside ours."""
+        around = self._facts.around
+        return any(
+            around.left_out(each, name) or around.installed(each, name)
+            for each in around.conventions
+        )
+
+    def _may_be_shared(self, word: str) -> bool:
+        """Other distributions can add to a folder that is no package of ours."""
+        ours = {*self._facts.graph.cards_by_name, *(m.name for m in self._facts.model.modules)}
+        return ours.isdisjoint(prefixes(word))
 
     def _is_ours(self, word: str) -> bool:
         """Whether it is a qualified name below a module or class of the workspace."""

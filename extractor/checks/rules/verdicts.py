@@ -13,10 +13,10 @@ from extractor.checks.rules.judgement import Judgement
 from extractor.model.patterns import PatternsByUnit
 from extractor.model.policy import BASELINE_FILE, BreachKey, Policy
 from extractor.model.tree import Model
-from extractor.model.verdicts import Finding, Status, Verdict
+from extractor.model.verdicts import Evaluator, Finding, Status, Verdict
 
 # Raise this when the same config and model can give another verdict.
-_SEMANTICS = 1
+_SEMANTICS = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,9 +30,10 @@ class Setting:
     config_path: str
     config_text: str
     baseline: Mapping[BreachKey, int]
-    """The line of each entry."""
+    """The line of each entry of this evaluator."""
     inner_rules: Mapping[str, str]
-    """The path of each checked unit's own config, where that holds rules."""
+    """Each config below the root that holds rules, by path, with the unit that it is in."""
+    evaluator: Evaluator = "rules"
 
 
 def verdicts(model: Model, judgement: Judgement, setting: Setting) -> list[Verdict]:
@@ -50,7 +51,7 @@ def verdicts(model: Model, judgement: Judgement, setting: Setting) -> list[Verdi
     baseline = _digest(sorted(setting.baseline))
     return [
         Verdict(
-            evaluator="rules",
+            evaluator=setting.evaluator,
             unit=unit,
             status=_status(found),
             findings=tuple(sorted(found, key=lambda f: (f.path, f.line, f.message))),
@@ -69,7 +70,7 @@ def _findings(
     for code, message, quoted, blocking in judgement.faults:
         path, line = setting.config_path, _line_of(quoted, setting.config_text)
         yield "", Finding(code=code, message=message, path=path, line=line, blocking=blocking)
-    for unit, path in setting.inner_rules.items():
+    for path, unit in setting.inner_rules.items():
         message = (
             "These rules are not judged from the folder above. Move them to the config there,"
             " or `exclude` this folder there and check it by itself."

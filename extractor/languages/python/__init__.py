@@ -17,6 +17,7 @@ from extractor.languages.base import (
 )
 from extractor.languages.projects import Memo, Project
 from extractor.languages.python import packaging
+from extractor.languages.python.conventions import CONVENTIONS
 from extractor.languages.python.ledger import Ledger
 from extractor.languages.resolver import FileResolver, Part
 from extractor.model.config import Config
@@ -27,6 +28,7 @@ class Python(Language[Ledger]):
     name = "python"
     suffixes = (".py", ".pyi")
     ledger_type = Ledger
+    conventions = CONVENTIONS
     parser_distributions = ("libcst",)
     project_files = ("pyproject.toml", "setup.py", "setup.cfg", "hatch.toml", "*requirements*")
     package_marks = ("__init__.py",)

@@ -7,6 +7,7 @@ from pathlib import Path
 from extractor.languages.base import Language, Resolution, Sources, UnitOutline
 from extractor.languages.projects import Memo, Project
 from extractor.languages.ruby import packaging
+from extractor.languages.ruby.conventions import CONVENTIONS
 from extractor.languages.ruby.ledger import Ledger
 from extractor.model.errors import install_hint
 
@@ -17,6 +18,7 @@ class Ruby(Language[Ledger]):
     name = "ruby"
     suffixes = (".rb",)
     ledger_type = Ledger
+    conventions = CONVENTIONS
     parser_distributions = ("tree-sitter", "tree-sitter-ruby")
     project_files = ("*.gemspec", "config.ru", "package.yml")
     test_folders = ("test", "tests")

@@ -1,10 +1,10 @@
 """Import purity: importing one module must not load another."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
-from extractor.checks.facts import Facts
 from extractor.checks.globs import prefix_matcher
 from extractor.checks.rules.breaches import Breach, Fault, Report, selects_nothing, with_reason
+from extractor.checks.rules.context import Context
 from extractor.graph.loading import Load, first_loads
 from extractor.model.policy import BreachKey, Purity
 from extractor.model.tree import Module
@@ -13,21 +13,23 @@ from extractor.model.verdicts import Finding
 _LONGEST_CHAIN = 50
 
 
-def check_purity(rule: Purity, facts: Facts, loads: Sequence[Load]) -> Iterator[Report]:
+def check_purity(rule: Purity, context: Context) -> Iterator[Report]:
+    loads = context.graph.loads
     selected: dict[str, Module] = {}
     for prefix in rule.modules:
         within = prefix_matcher([prefix])
         found = {
-            path: module for path, module in facts.graph.modules.items() if within(module.name)
+            path: module for path, module in context.graph.modules.items() if within(module.name)
         }
         if not (found or rule.may_be_empty):
             yield selects_nothing(rule.name, f"the prefix `{prefix}` matches no module", prefix)
         selected |= found
 
     for target in dict.fromkeys(rule.must_not_load):
+        yield from context.mentions.check_word(rule.name, "imports", target)
         forbidden = prefix_matcher([target])
         # The target's own modules are exempt, so that `modules` can name a package around it.
-        exempt = {path for path, module in facts.graph.modules.items() if forbidden(module.name)}
+        exempt = {path for path, module in context.graph.modules.items() if forbidden(module.name)}
         for prefix in filter(forbidden, rule.modules):
             message = (
                 f"{rule.name}: `{prefix}` is itself within `{target}`. Name what is beside it."
@@ -45,15 +47,28 @@ def check_purity(rule: Purity, facts: Facts, loads: Sequence[Load]) -> Iterator[
 
     unread = dict.fromkeys(
         Load(module.path, module.name, gap.line, "a statement that could not be read", None)
-        for module, gap in facts.graph.first_gaps("lost-statement")
+        for module, gap in context.graph.first_gaps("lost-statement")
     )
-    unread |= dict.fromkeys(load for load in loads if load.unseen)
+    unread |= dict.fromkeys(_of_unread_code(loads, context))
     first = first_loads(loads, unread)
     for path in selected.keys() & first.keys():
         module = selected[path]
         message = f"{rule.name}: undecided for {module.name}, which loads source that was not read."
         key = BreachKey(rule.name, module.unit, module.name, undecided=True)
         yield Breach(key, _finding("undecided", message, path, first, unread))
+
+
+def _of_unread_code(loads: list[Load], context: Context) -> Iterator[Load]:
+    """The loads of modules that are in the tree, but whose imports the model lacks."""
+    around, modules = context.around, context.graph.modules
+    for load in loads:
+        is_read = load.path in modules and modules[load.path].name == load.name
+        language = modules[load.by_path].language
+        if load.unseen or (not is_read and around.left_out(language, load.name)):
+            yield load._replace(unseen=True)
+    for path, module in modules.items():
+        if path.endswith(around.of(module.language).stub_suffixes):
+            yield Load(path, module.name, 1, "whatever the code behind this stub imports", None)
 
 
 def _finding(

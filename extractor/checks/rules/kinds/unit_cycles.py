@@ -3,21 +3,26 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from extractor.checks.facts import Facts
-from extractor.checks.rules.breaches import Breach, Fault, Report, lost_statement, site_lines
+from extractor.checks.rules.breaches import (
+    Breach,
+    Report,
+    lost_statement,
+    needs_two_units,
+    site_lines,
+)
+from extractor.checks.rules.context import Context
 from extractor.graph.dependencies import Dependency
 from extractor.graph.routes import ways_back
 from extractor.model.policy import CYCLES_RULE, BreachKey
 from extractor.model.verdicts import Finding
 
 
-def check_cycles(facts: Facts) -> Iterator[Report]:
+def check_unit_cycles(_: bool, context: Context) -> Iterator[Report]:
     """Any module on a cycle may be the one to mend, so each is reported."""
-    if len({file.unit for file in facts.model.files}) < 2:
-        message = f"{CYCLES_RULE}: there is only one unit. Remove this key, or set `units`."
-        yield Fault("empty-rule", message, CYCLES_RULE)
+    if fault := needs_two_units(CYCLES_RULE, context.graph):
+        yield fault
         return
-    crossing = facts.graph.unit_dependencies
+    crossing = context.graph.unit_dependencies
     for (unit, used), way_back in ways_back(list(crossing)):
         by_path: dict[str, set[Dependency]] = defaultdict(set)
         for site in crossing[unit, used]:
@@ -25,7 +30,7 @@ def check_cycles(facts: Facts) -> Iterator[Report]:
         back = [min(crossing[edge]) for edge in way_back]
         ring = " -> ".join([unit, used, *(target for _, target in way_back)])
         for path, sites in by_path.items():
-            module, first = facts.graph.modules[path], min(sites)
+            module, first = context.graph.modules[path], min(sites)
             yield Breach(
                 BreachKey(CYCLES_RULE, unit, module.name, used),
                 Finding(
@@ -36,5 +41,5 @@ def check_cycles(facts: Facts) -> Iterator[Report]:
                     detail=site_lines([first, *back]),
                 ),
             )
-    for module, gap in facts.graph.first_gaps("lost-statement"):
+    for module, gap in context.graph.first_gaps("lost-statement"):
         yield lost_statement(CYCLES_RULE, module, gap.line)

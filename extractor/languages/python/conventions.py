@@ -1,0 +1,46 @@
+"""What rules and references must know of Python."""
+
+from extractor.model.conventions import Conventions
+
+
+def _special(words: str) -> tuple[str, ...]:
+    return tuple(f"__{word}__" for word in words.split())
+
+
+_OF_OBJECT = _special(
+    "class delattr dir doc eq format ge getattribute getstate gt hash init init_subclass le lt ne"
+    " new reduce reduce_ex repr setattr sizeof str subclasshook dict weakref"
+)
+_OF_TYPE = _special(
+    "annotations base bases firstlineno module mro name qualname static_attributes subclasses"
+    " type_params"
+)
+_OF_ABC = ("register", *_special("abstractmethods instancecheck subclasscheck"))
+_OF_GENERIC = _special("class_getitem orig_bases orig_class parameters")
+
+CONVENTIONS = Conventions(
+    stub_suffixes=(".pyi",),
+    module_files=(
+        *(f"{{}}.{suffix}" for suffix in ("py", "pyi", "pyx", "pyc", "so", "*.so", "pyd", "*.pyd")),
+        "{}/__init__.*",
+    ),
+    private_name=r"(?!__\w+__\Z)_\w+",
+    module_members=frozenset(
+        _special("annotations builtins cached dict doc file loader name package path spec")
+    ),
+    class_members=frozenset((*_OF_OBJECT, *_OF_TYPE, "mro")),
+    members_by_origin={
+        "abc.ABC": (),
+        "abc.ABCMeta": _OF_ABC,
+        "typing.Generic": _OF_GENERIC,
+        "typing.Protocol": _OF_GENERIC,
+        "typing._ProtocolMeta": _OF_ABC,
+        "typing._TypedDictMeta": _special("optional_keys required_keys total"),
+        "builtins.OSError": ("winerror",),  # On Windows only.
+        "dataclass": _special("attrs_attrs dataclass_fields dataclass_params match_args replace"),
+        "namedtuple": ("_asdict", "_field_defaults", "_fields", "_make", "_replace"),
+        "slots": _special("slots"),
+    },
+    special_name=r"__\w+__",
+    catch_alls=frozenset({"__getattr__", "__getattribute__"}),
+)

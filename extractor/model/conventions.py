@@ -1,0 +1,41 @@
+"""What rules and references must know of a language, beyond what its records say."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+
+class Conventions(NamedTuple):
+    """One language's habits. Each language states its own."""
+
+    imports_what_it_uses: bool = True
+    """False if a file can use another without importing it, so that uses count as imports."""
+    calls_are_recorded: bool = True
+    stub_suffixes: tuple[str, ...] = ()
+    """Of files that describe a module, but are not the code that runs."""
+    module_files: tuple[str, ...] = ()
+    """Globs for the files that can hold the module `{}`, compiled ones too."""
+    private_name: str | None = None
+    """A regular expression. None if privacy is declared, and so is in `visibility`."""
+    module_members: frozenset[str] = frozenset()
+    """What every module has without declaring it."""
+    class_members: frozenset[str] = frozenset()
+    """What every class or instance has without declaring it."""
+    members_by_origin: Mapping[str, tuple[str, ...]] = {}
+    """All that a kind of class, a flag, a metaclass or an outside ancestor adds."""
+    special_name: str | None = None
+    """A regular expression for the members that `OutsideClass.members` does not list."""
+    catch_alls: frozenset[str] = frozenset()
+    """Members that can supply any other name."""
+
+
+class Surroundings(NamedTuple):
+    """What judging needs besides the model. The functions take a language and a module's name."""
+
+    conventions: Mapping[str, Conventions] = {}
+    left_out: Callable[[str, str], str | None] = lambda language, name: None
+    """The path of a module that is in the tree, but was not read."""
+    installed: Callable[[str, str], bool] = lambda language, name: False
+    """Whether a module is on the search paths."""
+
+    def of(self, language: str) -> Conventions:
+        return self.conventions.get(language) or Conventions()
