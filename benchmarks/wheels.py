@@ -30,6 +30,7 @@ SETUP = "from setuptools import *\nsetup(name='acme-shop', version='1', {})"
 CFG = "[metadata]\nname = acme-shop\nversion = 1\n[options]\n{}"
 HATCH = "[tool.hatch.build.targets.wheel]\n"
 FIND = "[tool.setuptools.packages.find]\n"
+MATURIN = '[tool.maturin]\nbindings = "bin"\nmodule-name = "acme_shop"\n'
 CRATE = {
     "Cargo.toml": '[package]\nname = "acme_shop"\nversion = "1.0.0"\nedition = "2021"\n'
     '[[bin]]\nname = "acme_shop"\npath = "main.rs"',
@@ -82,7 +83,7 @@ LAYOUTS: list[tuple[str, str | dict[str, str], str]] = [
     ("poetry", "", "src/acme_shop/"),
     ("poetry", '[tool.poetry]\npackages = [{include = "a/b", from = "lib"}]', "lib/a/b/"),
     ("poetry", '[tool.poetry]\npackages = [{include = "a", from = "x", to = "n"}]', "x/a/"),
-    ("poetry", '[tool.poetry]\npackages = [{include = "*", from = "x"}]', "x/a/ x/b/"),
+    ("poetry", '[tool.poetry]\npackages = [{include = "**/*.py", from = "x"}]', "x/a/ x/b/"),
     ("poetry", '[tool.poetry]\npackages = [{include = "src/**/*.py"}]', "src/a/"),
     ("flit", "", "src/acme_shop.py"),
     ("flit", '[tool.flit.module]\nname = "acme.plugins.shop"', "acme/plugins/shop/"),
@@ -98,8 +99,8 @@ LAYOUTS: list[tuple[str, str | dict[str, str], str]] = [
         '[tool.uv.build-backend]\nmodule-root = ""\nmodule-name = "acme.plugins.shop"',
         "acme/plugins/shop/",
     ),
-    ("maturin", '[tool.maturin]\nbindings = "bin"', "acme_shop/"),
-    ("maturin", '[tool.maturin]\nbindings = "bin"\npython-source = "py"', "py/acme_shop/"),
+    ("maturin", MATURIN, "acme_shop/"),
+    ("maturin", MATURIN + 'python-source = "py"', "py/acme_shop/"),
 ]
 
 
@@ -145,7 +146,7 @@ def main() -> int:
         python = Path(scratch, "env/bin/python")
         subprocess.run([sys.executable, "-m", "venv", python.parents[1]], check=True)
         requirements = [BACK_ENDS[name][0] for name in chosen]
-        subprocess.run([python, "-m", "pip", "install", "-qU", "build", *requirements], check=True)
+        subprocess.run([python, "-m", "pip", "install", "-qqU", "build", *requirements], check=True)
         print(
             "| Back end | Layouts | Modules | Named as in the wheel |\n| --- | ---: | ---: | ---: |"
         )

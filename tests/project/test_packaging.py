@@ -62,6 +62,12 @@ LAYOUTS = {
     "pdm": (project("pdm.backend", '[tool.pdm.build]\npackage-dir = "x"'), "x/a/m.py", "a.m"),
     "uv": (project("uv_build", '[tool.uv.build-backend]\nmodule-root = "x"'), "x/a/m.py", "a.m"),
     "maturin": (project("maturin", '[tool.maturin]\npython-source = "x"'), "x/a/m.py", "a.m"),
+    "a stray __init__.py": (project("setuptools") | {"src/__init__.py": ""}, "src/a/m.py", "a.m"),
+    "never built": (
+        {"pyproject.toml": 'project.name = "app"', "src/__init__.py": ""},
+        "src/m.py",
+        "src.m",
+    ),
     "found by name": (project(HATCH, name="n-a"), "n/plugins/a/m.py", "n.plugins.a.m"),
     "config wins": (
         project(HATCH, f'{WHEEL}packages = ["x/y/a"]\n[tool.system-model]\nroots = ["x"]'),

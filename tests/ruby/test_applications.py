@@ -90,7 +90,7 @@ SHOP = """
     module Shop
       class Base
         def initialize(name, size = 1, *rest, key:, flag: false, **more, &block); end
-        def total = raise NotImplementedError
+        def total; raise NotImplementedError; end
         def self.build = new("a", key: 1)
       end
       # A till. It rings.

@@ -20,6 +20,7 @@ from extractor.languages.python.packaging.files import (
 )
 
 _NO_LIBRARY = {*PLUGIN_FOLDERS, "docs", "doc", "examples", "scripts", "tools", "tests", "test"}
+_NO_LIBRARY |= {"build", "dist", "venv", "design"}
 
 
 def roots(files: ProjectFiles, name: str) -> tuple[Root, ...]:
@@ -71,7 +72,9 @@ def _setuptools(files: ProjectFiles, name: str) -> Iterator[Root]:
     modules = _listed(option("py_modules"))
     yield from (_below(base, f"{module.replace('.', '/')}.py") for module in modules)
     if packages in (None, COMPUTED) and not modules and not folders:
-        yield from _discovered(files, name)
+        # Without a word on building, it may be an application that imports `src.shop` in place.
+        is_built = packages is None and (files.setup_py or "build-system" in files.pyproject)
+        yield from (_automatic(files) if is_built and name else []) or _discovered(files, name)
 
 
 def _package_folders(files: ProjectFiles, declared: object) -> dict[str, str]:
@@ -108,6 +111,15 @@ def _searched(files: ProjectFiles, search: Table, folders: dict[str, str]) -> It
                 and (included != ["*"] or _is_library(files, top))
             ):
                 yield Root(top, top)
+
+
+def _automatic(files: ProjectFiles) -> list[Root]:
+    """setuptools takes what `src` holds, or else the one folder with code."""
+    tops = [top for top in _folders_in(files, ".") if top not in _NO_LIBRARY]
+    if "src" in tops:
+        return [Root("src", "")]
+    is_the_one = len(tops) == 1 and any((files.folder / tops[0]).rglob("*.py"))
+    return [Root(tops[0], tops[0])] if is_the_one and _is_library(files, tops[0]) else []
 
 
 def _discovered(files: ProjectFiles, name: str) -> list[Root]:
