@@ -1,7 +1,8 @@
 """Python: `reading` turns bytes into a ledger, and `resolving` turns ledgers into cards."""
 
+from collections.abc import Collection, Sequence
 from contextlib import suppress
->>>>>>> d99e5af (Resolve again only what an edit can reach, and describe files in parallel)
+from importlib import import_module
 from pathlib import Path
 
 from msgspec.structs import replace
