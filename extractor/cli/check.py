@@ -1,3 +1,4 @@
+import os
 import shlex
 from pathlib import Path
 
@@ -5,7 +6,13 @@ import click
 
 from extractor.analysis.options import ReadOptions
 from extractor.cli.console import complain, say_data, warn
-from extractor.cli.options import format_option, path_argument, reads_source
+from extractor.cli.options import (
+    FiniteRange,
+    format_option,
+    path_argument,
+    reads_source,
+    staged_option,
+)
 from extractor.render.terminal import one_line, printable
 
 
@@ -20,7 +27,7 @@ from extractor.render.terminal import one_line, printable
 @format_option("text", "json", "github", "sarif")
 @click.option(
     "--fail-under",
-    type=click.FloatRange(0, 100),
+    type=FiniteRange(0, 100),
     metavar="PERCENT",
     help="Fail if a unit's coverage is lower.  [default: `fail-under` in the config]",
 )
@@ -30,6 +37,7 @@ from extractor.render.terminal import one_line, printable
 @click.option("--record", is_flag=True, help="Keep the verdicts, for `evaluations`.")
 @click.option("--store", metavar="URL", help="The database to record in.")
 @click.option("--run-id", metavar="ID", help="The CI run to record the verdicts under.")
+@staged_option
 @reads_source
 def command(
     path: Path,
@@ -40,6 +48,7 @@ def command(
     record: bool,
     store: str | None,
     run_id: str | None,
+    staged: bool,
     reading: ReadOptions,
 ) -> None:
     """The CI gate for each unit that PATH is in or holds. It changes no page.
@@ -63,14 +72,18 @@ def command(
     from extractor.commands.check import check
     from extractor.commands.modelling import analyse
     from extractor.commands.rules import write_baseline
-    from extractor.render.check import FORMATS
+    from extractor.commands.staged import left_out_of_commit
+    from extractor.render.check import FORMATS, step_summary
 
-    analysis = analyse(path, reading)
+    analysis = analyse(path, reading, staged=staged)
     if update_baseline:
         click.echo(printable(write_baseline(analysis)), err=True)
     mend = shlex.join(["system-model", "generate", *([] if path == Path() else [str(path)])])
     report = check(analysis, reading, only, fail_under, mend)
     say_data(FORMATS[output_format](report))
+    if output_format == "github" and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
+        with open(summary, "a", encoding="utf-8") as file:
+            file.write(step_summary(report))
     for warning in report.warnings:
         warn(one_line(warning))
     for error in report.errors:
@@ -79,4 +92,6 @@ def command(
         from extractor.commands.record import record as record_verdicts
 
         click.echo(printable(record_verdicts(analysis, report.verdicts, store, run_id)), err=True)
-    raise click.exceptions.Exit(report.exit_code)
+    if remedy := staged and left_out_of_commit(analysis.workspace):
+        complain(f"error: {one_line(remedy)}")
+    raise click.exceptions.Exit(max(report.exit_code, int(bool(remedy))))

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from extractor.render.terminal import printable
+from extractor.render.terminal import inert, printable
 
 _BAR_WIDTH = 30
 
@@ -29,6 +29,7 @@ def complain(text: str) -> None:
 
 
 def _write(text: str, colour: str | None, *, err: bool) -> None:
+    text = inert(text)
     if colour and not os.environ.get("NO_COLOR"):
         text = click.style(text, fg=colour)
     click.echo(text, err=err)

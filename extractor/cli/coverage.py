@@ -5,7 +5,13 @@ import click
 
 from extractor.analysis.options import ReadOptions
 from extractor.cli.console import complain, say, say_data, warn
-from extractor.cli.options import format_option, path_argument, reads_source, warn_of_unreadable
+from extractor.cli.options import (
+    FiniteRange,
+    format_option,
+    path_argument,
+    reads_source,
+    warn_of_unreadable,
+)
 
 SECONDS_PER_MODULE = 30
 
@@ -14,7 +20,7 @@ SECONDS_PER_MODULE = 30
 @path_argument
 @click.option(
     "--fail-under",
-    type=click.FloatRange(0, 100),
+    type=FiniteRange(0, 100),
     metavar="PERCENT",
     help="Exit 1 if a unit's coverage is lower.",
 )
@@ -31,7 +37,7 @@ SECONDS_PER_MODULE = 30
 )
 @click.option(
     "--timeout",
-    type=click.FloatRange(min=0, min_open=True),
+    type=FiniteRange(min=0, min_open=True),
     metavar="SECONDS",
     help=f"The time limit of --verify, for each module.  [default: {SECONDS_PER_MODULE}]",
 )

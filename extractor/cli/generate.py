@@ -5,14 +5,15 @@ import click
 
 from extractor.analysis.options import ReadOptions
 from extractor.cli.console import complain, say, warn
-from extractor.cli.options import path_argument, reads_source
+from extractor.cli.options import path_argument, reads_source, staged_option
 from extractor.render.terminal import one_line, plural
 
 
 @click.command("generate", short_help="Write the design pages of each unit.")
 @path_argument
+@staged_option
 @reads_source
-def command(path: Path, reading: ReadOptions) -> None:
+def command(path: Path, staged: bool, reading: ReadOptions) -> None:
     """Write design/generated/ in each unit that PATH is in or holds: an index, and a page for each
     package with its classes, diagrams and cards. Commit the pages; `check` keeps them true.
 
@@ -25,8 +26,9 @@ def command(path: Path, reading: ReadOptions) -> None:
     """
     from extractor.commands.generate import generate
     from extractor.commands.modelling import analyse
+    from extractor.commands.staged import left_out_of_commit
 
-    analysis = analyse(path, reading)
+    analysis = analyse(path, reading, staged=staged)
     result = generate(analysis, reading)
     for done in result.written:
         counts = f"{done.unchanged} unchanged, {done.removed} removed"
@@ -38,6 +40,9 @@ def command(path: Path, reading: ReadOptions) -> None:
         complain(f"error: {error}")
     if result.errors:
         raise click.exceptions.Exit(2)
+    if staged and (remedy := left_out_of_commit(analysis.workspace)):
+        complain(f"error: {one_line(remedy)}")
+        raise click.exceptions.Exit(1)
 
 
 def _from_here(folder: Path) -> str:

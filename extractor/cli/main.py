@@ -14,6 +14,7 @@ from extractor.model.errors import SystemModelError, did_you_mean
 
 # Each is a module of this package with a `command`, in the order that `--help` shows.
 COMMANDS = (
+    "init",
     "coverage",
     "generate",
     "check",
@@ -77,6 +78,7 @@ def cli() -> None:
     Start here (no config is needed; PATH defaults to the current folder):
       system-model coverage     see every class, and what could not be known
       system-model generate     write design/generated/, then commit it
+      system-model init         write a config with the rules that the code keeps
       system-model check        in CI: fail when the pages or the rules no longer hold
 
     Exit status: 0 clean, 1 findings, 2 could not do the job.

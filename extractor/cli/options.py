@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import math
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,22 @@ if TYPE_CHECKING:
     from extractor.model.tree import Model
 
 path_argument = click.argument("path", default=".", type=click.Path(path_type=Path))
+
+staged_option = click.option(
+    "--staged",
+    is_flag=True,
+    help="For commit hooks: leave untracked source out, and fail while a page is untracked.",
+)
+
+
+class FiniteRange(click.FloatRange):
+    """`nan` is within every range, as far as comparisons can tell."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        if not math.isfinite(number):
+            self.fail(f"{value} is not a finite number.", param, ctx)
+        return number
 
 
 def format_option(*formats: str) -> Callable[[Callable[..., None]], Callable[..., None]]:

@@ -25,6 +25,7 @@ from extractor.commands.rules import rules_verdicts
 from extractor.model.errors import SystemModelError
 from extractor.model.tree import Model, Unit
 from extractor.model.verdicts import Evaluator, Finding, Verdict
+from extractor.project.config import load_config
 from extractor.project.design import read_notes
 from extractor.render.check import Report, worst
 from extractor.render.pages.outline import outlines
@@ -39,10 +40,9 @@ def check(
 ) -> Report:
     """One verdict for each evaluator and unit. `mend` is the command that regenerates pages."""
     run = _Run(analysis)
-    config = analysis.workspace.config
     evaluators: dict[Evaluator, Callable[[], list[Verdict]]] = {
         "drift": lambda: run.drift(Printer(analysis, options)),
-        "coverage": lambda: run.coverage(config.fail_under if fail_under is None else fail_under),
+        "coverage": lambda: run.coverage(fail_under),
         "references": run.references,
         "rules": run.rules,
     }
@@ -84,17 +84,37 @@ class _Run:
         parts = by_unit(self._analysis.selected)
 
         def judge(unit: Unit) -> Verdict:
-            return coverage_verdict(parts.get(unit.name, Model()), unit.name, fail_under)
+            limit = self._fail_under(unit) if fail_under is None else fail_under
+            return coverage_verdict(parts.get(unit.name, Model()), unit.name, limit)
 
         return list(self._each("coverage", self._with_source, judge))
+
+    def _fail_under(self, unit: Unit) -> float | None:
+        """A unit's own config can raise the workspace's limit."""
+        workspace = self._analysis.workspace
+        configs = [workspace.config]
+        if unit.path in workspace.inner_configs:
+            configs.append(load_config(workspace.root / unit.path))
+        return max((c.fail_under for c in configs if c.fail_under is not None), default=None)
 
     def references(self) -> list[Verdict]:
         workspace, model = self._analysis.workspace, self._analysis.model
         unreadable = [gap.path for gap in model.gaps if gap.kind == "unreadable"]
-        names = cache(lambda: Existence(self._analysis.graph, [*workspace.left_out, *unreadable]))
+        names = cache(
+            lambda: Existence(
+                self._analysis.graph,
+                [*workspace.left_out, *unreadable],
+                self._analysis.surroundings,
+            )
+        )
 
         def judge(unit: Unit) -> Verdict:
-            return references_verdict(unit.name, read_notes(workspace.root, unit.path), names)
+            def is_file(name: str) -> bool:
+                folders = (".", unit.path, f"{unit.path}/design")
+                return any(posixpath.lexists(workspace.root / each / name) for each in folders)
+
+            notes = read_notes(workspace.root, unit.path)
+            return references_verdict(unit.name, notes, names, is_file)
 
         return list(self._each("references", self._targets, judge))
 

@@ -10,6 +10,7 @@ from extractor.analysis.build import build_model
 from extractor.analysis.options import ReadOptions
 from extractor.analysis.project_memo import project_memo
 from extractor.commands.roles import with_roles
+from extractor.commands.staged import without_untracked
 from extractor.graph.graph import Graph
 from extractor.model.conventions import Surroundings
 from extractor.model.errors import SystemModelError
@@ -65,15 +66,21 @@ class Analysis:
         )
 
 
-def analyse(path: Path, options: ReadOptions, *, submodules: bool = False) -> Analysis:
+def analyse(
+    path: Path, options: ReadOptions, *, submodules: bool = False, staged: bool = False
+) -> Analysis:
     """Model the workspace of `path`."""
-    workspace = selected_workspace(path, options, submodules=submodules)
+    workspace = selected_workspace(path, options, submodules=submodules, staged=staged)
     return Analysis(workspace, model_of(workspace, options))
 
 
-def selected_workspace(path: Path, options: ReadOptions, *, submodules: bool = False) -> Workspace:
+def selected_workspace(
+    path: Path, options: ReadOptions, *, submodules: bool = False, staged: bool = False
+) -> Workspace:
     """Raises SystemModelError if `path` selects no source."""
     workspace = open_workspace(path, WalkOptions(project_memo(options), submodules))
+    if staged:
+        workspace = without_untracked(workspace)
     if not any(workspace.selects(file.path) for file in workspace.files):
         reasons = {why for place, why in workspace.left_out.items() if workspace.selects(place)}
         remedy = "Give the path of a project, a package or a source file."

@@ -155,6 +155,8 @@ class Language(ABC, Generic[LedgerT]):
     catch_keyword = "except"
     """What starts a handler of errors."""
     conventions = Conventions()
+    extra: str | None = None
+    """The optional part of this package that installs its parser."""
 
     @abstractmethod
     def is_project(self, folder: Path, names: Collection[str]) -> bool:

@@ -1,6 +1,7 @@
 """The result of `check`, for people and for CI services."""
 
 import posixpath
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,10 +10,14 @@ from urllib.parse import quote
 
 from extractor.model.verdicts import Evaluator, Finding, Status, Verdict
 from extractor.render.json import to_json
-from extractor.render.terminal import one_line, plural, printable
+from extractor.render.markdown import code
+from extractor.render.terminal import inert, one_line, plural, printable
 
 _EXIT_CODES: dict[Status, int] = {"compliant": 0, "non_compliant": 1, "errored": 2}
 _MAX_DIFFS = 5
+# GitHub takes 25,000 results in a SARIF run, and 1 MiB in a step summary.
+_MAX_SARIF_RESULTS = 25_000
+_MAX_SUMMARY_BYTES = 900_000
 _PURPOSES: dict[Evaluator, str] = {
     "drift": "Generated pages match the source.",
     "coverage": "The classes of the source are in the model.",
@@ -56,7 +61,7 @@ def as_text(report: Report) -> str:
         diffs += verdict.evaluator == "drift"
         if detail := _without_diff(finding) if diffs > _MAX_DIFFS else finding.detail:
             lines.append(indent(printable(detail), "    "))
-    return "\n".join([*lines, *[""] * bool(lines), *_summary(report)])
+    return inert("\n".join([*lines, *[""] * bool(lines), *_summary(report)]))
 
 
 def as_json(report: Report) -> bytes:
@@ -66,20 +71,39 @@ def as_json(report: Report) -> bytes:
 
 
 def as_github(report: Report) -> str:
-    """Workflow commands, which GitHub Actions shows beside the lines that they name."""
+    """Workflow commands, which GitHub Actions shows beside the lines that they name.
+
+    It shows ten of each level, and its log has only the messages. So each message has its place.
+    """
     lines = []
     for verdict, finding in _distinct(report):
         place = f"file={_property(_path(report, finding))},line={max(finding.line, 1)}"
         title = _property(f"system-model {verdict.evaluator}")
-        message = _data(_message(report, verdict, finding))
+        message = _data(f"{_place(report, finding)}: {_message(report, verdict, finding)}")
         lines.append(f"::{_level(finding)} {place},title={title}::{message}")
-    return "\n".join([*lines, *_summary(report)])
+    return "\n".join([*lines, *map(inert, _summary(report))])
+
+
+def step_summary(report: Report) -> str:
+    """Markdown for the page of a GitHub Actions run, with the findings that annotations omit."""
+    parts = ["## system-model check\n", _fenced("\n".join(_summary(report)))]
+    findings = _blocking_first(report)
+    size = 0
+    for shown, (verdict, finding) in enumerate(findings):
+        heading = f"**{verdict.evaluator}** {_level(finding)} at {code(_place(report, finding))}\n"
+        part = heading + "\n" + _fenced(printable(f"{finding.message}\n{finding.detail}".strip()))
+        if (size := size + len(part.encode())) > _MAX_SUMMARY_BYTES:
+            parts.append(f"And {len(findings) - shown} more, which the log has.\n")
+            break
+        parts.append(part)
+    return "\n".join(parts)
 
 
 def as_sarif(report: Report) -> bytes:
     """SARIF 2.1.0, for code scanning."""
     from importlib.metadata import version
 
+    every = _blocking_first(report)
     found = {f"{v.evaluator}/{finding.code}": v.evaluator for v, finding in _distinct(report)}
     rules = [
         {
@@ -104,10 +128,13 @@ def as_sarif(report: Report) -> bytes:
                 }
             ],
         }
-        for verdict, finding in _distinct(report)
+        for verdict, finding in every[:_MAX_SARIF_RESULTS]
     ]
     driver = {"name": "system-model", "version": version("system-model"), "rules": rules}
-    invocation = {"executionSuccessful": report.exit_code != 2}
+    invocation: dict[str, object] = {"executionSuccessful": report.exit_code != 2}
+    if omitted := len(every) - len(results):
+        text = f"{plural(omitted, 'more result')} left out. `system-model check` prints all."
+        invocation["toolExecutionNotifications"] = [{"level": "warning", "message": {"text": text}}]
     run = {"tool": {"driver": driver}, "invocations": [invocation], "results": results}
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     return to_json({"$schema": schema, "version": "2.1.0", "runs": [run]})
@@ -132,6 +159,19 @@ def _distinct(report: Report) -> Iterator[tuple[Verdict, Finding]]:
             if finding not in seen:
                 seen.add(finding)
                 yield verdict, finding
+
+
+def _blocking_first(report: Report) -> list[tuple[Verdict, Finding]]:
+    return sorted(_distinct(report), key=lambda each: not each[1].blocking)
+
+
+def _fenced(text: str) -> str:
+    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`*", text)))
+    return f"{fence}text\n{text}\n{fence}\n"
+
+
+def _place(report: Report, finding: Finding) -> str:
+    return one_line(f"{_path(report, finding)}:{max(finding.line, 1)}")
 
 
 def _summary(report: Report) -> Iterator[str]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 # Control characters but tab and newline, line separators, and marks that reorder text.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_COMMAND = re.compile(r"^([^\S\n]*)::", re.MULTILINE)
 _FEW = 5
 
 
@@ -16,6 +17,11 @@ def printable(text: str) -> str:
 def one_line(text: str) -> str:
     """`printable`, for a name or path that must not start a line of its own."""
     return printable(text).replace("\n", "\\n")
+
+
+def inert(text: str) -> str:
+    """For whole lines of output. GitHub Actions obeys one that starts with `::` or holds `##[`."""
+    return _COMMAND.sub(r"\1\\::", text).replace("##[", "##\\[")
 
 
 def few(places: Sequence[str]) -> Sequence[str]:

@@ -176,7 +176,7 @@ def test_github_annotations_are_escaped_and_placed_in_the_repository(below_the_r
     assert done.code == 1
     assert done.out.splitlines()[0] == (
         "::error file=tree/design/a%2C b%25.md,line=2,title=system-model references"
-        "::`shop.cart.Card` does not exist. Did you mean `shop.cart.Cart`?"
+        "::tree/design/a, b%25.md:2: `shop.cart.Card` does not exist. Did you mean `shop.cart.Cart`?"
     )
 
 
@@ -185,7 +185,7 @@ def test_a_diff_stays_within_its_annotation(generated, tree, run):
     tree({PAGE: (root / PAGE).read_bytes() + b"::notice::hello\n"})
     lines = run("check", root, "--format", "github").out.splitlines()
     [annotation] = [line for line in lines if "::" in line]
-    assert "::page is out of date%0A- ::notice::hello%0ARun: system-model generate" in annotation
+    assert "date%0A- ::notice::hello%0ARun: system-model generate" in annotation
 
 
 def test_sarif_has_a_rule_and_a_place_for_each_result(below_the_repository, run):

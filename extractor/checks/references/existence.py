@@ -2,27 +2,16 @@
 
 import difflib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from extractor.graph.graph import Graph
-from extractor.graph.names import Steps, steps
+from extractor.graph.names import Named, Steps, steps
 from extractor.model.cards import Card, OutsideClass
+from extractor.model.conventions import Surroundings
 from extractor.model.tree import Module
 
-_CATCH_ALL = {"__getattr__", "__getattribute__", "method_missing", "const_missing"}
-# What every class or instance has without declaring it.
-_UNIVERSAL = re.compile(r"__\w+__|mro|new|name|class|to_s|inspect|hash|dup|clone|freeze")
-_NO_MEMBERS = ("abc.ABC", "typing.Generic", "typing.Protocol")
-# The metaclasses whose members are known.
-_FROM_METACLASS = {
-    None: (),
-    "abc.ABCMeta": ("register",),
-    "typing._ProtocolMeta": ("register",),
-    "typing._TypedDictMeta": (),
-}
-_FROM_NAMED_TUPLE = ("_asdict", "_field_defaults", "_fields", "_make", "_replace")
 _NEAR = 0.8
 
 
@@ -34,14 +23,11 @@ class Miss:
     nearest: str | None
 
 
-def _is_known_in_full(outside: OutsideClass) -> bool:
-    return outside.root or outside.members is not None or outside.name in _NO_MEMBERS
-
-
 class Existence:
     """`unseen` are the paths that the model says nothing about: left out, or unreadable."""
 
-    def __init__(self, graph: Graph, unseen: Iterable[str]) -> None:
+    def __init__(self, graph: Graph, unseen: Iterable[str], around: Surroundings) -> None:
+        self._around = around
         self._graph = graph
         model = graph.model
         self._names = graph.names
@@ -55,6 +41,12 @@ class Existence:
 
     def is_ours(self, name: str) -> bool:
         return bool(self._names.follow(name))
+
+    def is_member(self, name: str) -> bool:
+        """Whether its last word is asked of a class."""
+        owners = self._names.follow(name.rpartition(".")[0] or name)
+        found = (each for scope, rest in owners if not rest for each in self._names.at(scope))
+        return any(isinstance(each, Card) for each in found)
 
     def miss(self, name: str) -> Miss | None:
         """None if the name exists, or does not look like one of the workspace."""
@@ -76,9 +68,9 @@ class Existence:
             return None  # What the value of a member or a constant has is not known.
         is_class = any(isinstance(each, Card) for each in found)
         members, complete = self._members(scope, rest[0])
-        if rest[0] in members or (is_class and _UNIVERSAL.fullmatch(rest[0])):
+        if rest[0] in members or rest[0] in self._implicit(found):
             return None
-        if rest[0].startswith("__") or {(scope[-1], rest[0]), ("", rest[0])} & self._unseen:
+        if {(scope[-1], rest[0]), ("", rest[0])} & self._unseen:
             return None
         # A class of that very name elsewhere has most likely moved.
         wanted = rest[:1] if is_class and rest[0][0].islower() else rest
@@ -89,6 +81,19 @@ class Existence:
         before, _, after = name.rpartition(rest[0])
         return Miss(complete, before + near[0] + after if near else None)
 
+    def _implicit(self, found: Sequence[Named]) -> set[str]:
+        """What these have without declaring it. A mere folder has what any module has."""
+        words: set[str] = set()
+        for each in found:
+            if isinstance(each, Card):
+                words |= self._around.of(each.language).class_members
+            elif isinstance(each, Module):
+                words |= self._around.of(each.language).module_members
+                words.update(["__all__"] * (each.listed is not None))
+        for conventions in () if found else self._around.conventions.values():
+            words |= conventions.module_members
+        return words
+
     def _members(self, scope: Steps, wanted: str) -> tuple[set[str], bool]:
         """The names within a scope, and whether `wanted` would be among them if it existed."""
         members, found = self._names.within(scope), self._names.at(scope)
@@ -98,33 +103,47 @@ class Existence:
         for module in modules:
             members.update(module.names)
             complete &= module.names_complete and module.path not in self._incomplete
+            complete &= members.isdisjoint(self._around.of(module.language).catch_alls)
         for card in (each for each in found if isinstance(each, Card)):
             lineage = self._graph.lineage(card)
             members.update(self._supplied(card))
             is_enum_member = card.kind == "enum" and wanted.isupper()
             complete &= self._incomplete.isdisjoint(owner.path for owner in lineage)
-            complete &= is_enum_member or self._is_plain(card, lineage)
-        return members, complete and members.isdisjoint(_CATCH_ALL)
+            complete &= is_enum_member or self._is_plain(card, lineage, wanted)
+            complete &= members.isdisjoint(self._around.of(card.language).catch_alls)
+        return members, complete
 
     def _supplied(self, card: Card) -> Iterator[str]:
         """The members that it is known to have from outside the workspace."""
         for known in filter(None, map(self._graph.outside.get, card.mro_ids)):
             yield from known.members or ()
-        yield from _FROM_METACLASS.get(card.metaclass, ())
-        if card.kind == "namedtuple":
-            yield from _FROM_NAMED_TUPLE
-        if "builtins.OSError" in card.mro:
-            yield "winerror"  # On Windows only.
+        added = self._around.of(card.language).members_by_origin
+        for owner in self._graph.lineage(card):
+            for origin in (owner.metaclass or "", owner.kind, *owner.flags, *owner.mro):
+                yield from added.get(origin, ())
 
-    def _is_plain(self, card: Card, lineage: list[Card]) -> bool:
+    def _is_plain(self, card: Card, lineage: list[Card], wanted: str) -> bool:
         """Whether all members come from class bodies that were read, or are otherwise known."""
+        conventions = self._around.of(card.language)
+        known_origins = conventions.members_by_origin
+        is_special = conventions.special_name and re.fullmatch(conventions.special_name, wanted)
+
+        def is_known(outside: OutsideClass | None) -> bool:
+            if outside is None:
+                return False
+            is_listed = outside.members is not None and not is_special
+            return (
+                outside.root or is_listed or (outside.name in known_origins and not outside.error)
+            )
+
         cards, outside = self._graph.cards, self._graph.outside
-        others = (outside.get(i) for i in card.mro_ids if i not in cards)
         return (
             card.mro_complete
-            and all(known and _is_known_in_full(known) for known in others)
-            and all(owner.metaclass in _FROM_METACLASS for owner in lineage)
+            and all(is_known(outside.get(i)) for i in card.mro_ids if i not in cards)
+            and all(not owner.metaclass or owner.metaclass in known_origins for owner in lineage)
             and not any(mixin.id not in card.mro_ids for owner in lineage for mixin in owner.mixins)
+            # A decorator, such as `dataclass`, may write special methods.
+            and not (is_special and any(owner.decorators for owner in lineage))
         )
 
     def _stranger(self, path: Steps) -> Miss | None:

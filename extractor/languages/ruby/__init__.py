@@ -19,6 +19,7 @@ class Ruby(Language[Ledger]):
     suffixes = (".rb",)
     ledger_type = Ledger
     conventions = CONVENTIONS
+    extra = "ruby"
     parser_distributions = ("tree-sitter", "tree-sitter-ruby")
     project_files = ("*.gemspec", "config.ru", "package.yml")
     test_folders = ("test", "tests")

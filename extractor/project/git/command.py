@@ -21,9 +21,10 @@ class NoRepositoryError(GitError):
     """git is missing, or the folder is in no repository."""
 
 
-def git(folder: Path, *args: str, stdin: bytes = b"") -> bytes:
+def git(folder: Path, *args: str, stdin: bytes = b"", index: str | None = None) -> bytes:
     """The output of a git command run in `folder`. Raises GitError."""
     inherited = {key: value for key, value in os.environ.items() if key not in _HOOK_VARIABLES}
+    inherited |= {"GIT_INDEX_FILE": index} if index else {}
     try:
         done = subprocess.run(
             ["git", *_RUN_NO_HOOK, "-C", folder, *args],

@@ -105,9 +105,17 @@ class Cards:
             constructor_lenient=constructor.lenient,
             to_implement=to_implement,
             guard=entry.place.branch.guard or None,
-            variants=variants(entry, self._registry, self._abstract),
+            variants=variants(entry, self._registry, self._abstract, self._attribute_names, _doc),
             uses=uses,
         )
+
+    def _attribute_names(self, cls: PyClass) -> tuple[str, ...]:
+        """Its own, with its own fields."""
+        own = [
+            slot.name for slot in shape_of(cls).slots.values() if slot.real and slot.owner is cls
+        ]
+        others = Members(cls, cls.place, self._inference).attributes(own)
+        return (*own, *(attribute.name for attribute in others))
 
     def gaps(self, entry: Entry) -> list[Gap]:
         assert entry.module.file

@@ -1,12 +1,13 @@
 """What a class would be if other branches ran."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from extractor.languages.python.describing.abstract import AbstractMethods
 from extractor.languages.python.describing.flags import flags_of
 from extractor.languages.python.ledger import Operation
 from extractor.languages.python.resolving import ancestry
 from extractor.languages.python.resolving.methods import methods_of
+from extractor.languages.python.resolving.modifiers import decorator_names
 from extractor.languages.python.resolving.names import bindings_of
 from extractor.languages.python.resolving.objects import Class, PyClass, name_of
 from extractor.languages.python.resolving.registry import Entry, Registry
@@ -17,7 +18,13 @@ from extractor.model.cards import Variant
 _FIRST_GUESS = "no other branch runs"
 
 
-def variants(entry: Entry, registry: Registry, abstract: AbstractMethods) -> tuple[Variant, ...]:
+def variants(
+    entry: Entry,
+    registry: Registry,
+    abstract: AbstractMethods,
+    attributes_of: Callable[[PyClass], tuple[str, ...]],
+    doc_of: Callable[[PyClass], str],
+) -> tuple[Variant, ...]:
     def names(classes: Sequence[Class]) -> tuple[str, ...]:
         entries = registry.entries
         known = [
@@ -40,6 +47,11 @@ def variants(entry: Entry, registry: Registry, abstract: AbstractMethods) -> tup
                         methods,
                         not branch.is_live,
                         flags_of(cls, abstract.of(cls)),
+                        attributes_of(cls),
+                        decorator_names(
+                            cls.statement.decorators if cls.statement else (), cls.place
+                        ),
+                        bool(doc_of(cls)),
                     )
                 )
     own = ancestry.bases(entry.cls)
@@ -58,6 +70,14 @@ def variants(entry: Entry, registry: Registry, abstract: AbstractMethods) -> tup
         if guard and scope.current[name][0].place.scope is scope and name in scope.possibly_unbound:
             without = tuple([each for each in methods if each != name])
             found.append(Variant(f"not ({guard})", entry.place.line, names(own), without))
+    for name in sorted(scope.possibly_unbound):
+        choices = () if name in methods else scope.current.get(name, ())
+        if choices and choices[0].place.scope is scope and (guard := choices[0].place.branch.guard):
+            others = tuple([each for each in attributes_of(entry.cls) if each != name])
+            place = entry.place
+            found.append(
+                Variant(f"not ({guard})", place.line, names(own), methods, attributes=others)
+            )
     return tuple(dict.fromkeys(found))
 
 
