@@ -108,7 +108,7 @@ def test_a_card_states_its_design_and_nothing_of_its_bodies(generated):
         "- Bases: [`shop.core.Payment`](shop.md#class-core.payment)\n"
         "- Method `charge(self, amount: Money)` — Take the money.\n"
         "- Method `receipt(self)`\n"
-        "- Class `shop.pay.Card` in [`__init__.py`](../../shop/pay/__init__.py)\n\n"
+        "- Defined in [`__init__.py`](../../shop/pay/__init__.py) as class `shop.pay.Card`\n\n"
         "<!-- prettier-ignore-end -->\n"
     )
 
@@ -219,12 +219,12 @@ def test_layers_leave_out_implied_arrows_and_name_cycles(generated, diagrams_in,
     imports = {"web": "a, db", "a": "b, db", "b": "a", "db": "", "_x": "web"}
     files = {f"p/{m}.py": f"from p import {to}" if to else "" for m, to in imports.items()}
     root = generated({**files, "p/__init__.py": "", "p/db.py": "def f():\n    import p.web"})
-    assert re.findall(r"n_p_(\w+) --> n_p_(\w+)", page(root, "index.md")) == [
+    assert re.findall(r"n_(\w+) --> n_(\w+)", page(root, "index.md")) == [
         ("a", "db"),
         ("web", "a"),
     ]
     assert "In a cycle: `p.a`, `p.b`." in page(root, "index.md")
-    assert mermaid(diagrams_in(root)) == [{"labels": ["p.a, p.b", "p.db", "p.web"], "edges": 2}]
+    assert mermaid(diagrams_in(root)) == [{"labels": ["a, b", "db", "web"], "edges": 2}]
 
 
 def test_a_hierarchy_of_two_classes_is_not_drawn(generated, diagrams_in):

@@ -21,6 +21,7 @@ _GROUPS = {
     "Class attribute": "Class attributes",
     "Attribute": "Attributes",
 }
+_SAID_BY_KIND = ("dataclass", "dataclasses.dataclass")
 _UNNAMED = "The source gives this base no name of its own."
 
 
@@ -90,7 +91,8 @@ class CardView:
             yield "Deprecated", f" {summary(card.deprecated) or 'yes'}"
         yield "Role", f" {plain(card.role or '')}"
         yield "Flags", f" {', '.join(card.flags)}"
-        yield "Decorators", _codes(d for d in card.decorators if d != "dataclasses.dataclass")
+        decorators = card.written_decorators or card.decorators
+        yield "Decorators", _codes(each for each in decorators if each not in _SAID_BY_KIND)
         yield "Metaclass", _codes(filter(None, [own_metaclass(card, graph)]))
         yield "Type parameters", _codes(card.type_parameters)
         yield "Declared when", _codes(filter(None, [card.guard]))

@@ -75,7 +75,12 @@ def layers(modules: Sequence[Module]) -> Overview | None:
         return None
     components, arrows = layered(edges)
     notes = [f"In a cycle: {', '.join(map(code, c))}." for c in components if len(c) > 1]
-    nodes = {c[0]: Node(c[0], "focus" if c[1:] else None, c[1:]) for c in components}
+    scopes = {"".join(enclosing(name)[-1:]) for component in components for name in component}
+    scope = scopes.pop() if len(scopes) == 1 else ""
+    nodes = {}
+    for component in components:
+        first, *others = (within(name, scope) for name in component)
+        nodes[component[0]] = Node(first, "focus" if others else None, tuple(others))
     mermaid = drawn(nodes, [(source[0], target[0]) for source, target in arrows])
     if len(nodes) < _FEWEST_NODES or not mermaid:
         notes += [f"{_side(source)} imports {_side(target)}." for source, target in arrows]

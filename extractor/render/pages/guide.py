@@ -4,7 +4,9 @@ import json
 from collections import Counter
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from extractor.graph.members import Member
 from extractor.model.cards import Card, Method
 from extractor.render.markdown import code, paragraphs
 from extractor.render.pages.extension import (
@@ -115,20 +117,31 @@ class GuideView:
             distribution=code(graph.units[card.unit].distribution or ""),
             ancestors=[links.to(each.id) for each in lineage if each is not card],
             doc=paragraphs(card.doc or card.summary),
-            required=[member_view(member) for _, member in required_members(lineage)],
-            helpers=self._helpers(lineage),
+            required=[_documented(member, lineage) for _, member in required_members(lineage)],
+            helpers=_helpers(lineage),
             implementations=implementations,
         )
 
-    def _helpers(self, lineage: list[Card]) -> list[MemberView]:
-        """The constructor, and the private methods that are documented for subclasses."""
-        offered = {member for owner in lineage for member in design_members(owner)}
-        return [
-            member_view(member)
-            for name, (_, member) in nearest_members(lineage).items()
-            if isinstance(member, Method) and member in offered and not is_hook(member)
-            if member.visibility != "public" or name in ("__init__", "initialize")
-        ]
+
+def _helpers(lineage: list[Card]) -> list[MemberView]:
+    """The constructor, hooks that have a default, and private methods documented for subclasses."""
+    offered = {member for owner in lineage for member in design_members(owner)}
+    hooks = {method.name for owner in lineage for method in owner.methods if is_hook(method)}
+    return [
+        _documented(member, lineage)
+        for name, (_, member) in nearest_members(lineage).items()
+        if isinstance(member, Method) and not is_hook(member)
+        if name in (*hooks, "__init__", "initialize")
+        or (member in offered and member.visibility != "public")
+    ]
+
+
+def _documented(member: Member, lineage: list[Card]) -> MemberView:
+    """An override without a docstring means what the method that it overrides does."""
+    if isinstance(member, Method):
+        namesakes = (m for owner in lineage for m in owner.methods if m.name == member.name)
+        member = replace(member, summary=next((m.summary for m in namesakes if m.summary), ""))
+    return member_view(member)
 
 
 def group_anchor(name: str) -> str:

@@ -89,7 +89,7 @@ def _callable_view(each: Method | Function, name: str, noun: str) -> MemberView:
         notes += [each.visibility] * (each.visibility == "protected")
     notes += [
         code(shortened(f"@{decorator}", _MAX_VALUE))
-        for decorator in each.decorators
+        for decorator in each.written_decorators or each.decorators
         if not _IMPLIED.fullmatch(decorator)
     ]
     notes += [f"overload {code(shortened(form, _MAX_SIGNATURE))}" for form in each.overloads]

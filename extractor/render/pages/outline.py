@@ -11,7 +11,7 @@ _CODE = re.compile(_SPAN)
 _LINK = re.compile(r"\[((?:`[^`]*`|[^\]`])*)\]\([^)\s]*\)")
 _HEADING = re.compile(r"^(?=#{1,3} )", re.MULTILINE)
 _CONTINUED = re.compile(r"\n(?=[^-\n<]) *")
-_IDENTITY = re.compile(r"^- (\w+) `([^`]+)` in ", re.MULTILINE)
+_IDENTITY = re.compile(r"^- Defined in .* as (\w+) `([^`]+)`$", re.MULTILINE)
 _FACT = re.compile(r"(?:- )?([A-Z][a-z ]+):(.*)")
 _MEMBER = re.compile(rf"- (?P<noun>[A-Z][a-z ]+) {_SPAN}(?P<remarks>.*)")
 _INTERNAL = re.compile(r"- `([^`]+)`(?: extends (.*?))?(?: — (.*))?")
@@ -51,7 +51,7 @@ def _outlines(page: str, text: str) -> Iterator[Outline]:
                 yield Outline(page, found[1], "class", "class", facts)
         elif heading.startswith('### <a id="class-') and (identity := _IDENTITY.search(body)):
             rest = [line for line in lines if not _IDENTITY.match(line)]
-            yield _outline(page, identity[2], "class", identity[1].lower(), rest)
+            yield _outline(page, identity[2], "class", identity[1], rest)
         elif heading.startswith("### [`"):
             yield _outline(page, _unlinked(heading[4:]).strip("`"), "module", "", lines)
 

@@ -34,6 +34,9 @@ class WorkspaceView:
         kinds = {f"plugins in {name}": group.plugins for name, group in extensions.groups.items()}
         kinds |= {f"plugins of {host}": units for host, units in extensions.plugins_of.items()}
         self._kinds_of = grouped((unit, kind) for kind in sorted(kinds) for unit in kinds[kind])
+        self._others = self._below_root - extensions.hosts - self._kinds_of.keys()
+        paths = {name: site.graph.units[name].path for name in self._names}
+        self._examples = {name for name in paths if "examples" in paths[name].split("/")[:-1]}
 
     @cached_property
     def hosts(self) -> Table | None:
@@ -41,7 +44,11 @@ class WorkspaceView:
 
     @cached_property
     def libraries(self) -> Table | None:
-        return self._listed(self._below_root - self._extensions.hosts - self._kinds_of.keys())
+        return self._listed(self._others - self._examples)
+
+    @cached_property
+    def examples(self) -> Table | None:
+        return self._listed(self._others & self._examples)
 
     @cached_property
     def plugin_groups(self) -> list[PluginGroup]:
@@ -82,8 +89,7 @@ class WorkspaceView:
         shared = {used for _, used in pairs}
 
         def nodes_of(unit: str) -> list[str]:
-            is_example = "examples" in graph.units[unit].path.split("/")[:-1]
-            kinds = self._kinds_of.get(unit, ["examples"] * is_example)
+            kinds = self._kinds_of.get(unit, ["examples"] * (unit in self._examples))
             return [unit] * (unit in shared or not kinds) + kinds
 
         edges = {(source, used) for unit, used in pairs for source in nodes_of(unit)}
