@@ -111,16 +111,9 @@ class KnownPages:
     def _file(self, module: Module, cards: list[Card]) -> bytes:
         graph, is_full = self._graph, self._is_full
         imported = {
-            (
-                target.path,
-                graph.units[target.unit].path,
-                target.unit,
-                found.type_only,
-                found.in_function,
-            )
+            (found.path, found.type_only, found.in_function, unit, graph.units[unit].path)
             for found in module.imports
-            if (is_full or not found.in_function)
-            and (target := graph.modules.get(found.path or ""))
+            if (is_full or not found.in_function) and (unit := graph.unit_of.get(found.path or ""))
         }
         gaps = [
             (gap.reason, gap.kind, [card.id for card in cards if card.line == gap.line])

@@ -15,6 +15,8 @@ USED_AS: dict[UseKind, str] = {
     "raises": "raised by",
     "catches": "caught by",
     "refers": "referred to by",
+    "calls": "called by",
+    "string": "named in a string by",
 }
 _BASES_OF_A_ROLE = {
     "unanimous": "all evidence agrees",

@@ -99,6 +99,13 @@ def test_the_guide_is_enough_to_write_a_plugin(generated):
     ]
 
 
+def test_the_guide_has_hooks_with_a_default_under_the_summary_of_the_hook(generated):
+    host = f"{BASE}    class Easy(Gateway):\n        def _charge(self, cents): ...\n"
+    source = "from shop.pay import Easy\nclass P(Easy): ..."
+    guide = text_of(generated({**TREE, HOST: host, "plugins/p/p.py": source}), GUIDE)
+    assert "- Method `_charge(self, cents)` — Take the money." in guide
+
+
 def test_public_extension_points_come_first(generated):
     hooks = "import abc\nclass {}(abc.ABC):\n    @abc.abstractmethod\n    def f(self): ...\n"
     source = "from shop._a import A\nfrom shop.z import Z\nclass P(A, Z):\n    def f(self): ..."
@@ -170,6 +177,11 @@ def test_what_is_no_design_is_no_drift(generated, tree, run, rendered, old, new)
             "Take the money",
             "Bill",
             "method changed: _charge — Bill. (was _charge — Take the money.)",
+        ),
+        (
+            "def connect",
+            "@abc.retry(3)\n    def connect",
+            "function changed: connect (`@abc.retry(3)`)",
         ),
         ("import abc", "import abc, card", "shop: new dependency on card"),
     ],

@@ -90,7 +90,7 @@ class CardView:
         if card.deprecated is not None:
             yield "Deprecated", f" {summary(card.deprecated) or 'yes'}"
         yield "Role", f" {plain(card.role or '')}"
-        yield "Flags", f" {', '.join(card.flags)}"
+        yield "Flags", " " + ", ".join([*card.flags, *(f"perhaps {f}" for f in card.unknown_flags)])
         decorators = card.written_decorators or card.decorators
         yield "Decorators", _codes(each for each in decorators if each not in _SAID_BY_KIND)
         yield "Metaclass", _codes(filter(None, [own_metaclass(card, graph)]))

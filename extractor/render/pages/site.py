@@ -76,8 +76,10 @@ class Contents:
         self.has_source = is_unit and unit.name in site.units_with_source
         modules = site.graph.modules_of(unit.name) if is_unit else ()
         cards = site.graph.cards_of(unit.name) if is_unit else ()
+        scripts = {m.path for m in modules if _BUILD_SCRIPT.fullmatch(self.inside(m.path))}
+        cards = [card for card in cards if card.path not in scripts]
         self.modules = sorted(
-            (m for m in modules if not _BUILD_SCRIPT.fullmatch(self.inside(m.path))),
+            (module for module in modules if module.path not in scripts),
             key=lambda module: (module.name, module.path),
         )
         self._all_cards = sorted(
