@@ -27,6 +27,6 @@ def stale_message(entry: BreachKey) -> str:
     subject = f"{entry.name} -> {entry.target}" if entry.target else entry.name
     state = "undecided" if entry.undecided else "a breach"
     return (
-        f"{entry.rule}: {subject} is no longer {state}."
+        f"{entry.rule}: {subject} is no longer {state}, or has another name now."
         " Delete this line, or run `system-model check --update-baseline`."
     )
