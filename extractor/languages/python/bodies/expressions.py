@@ -15,6 +15,7 @@ from extractor.languages.python.bodies.strings import record_string
 from extractor.languages.python.bodies.symbols import Symbol
 from extractor.languages.python.bodies.types import (
     MAX_CANDIDATES,
+    NONE,
     Callee,
     Candidates,
     Instance,
@@ -23,7 +24,6 @@ from extractor.languages.python.bodies.types import (
     Type,
     doubted,
     joined,
-    options_of,
 )
 from extractor.languages.python.ledger import (
     Attribute,
@@ -45,7 +45,9 @@ from extractor.model.cards import UseKind
 
 _TESTS_OF_A_TYPE = frozenset(["builtins.isinstance", "builtins.issubclass", "builtins.type"])
 _PROBES = frozenset(["builtins.hasattr", "builtins.getattr"])
+_TYPE = ("type", "builtins.type")
 _IMPORTERS = frozenset(["importlib.import_module", "builtins.__import__"])
+_TAKE_A_NAME = _PROBES | _IMPORTERS | {"builtins.setattr", "typing.cast"}
 
 
 class Frame:
@@ -77,13 +79,16 @@ class Frame:
     def type_of(self, expr: Expr, kind: UseKind = "refers") -> Type:
         """`kind` is how the value of the whole expression is used."""
         if type(expr) is str:
+            if expr in self.variables and not self.imports:
+                return self.variables[expr]
             return self._name(expr, kind)
         if type(expr) is Call:
             return self._call(expr, "raises" if kind == "raises" else "calls")
         if type(expr) is Const:
             if type(expr.value) is str:
                 record_string(expr.value, self.scope.module, self.symbols, self.sites)
-            return self.inference.literal(expr)
+                return self.inference.text
+            return NONE if expr.value is None else None
         if type(expr) is Operation:
             return self._operation(expr, kind)
         if type(expr) is Display:
@@ -211,14 +216,17 @@ class Frame:
         sites, callee = self.sites, call.callee
         outer_line, sites.line = sites.line, call.line
         called = self.type_of(callee, kind)
-        self._note_named_call(call)
+        if type(called) is not Callee or type(called.receiver) is not Instance:
+            self._note_named_call(call)
         arguments = [self.type_of(argument) for argument in call.arguments]
         for keyword in call.keywords:
             self.type_of(keyword.value)
         sites.line = outer_line
-        is_resolved = False
-        for option in options_of(called):
-            is_resolved |= self._record_call(option, call, certain=option is called)
+        if type(called) is Candidates:
+            recorded = [self._record_call(each, call, certain=False) for each in called.options]
+            is_resolved = any(recorded)
+        else:
+            is_resolved = called is not None and self._record_call(called, call, certain=True)
         if not is_resolved:
             sites.unresolved(_last_word(callee), call)
         if type(called) is Outside and (
@@ -228,23 +236,18 @@ class Frame:
         return self.inference.result_of(called)
 
     def _note_named_call(self, call: Call) -> None:
-        match call.callee:
-            case "type" | "builtins.type" if not _may_have_three_arguments(call):
-                return
-            case (str() as name) | Operation(operator="[]", operands=(str() as name, _)):
-                first = name.partition(".")[0]
-            case Call(callee="type") if (
-                len(call.arguments) == 3
-                and isinstance(bases := call.arguments[1], Display)
-                and bases.kind == "tuple"
-            ):
-                first = name = "type"
-            case _:
-                return
+        name = call.callee
+        if type(name) is Operation and name.operator == "[]":
+            name = name.operands[0]
+        elif type(name) is Call and name.callee == "type" and _has_bases(call):
+            name = "type"  # As in `type(base)(name, (base,), {})`.
+        if type(name) is not str or (name in _TYPE and not _may_have_three_arguments(call)):
+            return
+        first = name.partition(".")[0]
         step = self.imports[first][1] if first in self.imports else None
         if step or first not in self.variables or not self.in_function:
             self.sites.named_calls.append(
-                NamedCall(name, self.sites.statement_line, self.scope, self.in_function, step)
+                NamedCall(self.sites.statement_line, name, self.scope, self.in_function, step)
             )
 
     def _record_call(self, called: Type, call: Call, *, certain: bool) -> bool:
@@ -281,18 +284,25 @@ class Frame:
         written, first = call.arguments[0], arguments[0]
         if name in _TESTS_OF_A_TYPE and type(written) is str:
             self.tested.add(written)
-        match name, call.arguments:
-            case "builtins.type", (_,) if type(first) is Instance and type(first.cls) is PyClass:
-                return Subclass(first.cls)
+        if name in _TAKE_A_NAME:
+            return self._result_for_a_name(name, call)
+        if name == "builtins.type" and type(first) is Instance and type(first.cls) is PyClass:
+            return Subclass(first.cls) if len(arguments) == 1 else None
+        return containers.result_of_function(name, first, self.inference.library)
+
+    def _result_for_a_name(self, function: str, call: Call) -> Type:
+        match function, call.arguments:
             case "typing.cast", (annotation, _):
                 return self.inference.annotations.meaning(annotation, self.scope).type
             case "builtins.setattr", (_, Const(value=str() as attribute), _):
                 self.sites.assigned.add(attribute)
-            case _, (_, Const(value=str() as attribute), *_) if name in _PROBES:
+            case _, (_, Const(value=str() as attribute), *_) if function in _PROBES:
                 self.sites.probed.add(attribute)
-            case _, (Const(value=str() as imported), *_) if name in _IMPORTERS:
-                return self._dynamic_import(imported, call, is_module=name != "builtins.__import__")
-        return containers.result_of_function(name, first, self.inference.library)
+            case _, (Const(value=str() as imported), *_) if function in _IMPORTERS:
+                return self._dynamic_import(
+                    imported, call, is_module=function != "builtins.__import__"
+                )
+        return None
 
     def _dynamic_import(self, name: str, call: Call, *, is_module: bool) -> Type:
         module = self.scope.module
@@ -336,7 +346,7 @@ class Frame:
             return self.inference.unwrapped(types[0], "await")
         if symbol == "with":
             return self.inference.unwrapped(types[0], "with")
-        return containers.container(self.inference.library, "str") if symbol == "f" else None
+        return self.inference.text if symbol == "f" else None
 
     def _display(self, display: Display, kind: UseKind) -> Type:
         kind = kind if kind == "catches" else "refers"
@@ -385,6 +395,11 @@ def _last_word(callee: Expr, otherwise: str = "()") -> str:
     if type(callee) is Call and not otherwise:
         return _last_word(callee.callee)
     return callee.name if type(callee) is Attribute else otherwise
+
+
+def _has_bases(call: Call) -> bool:
+    bases = call.arguments[1] if len(call.arguments) == 3 else None
+    return type(bases) is Display and bases.kind == "tuple"
 
 
 def _may_have_three_arguments(call: Call) -> bool:

@@ -50,7 +50,8 @@ class Inference:
         self.annotations = Annotations(self.symbols)
         self.library, self._interpreter = registry.library, registry.program
         self._values: dict[tuple[Symbol, Type, int], Type] = {}
-        self._results: dict[Callee, Type] = {}
+        self._results: dict[Type, Type] = {None: None}
+        self.text = containers.container(self.library, "str")
 
     def value_of(self, symbol: Symbol, receiver: Type = None, depth: int = 0) -> Type:
         """What reading the symbol gives. `receiver` is what a member was read from."""
@@ -190,15 +191,18 @@ class Inference:
         assert isinstance(expr, Const)
         if expr.value is None:
             return NONE
-        return containers.container(self.library, "str") if type(expr.value) is str else None
+        return self.text if type(expr.value) is str else None
 
     def result_of(self, called: Type) -> Type:
         """What calling it gives, whatever the arguments."""
+        if called not in self._results:
+            self._results[called] = self._result_of(called)
+        return self._results[called]
+
+    def _result_of(self, called: Type) -> Type:
         match called:
             case Callee():
-                if called not in self._results:
-                    self._results[called] = self._result_of(called)
-                return self._results[called]
+                return self._result_of_function(called)
             case PyClass():
                 is_record = ancestry.TYPED_DICT in ancestry.lineage(called).markers
                 has_own_new = "__new__" in methods_of(called) or isinstance(
@@ -221,7 +225,7 @@ class Inference:
                 return self.result_of(method.type) if method.kind == "method" else None
         return None
 
-    def _result_of(self, callee: Callee) -> Type:
+    def _result_of_function(self, callee: Callee) -> Type:
         function, receiver = callee.function, callee.receiver
         if function is None:
             name = callee.name.rpartition(".")[2]

@@ -17,8 +17,8 @@ How = Literal["import", "attribute", "string"]
 class NamedCall(NamedTuple):
     """A call by a global or imported name, which may turn out to make a class."""
 
-    name: str
     line: int
+    name: str
     scope: Scope
     in_function: bool
     local_import: ledger.Import | None
@@ -90,15 +90,16 @@ class Sites:
         )
 
     def call(self, called: Callee, call: ledger.Call, *, virtual: bool, certain: bool) -> None:
-        positional, unpacks = len(call.arguments), list[Literal["*", "**"]]()
+        positional = len(call.arguments)
+        unpacks: tuple[Literal["*", "**"], ...] = ()
         for argument in call.arguments:
             if type(argument) is ledger.Operation and argument.operator == "*x":
-                positional, unpacks = positional - 1, ["*"]
+                positional, unpacks = positional - 1, ("*",)
         keywords = (
             tuple([each.name for each in call.keywords if each.name]) if call.keywords else ()
         )
         if len(keywords) < len(call.keywords):
-            unpacks.append("**")
+            unpacks += ("**",)
         (self.calls if called.id else self.outside_calls).append(
             Call(
                 self.user,
@@ -109,7 +110,7 @@ class Sites:
                 called.id or called.name,
                 positional,
                 keywords,
-                tuple(unpacks),
+                unpacks,
                 called.bound,
                 virtual,
                 certain and "TypeError" not in self.expected,

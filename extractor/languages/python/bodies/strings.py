@@ -21,7 +21,7 @@ def record_string(text: str, module: PyModule, symbols: Symbols, sites: Sites) -
     if text.isidentifier():
         sites.mentioned.add(text)
         return
-    if not _DOTTED.fullmatch(text):
+    if " " in text or not _DOTTED.fullmatch(text):
         return
     first, *rest = _SEPARATOR.split(text)
     sites.mentioned.add(rest[-1])

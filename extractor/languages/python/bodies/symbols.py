@@ -76,6 +76,8 @@ class Symbols:
         self._globals: dict[tuple[Scope, str], Symbol] = {}
         self._members: dict[tuple[Type, str], Symbol] = {}
         self._of_modules: dict[tuple[PyModule, str, PyModule, bool], Symbol] = {}
+        self._imported: dict[Binding, Symbol] = {}
+        self._of_values: dict[Value, Symbol] = {}
         self._following: set[Binding] = set()
 
     def global_name(self, name: str, scope: Scope) -> Symbol:
@@ -124,7 +126,12 @@ class Symbols:
         return _several([self._of_binding(binding) for binding in choices])
 
     def of_value(self, value: Value) -> Symbol:
-        return _several([self._of_one_value(each) for each in outcomes(value)])
+        symbol = self._of_values.get(value)
+        if symbol is None:
+            symbol = self._of_values[value] = _several(
+                [self._of_one_value(each) for each in outcomes(value)]
+            )
+        return symbol
 
     def _of_one_value(self, value: Value) -> Symbol:
         if isinstance(value, Alias):
@@ -144,20 +151,25 @@ class Symbols:
     def _of_binding(self, binding: Binding) -> Symbol:
         step, scope = binding.step, binding.place.scope
         if isinstance(step, Import) and binding.name != "*":
-            if binding in self._following:  # A circle of imports, which the interpreter untangles.
-                return UNKNOWN_SYMBOL
-            self._following.add(binding)
-            with scope.module.interpreter.reading_bodies_of(None):
-                symbol = self.of_import(step, scope.module)
-            self._following.discard(binding)
-            # The import is what is at fault, and not each use of the name.
-            return UNKNOWN_SYMBOL if symbol.kind == "missing" else symbol
+            return self._imported.get(binding) or self._followed(binding, step)
         if isinstance(step, Assign) and not self._is_alias(binding):
             if scope.kind != "module" or not scope.module.file:
                 return UNKNOWN_SYMBOL
             name = f"{scope.module.name}.{binding.name}"
             return Symbol("constant", None, name, card_id(scope.module.unit or "", name), binding)
         return self.of_value(binding.value.get())
+
+    def _followed(self, binding: Binding, step: Import) -> Symbol:
+        if binding in self._following:  # A circle of imports, which the interpreter untangles.
+            return UNKNOWN_SYMBOL
+        module = binding.place.scope.module
+        self._following.add(binding)
+        with module.interpreter.reading_bodies_of(None):
+            symbol = self.of_import(step, module)
+        self._following.discard(binding)
+        # The import is what is at fault, and not each use of the name.
+        self._imported[binding] = UNKNOWN_SYMBOL if symbol.kind == "missing" else symbol
+        return self._imported[binding]
 
     def _is_alias(self, binding: Binding) -> bool:
         """Whether an assignment binds a class, a function or a module, and so is no constant."""

@@ -45,7 +45,7 @@ def class_making_gaps(module: PyModule, calls: Sequence[NamedCall]) -> Iterator[
     path = module.file.path
     causes: dict[object, str | None] = {}
     for call in calls:
-        key = (call.name, call.scope, call.in_function, call.local_import)
+        key = call[1:]
         if key not in causes:
             causes[key] = _cause(_callee(call), call.scope.end(), in_function=call.in_function)
         if causes[key]:

@@ -24,10 +24,10 @@ from extractor.languages.python.ledger import (
     UnreadStatement,
     Verbatim,
 )
-from extractor.languages.python.reading.lines import Line, scan
+from extractor.languages.python.reading.lines import Line, scan, syntax_error
 from extractor.languages.python.reading.literals import integer, string, unescaped
 from extractor.languages.python.reading.repairs import MAX_STATEMENT
-from extractor.languages.python.reading.shapes import TREES, shape_of, word_offsets
+from extractor.languages.python.reading.shapes import SHAPES, Piece, shape_of, word_offsets
 from extractor.languages.python.reading.strings import (
     Field,
     formatted_parts,
@@ -92,44 +92,63 @@ class Mentions:
 class ParsedLine:
     """The tree of a line's shape, with the words that fill its holes."""
 
-    __slots__ = ("_line", "_mentions", "_offsets", "_strings", "_words", "tree")
+    __slots__ = ("_fillers", "_line", "_mentions", "_offsets", "_strings", "_words", "tree")
 
     def __init__(
         self,
         line: Line,
-        tree: Any,
+        piece: Piece,
         words: Sequence[str],
         strings: Sequence[str],
         mentions: Mentions,
     ) -> None:
-        self._line, self.tree, self._words, self._strings = line, tree, words, strings
-        self._mentions = mentions
+        self.tree, self._fillers = piece
+        self._line, self._words, self._strings, self._mentions = line, words, strings, mentions
         self._offsets: list[int] | None = None
 
     def name(self, node: Any) -> str:
-        text: str = node.value
-        at = _HOLES.get(text)
-        if at is None and (at := _hole_number(text)) is None:
-            return text
-        return self._words[at]
+        if type(name := self.expression(node)) is not str:
+            raise syntax_error("a name is expected", self._line.number)
+        return name
+
+    def target(self, node: Any) -> Expr:
+        """libcst saw only a hole here, so it could not tell whether this can be assigned to."""
+        target = self.expression(node)
+        if type(target) is not str and not _is_assignable(target):
+            raise syntax_error("this cannot be assigned to", self._line.number)
+        return target
 
     def expression(self, node: Any, depth: int = 0) -> Expr:
+        if type(node) is cst.Name:
+            text = node.value
+            at = _HOLES.get(text)
+            if at is None and (at := _hole_number(text)) is None:
+                return _NAMED_CONSTANTS.get(text, text)
+            filler = self._fillers[at]
+            if type(filler) is int:
+                return self._words[filler]
+            if type(filler) is not Piece:
+                return filler  # type: ignore[return-value]
+            around, (node, self._fillers) = self._fillers, filler
+            inner = self._compound(node, depth + 1)
+            self._fillers = around
+            return inner
+        return self._compound(node, depth + 1)
+
+    def _compound(self, node: Any, depth: int) -> Expr:
         # Matching on the name of the type spares a slow check against each abstract class in turn.
-        depth += 1
         read = self.expression
         match type(node).__name__ if depth <= MAX_DEPTH else "":
-            case "Name":
-                return _NAMED_CONSTANTS.get(node.value) or self.name(node)
+            case "Call":
+                return self._call(node, depth)
+            case "SimpleString":
+                return self._string(node.value)
             case "Attribute":
                 names = self.name(node.attr).split(".")
                 owner = read(node.value, depth + len(names) - 1)
                 if isinstance(owner, str) and not node.value.lpar:
                     return ".".join([owner, *names])
                 return reduce(Attribute, names, owner) if depth + len(names) < MAX_DEPTH else OPAQUE
-            case "SimpleString":
-                return self._string(node.value)
-            case "Call":
-                return self._call(node, depth)
             case "Integer":
                 return integer(node.value)
             case "Tuple" | "List" | "Set":
@@ -235,7 +254,7 @@ class ParsedLine:
 
     def _first_line(self, node: Any) -> int:
         """The physical line on which an expression starts, found from its first word."""
-        brackets = 0
+        brackets, fillers = 0, self._fillers
         while True:
             kind = type(node).__name__
             brackets += len(getattr(node, "lpar", ())) + (kind in ("List", "ListComp"))
@@ -244,9 +263,16 @@ class ParsedLine:
             elif getattr(node, "elements", None) and kind != "Dict":
                 node = node.elements[0]
             else:
-                break
-        hole = _hole_number(node.value.strip('"')) if kind in ("Name", "SimpleString") else None
-        if hole is None:
+                at = (
+                    _hole_number(node.value.strip('"'))
+                    if kind in ("Name", "SimpleString")
+                    else None
+                )
+                hole = None if at is None else fillers[at]
+                if type(hole) is not Piece:
+                    break
+                node, fillers = hole
+        if type(hole) is not int:
             return self._line.number
         self._offsets = self._offsets or word_offsets(self._line)
         offset, code = self._offsets[hole], self._line.code
@@ -255,7 +281,8 @@ class ParsedLine:
         return self._line.number_at(offset)
 
     def _string(self, text: str) -> Expr:
-        hole, line = int(text[2:-1]), self._line
+        hole, line = self._fillers[int(text[2:-1])], self._line
+        assert type(hole) is int
         literal = self._strings[int(self._words[hole])]
         if literal[0] in "\"'" or not is_formatted(literal):
             return string(literal, line.number)
@@ -295,9 +322,9 @@ class ParsedLine:
         if len(source.lines) > 1 or len(line.code) > MAX_STATEMENT or not text.strip():
             return None
         shape, words = shape_of(line, line.code, is_case=False)
-        match TREES.of([shape])[shape]:
-            case cst.SimpleStatementLine(body=[cst.Expr(value=node)]):
-                return ParsedLine(line, node, words, source.strings, self._mentions).expression(
+        match SHAPES.of([shape])[shape]:
+            case Piece(cst.SimpleStatementLine(body=[cst.Expr(value=node)])) as piece:
+                return ParsedLine(line, piece, words, source.strings, self._mentions).expression(
                     node
                 )
         return None
@@ -321,7 +348,11 @@ class ParsedLine:
         while type(node) is kind and type(node.operator) is operator:
             operands.append(self.expression(node.right, depth))
             node = node.left
-        return Operation(symbol, (self.expression(node, depth), *reversed(operands)))
+        first = self.expression(node, depth)
+        start = (
+            first.operands if type(first) is Operation and first.operator == symbol else (first,)
+        )
+        return Operation(symbol, (*start, *reversed(operands)))
 
     def _comparison(self, node: cst.Comparison, depth: int) -> Expr:
         left, pairs = self.expression(node.left, depth), []
@@ -370,6 +401,15 @@ class ParsedLine:
             case Display(kind="tuple" | "list"):
                 return Display(expr.kind, tuple([self._unquoted(each) for each in expr.items]))
         return expr
+
+
+def _is_assignable(target: Expr) -> bool:
+    match target:
+        case Display(kind="tuple" | "list", items=parts) | Operation(operator="*x", operands=parts):
+            return all(map(_is_assignable, parts))
+        case str() | Attribute() | Operation(operator="[]"):
+            return True
+    return target == OPAQUE
 
 
 def _hole_number(word: str) -> int | None:

@@ -12,7 +12,7 @@ from extractor.languages.python.reading.lines import (
     syntax_error,
 )
 from extractor.languages.python.reading.repairs import MAX_STATEMENT, repairs, shortened, stand_in
-from extractor.languages.python.reading.shapes import TREES, shape_of
+from extractor.languages.python.reading.shapes import SHAPES, Piece, shape_of
 from extractor.languages.python.reading.suspicion import looks_wrong
 
 _FLAT_IMPORT = re.compile(r"from[\w .]{1,999}\bimport\s*\(?[\w ,]*\)?")
@@ -27,12 +27,12 @@ def parse(source: Source) -> tuple[dict[Line, ParsedLine], Mentions]:
         if len(line.code) > MAX_STATEMENT and (unread := _shorten(line)):
             mentions.unread.append(unread)
     shapes = [shape_of(line, line.code, is_case=line in cases) for line in lines]
-    trees = TREES.of([text for text, _ in shapes])
+    pieces = SHAPES.of([text for text, _ in shapes])
     parsed = {}
     for line, (text, words) in zip(lines, shapes, strict=True):
-        if (tree := trees[text]) is None:
-            tree, words = _second_try(line, line in cases, mentions)
-        parsed[line] = ParsedLine(line, tree, words, source.strings, mentions)
+        if (piece := pieces[text]) is None:
+            piece, words = _second_try(line, line in cases, mentions)
+        parsed[line] = ParsedLine(line, piece, words, source.strings, mentions)
     return parsed, mentions
 
 
@@ -49,7 +49,7 @@ def _shorten(line: Line) -> UnreadStatement | None:
     return None
 
 
-def _second_try(line: Line, is_case: bool, mentions: Mentions) -> tuple[object, list[str]]:
+def _second_try(line: Line, is_case: bool, mentions: Mentions) -> tuple[Piece, list[str]]:
     """The tree and words of a repair of the line, or else of a stand-in for it."""
     line.breaks = None
     attempts = [*repairs(line), None]
@@ -57,8 +57,8 @@ def _second_try(line: Line, is_case: bool, mentions: Mentions) -> tuple[object, 
         if code is None:
             mentions.unread.append(_rejected(line))
         text, words = shape_of(line, code or stand_in(line), is_case=is_case)
-        if tree := TREES.of([text])[text]:
-            return tree, words
+        if piece := SHAPES.of([text])[text]:
+            return piece, words
     raise syntax_error("not valid Python", line.number)
 
 

@@ -47,9 +47,15 @@ _NEVER_ALONE = frozenset(["@", "elif", "else", "except", "finally", "try"])
 
 
 _BINDS_GLOBALS = re.compile(r"global(?:s\(|\s)|modules\[")
-_DYNAMIC_NAMES = re.compile(
-    r"globals\(|sys\.modules\[__name__|^(?:locals|vars|exec)\(|__path__ ?=|declare_namespace",
-    re.MULTILINE,
+_DYNAMIC_NAMES = (
+    "globals(",
+    "sys.modules[__name__",
+    "\nlocals(",
+    "\nvars(",
+    "\nexec(",
+    "__path__ =",
+    "__path__=",
+    "declare_namespace",
 )
 _YIELD = re.compile(r"\byield\b")
 _NEEDS_NO_INSTANCE = re.compile("classmethod|staticmethod")
@@ -58,6 +64,7 @@ _NEEDS_NO_INSTANCE = re.compile("classmethod|staticmethod")
 def walk(lines: list[Line], parsed_lines: Mapping[Line, ParsedLine], mentions: Mentions) -> Ledger:
     walker = _Walker(parsed_lines, mentions)
     doc, body = _docstring(walker.block(lines))
+    code = "\n" + "\n".join([line.code for line in parsed_lines])
     changed = tuple(sorted(walker.changed & functions.local_names(flattened(body))))
     return Ledger(
         body,
@@ -65,7 +72,7 @@ def walk(lines: list[Line], parsed_lines: Mapping[Line, ParsedLine], mentions: M
         cleaned(doc),
         changed,
         tuple(sorted(walker.global_names)),
-        _DYNAMIC_NAMES.search("\n".join([line.code for line in parsed_lines])) is not None,
+        any(text in code for text in _DYNAMIC_NAMES),
         tuple(mentions.unread),
         tuple(walker.bodies),
     )
@@ -153,7 +160,7 @@ class _Walker:
             case "If":
                 return [If(at, tuple([self._arm(each) for each in statement]))]
             case "For":
-                loop = Loop(at, read(node.target), read(node.iter), self._body(line, node))
+                loop = Loop(at, parsed.target(node.target), read(node.iter), self._body(line, node))
                 return [loop, *self._loop_else(statement)]
             case "While":
                 loop = Loop(at, None, read(node.test), self._body(line, node))
@@ -189,7 +196,7 @@ class _Walker:
     def _handler(self, line: Line) -> Arm:
         parsed, at = self._parsed_lines[line], line.number
         node = parsed.tree.handlers[0]
-        named = (Assign(at, (parsed.expression(node.name.name),), OPAQUE),) if node.name else ()
+        named = (Assign(at, (parsed.name(node.name.name),), OPAQUE),) if node.name else ()
         caught = parsed.expression(node.type) if node.type else None
         return Arm(at, caught, (*named, *self._body(line, node)))
 
@@ -209,7 +216,11 @@ class _Walker:
         read = parsed.expression
         match type(node).__name__:
             case "Assign":
-                return [Assign(at, tuple([read(t.target) for t in node.targets]), read(node.value))]
+                return [
+                    Assign(
+                        at, tuple([parsed.target(t.target) for t in node.targets]), read(node.value)
+                    )
+                ]
             case "Expr":
                 return [ExpressionStatement(at, read(node.value))]
             case "Return":
@@ -223,9 +234,13 @@ class _Walker:
                 return imports
             case "AnnAssign":
                 declared = parsed.annotation(node.annotation.annotation)
-                return [Assign(at, (read(node.target),), node.value and read(node.value), declared)]
+                return [
+                    Assign(
+                        at, (parsed.target(node.target),), node.value and read(node.value), declared
+                    )
+                ]
             case "AugAssign":
-                target, value = read(node.target), read(node.value)
+                target, value = parsed.target(node.target), read(node.value)
                 if isinstance(target, str) and "." not in target:
                     operation = Operation(operator_of(node.operator), (target, value))
                     return [Assign(at, (target,), operation)]
@@ -235,7 +250,7 @@ class _Walker:
             case "Continue":
                 return [Exit(at, "continue")]
             case "Del":
-                gone = read(node.target)
+                gone = parsed.target(node.target)
                 names = gone.items if isinstance(gone, Display) else (gone,)
                 plain = tuple([name for name in names if isinstance(name, str) and "." not in name])
                 return [ExpressionStatement(at, gone), Names(at, "del", plain)]
@@ -305,7 +320,8 @@ class _Walker:
                 bool(around and around.is_class) and not _NEEDS_NO_INSTANCE.search(str(decorators)),
                 functions.returns_an_object(steps),
                 self._class_count > classes,
-                _BINDS_GLOBALS.search(code) is not None,
+                ("global" in code or "modules[" in code)
+                and _BINDS_GLOBALS.search(code) is not None,
                 not all(each.is_class for each in self._enclosing),
             )
         )
@@ -352,7 +368,7 @@ def _entered(item: cst.WithItem, parsed: ParsedLine, at: int) -> Step:
     manager = parsed.expression(item.item)
     if item.asname is None:
         return ExpressionStatement(at, manager)
-    return Loop(at, parsed.expression(item.asname.name), Operation("with", (manager,)), ())
+    return Loop(at, parsed.target(item.asname.name), Operation("with", (manager,)), ())
 
 
 def _imports(node: Any, parsed: ParsedLine, at: int) -> list[Import]:

@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from extractor.languages.python.resolving.objects import PyClass, Shape, name_of
 from extractor.languages.python.resolving.scopes import Place
-from extractor.languages.python.resolving.values import UNKNOWN, Arguments, Partial, Value
+from extractor.languages.python.resolving.values import UNKNOWN, Arguments, Partial, Unknown, Value
 
 ShapeOf: TypeAlias = Callable[[PyClass], Shape]
 
@@ -69,7 +69,7 @@ def maker_for(callee: Value, count: int, place: Place) -> Matcher | None:
 
 
 def decorator_for(callee: Value, place: Place) -> Matcher | None:
-    if isinstance(callee, PyClass):
+    if isinstance(callee, (PyClass, Unknown)):
         return None
     name = name_of(callee)
     matchers: Iterable[Matcher] = place.interpreter.matchers

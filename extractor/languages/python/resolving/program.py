@@ -1,8 +1,9 @@
 """All modules of a workspace, and the interpreter that works on them."""
 
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Sequence
 from typing import Any
+
+from msgspec import Struct
 
 from extractor.languages.base import Sources
 from extractor.languages.python.ledger import Ledger
@@ -83,17 +84,25 @@ class Program:
             module = self.finder.package_named(name.rpartition(".")[0], unit or None)
         return _described(self.finder.find(name, module))
 
-    @contextmanager
-    def reading_bodies_of(self, module: PyModule | None) -> Iterator[None]:
+    def reading_bodies_of(self, module: PyModule | None) -> "_ReadingBodies":
         """What is looked up for it meanwhile bears on no other module. None suspends that."""
-        before, self.in_bodies_of = self.in_bodies_of, module
-        try:
-            yield
-        finally:
-            self.in_bodies_of = before
+        return _ReadingBodies(self, module)
 
     def starred(self, star: Binding, name: str) -> Choices:
         return self.stars.brought(star, name)
+
+
+class _ReadingBodies(Struct):
+    """A class, since a generator would take five times as long."""
+
+    program: Program
+    other: PyModule | None
+
+    def __enter__(self) -> None:
+        self.other, self.program.in_bodies_of = self.program.in_bodies_of, self.other
+
+    def __exit__(self, *_: object) -> None:
+        self.program.in_bodies_of = self.other
 
 
 def _described(found: Value) -> str:
