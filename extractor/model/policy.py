@@ -153,6 +153,8 @@ class Plugins(Boundary, frozen=True, kw_only=True, rename="kebab"):
 
     group: Text
     base: Text | None = None
+    unchecked: tuple[Text, ...] = ()
+    """The entry points, by name, that need not be known to have the base."""
     name: str = ""
     """The group's, unless one is given."""
 

@@ -8,8 +8,9 @@ from extractor.render.terminal import one_line
 
 _WIDTH = 100
 _HEADER = """\
-# `system-model check` fails when the code breaks one of these rules. The code keeps them today.
-# Delete any that is not meant to last.
+# `system-model check` fails when the code breaks one of these rules. They pass today.
+# Delete any that is not meant to last. The exception "x -> **" leaves aside all that x imports,
+# as for a module that is compiled, generated or left out.
 
 # Fail on imports, calls and entry points that lead nowhere.
 wiring = true"""

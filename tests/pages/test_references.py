@@ -133,3 +133,28 @@ def test_a_whole_note_can_opt_out(findings):
 def test_the_notes_of_a_tree_may_name_any_plugin(findings):
     plugins = {"plugins/a/alpha.py": "class A: ...", "plugins/b/beta.py": "class B: ..."}
     assert findings("`alpha.A` `beta.B` `beta.Zzz`", plugins) == [(1, "`beta.Zzz` does not exist")]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("shop.db", "shop.log", "Cart.name", "shop.cart.Cart.html", "Cart.__enter__"),
+        *("shop.__version__", "shop.views.Cart.gone"),
+    ],
+)
+def test_no_shape_of_name_passes_unchecked(findings, name):
+    [(_, message)] = findings(f"`{name}`", SHOP | {"shop/views.py": "from shop import Cart"})
+    assert "does not exist" in message
+
+
+def test_a_name_that_may_be_a_file_fails_nothing(findings):
+    found = findings("`shop.json` `shop.db`", SHOP | {"shop.db": ""})
+    assert found == [(1, "`shop.json` may not exist")]
+
+
+def test_footnotes_are_read_and_markers_in_code_are_not_obeyed(findings):
+    note = (
+        "```\n<!-- system-model: ignore-file -->\n```\nText.[^1]\n\n"
+        "[^1]: `shop.z6`\n\n    `shop.z8` `<!-- system-model: ignore -->`\n"
+    )
+    assert findings(note) == [(n, f"`shop.z{n}` does not exist") for n in (6, 8)]

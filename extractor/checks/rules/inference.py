@@ -37,11 +37,15 @@ def _plugins(context: Context) -> Iterator[Proposal]:
             continue
         targets = [target_of(point, unit, graph) for point, unit in found]
         cards = [target for target in targets if isinstance(target, Card)]
-        ancestors = graph.lineage(cards[0])[1:] if len(cards) == len(targets) else []
+        ancestors = graph.lineage(cards[0])[1:] if 2 * len(cards) > len(targets) else []
         shared = (base for base in ancestors if all(base.id in card.mro_ids for card in cards))
         if base := next(shared, None):
             comment = "Every plugin has this base, and none imports another."
-            yield Proposal("plugins", {"group": group, "base": base.public_name}, comment)
+            rule: dict[str, object] = {"group": group, "base": base.public_name}
+            others = zip(found, targets, strict=True)
+            if unchecked := sorted({p.name for (p, _), it in others if not isinstance(it, Card)}):
+                rule["unchecked"] = unchecked
+            yield Proposal("plugins", rule, comment)
         elif len({unit.name for _, unit in found}) > 1:
             yield Proposal("plugins", {"group": group}, "No plugin imports another.")
 

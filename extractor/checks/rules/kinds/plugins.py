@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from extractor.checks.rules.breaches import Breach, Report, selects_nothing, with_reason
+from extractor.checks.rules.breaches import Breach, Fault, Report, selects_nothing, with_reason
 from extractor.checks.rules.context import Context
 from extractor.checks.rules.crossings import check_crossings
 from extractor.checks.rules.explanations import cause_of_doubt
@@ -37,8 +37,15 @@ def check_plugins(rule: Plugins, context: Context) -> Iterator[Report]:
         yield from context.mentions.check_word(rule.name, "is_a", rule.base)
     if rule.base:
         test = context.tests.test(Signals(is_a=tuple(base.name for base in bases) or rule.base))
+        needed = set()
         for unit, point in points:
-            yield from _check_target(rule, unit, point, test, context)
+            for breach in _check_target(rule, unit, point, test, context):
+                needed.add(point.name)
+                if point.name not in rule.unchecked:
+                    yield breach
+        for name in sorted({*rule.unchecked} - needed):
+            message = f"{rule.name}: `{name}` need not be `unchecked`. Delete it there."
+            yield Fault("unused-exception", message, name)
 
     # The unit that defines the base is the host. It may have plugins of its own.
     plugins = {unit.name for unit, _ in points} - {base.unit for base in bases}
@@ -82,7 +89,11 @@ def _check_target(
         return
     subject = f"the plugin `{point.name}`, {name}"
     undecided = verdict is None
-    message = f"undecided for {subject}: {doubt}." if undecided else f"{subject}, {fault}."
+    message = (
+        f"undecided for {subject}: {doubt}. To accept that, list it under `unchecked`."
+        if undecided
+        else f"{subject}, {fault}."
+    )
     finding = Finding(
         code="undecided" if undecided else "wrong-plugin",
         message=with_reason(f"{rule.name}: {message}", "" if undecided else rule.reason),

@@ -1,0 +1,102 @@
+"""On generated trees, a converted contract is kept exactly when import-linter says so."""
+
+import contextlib
+import io
+import random
+import re
+import sys
+
+import pytest
+from importlinter.cli import lint_imports
+
+from extractor.analysis.options import ReadOptions
+from extractor.commands.modelling import analyse
+from extractor.commands.rules import judged
+from extractor.model.policy import Policy
+from extractor.project.linters import conversions
+from extractor.project.validation import validated
+
+PACKAGES = [f"app.{name}" for name in "abcde"]
+MODULES = ["app", *PACKAGES, *(f"{package}.{name}" for package in PACKAGES for name in "xy")]
+FORMS = [
+    "import {0}",
+    "from {1} import {2}",
+    "from {0} import VALUE",
+    "def late():\n    import {0}",
+    "if TYPE_CHECKING:\n    import {0}",
+    "try:\n    import {0}\nexcept ImportError:\n    pass",
+]
+
+
+def generated_tree(chance):
+    sources = dict.fromkeys(MODULES, "from typing import TYPE_CHECKING\nVALUE = 1\n")
+    plain = []
+    for _ in range(chance.randint(5, 16)):
+        source, target = chance.sample(MODULES, 2)
+        form = chance.choice(FORMS if "." in target else FORMS[2:])
+        sources[source] += form.format(target, *target.rpartition(".")[::2]) + "\n"
+        plain += [f"{source} -> {target}"] * ("TYPE" not in form)
+    sources[chance.choice(MODULES)] += "import vendor.db\n"
+    files = {
+        name.replace(".", "/") + (".py" if name.count(".") == 2 else "/__init__.py"): text
+        for name, text in sources.items()
+    }
+    return files, plain
+
+
+def contracts(chance):
+    a, b, c, d, _ = chance.sample(PACKAGES, 5)
+    yield "layers", {"layers": [a, b, c]}
+    yield "layers", {"layers": [a, f"{b} | {c}", d]}
+    yield "layers", {"layers": [f"{a} : {b}", c, "(app.gone)"]}
+    yield "layers", {"layers": ["x", "y"], "containers": ["app.*"]}
+    yield "layers", {"layers": [a[4:], b[4:]], "containers": ["app"], "exhaustive": ["true"]}
+    yield "independence", {"modules": [a, b]}
+    yield "independence", {"modules": ["app.*.x"]}
+    for sources, banned in [
+        ([a, b], [c, f"{d}.x"]),
+        ([a], ["vendor"]),
+        ([f"{a}.x"], [a]),
+        ([a], [f"{a}.y"]),
+        (["app.*.y"], ["app.*.x"]),
+    ]:
+        direct = [str(chance.random() < 0.3)]
+        rule = {"source_modules": sources, "forbidden_modules": banned}
+        yield "forbidden", rule | {"allow_indirect_imports": direct}
+    yield "protected", {"protected_modules": [a], "allowed_importers": [b, c]}
+    yield "protected", {"protected_modules": [f"{a}.*"], "allowed_importers": [a, f"{b}.x"]}
+
+
+def config(chance, imports):
+    lines = ["[importlinter]", "root_package = app", "include_external_packages = True"]
+    lines.append(f"exclude_type_checking_imports = {chance.random() < 0.5}")
+    for number, (kind, options) in enumerate(contracts(chance)):
+        if imports and chance.random() < 0.3:
+            options["ignored_imports"] = [chance.choice(imports)]
+        lines += [f"[importlinter:contract:c{number}]", f"name = c{number}", f"type = {kind}"]
+        for key, values in options.items():
+            is_flag = values[0].lower() in ("true", "false")
+            lines.append(f"{key} = " + ("\n  " * (not is_flag)) + "\n  ".join(values))
+    return "\n".join(lines)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_the_verdicts_are_the_same(tree, monkeypatch, seed):
+    chance = random.Random(seed)
+    files, imports = generated_tree(chance)
+    root = tree({**files, ".importlinter": config(chance, imports)})
+    monkeypatch.chdir(root)
+    monkeypatch.setattr(sys, "path", [str(root), *sys.path])
+    with contextlib.redirect_stdout(io.StringIO()) as said:
+        lint_imports(no_cache=True)
+    theirs = dict(re.findall(r"^(c\d+) (KEPT|BROKEN)", said.getvalue(), re.MULTILINE))
+
+    analysis = analyse(root, ReadOptions(jobs=1))
+    [conversion] = conversions(root, MODULES)
+    ours = {}
+    for key, rule, _ in conversion.proposals:
+        judgement = judged(analysis, validated({key: [rule]}, Policy, "converted"))
+        assert not [fault for fault in judgement.faults if fault.blocking]
+        is_broken = judgement.breaches or ours.get(rule["name"]) == "BROKEN"
+        ours[rule["name"]] = "BROKEN" if is_broken else "KEPT"
+    assert ours == theirs
