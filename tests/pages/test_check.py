@@ -176,7 +176,8 @@ def test_github_annotations_are_escaped_and_placed_in_the_repository(below_the_r
     assert done.code == 1
     assert done.out.splitlines()[0] == (
         "::error file=tree/design/a%2C b%25.md,line=2,title=system-model references"
-        "::tree/design/a, b%25.md:2: `shop.cart.Card` does not exist. Did you mean `shop.cart.Cart`?"
+        "::tree/design/a, b%25.md:2: `shop.cart.Card` does not exist."
+        " Did you mean `shop.cart.Cart`?"
     )
 
 

@@ -19,6 +19,7 @@ _SCRIPTS = ("console_scripts", "gui_scripts")
 _PLUGIN_PACKAGES = ("plugins", "extensions", "backends", "providers", "integrations", "adapters")
 _MOST_PACKAGES = 3
 _MOST_NAMES = 40
+_LONGEST_TOP_LAYER = 8
 
 
 def guesses(context: Context) -> Iterator[Proposal]:
@@ -61,7 +62,10 @@ def _unit_layers(context: Context) -> Iterator[Proposal]:
         if alone := _shortened([ring[0] for ring in level if not ring[1:]], units):
             order.append(alone if alone[1:] or "*" in alone[0] else alone[0])
     if order[1:]:
-        comment = "Highest first: no unit imports a higher one. Those in one list are independent."
+        comment = "Highest first: no unit imports a higher one. A list is independent."
+        if isinstance(order[0], list) and len(order[0]) > _LONGEST_TOP_LAYER:
+            order[0] = ["**"]
+            comment += ' "**" is all others.'
         yield Proposal("layers", {"name": "units", "units": order}, comment)
     elif order and isinstance(order[0], list):
         comment = "No unit imports another."
