@@ -102,9 +102,9 @@ def _root_among(folders: Sequence[Path]) -> Path | None:
     """`folders` run from the nearest outwards."""
     if configured := next((folder for folder in folders if config_file(folder)), None):
         return configured
-    # A home folder may be a repository of settings, or hold a stray project file.
-    home = Path(os.path.realpath(os.path.expanduser("~")))
-    folders = [folders[0], *takewhile(lambda folder: folder != home, folders[1:])]
+    # A home folder may be a repository of settings, and either may hold a stray project file.
+    shared = {os.path.realpath(f) for f in (os.path.expanduser("~"), os.getenv("TMPDIR", "/tmp"))}
+    folders = [folders[0], *takewhile(lambda folder: str(folder) not in shared, folders[1:])]
     tops = [folder for folder in folders if os.path.exists(folder / ".git")]
     if tops and not _holds_plugins(tops[-1].parent):  # Plugins are often clones, side by side.
         return tops[-1]

@@ -34,6 +34,7 @@ LAYOUTS = {
     ),
     "a namespace called lib": (script('packages=["lib.a"]'), "lib/a/m.py", "lib.a.m"),
     "setup.cfg": ({"setup.cfg": "[options]\npackage_dir =\n    =py\n"}, "py/a/m.py", "a.m"),
+    "old spelling": ({"setup.cfg": b"[options]\rPackage-Dir: =py\r"}, "py/a/m.py", "a.m"),
     "setup.py": (script('package_dir={"": W}', 'W = "p" + "y"'), "py/a/m.py", "a.m"),
     "in a function": (
         {"setup.py": 'def main():\n    w = "py"\n    setup(package_dir={"": w})\nmain()'},
@@ -268,3 +269,10 @@ def test_lazy_loader_is_followed(model_of, call):
     assert (cracked.public_name, crazed.bases) == ("kiln.Cracked", (cracked.name, "kiln.sub.A"))
     imports = [each for module in model.modules for each in module.imports]
     assert {each.type_only for each in imports if each.name == "kiln._errors"} == {True}
+
+
+@pytest.mark.parametrize("variable", ["HOME", "TMPDIR"])
+def test_a_shared_folder_is_no_workspace(tree, monkeypatch, variable):
+    root = tree({".git/HEAD": "", "setup.cfg": "", "code/shop/setup.cfg": ""})
+    monkeypatch.setenv(variable, str(root))
+    assert open_workspace(root / "code/shop").root == root / "code/shop"

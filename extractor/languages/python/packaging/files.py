@@ -1,6 +1,7 @@
 """A project's files as plain tables, and the gaps in them."""
 
 import configparser
+import io
 import json
 import os
 import re
@@ -79,7 +80,9 @@ class ProjectFiles:
     def text(self, name: str) -> str:
         if name not in self._texts:
             try:
-                self._texts[name] = self.content(name).decode("utf-8-sig")
+                self._texts[name] = io.TextIOWrapper(
+                    io.BytesIO(self.content(name)), "utf-8-sig"
+                ).read()
             except UnicodeDecodeError:
                 self._texts[name] = ""
                 self._unreadable(name, "it is not UTF-8")
@@ -106,9 +109,9 @@ class ProjectFiles:
         """An option of setuptools from setup.py, else from setup.cfg, and that file."""
         if self.setup_py.get(key) is not None:
             return self.setup_py[key], "setup.py"
-        options = table(self.setup_cfg, section)
-        value = options.get(key, options.get(key.replace("_", "-")))
-        return self.setup_cfg.get(f"{section}.{key}", value), "setup.cfg"
+        written = table(self.setup_cfg, section)
+        options = {name.lower().replace("-", "_"): value for name, value in written.items()}
+        return self.setup_cfg.get(f"{section}.{key}", options.get(key)), "setup.cfg"
 
     def line_of(self, name: str, *patterns: str) -> int:
         """The line where the first pattern that matches does, since parsed tables have none."""
