@@ -124,7 +124,7 @@ def cause_of_doubt(artifact: Artifact, facts: Facts) -> str:
             above = (facts.ancestors.get(i) for i in artifact.mro_ids)
             for outside in above:
                 if isinstance(outside, OutsideClass) and not outside.mro_complete:
-                    return f"its ancestor {outside.name} is in no unit and on no `search-paths`; run `system-model pin`"
+                    return f"its ancestor {outside.name} is in no unit; run `system-model pin`"
             return "its ancestry is not fully known"
         if not facts.members_known(artifact):
             return "its members are not fully known"
