@@ -100,6 +100,7 @@ class Facts:
                 if attribute.scope == "class" and attribute.name in known and attribute.default:
                     known.remove(attribute.name)
                     possible.update([attribute.name] * (attribute.default != "None"))
+            known.difference_update(owner.undefined)
             known.update(self._own_methods[owner.id].known)
             possible.update(self._own_methods[owner.id].possible)
         known = known.difference(card.to_implement).union(own.known)
@@ -132,7 +133,7 @@ class Facts:
     def attributes(self, artifact: Card | Module, inherited: bool) -> Names:
         if isinstance(artifact, Module):
             complete = artifact.names_complete and self.statements_known(artifact)
-            return Names(artifact.names, complete)
+            return _of_module(artifact, artifact.names, complete)
         owners = self.graph.lineage(artifact) if inherited else (artifact,)
         found = [_own_attributes(owner) for owner in owners]
         known = {name for names in found for name in names.known}
@@ -141,6 +142,9 @@ class Facts:
             known.update(field.name for field in artifact.fields if field.name not in possible)
         complete = self._all_seen(artifact) if inherited else self.members_known(artifact)
         return Names(known, complete, possible)
+
+    def functions(self, module: Module) -> Names:
+        return _of_module(module, module.functions, self.statements_known(module))
 
     def fields(self, card: Card) -> Names:
         complete = card.mro_complete and self._with_member_gap.isdisjoint(card.mro_ids)
@@ -233,6 +237,11 @@ class Facts:
                 groups[True, module].append(point.group)
                 groups[False, f"{module}.{inside}"].append(point.group)
         return groups
+
+
+def _of_module(module: Module, names: Collection[str], complete: bool) -> Names:
+    possible = set(names).intersection(module.guarded_names)
+    return Names(set(names) - possible, complete, possible)
 
 
 def _live(card: Card) -> list[Variant]:

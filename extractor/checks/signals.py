@@ -257,7 +257,7 @@ class SignalTests:
             "field": facts.fields,
             "attribute": lambda artifact: facts.attributes(artifact, asked.inherited),
             "subclass": lambda card: Names(card.subclasses, facts.subclasses_known),
-            "function": lambda module: Names(module.functions, facts.statements_known(module)),
+            "function": facts.functions,
             "imports": lambda module: Names(_imported(module, asked), facts.imports_known(module)),
         }
         return readers[key]

@@ -179,6 +179,8 @@ class Card(Struct, frozen=True, kw_only=True):
     fields: tuple[Field, ...] = ()
     attributes: tuple[Attribute, ...] = ()
     methods: tuple[Method, ...] = ()
+    undefined: tuple[str, ...] = ()
+    """Inherited methods that it switches off, as Ruby's `undef` does."""
     constructor: tuple[Parameter, ...] | None = None
     """What a call of the class takes, be it written, inherited or generated. None if unknown."""
     constructor_lenient: bool = False

@@ -76,6 +76,8 @@ class Module(Struct, frozen=True, kw_only=True):
     """Every name that it binds at the top level, imported ones too."""
     names_complete: bool = True
     """False if it may have more names, such as through a star import."""
+    guarded_names: tuple[str, ...] = ()
+    """Those among `names` that only some branches bind."""
     exports: dict[str, str] = {}
     """For each name that stands for something defined under another, the id of that."""
     reexports: tuple[str, ...] = ()

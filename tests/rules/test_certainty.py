@@ -71,3 +71,23 @@ def test_a_function_rule_asks_what_is_called(findings_of, body, banned, outcome)
 def test_rules_in_any_folder_below_the_root_are_reported(places_of):
     files = {"shop/a.py": "class A: ...", "shop/system-model.toml": rule("require={method='run'}")}
     assert places_of("", files) == ["shop/system-model.toml:1 unjudged-rules"]
+
+
+@pytest.mark.parametrize(
+    ("source", "codes"),
+    [
+        ("class A\n  def run; end if ENV['X']\nend", ["undecided"]),
+        ("class A\n  if ENV['X']\n    def run; end\n  else\n    def run; end\n  end\nend", []),
+        ("class B\n  def run; end\nend\nclass A < B\n  undef_method :run\nend", ["broken-rule"]),
+    ],
+)
+def test_a_ruby_method_may_be_guarded_or_switched_off(findings_of, source, codes):
+    found = findings_of(rule("require={method={any=['run'], inherited=true}}"), {"a.rb": source})
+    assert [finding.code for finding in found] == codes
+
+
+def test_a_function_on_one_branch_only_is_undecided(places_of):
+    config = rule("require={function='main'}", "name='*'", "module")
+    main = "def main(): ..."
+    files = {"a.py": "import os\n" + twins(main, "pass"), "b.py": "import os\n" + twins(main, main)}
+    assert places_of(config, files) == ["a.py:1 undecided"]

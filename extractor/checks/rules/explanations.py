@@ -130,6 +130,8 @@ def cause_of_doubt(artifact: Artifact, facts: Facts) -> str:
             return "its members are not fully known"
         if artifact.unknown_flags or any(not other.ruled_out for other in artifact.variants):
             return "it depends on a condition that is decided at run time"
+    if getattr(artifact, "guarded_names", ()):
+        return "it may depend on a condition that is decided at run time"
     if getattr(artifact, "role_basis", "") == "contested":
         return "its role is contested"
     return "the model does not hold all that the rule asks about"

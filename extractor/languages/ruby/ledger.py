@@ -55,6 +55,8 @@ class Definition(Struct, frozen=True, array_like=True, tag=0):
     method: Method
     singleton: bool
     fallback: bool = False
+    guard: str = ""
+    """A condition within the class body on which it depends."""
 
 
 class Alias(Struct, frozen=True, array_like=True, tag=1):
@@ -69,7 +71,7 @@ class Exposure(Struct, frozen=True, array_like=True, tag=2):
 
     name: str
     singleton: bool
-    change: Literal["public", "protected", "private", "module_function", "remove"]
+    change: Literal["public", "protected", "private", "module_function", "remove", "undefine"]
 
 
 class Reference(Struct, frozen=True, array_like=True):

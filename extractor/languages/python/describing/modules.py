@@ -35,6 +35,13 @@ class Modules:
             ),
             names=tuple(sorted({*scope.history, *scope.annotations})),
             names_complete=not (scope.open or scope.stars or "__getattr__" in bound),
+            guarded_names=tuple(
+                sorted(
+                    n
+                    for n in scope.possibly_unbound
+                    if n in bound and bound[n][0].place.branch.guard
+                )
+            ),
             exports=exports,
             reexports=reexports,
             listed=tuple(sorted(self._program.stars.exports(module).listed))

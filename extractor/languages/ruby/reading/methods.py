@@ -121,7 +121,9 @@ def _define(
     fallback = (
         bool(context.guard and context.guard.fallback) and context.guard != context.site.guard
     )
-    context.site.members.append(Definition(method, context.singleton, fallback))
+    is_guarded = context.guard != context.site.guard and not fallback
+    guard = context.guard.text if context.guard and is_guarded else ""
+    context.site.members.append(Definition(method, context.singleton, fallback, guard))
     if mode == "module_function":
         context.site.members.append(Exposure(name, False, mode))
 
@@ -162,7 +164,7 @@ def _alias(name: str, original: str, node: Node, context: Context) -> None:
 def undef(reader: Reader, node: Node, context: Context) -> list[Step]:
     if context.in_body:
         for name in parts(node):
-            context.site.members.append(Exposure(_method_name(name), context.singleton, "remove"))
+            context.site.members.append(Exposure(_method_name(name), context.singleton, "undefine"))
     return []
 
 
@@ -232,6 +234,12 @@ def _removal(reader: Reader, call: Call, context: Context) -> list[Step]:
     return []
 
 
+def _undefinition(reader: Reader, call: Call, context: Context) -> list[Step]:
+    names = _names(call, call.arguments, context)
+    context.site.members += [Exposure(name, context.singleton, "undefine") for name in names]
+    return []
+
+
 def _delegation(reader: Reader, call: Call, context: Context) -> list[Step]:
     """Forwardable's methods, which are public in any section."""
     names = _names(call, call.arguments[1:], context)
@@ -245,7 +253,8 @@ _HANDLERS = {
     **dict.fromkeys(_ATTRIBUTE_SUFFIXES, _attribute),
     **dict.fromkeys(("private_constant", "public_constant"), _constant_visibility),
     **dict.fromkeys(("define_method", "define_singleton_method"), _define_method),
-    **dict.fromkeys(("remove_method", "undef_method"), _removal),
+    "remove_method": _removal,
+    "undef_method": _undefinition,
     **dict.fromkeys(("def_delegator", "def_delegators"), _delegation),
     "alias_method": _alias_method,
 }

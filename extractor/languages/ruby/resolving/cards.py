@@ -13,7 +13,9 @@ from extractor.languages.ruby.resolving.layout import Layout
 from extractor.languages.ruby.resolving.members import (
     Methods,
     constant_visibility,
+    guarded_methods,
     methods_of,
+    undefined_in,
     variables_of,
 )
 from extractor.languages.ruby.resolving.program import Place
@@ -56,6 +58,15 @@ class Cards:
         is_gems_class = constant.is_from_gem and constant.kind != "module"
         visibility = self._visibility(constant)
         doc = next((place.site.doc for place in adding if summary(place.site.doc)), "")
+        without_a_method = [
+            Variant(
+                f"not ({guard})",
+                home.site.line,
+                tuple(base.name for base in bases),
+                tuple(method.name for method in methods if method.name != name),
+            )
+            for name, guard in guarded_methods(place.site for place in adding).items()
+        ]
         return Card(
             name=constant.name,
             unit=constant.unit,
@@ -88,7 +99,8 @@ class Cards:
             constructor=self.constructor(constant),
             to_implement=self._to_implement(ancestors),
             guard=_guard(constant),
-            variants=tuple(map(_variant, constant.variants)),
+            variants=(*map(_variant, constant.variants), *without_a_method),
+            undefined=undefined_in(place.site for place in adding),
             other_paths=tuple(sorted({place.path for place in adding} - {home.path})),
             uses=tuple(uses),
         )

@@ -31,11 +31,26 @@ def methods_of(sites: Iterable[Site]) -> Methods:
     return methods
 
 
+def undefined_in(sites: Iterable[Site]) -> tuple[str, ...]:
+    exposures = (m for site in sites for m in site.members if isinstance(m, Exposure))
+    return tuple(sorted({m.name for m in exposures if m.change == "undefine" and not m.singleton}))
+
+
+def guarded_methods(sites: Iterable[Site]) -> dict[str, str]:
+    """Those that only one branch defines, each with its condition."""
+    guards: dict[str, set[str]] = {}
+    for site in sites:
+        for member in site.members:
+            if isinstance(member, Definition):
+                guards.setdefault(member.method.name, set()).add(member.guard)
+    return {name: min(found) for name, found in guards.items() if len(found) == 1 and min(found)}
+
+
 def _expose(exposure: Exposure, methods: Methods) -> None:
     key = exposure.name, exposure.singleton
     if (method := methods.get(key)) is None:
         return
-    if exposure.change == "remove":
+    if exposure.change == "remove" or exposure.change == "undefine":
         del methods[key]
     elif exposure.change == "module_function":
         methods[key] = replace(method, visibility="private")
