@@ -139,7 +139,7 @@ def test_ctrl_c_ends_quietly(tree, prelude):
 
 
 def test_a_fault_of_our_own_is_not_taken_for_findings(tree):
-    prelude = "from extractor.languages.python import Python; Python.resolve = lambda *_: 1 / 0"
+    prelude = "from extractor.languages.python import Python; Python.combine = lambda *_: 1 / 0"
     code, _, err = finished("extract", tree(SHOP), prelude=prelude)
     assert code == 2
     assert err.startswith(b"error: a fault in system-model at <string>:1: ZeroDivisionError")

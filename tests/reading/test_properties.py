@@ -1,4 +1,4 @@
-"""The scanner agrees with CPython, and the shortcuts change no ledger."""
+"""The reader agrees with CPython on lines, classes, calls, imports and assigned attributes."""
 
 import ast
 import io
@@ -13,8 +13,9 @@ import pytest
 
 from extractor.languages.base import UnreadableError
 from extractor.languages.python import reading
-from extractor.languages.python.ledger import ClassStatement
+from extractor.languages.python.ledger import Call, ClassStatement
 from extractor.languages.python.reading.lines import in_order, scan
+from extractor.languages.python.resolving.bodies import steps_of
 
 SIMPLE = [
     "x = 'a#' \"b'\" r'\\'', rb'\\\\'  # it's",
@@ -39,6 +40,8 @@ SIMPLE = [
     "K = type('K', (Made,), {})",
     "if y: self.e = 1",
     "class Flat(Made): pass",
+    "y = f(\n 1,\n g(\n  h()), k=(\n  a\n  .b()\n  .c()),\n *[\n  d()\n ].pop(),\n)",
+    "y = '''\n'''.join(a()) + \\\n b() if c() else f'{d()!r:{e()}}'",
 ]
 HEADERS = [
     "class C(Made):",
@@ -90,16 +93,21 @@ def first_lines(text):
             starts = token.type == tokenize.NEWLINE
 
 
-def classes(fact):
-    if isinstance(fact, ClassStatement):
-        yield fact.line, fact.name
-    parts = msgspec.structs.astuple(fact) if isinstance(fact, msgspec.Struct) else fact
-    for part in parts if isinstance(parts, tuple) else ():
-        yield from classes(part)
+def facts_in(part):
+    if isinstance(part, msgspec.Struct):
+        yield part
+        part = msgspec.structs.astuple(part)
+    for each in part if isinstance(part, tuple) else ():
+        yield from facts_in(each)
+
+
+def facts(text):
+    ledger = reading.read(text.encode())
+    return list(facts_in((ledger.body, *map(steps_of, ledger.bodies))))
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_lines_and_classes_are_where_cpython_has_them(seed):
+def test_lines_classes_and_calls_are_where_cpython_has_them(seed):
     valid = 0
     for text in programs(seed):
         if (tree := parsed(text)) is None:
@@ -108,8 +116,78 @@ def test_lines_and_classes_are_where_cpython_has_them(seed):
             continue
         valid += 1
         expected = [(n.lineno, n.name) for n in ast.walk(tree) if isinstance(n, ast.ClassDef)]
-        assert sorted(classes(reading.read(text.encode()))) == sorted(expected), text
+        found = facts(text)
+        classes = [(each.line, each.name) for each in found if isinstance(each, ClassStatement)]
+        assert sorted(classes) == sorted(expected), text
+        # A call with no line is part of the summary of an attribute.
+        calls = [each.line for each in found if isinstance(each, Call) and each.line]
+        assert sorted(calls) == sorted(
+            n.lineno for n in ast.walk(tree) if isinstance(n, ast.Call)
+        ), text
         with suppress(IndentationError):  # Before 3.12, tokenize misreads a lone backslash.
             lines = [line.number for line in in_order(scan(text).lines)]
             assert lines == list(first_lines(text)), text
     assert valid > 75
+
+
+GUARDS = [
+    "if sys.platform == 'win32':",
+    "if sys.version_info < (3, 0):",
+    "if TYPE_CHECKING:",
+    "if __name__ == '__main__':",
+    "if y: pass\nelse:",
+    "if True: pass\nelif y:",
+    "for y in ():",
+    "for y in 'ab':\n  continue",
+    "for y in z: pass\nelse:",
+    "while False:",
+    "if y:\n  raise KeyError",
+    "try: import json\nexcept ImportError:",
+    "try: raise KeyError\nfinally:",
+    "try: pass\nexcept KeyError: pass\nelse:",
+    "with suppress(ImportError):",
+    "match y:\n case [1]:",
+    "def inner():",
+]
+ASSIGNMENTS = [
+    "self.a{} = 1",
+    "self.a{}: int = 1",
+    "y, (self.a{}, z) = y",
+    "for self.a{} in y: pass",
+    "with y as self.a{}: pass",
+]
+METHODS = [
+    "def run(self):",
+    "async def go(self):",
+    "@size.setter\ndef size(self, y):",
+    "def run(self):",
+]
+
+
+def guarded(chance, statement, guards=GUARDS):
+    for guard in chance.sample(guards, chance.randint(0, 3)):
+        statement = f"{guard}\n{indent(statement, '  ')}"
+    return statement
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_imports_and_attributes_count_wherever_they_stand(seed, model_of):
+    chance = random.Random(seed)
+    parts = ["import sys\nfrom typing import TYPE_CHECKING\nfrom contextlib import suppress"]
+    for number in range(60):
+        statement = f"import library_{number}"
+        parts.append(guarded(chance, statement, [*GUARDS, "class Inner:"]))
+    parts.append("class Owner:\n  @property\n  def size(self): pass")
+    for number in range(60):
+        body = guarded(chance, chance.choice(ASSIGNMENTS).format(number))
+        parts.append(indent(f"{chance.choice(METHODS)}\n{indent(body, '  ')}", "  "))
+    text = "\n".join(parts) + "\n"
+    nodes = list(ast.walk(ast.parse(text)))
+    model = model_of({"a.py": text})
+    imports = {(n.lineno, n.names[0].name) for n in nodes if isinstance(n, ast.Import)}
+    assert {(i.line, i.name) for i in model.modules[0].imports if not i.names} == imports
+    (owner,) = [card for card in model.cards if card.name == "a.Owner"]
+    stored = {
+        n.attr for n in nodes if isinstance(n, ast.Attribute) and isinstance(n.ctx, ast.Store)
+    }
+    assert {attribute.name for attribute in owner.attributes} == stored

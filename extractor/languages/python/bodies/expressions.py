@@ -43,7 +43,7 @@ from extractor.languages.python.resolving.scopes import PyModule, Scope, mangled
 from extractor.languages.python.resolving.values import Outside, Seq, outcomes
 from extractor.model.cards import UseKind
 
-_TESTS_OF_A_TYPE = frozenset(["builtins.isinstance", "builtins.issubclass", "builtins.type"])
+_TESTS_OF_A_TYPE = frozenset(["builtins.isinstance", "builtins.issubclass"])
 _PROBES = frozenset(["builtins.hasattr", "builtins.getattr"])
 _TYPE = ("type", "builtins.type")
 _IMPORTERS = frozenset(["importlib.import_module", "builtins.__import__"])

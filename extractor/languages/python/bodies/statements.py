@@ -212,9 +212,11 @@ class Block:
             if arm.test is not None:
                 frame.type_of(arm.test)
             before = dict(frame.variables) if is_tracked else frame.variables
-            if arm.test is not None:
-                self._narrow(arm.test)
+            narrowed = self._narrow(arm.test) if arm.test is not None else {}
             if self.walk(arm.body):
+                for name, known in narrowed.items():
+                    if frame.variables.get(name) is known:  # That held only within the branch.
+                        frame.variables[name] = before[name]
                 endings.append(frame.variables)
             frame.variables = before
             if type(arm.test) is Operation and arm.test.operator == "not":
@@ -223,17 +225,20 @@ class Block:
             endings.append(frame.variables)
         return self._join(endings)
 
-    def _narrow(self, test: Expr) -> None:
-        """Take it that the test holds."""
+    def _narrow(self, test: Expr) -> dict[str, Type]:
+        """Take it that the test holds. Returns the variables of which that tells more."""
+        narrowed: dict[str, Type] = {}
         if type(test) is Operation and test.operator == "and":
             for operand in test.operands:
-                self._narrow(operand)
+                narrowed |= self._narrow(operand)
         elif type(test) is Call and test.callee == "isinstance" and len(test.arguments) == 2:
             name, wanted = test.arguments
             if type(name) is str and name in self.frame.variables:
                 classes = wanted.items if type(wanted) is Display else (wanted,)
                 symbols = [symbol for each in classes for symbol in self._symbols_named(each)]
-                self.frame.variables[name] = joined([instance_of(each.type) for each in symbols])
+                known = joined([instance_of(each.type) for each in symbols])
+                narrowed[name] = self.frame.variables[name] = known
+        return narrowed
 
     def _join(self, endings: list[dict[str, Type]]) -> bool:
         if endings:

@@ -90,6 +90,9 @@ def joined(types: Iterable[Type]) -> Type:
         return next(iter(distinct))
     options = dict.fromkeys([each for known in distinct for each in options_of(known)])
     options.pop(None, None)
+    for each in list(options):
+        if type(each) is Instance and each.exact and Instance(each.cls) in options:
+            del options[each]
     return Candidates(tuple(options)) if 0 < len(options) <= MAX_CANDIDATES else None
 
 

@@ -57,7 +57,6 @@ class Finder:
 
     def __init__(self, interpreter: Interpreter, sources: Sources[Ledger]) -> None:
         self._interpreter, self._search = interpreter, sources.search
-        interpreter.library.pins = sources.pins
         self._by_name: dict[str, dict[str | None, PyModule]] = defaultdict(dict)
         self._by_path: dict[str, PyModule] = {}
         self._script_folders: set[tuple[str | None, str]] = set()

@@ -35,7 +35,7 @@ class Program:
 
     def __init__(self, sources: Sources[Ledger], matchers: Sequence[Matcher]) -> None:
         self.config = sources.config
-        self.library = Library(sources.config)
+        self.library = Library(sources.config, sources.pins)
         self.matchers: Sequence[Any] = matchers
         self.maker_words = maker_words(matchers)
         self.decorator_words = decorator_words(matchers)

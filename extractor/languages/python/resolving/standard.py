@@ -59,8 +59,8 @@ def _table() -> _Table:
 class Library:
     """Every name outside the tree, each as one object."""
 
-    def __init__(self, config: Config) -> None:
-        self.pins = Pins()
+    def __init__(self, config: Config, pins: Pins) -> None:
+        self.pins = pins
         self._table = _table()
         self._builtins: dict[str, Value] = {}
         self._classes: dict[str, Outside] = {}
