@@ -76,7 +76,7 @@ def test_namesakes_of_two_plugins_are_told_apart_by_unit_or_path(tree, run):
     assert "plugins/a/main.py:1" in run("show", "Config", root / "plugins/a").out
 
 
-@pytest.mark.parametrize("typo", ["Refsued", "refused", "shop.api.Refused", "fuse"])
+@pytest.mark.parametrize("typo", ["Refsued", "refused", "shop.gone.Refused", "fuse"])
 def test_a_typo_gets_a_suggestion(show, typo):
     result = show(typo)
     assert result.code == 2
@@ -190,3 +190,7 @@ def test_a_top_level_name_does_not_hide_its_namesakes(tree, run):
     exact = run("show", "::Exception", root)
     assert (exact.out, exact.err) == (done.out, "")
     assert run("show", "builtins.Exception", root).err == ""
+
+
+def test_a_class_is_found_through_a_module_that_imports_it(show):
+    assert show("shop.api.Refused").out.startswith("shop.errors.Refused\n")
