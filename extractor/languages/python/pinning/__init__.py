@@ -25,7 +25,7 @@ _PLAIN_METACLASSES = (None, "abc.ABCMeta")
 
 def pin(language: Language[Ledger], request: PinRequest[Ledger]) -> Pinning:
     folder = request.environment or default_folder(request.nearby)
-    environment, library = Environment(folder), Library(request.config)
+    environment, library = Environment(folder), Library(request.config, Pins())
     wanted = [name for name in request.classes if not library.has_module(name)]
     present = [name for name in wanted if environment.modules_on_the_way(name.rpartition(".")[0])]
     search = request.searcher(environment.folders)
