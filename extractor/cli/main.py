@@ -21,6 +21,7 @@ COMMANDS = (
     "pin",
     "extract",
     "show",
+    "unused",
     "diff",
     "html",
     "evaluations",

@@ -1,39 +1,45 @@
-"""From a name on the command line to the one class that it means, or to a list of choices."""
+"""From a name on the command line to the one thing that it means, or to a list of choices."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 from extractor.graph.graph import Graph
-from extractor.graph.names import Named
+from extractor.graph.names import ClassMember, Named
 from extractor.model.cards import Card, OutsideClass
 from extractor.model.errors import SystemModelError
+from extractor.model.tree import Module
 
 Class = Card | OutsideClass
 MAX_CHOICES = 40
 MAX_SUGGESTIONS = 5
 
 
-def find_class(name: str, graph: Graph, selects: Callable[[str], bool]) -> Class:
-    """The one class that `name` means. Among namesakes, those in selected files come first.
+def find_named(name: str, graph: Graph, selects: Callable[[str], bool]) -> Named:
+    """The one thing that `name` means. Classes come first, and then those in selected files.
 
     Raises SystemModelError, with the choices or the nearest names, if there is not just one.
     """
     name = name.strip()
-    for found in map(_classes, graph.names.find(name)):
+    readings = graph.names.find(name)
+    modules = [module for module in graph.model.modules if module.name.endswith(f".{name}")]
+    methods = [ClassMember(f"{c.name}.{m.name}", c, m) for c, m in graph.methods_named(name)]
+    attempts: list[Sequence[Named]] = [*map(_classes, readings), *readings, modules, methods]
+    for found in attempts:
         found = [each for each in found if _is_selected(each, selects)] or found
         if len(found) == 1:
             return found[0]
         if found:
+            what = "classes" if len(_classes(found)) == len(found) else "things"
             raise SystemModelError(
-                f"`{name}` names {len(found)} classes. Give one of these names, or a PATH that"
+                f"`{name}` names {len(found)} {what}. Give one of these names, or a PATH that"
                 f" holds only one of them:\n{_listing(found, graph, MAX_CHOICES)}"
             )
-    if nearest := _classes(graph.names.similar(name, (Card, OutsideClass))):
+    if nearest := graph.names.similar(name, (object,)):
         listing = _listing(nearest, graph, MAX_SUGGESTIONS)
-        raise SystemModelError(f"no class is named `{name}`. Did you mean:\n{listing}")
+        raise SystemModelError(f"nothing is named `{name}`. Did you mean:\n{listing}")
     raise SystemModelError(
-        f"no class is named `{name}` in the workspace, or among those that it extends, raises or"
-        " catches. `system-model coverage` lists its classes."
+        f"nothing is named `{name}` in the workspace, or among the classes that it extends, raises"
+        " or catches. `system-model coverage` lists its classes."
     )
 
 
@@ -52,19 +58,25 @@ def _classes(found: Iterable[Named]) -> list[Class]:
     return [each for each in found if isinstance(each, Class)]
 
 
-def _is_selected(each: Class, selects: Callable[[str], bool]) -> bool:
-    return not isinstance(each, Card) or any(map(selects, (each.path, *each.other_paths)))
+def _is_selected(each: Named, selects: Callable[[str], bool]) -> bool:
+    found = each.owner if isinstance(each, ClassMember) else each
+    others = found.other_paths if isinstance(found, Card) else ()
+    return isinstance(found, OutsideClass) or any(map(selects, (found.path, *others)))
 
 
-def _listing(found: Sequence[Class], graph: Graph, limit: int) -> str:
-    """One line for each, under a name that `find_class` takes for it alone."""
-    namesakes = Counter([*(card.name for card in graph.model.cards), *graph.outside])
-    rows = [
-        (each.id if namesakes[each.name] > 1 else each.name, f"{each.path}:{each.line}")
-        if isinstance(each, Card)
-        else (each.name, "outside the workspace")
-        for each in found[:limit]
-    ]
+def _listing(found: Sequence[Named], graph: Graph, limit: int) -> str:
+    """One line for each, under a name that `find_named` takes for it alone."""
+    namesakes = Counter([each.name for each in found])
+    namesakes |= Counter([*(card.name for card in graph.model.cards), *graph.outside])
+
+    def row(each: Named) -> tuple[str, str]:
+        if isinstance(each, OutsideClass):
+            return each.name, "outside the workspace"
+        if isinstance(each, Module | ClassMember):
+            return each.name, each.path if isinstance(each, Module) else each.owner.path
+        return each.id if namesakes[each.name] > 1 else each.name, f"{each.path}:{each.line}"
+
+    rows = [row(each) for each in found[:limit]]
     width = max(len(name) for name, _ in rows)
     lines = [f"  {name:{width}}  {place}".replace("\n", "\\n") for name, place in rows]
     if len(found) > limit:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from extractor.graph.doubts import Doubts, doubts_about
 from extractor.graph.graph import Graph
 from extractor.graph.members import Inherited, inherited
 from extractor.model.cards import Card, OutsideClass, Use
@@ -36,6 +37,7 @@ class Profile(Struct, frozen=True, kw_only=True):
     inherited: tuple[Inherited, ...]
     descendants: tuple[Descendant, ...]
     users: tuple[Use, ...]
+    doubts: Doubts
     gaps: tuple[Gap, ...]
 
 
@@ -56,6 +58,7 @@ def profile(found: Card | OutsideClass, graph: Graph) -> Profile:
         inherited=tuple(inherited(card, graph)) if card else (),
         descendants=tuple(_descendants(class_id, graph)),
         users=card.used_by if card else tuple(graph.users(class_id)),
+        doubts=doubts_about(found.short_name, graph),
         gaps=tuple(gap for gap in graph.model.gaps if (gap.path, gap.line) == place),
     )
 

@@ -150,6 +150,8 @@ class Language(ABC, Generic[LedgerT]):
     installed_folders: tuple[str, ...] = ()
     """Where its package manager installs other people's code, such as `vendor/bundle`."""
     can_pin = False
+    records_every_mention = False
+    """Whether each word that may name a definition is a use, a call or one of `mentions`."""
     resolves_by_file = False
     """Whether it has `resolver`, `combine` and `is_same_to_others`."""
     catch_keyword = "except"

@@ -11,7 +11,7 @@ from extractor.model.cards import Card, Field, Method, Use
 from extractor.render.facts import USED_AS, details, role_explanation, traits
 from extractor.render.markdown import without_roles
 from extractor.render.mermaid import Node, flowchart
-from extractor.render.terminal import one_line
+from extractor.render.show_code import completeness, sectioned
 
 WIDTH = 100
 MAX_INDENT = 30
@@ -36,12 +36,8 @@ def profile_text(profile: Profile, graph: Graph) -> str:
     sections[f"Descendants ({count})"] = _tree(profile.descendants)
     sections["Uses"] = _uses(card.uses if card else ())
     sections["Used by"] = _users(profile.users)
-
-    lines = [profile.name, *(f"  {line}" for line in _head(card, graph))]
-    for title, content in sections.items():
-        if body := [f"  {line}" for line in content]:
-            lines += ["", title, *body]
-    return "\n".join(one_line(line).rstrip() for line in lines)
+    sections["Is that all?"] = completeness(profile.doubts)
+    return sectioned([profile.name, *_head(card, graph)], sections)
 
 
 def _head(card: Card | None, graph: Graph) -> Iterator[str]:

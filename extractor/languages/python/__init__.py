@@ -34,6 +34,7 @@ class Python(Language[Ledger]):
     project_files = ("pyproject.toml", "setup.py", "setup.cfg", "hatch.toml", "*requirements*")
     package_marks = ("__init__.py",)
     can_pin = True
+    records_every_mention = True
     resolves_by_file = True
     test_folders = ("tests", "test")
     test_files = ("test_*.py", "*_test.py", "tests.py", "conftest.py")

@@ -219,6 +219,8 @@ class Frame:
         if type(called) is not Callee or type(called.receiver) is not Instance:
             self._note_named_call(call)
         arguments = [self.type_of(argument) for argument in call.arguments]
+        if PyModule in map(type, arguments):  # Whoever gets a module may call all that it has.
+            sites.mentioned.update([each.name for each in arguments if type(each) is PyModule])
         for keyword in call.keywords:
             self.type_of(keyword.value)
         sites.line = outer_line

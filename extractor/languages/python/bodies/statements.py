@@ -39,7 +39,7 @@ from extractor.languages.python.ledger import (
     target_names,
 )
 from extractor.languages.python.resolving.bodies import steps_of
-from extractor.languages.python.resolving.objects import PyClass
+from extractor.languages.python.resolving.objects import PyClass, name_of
 from extractor.languages.python.resolving.scopes import PyModule, Scope
 from extractor.languages.python.resolving.values import Outside
 from extractor.model.cards import UseKind
@@ -176,7 +176,10 @@ class Block:
     def _import(self, step: Import) -> None:
         frame, module = self.frame, self.home.module
         if step.line in module.idle_lines and step.line not in module.typing_lines:
-            self._sites.mentioned.add(step.name or "")
+            name = name_of(module.interpreter.find(step.module, module))
+            self._sites.mentioned.update(
+                [step.name, f"{name}.{step.name}"] if step.name else [name]
+            )
             return
         source = module.interpreter.find(step.module, module)
         if isinstance(source, Outside) and "." in source.name:

@@ -11,6 +11,7 @@ MAX_LENGTH = 200
 
 _NAME = r"[A-Za-z_]\w*"
 _DOTTED = re.compile(rf"{_NAME}(?:\.{_NAME})*[.:]{_NAME}(?:\.{_NAME})*")
+_NAME_TEMPLATE = re.compile(r"(\w+_)(?:%s|\{\w*\})\w*")
 _SEPARATOR = re.compile("[.:]")
 _CLASS_NAME = re.compile(r"_?[A-Z]\w*[a-z]\w*")
 
@@ -20,6 +21,9 @@ def record_string(text: str, module: PyModule, symbols: Symbols, sites: Sites) -
         return
     if text.isidentifier():
         sites.mentioned.add(text)
+        return
+    if template := _NAME_TEMPLATE.fullmatch(text):
+        sites.mentioned.add(template[1])
         return
     if " " in text or not _DOTTED.fullmatch(text):
         return
@@ -39,3 +43,5 @@ def record_string(text: str, module: PyModule, symbols: Symbols, sites: Sites) -
             sites.use("string", symbol)
         if (owner := symbol.type) is None or symbol.kind == "method":
             return
+    if isinstance(owner, PyModule):
+        sites.mentioned.add(owner.name)

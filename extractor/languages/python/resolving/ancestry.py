@@ -29,6 +29,9 @@ from extractor.languages.python.spelling import spell_briefly
 
 GENERIC, PROTOCOL = "typing.Generic", "typing.Protocol"
 NAMED_TUPLE, TYPED_DICT = "typing.NamedTuple", "typing.TypedDict"
+MAX_DEPTH = 1000
+"""Generations of the tree's own classes. Each card lists its MRO, so the cost is quadratic."""
+
 _PENDING = Lineage((), (), complete=False)
 
 
@@ -102,6 +105,7 @@ class _Derivation:
         self._library: Library = cls.place.interpreter.library
         self._problems: list[str] = []
         self._cycle: set[PyClass] = set()
+        self._depth = 0
         self._metaclass = cls.keywords.get("metaclass")
 
     def lineage(self) -> Lineage:
@@ -129,6 +133,7 @@ class _Derivation:
             markers,
             tuple(self._problems),
             frozenset(self._cycle),
+            self._depth + 1,
         )
 
     def _written(self, sequence: Lazy) -> list[Value]:
@@ -159,10 +164,15 @@ class _Derivation:
         elif isinstance(base, PyClass) and (waiting := _waiting(base)):
             self._cycle |= waiting
             base, problem = None, "inherits from it in turn (a cycle)"
+        elif isinstance(base, PyClass) and lineage(base).depth >= MAX_DEPTH:
+            base, problem = None, f"is past the limit of {MAX_DEPTH:,} generations"
+            self._depth = MAX_DEPTH
         elif isinstance(base, Outside) and base.absent:
             problem = f"is `{base.name}`, whose source is not in the tree"
         elif isinstance(value, Either) and len({class_in(v) for v in outcomes(value)}) > 1:
             problem = "depends on a condition that cannot be decided"
+        if isinstance(base, PyClass):
+            self._depth = max(self._depth, lineage(base).depth)
         if problem:
             self._problems.append(f"{_quoted('the base', item)} {problem}")
         return base is not None

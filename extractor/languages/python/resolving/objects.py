@@ -67,6 +67,7 @@ class Lineage(Struct):
     problems: tuple[str, ...] = ()
     cycle: frozenset[PyClass] = frozenset()
     """Classes that were waiting for it while it asked for them."""
+    depth: int = 0
 
 
 class FieldSpec(NamedTuple):

@@ -1,0 +1,235 @@
+"""Classes, functions and methods that nothing reaches.
+
+The list must be safe rather than long, so whatever may be reached counts as reached.
+"""
+
+from collections.abc import Collection, Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from extractor.graph.graph import Graph, parent_ids
+from extractor.graph.names import ClassMember
+from extractor.graph.routes import Edge, reachable
+from extractor.model.cards import Card, Method, OutsideClass
+from extractor.model.tree import Module
+
+_START = ""
+_PLAIN_BASES = ("builtins.", "abc.", "typing.", "collections.abc.")
+_PLAIN_DECORATORS = ("dataclasses.", "typing.", "functools.", "enum.", "attr.", "attrs.")
+_FOUND_BY_TEST_RUNNERS = ("test_", "pytest_", "setUp", "tearDown")
+_FIND_BY_NAME = ("builtins.getattr", "builtins.dir", "inspect.getmembers")
+
+
+class Unused(Struct, frozen=True):
+    kind: Literal["class", "function", "method"]
+    name: str
+    unit: str
+    path: str
+    line: int
+    public: bool
+    """Whether other repositories can install its unit, and import it by a public name."""
+    used_by: tuple[str, ...]
+    """Others on the list that use it."""
+
+
+def unused(graph: Graph, words: Collection[str], languages: Collection[str]) -> list[Unused]:
+    """`words` are those of the tests and of other files that are not in the model."""
+    reach = _Reach(graph, words)
+    edges = list(reach.edges())
+    reached = reachable(edges, [_START])
+    names = {known_as: name for known_as, name, _ in _candidates(graph, reached, languages)}
+    users: dict[str, set[str]] = {}
+    for user, used in edges:
+        owner = user if user in names else user.rpartition(".")[0]
+        if owner in names and used in names and owner != used:
+            users.setdefault(used, set()).add(names[owner])
+    found = [
+        Unused(kind, name, unit, path, line, public, tuple(sorted(users.get(known_as, ()))))
+        for known_as, name, (kind, unit, path, line, public) in _candidates(
+            graph, reached, languages
+        )
+    ]
+    return sorted(found, key=lambda each: (each.path, each.line))
+
+
+_Facts = tuple[Literal["class", "function", "method"], str, str, int, bool]
+
+
+def _candidates(
+    graph: Graph, reached: set[str], languages: Collection[str]
+) -> Iterator[tuple[str, str, _Facts]]:
+    """The methods and inner classes of a class that is listed are not listed again."""
+    installable = {unit.name for unit in graph.model.units if unit.distribution}
+    for function in graph.model.functions:
+        if function.id not in reached and function.language in languages:
+            public = bool(function.public_names) and function.unit in installable
+            yield (
+                function.id,
+                function.name,
+                ("function", function.unit, function.path, function.line, public),
+            )
+    for card in graph.model.cards:
+        outer = graph.owner(card.id)
+        if card.language not in languages or card.local or (outer and outer.id not in reached):
+            continue
+        public = bool(card.public_names) and card.unit in installable
+        if card.id not in reached:
+            yield card.id, card.name, ("class", card.unit, card.path, card.line, public)
+            continue
+        for method in card.methods:
+            if (method_id := f"{card.id}.{method.name}") not in reached:
+                is_public = public and method.visibility == "public"
+                yield (
+                    method_id,
+                    f"{card.name}.{method.name}",
+                    ("method", card.unit, card.path, method.line, is_public),
+                )
+
+
+class _Reach:
+    """Edges between ids. What is reached from outside, or may be, hangs from the start."""
+
+    def __init__(self, graph: Graph, words: Collection[str]) -> None:
+        model = graph.model
+        self._graph = graph
+        self._mentioned = mentioned = {word for module in model.modules for word in module.mentions}
+        self._prefixes = tuple(
+            w for w in mentioned if w.endswith("_") and len(w.strip("_")) > 1 and w[-2] != "_"
+        )
+        self._suffixes = tuple(w for w in mentioned if w.startswith("_") and len(w.strip("_")) > 1)
+        self._words = mentioned.union(words, [call.name for call in model.unresolved_calls])
+        self._words.update(name for m in model.modules for name in m.listed or ())
+        self._words.update(name for m in model.modules for each in m.imports for name in each.names)
+        outside = [c for c in model.outside_calls if not c.callee.startswith("builtins.")]
+        self._library_calls = {(call.path, call.line) for call in outside}
+        finders = [call for name in _FIND_BY_NAME for call in graph.calls_of(name)]
+        self._reflective = {
+            card.id for call in finders if (card := graph.owner(call.caller_id or ""))
+        }
+
+    def edges(self) -> Iterator[Edge]:
+        yield from self._from_modules()
+        yield from self._from_sites()
+        for function in self._graph.model.functions:
+            is_in_named_module = function.module in self._mentioned
+            if function.wrapped or is_in_named_module or self._is_named(function.short_name):
+                yield _START, function.id
+        for card in self._graph.model.cards:
+            yield from self._of_class(card)
+
+    def _is_named(self, name: str) -> bool:
+        is_special = name[:2] == name[-2:] == "__" or name.startswith(_FOUND_BY_TEST_RUNNERS)
+        return (
+            is_special
+            or name in self._words
+            or name.startswith(self._prefixes)
+            or name.endswith(self._suffixes)
+        )
+
+    def _from_modules(self) -> Iterator[Edge]:
+        graph = self._graph
+        for module in graph.model.modules:
+            functions = {each.short_name: each.id for each in graph.definitions_in(module.path)}
+            for use in module.uses:
+                yield functions.get(use.via, _START), use.id or _START
+            yield from ((_START, module.exports[name]) for name in module.reexports)
+        for constant in graph.model.constants:
+            yield _START, constant.id
+        for handler in graph.model.handlers:
+            yield _START, handler.target_id or _START
+        for unit in graph.model.units:
+            for point in unit.entry_points:
+                yield from self._from_entry_point(point.target)
+
+    def _from_entry_point(self, target: str) -> Iterator[Edge]:
+        """Its host may call anything that a class or a module offers."""
+        name = target.partition("[")[0].replace(" ", "").replace(":", ".")
+        for found in self._graph.names.resolve(name):
+            if isinstance(found, Module):
+                ids = [each.id for each in self._graph.definitions_in(found.path)]
+                ids += [
+                    card.id for card in self._graph.cards_of(found.unit) if card.path == found.path
+                ]
+                yield from ((_START, each) for each in ids)
+            elif isinstance(found, ClassMember):
+                yield _START, f"{found.owner.id}.{found.member.name}"
+            elif not isinstance(found, OutsideClass):
+                yield _START, found.id
+
+    def _from_sites(self) -> Iterator[Edge]:
+        model = self._graph.model
+        known = {f"{card.id}.{method.name}" for card in model.cards for method in card.methods}
+        known.update(self._graph.functions, self._graph.cards)
+        sites = [(call.caller_id, call.callee_id) for call in model.calls]
+        sites += [(access.user_id, access.member_id) for access in model.accesses]
+        for user, used in sites:
+            yield user if user and user in known else _START, used
+
+    def _of_class(self, card: Card) -> Iterator[Edge]:
+        graph, is_opaque = self._graph, self._may_be_called_unseen(card)
+        methods = {method.name: f"{card.id}.{method.name}" for method in card.methods}
+        is_named = self._is_named(card.short_name) or card.module in self._mentioned
+        if card.local or is_named or self._may_be_found_unseen(card):
+            yield _START, card.id
+        if outer := graph.owner(card.id):
+            yield card.id, outer.id
+            if self._may_be_called_unseen(outer):
+                yield outer.id, card.id
+        if card.metaclass in graph.cards_by_name:
+            yield card.id, graph.cards_by_name[card.metaclass].id
+        yield from ((card.id, parent) for parent in parent_ids(card))
+        yield from ((methods.get(use.via, card.id), use.id or _START) for use in card.uses)
+        for method in card.methods:
+            yield methods[method.name], card.id
+            if is_opaque or card.local or self._is_called_with_its_class(card, method):
+                yield card.id, methods[method.name]
+
+    def _is_called_with_its_class(self, card: Card, method: Method) -> bool:
+        is_declaration = "abstract" in method.sorts or card.kind == "protocol"
+        if is_declaration or method.overrides or method.wrapped or self._is_named(method.name):
+            return True
+        # In a descendant, it may stand before the method of another base.
+        heirs = [self._graph.cards[each] for each in self._graph.inherited_by.get(card.id, ())]
+        others = {other.id for other, _ in self._graph.methods_named(method.name)} - {card.id}
+        return any(not others.isdisjoint(heir.mro_ids) for heir in heirs)
+
+    def _may_be_called_unseen(self, card: Card) -> bool:
+        """Whether a library's class, a decorator or `getattr` may call any of its methods."""
+        heirs = [self._graph.cards[each] for each in self._graph.inherited_by.get(card.id, ())]
+        return any(
+            _has_unknown_part(each)
+            or self._is_handed_on(each)
+            or not self._reflective.isdisjoint(each.mro_ids)
+            or any(
+                i not in self._graph.cards and not i.startswith(_PLAIN_BASES) for i in each.mro_ids
+            )
+            for each in (card, *heirs)
+        )
+
+    def _is_handed_on(self, card: Card) -> bool:
+        """Whether it is in a string or a top-level table, or in a call of a library."""
+        return any(
+            use.kind == "string"
+            or (
+                use.kind in ("refers", "constructs")
+                and (not use.via or (use.path, use.line) in self._library_calls)
+            )
+            for use in card.used_by
+        )
+
+    def _may_be_found_unseen(self, card: Card) -> bool:
+        """Whether a framework, a metaclass or a base may keep a list of such classes."""
+        graph = self._graph
+        if _has_unknown_part(card) or card.metaclass in graph.cards_by_name:
+            return True
+        is_listed = "__subclasses__" in self._words and len(graph.lineage(card)) > 1
+        pinned = any(graph.outside[i].public_names for i in card.mro_ids if i in graph.outside)
+        hooks = [m.name for owner in graph.lineage(card)[1:] for m in owner.methods]
+        return is_listed or pinned or "__init_subclass__" in hooks
+
+
+def _has_unknown_part(card: Card) -> bool:
+    return not card.mro_complete or not all(
+        each.startswith(_PLAIN_DECORATORS) for each in card.decorators
+    )

@@ -1,0 +1,164 @@
+"""All that the model knows about a function, a member, a constant or a module."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from extractor.graph.doubts import Doubts, doubts_about
+from extractor.graph.graph import Graph
+from extractor.graph.names import ClassMember
+from extractor.model.cards import Attribute, Field, Method, Use
+from extractor.model.definitions import Constant, Function
+from extractor.model.sites import Call, UnresolvedCall
+from extractor.model.tree import Module
+
+Code = Function | Constant | Module | ClassMember
+
+
+class Related(Struct, frozen=True):
+    """Something else with a name. What lies outside the workspace has no place."""
+
+    name: str
+    path: str | None = None
+    line: int | None = None
+
+
+class CodeProfile(Struct, frozen=True, kw_only=True):
+    schema: int = 1
+    kind: Literal["function", "method", "attribute", "constant", "module"]
+    name: str
+    id: str | None
+    unit: str
+    path: str
+    line: int
+    record: Function | Constant | Module | Method | Attribute | Field
+    """As `extract` has it."""
+    contents: tuple[Related, ...] = ()
+    """What a module defines."""
+    overrides: tuple[Related, ...] = ()
+    overridden_by: tuple[Related, ...] = ()
+    callers: tuple[Call, ...] = ()
+    callers_through_bases: tuple[Call, ...] = ()
+    """Calls of a method that it overrides, which run it if the object is of its class."""
+    callees: tuple[Call, ...] = ()
+    unresolved_callees: tuple[UnresolvedCall, ...] = ()
+    users: tuple[Related, ...] = ()
+    """Those that name, read or import it without calling it."""
+    doubts: Doubts
+
+
+def code_profile(code: Code, graph: Graph) -> CodeProfile:
+    if isinstance(code, ClassMember):
+        return _of_member(code, graph)
+    return _of_module(code, graph) if isinstance(code, Module) else _of_definition(code, graph)
+
+
+def _of_definition(code: Function | Constant, graph: Graph) -> CodeProfile:
+    is_function = isinstance(code, Function)
+    uses = [use for use in code.used_by if use.kind != "calls" or not is_function]
+    return CodeProfile(
+        kind="function" if is_function else "constant",
+        name=code.name,
+        id=code.id,
+        unit=code.unit,
+        path=code.path,
+        line=code.line,
+        record=code,
+        callers=tuple(graph.calls_of(code.id)),
+        callees=tuple(graph.calls_within(code)) if isinstance(code, Function) else (),
+        unresolved_callees=tuple(graph.unresolved_calls_within(code))
+        if isinstance(code, Function)
+        else (),
+        users=tuple(map(_user, uses)),
+        doubts=doubts_about(code.short_name, graph),
+    )
+
+
+def _of_member(code: ClassMember, graph: Graph) -> CodeProfile:
+    card, member = code.owner, code.member
+    member_id = f"{card.id}.{member.name}"
+    namesakes = graph.methods_named(member.name) if isinstance(member, Method) else ()
+    above = [(c, m) for c, m in namesakes if c is not card and c.id in card.mro_ids]
+    below = [(c, m) for c, m in namesakes if c is not card and card.id in c.mro_ids]
+    overrides = [Related(f"{c.name}.{m.name}", c.path, m.line) for c, m in above]
+    if isinstance(member, Method) and member.overrides and not above:
+        overrides.append(Related(f"{member.overrides}.{member.name}"))
+    own = [call for call in graph.calls_within(card) if call.caller_id == member_id]
+    callers = graph.calls_of(member_id)
+    if member.name in _CONSTRUCTORS:
+        heirs = [graph.cards[each] for each in graph.inherited_by.get(card.id, ())]
+        overriding = {c.id for c, _ in below}
+        built = [card, *[heir for heir in heirs if overriding.isdisjoint(heir.mro_ids)]]
+        callers = [*callers, *[call for each in built for call in graph.calls_of(each.id)]]
+    return CodeProfile(
+        kind="method" if isinstance(member, Method) else "attribute",
+        name=code.name,
+        id=member_id,
+        unit=card.unit,
+        path=card.path,
+        line=getattr(member, "line", 0) or card.line,
+        record=member,
+        overrides=tuple(overrides),
+        overridden_by=tuple(Related(f"{c.name}.{m.name}", c.path, m.line) for c, m in below),
+        callers=tuple(callers),
+        callers_through_bases=tuple(
+            call for c, m in above for call in graph.calls_of(f"{c.id}.{m.name}") if call.virtual
+        ),
+        callees=tuple(own),
+        unresolved_callees=tuple(
+            c for c in graph.unresolved_calls_within(card) if c.caller == code.name
+        ),
+        users=tuple(
+            Related(each.user, each.path, each.line) for each in graph.accesses_of(member_id)
+        ),
+        doubts=doubts_about(member.name, graph),
+    )
+
+
+_CONSTRUCTORS = ("__init__", "__new__", "initialize")
+
+
+def _of_module(module: Module, graph: Graph) -> CodeProfile:
+    cards = [
+        card for card in graph.cards_of(module.unit) if card.path == module.path and not card.local
+    ]
+    defined = [Related(card.name, card.path, card.line) for card in cards]
+    defined += [
+        Related(each.name, each.path, each.line) for each in graph.definitions_in(module.path)
+    ]
+    importers = [
+        Related(other.name, other.path, found.line)
+        for other in graph.model.modules
+        for found in other.imports
+        if found.path == module.path
+    ]
+    return CodeProfile(
+        kind="module",
+        name=module.name,
+        id=None,
+        unit=module.unit,
+        path=module.path,
+        line=1,
+        record=module,
+        contents=tuple(sorted(defined, key=lambda each: each.line or 0)),
+        callers=tuple(
+            call
+            for call in graph.model.calls
+            if call.path != module.path and _path_of(call.callee_id, graph) == module.path
+        ),
+        callees=tuple(c for c in graph.calls_within(module) if c.caller_id is None),
+        users=tuple(dict.fromkeys(importers)),
+        doubts=doubts_about(module.name.rpartition(".")[2], graph),
+    )
+
+
+def _path_of(any_id: str, graph: Graph) -> str | None:
+    found = graph.definition(any_id) or graph.owner(any_id)
+    return found.path if found else None
+
+
+def _user(use: Use) -> Related:
+    note = " (in a string)" if use.kind == "string" else ""
+    return Related(
+        f"{use.name}.{use.via}{note}" if use.via else use.name + note, use.path, use.line
+    )
