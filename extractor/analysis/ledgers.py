@@ -34,8 +34,12 @@ class Ledgers:
         `meanwhile` is work that may be done while waiting for workers.
         """
         root, files = os.fsencode(self._workspace.root), self._workspace.files
+        places = {path: os.fsencode(place) for path, place in self._workspace.stand_ins.items()}
         known, jobs = self._look_up(
-            [(file.path, root + b"/" + file.path.encode(), file.language) for file in files]
+            [
+                (f.path, places.get(f.path) or root + b"/" + f.path.encode(), f.language)
+                for f in files
+            ]
         )
         is_large = sum(map(len, known.values())) > _BYTES_PER_WORKER
         self._payloads = known | self._parse(jobs, is_large, meanwhile)

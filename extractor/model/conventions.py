@@ -26,6 +26,12 @@ class Conventions(NamedTuple):
     """A regular expression for the members that `OutsideClass.members` does not list."""
     catch_alls: frozenset[str] = frozenset()
     """Members that can supply any other name."""
+    receiver_is_parameter: bool = False
+    """True if a method's parameters start with the object or class that it is called on."""
+    constructors: frozenset[str] = frozenset()
+    """The methods that a call of a class runs."""
+    enforcing_metaclasses: frozenset[str] = frozenset()
+    """Those whose classes cannot be instantiated while a method is abstract."""
 
 
 class Surroundings(NamedTuple):

@@ -28,6 +28,9 @@ class Call(Struct, frozen=True, gc=False):
     """True if the receiver may be of a subclass, whose override would then run."""
     certain: bool = True
     """False if the callee is one of several, or the code is ready for the call to fail."""
+    receiver_id: str | None = None
+    """For a virtual call of a method, the class that the receiver is known to be of."""
+    awaited: bool = False
 
 
 class UnresolvedCall(Struct, frozen=True, gc=False):
@@ -51,6 +54,7 @@ class Access(Struct, frozen=True, gc=False):
     line: int
     user_id: str | None
     member_id: str
+    assigns: bool = False
 
 
 class MissingName(Struct, frozen=True, gc=False):
@@ -68,3 +72,5 @@ class MissingName(Struct, frozen=True, gc=False):
     """False if something unknown may supply the name, or the code is ready for its absence."""
     virtual: bool = False
     """True if the object may be of a subclass, which may have the name."""
+    tolerated: bool = False
+    """True if the code is ready for its absence, or the object may be of another class."""

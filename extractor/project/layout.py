@@ -51,6 +51,8 @@ class Workspace:
     output_folders: tuple[str, ...] = ()
     """The folders of this repository whose path ends as `output` does."""
     walk_options: WalkOptions = field(default_factory=WalkOptions)
+    stand_ins: Mapping[str, Path] = field(default_factory=dict)
+    """Where to read each file whose content is not at its path below the root."""
 
     @property
     def name(self) -> str:

@@ -43,4 +43,7 @@ CONVENTIONS = Conventions(
     },
     special_name=r"__\w+__",
     catch_alls=frozenset({"__getattr__", "__getattribute__"}),
+    receiver_is_parameter=True,
+    constructors=frozenset({"__init__", "__new__"}),
+    enforcing_metaclasses=frozenset({"abc.ABCMeta", "typing._ProtocolMeta"}),
 )

@@ -21,4 +21,5 @@ CONVENTIONS = Conventions(
     module_members=_UNIVERSAL,
     class_members=_UNIVERSAL,
     catch_alls=frozenset({"method_missing", "const_missing"}),
+    constructors=frozenset({"initialize"}),
 )

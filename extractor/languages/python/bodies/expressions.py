@@ -126,7 +126,7 @@ class Frame:
         owner = self.type_of(written)
         symbol = self.symbols.attribute(owner, self._mangled(name), self.scope.module)
         if symbol.kind in ("attribute", "property", "method"):
-            self.sites.access(symbol)
+            self.sites.access(symbol, assigns=True)
         elif symbol.id:
             self.sites.use("refers", symbol)
         else:
@@ -170,7 +170,7 @@ class Frame:
             self._read(symbol, each, kind) for symbol, each in symbols if symbol.kind != "missing"
         ]
         if all(symbol.kind == "missing" for symbol, _ in symbols):
-            self.sites.miss(symbols[0][0], "attribute", symbols[0][1], certain=False)
+            self.sites.miss(symbols[0][0], "attribute", symbols[0][1], one_of_several=True)
         return joined([*found, None])
 
     def _read(self, symbol: Symbol, receiver: Type, kind: UseKind) -> Type:
@@ -341,11 +341,14 @@ class Frame:
         if symbol == "if":
             self.type_of(operands[1])
             return joined([self.type_of(operands[0]), self.type_of(operands[2])])
+        if symbol == "await":
+            around, self.sites.awaited = self.sites.awaited, operands
+            awaitable = self.type_of(operands[0])
+            self.sites.awaited = around
+            return self.inference.unwrapped(awaitable, "await")
         types = [self.type_of(operand) for operand in operands]
         if symbol == "or":
             return joined(types)
-        if symbol == "await":
-            return self.inference.unwrapped(types[0], "await")
         if symbol == "with":
             return self.inference.unwrapped(types[0], "with")
         return self.inference.text if symbol == "f" else None

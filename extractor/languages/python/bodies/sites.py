@@ -1,5 +1,6 @@
 """Write down what the pass finds in one file, as the model's records."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from extractor.languages.python import ledger
@@ -57,24 +58,35 @@ class Sites:
         self.statement_line = self.line = 0
         self.expected: frozenset[str] = frozenset()
         """The errors that the code is ready for here."""
+        self.awaited: Sequence[object] = ()
+        """The operands of the innermost `await` around the expression at hand."""
 
     def use(self, kind: UseKind, symbol: Symbol, via: str = "") -> None:
         self.uses.append(
             Use(kind, symbol.name, symbol.id, via or self.via, self.path, self.statement_line)
         )
 
-    def access(self, symbol: Symbol) -> None:
+    def access(self, symbol: Symbol, *, assigns: bool = False) -> None:
         if symbol.id and (symbol.owner is not self.own_class or symbol.kind != "attribute"):
             self.accesses.append(
-                Access(self.user, symbol.name, self.path, self.line, self.user_id, symbol.id)
+                Access(
+                    self.user, symbol.name, self.path, self.line, self.user_id, symbol.id, assigns
+                )
             )
 
     def miss(
-        self, symbol: Symbol, how: How, receiver: Type = None, *, certain: bool = True
+        self,
+        symbol: Symbol,
+        how: How,
+        receiver: Type = None,
+        *,
+        certain: bool = True,
+        one_of_several: bool = False,
     ) -> None:
         owner = symbol.owner
         entry = self._registry.entries.get(owner) if isinstance(owner, PyClass) else None
         error = "ImportError" if how == "import" else "AttributeError"
+        tolerated = one_of_several or error in self.expected
         self.missing.append(
             MissingName(
                 self.user,
@@ -84,8 +96,9 @@ class Sites:
                 self.line,
                 how,
                 entry.id if entry else None,
-                certain and symbol.certain and error not in self.expected,
+                certain and symbol.certain and not tolerated,
                 may_be_of_a_subclass(receiver),
+                tolerated,
             )
         )
 
@@ -100,6 +113,8 @@ class Sites:
         )
         if len(keywords) < len(call.keywords):
             unpacks += ("**",)
+        cls = getattr(called.receiver, "cls", None) if virtual and called.id else None
+        receiver = self._registry.entries.get(cls) if isinstance(cls, PyClass) else None
         (self.calls if called.id else self.outside_calls).append(
             Call(
                 self.user,
@@ -114,6 +129,8 @@ class Sites:
                 called.bound,
                 virtual,
                 certain and "TypeError" not in self.expected,
+                receiver.id if receiver else None,
+                bool(self.awaited) and self.awaited[0] is call,
             )
         )
 

@@ -44,7 +44,7 @@ class Describer:
         referred = [use.id for found in (uses, *[card.uses for card in cards]) for use in found]
         referred += [name for card in cards for name in (*card.mro_ids, card.metaclass)]
         missing = [
-            replace(each, certain=False) if each.name in sites.probed else each
+            replace(each, certain=False, tolerated=True) if each.name in sites.probed else each
             for each in dict.fromkeys(sites.missing)
         ]
         resolution = Resolution(

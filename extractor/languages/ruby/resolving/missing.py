@@ -32,7 +32,14 @@ class MissingConstants:
         certain = not is_expected and self._is_closed(owner, absent.short_name, place.unit)
         at = (place.path, reference.line)
         missing = MissingName(
-            user, owner.name, absent.short_name, *at, "attribute", owner.id, certain
+            user,
+            owner.name,
+            absent.short_name,
+            *at,
+            "attribute",
+            owner.id,
+            certain,
+            tolerated=is_expected,
         )
         self.found[missing] = None
 
