@@ -1,8 +1,7 @@
 """Whether all names of a module or a class are known, so that a missing one is a fault."""
 
-from extractor.languages.python.ledger import Function
 from extractor.languages.python.resolving import ancestry
-from extractor.languages.python.resolving.methods import defined_in
+from extractor.languages.python.resolving.methods import sets_any_attribute
 from extractor.languages.python.resolving.modifiers import has_unknown_decorator
 from extractor.languages.python.resolving.objects import PyClass, name_of
 from extractor.languages.python.resolving.scopes import PyModule
@@ -67,5 +66,4 @@ def _body_is_closed(cls: PyClass, name: str) -> bool:
         return False
     if any(each in scope.history for each in (name, *_CATCH_ALLS)):
         return False
-    nodes = [function.node for function in defined_in(scope)]
-    return not any(isinstance(node, Function) and node.sets_any_attribute for node in nodes)
+    return not sets_any_attribute(cls)

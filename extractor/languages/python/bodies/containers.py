@@ -1,8 +1,10 @@
 """What the standard containers hold, by their type arguments."""
 
-from extractor.languages.python.bodies.types import Instance, Type, joined
+from extractor.languages.python.bodies.types import Candidates, Instance, Type, joined
 from extractor.languages.python.resolving.objects import name_of
 from extractor.languages.python.resolving.standard import Library
+
+MAX_NESTING = 2
 
 _MAPPINGS = frozenset(["dict", "Mapping", "MutableMapping", "defaultdict", "OrderedDict"])
 _COLLECTIONS = frozenset(
@@ -43,7 +45,24 @@ def parts_of(container: Type, count: int) -> list[Type]:
 
 
 def container(library: Library, kind: str, *arguments: Type) -> Instance:
-    return Instance(library.standard_class(f"builtins.{kind}"), False, arguments)
+    """Its arguments are forgotten where they nest deeply, as `a = (a, a)` would have them."""
+    kept = (
+        tuple([None if _nests(each, MAX_NESTING) else each for each in arguments])
+        if arguments
+        else ()
+    )
+    return Instance(library.standard_class(f"builtins.{kind}"), False, kept)
+
+
+def _nests(known: Type, depth: int) -> bool:
+    inner = (
+        known.arguments
+        if type(known) is Instance
+        else known.options
+        if type(known) is Candidates
+        else ()
+    )
+    return bool(inner) and (not depth or any(_nests(each, depth - 1) for each in inner))
 
 
 def result_of_method(receiver: Instance, name: str, library: Library) -> Type:

@@ -209,12 +209,11 @@ class Block:
 
     def _if(self, step: If) -> bool:
         frame, endings = self.frame, []
-        is_tracked = len(frame.variables) <= MAX_TRACKED
         for arm in step.arms:
             self._sites.statement_line = self._sites.line = arm.line
             if arm.test is not None:
                 frame.type_of(arm.test)
-            before = dict(frame.variables) if is_tracked else frame.variables
+            before = _copy(frame.variables)
             narrowed = self._narrow(arm.test) if arm.test is not None else {}
             if self.walk(arm.body):
                 for name, known in narrowed.items():
@@ -263,14 +262,14 @@ class Block:
             for name in (target_names(arm.test) if arm.test else ["Exception"])
         }
         sites.expected = around.union(caught, ["ImportError"] if caught & _IMPORT_ERRORS else [])
-        before = dict(frame.variables)
+        before = _copy(frame.variables)
         goes_on = self.walk(step.body)
         sites.expected = around
-        after = dict(frame.variables)
+        after = _copy(frame.variables)
         goes_on &= self.walk(step.orelse)
         endings = [frame.variables] if goes_on else []
         for arm in step.handlers:
-            self._join([dict(before), after])
+            self._join([_copy(before), after])
             sites.statement_line = sites.line = arm.line
             error = (
                 instance_of(frame.type_of(arm.test, "catches")) if arm.test is not None else None
@@ -300,7 +299,7 @@ class Block:
                     if name in frame.variables and name not in self.declared:
                         frame.variables[name] = doubted(frame.variables[name])
         source = frame.type_of(step.source)
-        before = dict(frame.variables)
+        before = _copy(frame.variables)
         if step.target is not None:
             frame.assign(step.target, frame.element_of(source))
         self.walk(step.body)
@@ -314,6 +313,10 @@ class Block:
     def _names(self, step: Names) -> None:
         if step.keyword == "nonlocal":
             self.frame.variables.update(dict.fromkeys(step.names))
+
+
+def _copy(variables: dict[str, Type]) -> dict[str, Type]:
+    return dict(variables) if len(variables) <= MAX_TRACKED else variables
 
 
 def _is_with(step: Loop) -> bool:

@@ -2,15 +2,16 @@
 
 from extractor.languages.python.ledger import Call, Exit, Function, Lambda, Operation
 from extractor.languages.python.resolving.attributes import attribute_chain
-from extractor.languages.python.resolving.calls import new_classes, run_with_unknown_arguments
+from extractor.languages.python.resolving.calls import (
+    MAX_CALL_DEPTH,
+    new_classes,
+    run_with_unknown_arguments,
+)
 from extractor.languages.python.resolving.matching import decorator_for, maker_for
 from extractor.languages.python.resolving.objects import PyClass, PyFunction
 from extractor.languages.python.resolving.scopes import Place, Product
 from extractor.languages.python.resolving.statements import imported
 from extractor.languages.python.resolving.values import Either, Map, Partial, Seq, Value, outcomes
-
-MAX_SEARCHED = 200
-"""The functions that are searched for one which makes a class."""
 
 _MAY_HOLD_A_CLASS = (PyClass, PyFunction, Partial, Seq, Map)
 
@@ -36,7 +37,7 @@ def _product(function: PyFunction) -> Product:
     # What `cls` or a variable of an outer function holds differs from call to call.
     is_opaque = "class" in function.sorts or function.place.scope.kind == "function"
     if not function.declares:
-        return "undecided" if is_opaque or _may_call_a_maker(function, set()) else "nothing"
+        return "undecided" if is_opaque or _may_call_a_maker(function, 0) else "nothing"
     if is_opaque or _returns_from_a_cache(function):
         return "undecided"
     scope = run_with_unknown_arguments(function)
@@ -53,20 +54,20 @@ def _returns_from_a_cache(function: PyFunction) -> bool:
     return False
 
 
-def may_make(callee: Value, place: Place, passed: set[Place] | None = None) -> bool:
-    """Whether calling it may make a class. `passed` are the functions on the way here."""
+def may_make(callee: Value, place: Place, depth: int = 0) -> bool:
+    """Whether calling it may make a class. `depth` counts the calls on the way here."""
     if isinstance(callee, Either):
-        return any(may_make(each, place, passed) for each in outcomes(callee))
+        return any(may_make(each, place, depth) for each in outcomes(callee))
     if isinstance(callee, Partial):
-        return may_make(callee.callee, place, passed)
+        return may_make(callee.callee, place, depth)
     if callee is None or isinstance(callee, (str, int)):
         return False
     if maker_for(callee, 3, place) or decorator_for(callee, place):
         return True
     if not isinstance(callee, PyFunction):
         return False
-    if passed is not None and _only_passes_on(callee):
-        return _may_call_a_maker(callee, passed)
+    if depth and _only_passes_on(callee):
+        return _may_call_a_maker(callee, depth)
     return product(callee) in ("classes", "globals", "undecided")
 
 
@@ -90,12 +91,15 @@ def _only_passes_on(function: PyFunction) -> bool:
     return is_plain and isinstance(function.node, Function) and not function.declares
 
 
-def _may_call_a_maker(function: PyFunction, passed: set[Place]) -> bool:
-    if function.place in passed or function.steps is None or len(passed) > MAX_SEARCHED:
+def _may_call_a_maker(function: PyFunction, depth: int) -> bool:
+    """No deeper than the interpreter would follow, which also ends a recursion."""
+    if function.steps is None or depth > MAX_CALL_DEPTH:
         return False
-    passed.add(function.place)
-    around = function.place.scope.module.scope.end()
-    return any(may_make(callee, around, passed) for callee in callees_of(function))
+    memo, key = function.place.interpreter.leads_to_a_maker, (function.place, depth)
+    if key not in memo:
+        around = function.place.scope.module.scope.end()
+        memo[key] = any(may_make(callee, around, depth + 1) for callee in callees_of(function))
+    return memo[key]
 
 
 def callees_of(function: PyFunction) -> list[Value]:

@@ -43,6 +43,16 @@ def assigned_attributes(cls: PyClass) -> dict[str, list[tuple[PyFunction, Instan
     return cls.assigned
 
 
+def sets_any_attribute(cls: PyClass) -> bool:
+    """Whether one of its methods uses `setattr` or `__dict__`."""
+    if cls.sets_any_attribute is None:
+        nodes = [function.node for function in defined_in(cls.body())]
+        cls.sets_any_attribute = any(
+            isinstance(n, Function) and n.sets_any_attribute for n in nodes
+        )
+    return cls.sets_any_attribute
+
+
 def defined_in(scope: Scope) -> list[PyFunction]:
     """Each `def` that runs in it, even if its name is bound again, as that of a getter is."""
     bindings = [b for b in scope.log if type(b.step) is Function and b.place.branch.is_live]

@@ -40,6 +40,7 @@ class Program:
         self.maker_words = maker_words(matchers)
         self.decorator_words = decorator_words(matchers)
         self.products: dict[tuple[Place, int], Product] = {}
+        self.leads_to_a_maker: dict[tuple[Place, int], bool] = {}
         self.makers: dict[tuple[Value, int], Any] = {}
         self.runs_with_unknown_arguments: dict[Place, Scope | None] = {}
         self.stars = Stars()

@@ -48,6 +48,8 @@ class Interpreter(Protocol):
     decorator_words: frozenset[str]
     products: dict[tuple[Place, int], Product]
     """A memo of `product`."""
+    leads_to_a_maker: dict[tuple[Place, int], bool]
+    """A memo, by the place of a `def` and the depth of the call."""
     running: list[PyModule]
     """The modules whose run has begun and not ended, the outermost first."""
     in_bodies_of: PyModule | None

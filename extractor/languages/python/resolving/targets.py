@@ -37,6 +37,8 @@ from extractor.languages.python.resolving.values import (
 )
 
 NAMESPACE_WORDS = ("globals", "locals", "vars")
+MAX_CHANGES = 2000
+"""To one container. Each makes a copy of it, so further ones leave its items unknown."""
 
 
 def assign(target: Expr, value: Lazy, place: Place, step: Step | None) -> None:
@@ -154,6 +156,9 @@ def change(name: str, update: Callable[[Value], Value], place: Place) -> None:
     choices = bindings_of(name, place) if "." not in name else ()
     if not choices or isinstance(choices[0].step, (ClassStatement, Function)):
         return
+
+    if len(place.scope.history.get(name, ())) > MAX_CHANGES:
+        update = with_unknown_items
 
     def updated() -> Value:
         old = value_of(choices)
