@@ -21,7 +21,7 @@ from extractor.render.terminal import one_line, printable
 @click.option(
     "--only",
     multiple=True,
-    type=click.Choice(("drift", "coverage", "references", "rules")),
+    type=click.Choice(("drift", "coverage", "references", "rules", "wiring")),
     help="Run just this evaluator. Repeat it for several.",
 )
 @format_option("text", "json", "github", "sarif")
@@ -32,7 +32,7 @@ from extractor.render.terminal import one_line, printable
     help="Fail if a unit's coverage is lower.  [default: `fail-under` in the config]",
 )
 @click.option(
-    "--update-baseline", is_flag=True, help="First accept today's breaches of the design rules."
+    "--update-baseline", is_flag=True, help="First accept today's findings of `rules` and `wiring`."
 )
 @click.option("--record", is_flag=True, help="Keep the verdicts, for `evaluations`.")
 @click.option("--store", metavar="URL", help="The database to record in.")
@@ -58,6 +58,8 @@ def command(
       coverage    enough of the source is in the model
       references  names in hand-written design/*.md exist
       rules       the design rules of the config hold
+      wiring      imports, calls, overrides and entry points fit what they name;
+                  only warns, unless it is asked for by --only or the config
 
     Exit status: 0 clean, 1 findings, 2 could not judge.
 

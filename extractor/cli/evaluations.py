@@ -28,7 +28,7 @@ def command() -> None:
 
 @command.command("list", short_help="List evaluations, newest first.")
 @path_argument
-@click.option("--evaluator", metavar="NAME", help="drift, coverage, references or rules.")
+@click.option("--evaluator", metavar="NAME", help="drift, coverage, references, rules or wiring.")
 @click.option("--status", metavar="STATUS", help="compliant, non_compliant or errored.")
 @click.option("--project", metavar="NAME", help="Only this project, in a store that has several.")
 @click.option("--unit", metavar="NAME", help="Only this unit.")

@@ -22,6 +22,7 @@ from extractor.commands.generate import Target, targets, unreadable_errors
 from extractor.commands.modelling import Analysis
 from extractor.commands.printer import Printer
 from extractor.commands.rules import rules_verdicts
+from extractor.commands.wiring import wiring_verdicts
 from extractor.model.errors import SystemModelError
 from extractor.model.tree import Model, Unit
 from extractor.model.verdicts import Evaluator, Finding, Verdict
@@ -45,6 +46,7 @@ def check(
         "coverage": lambda: run.coverage(fail_under),
         "references": run.references,
         "rules": run.rules,
+        "wiring": lambda: run.wiring(blocking="wiring" in only or analysis.workspace.config.wiring),
     }
     verdicts = [
         verdict
@@ -119,11 +121,18 @@ class _Run:
         return list(self._each("references", self._targets, judge))
 
     def rules(self) -> list[Verdict]:
+        return self._at_once("rules", lambda: rules_verdicts(self._analysis))
+
+    def wiring(self, *, blocking: bool) -> list[Verdict]:
+        return self._at_once("wiring", lambda: wiring_verdicts(self._analysis, blocking=blocking))
+
+    def _at_once(self, evaluator: Evaluator, judge: Callable[[], list[Verdict]]) -> list[Verdict]:
+        """For an evaluator that judges all units together."""
         try:
-            verdicts = rules_verdicts(self._analysis)
+            verdicts = judge()
         except SystemModelError as error:
-            return [self._failed("rules", target.unit, error) for target in self._with_source]
-        blocked = {t.unit.name: _blocked("rules", t) for t in self._with_source if t.unreadable}
+            return [self._failed(evaluator, target.unit, error) for target in self._with_source]
+        blocked = {t.unit.name: _blocked(evaluator, t) for t in self._with_source if t.unreadable}
         return list(({verdict.unit: verdict for verdict in verdicts} | blocked).values())
 
     def _each(

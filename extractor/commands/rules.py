@@ -7,6 +7,7 @@ from extractor.checks.rules.context import Context
 from extractor.checks.rules.judgement import Judgement, judge
 from extractor.checks.rules.verdicts import Setting, verdicts
 from extractor.commands.modelling import Analysis
+from extractor.commands.wiring import wiring_breaches
 from extractor.model.errors import SystemModelError
 from extractor.model.policy import BASELINE_FILE, Policy
 from extractor.model.verdicts import Verdict
@@ -63,9 +64,10 @@ def write_baseline(analysis: Analysis) -> str:
         raise SystemModelError(f"{BASELINE_FILE} is left as it is. Mend this first:{lines}")
 
     old, locate = read_baseline(workspace.root).keys(), entry_locator(model)
-    current = {key for key, _ in judgement.breaches}
+    breaches = (*judgement.breaches, *wiring_breaches(analysis))
+    current = {key for key, _ in breaches}
     new = {entry for entry in old if entry in current or not workspace.selects(locate(entry))}
-    new |= {key for key, finding in judgement.breaches if workspace.selects(finding.path)}
+    new |= {key for key, finding in breaches if workspace.selects(finding.path)}
     save_baseline(workspace.root, new)
     undecided = sum(entry.undecided for entry in new)
     return (

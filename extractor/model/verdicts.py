@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-Evaluator = Literal["drift", "coverage", "references", "rules"]
+Evaluator = Literal["drift", "coverage", "references", "rules", "wiring"]
 Status = Literal["compliant", "non_compliant", "errored"]
 
 

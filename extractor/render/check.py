@@ -23,6 +23,7 @@ _PURPOSES: dict[Evaluator, str] = {
     "coverage": "The classes of the source are in the model.",
     "references": "Names in hand-written design notes exist.",
     "rules": "The design rules of the config hold.",
+    "wiring": "Imports, calls, overrides and entry points fit what they name.",
 }
 
 
@@ -193,6 +194,9 @@ def _outcome(verdicts: list[Verdict]) -> str:
         parts.append(f"could not judge {_units(errored)}")
     if not parts and all(verdict.figures.get("rules") == 0 for verdict in verdicts):
         return "ok (the config has no rules)"
+    warnings = sum(len(v.findings) for v in verdicts if v.evaluator == "wiring")
+    if warnings and not parts:
+        return f"{plural(warnings, 'warning')} (with `wiring = true` in the config they fail it)"
     return "; ".join(parts) or "ok"
 
 

@@ -16,6 +16,7 @@ from extractor.store.tables import FORMAT
 MIGRATIONS = Path(__file__).with_name("migrations")
 CONNECT_SECONDS = 10
 LOCK_SECONDS = 60
+_OLDEST_SQLITE = (3, 35)  # The first with RETURNING.
 _WRITE_LOCK = int.from_bytes(b"sysmodel")
 
 
@@ -117,6 +118,11 @@ def _opening_statements(address: Address, write: bool) -> list[str]:
 
 
 def _sqlite(address: Address, file: Path) -> Engine:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        raise address.error(
+            f"the store needs SQLite 3.35 or newer, and this Python has {sqlite3.sqlite_version}",
+            "Use a Python with a newer SQLite, or a PostgreSQL store.",
+        )
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
         if address.is_default:

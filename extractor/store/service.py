@@ -78,6 +78,7 @@ def _routes(source: EvaluationSource, log: Log) -> FastAPI:
     # FastAPI's documentation pages load their scripts from the internet.
     app = FastAPI(title="system-model evaluations", version="1", docs_url=None, redoc_url=None)
 
+    @app.head("/evaluations", include_in_schema=False)
     @app.get(
         "/evaluations",
         operation_id="list_evaluations",
@@ -95,6 +96,7 @@ def _routes(source: EvaluationSource, log: Log) -> FastAPI:
             return _refusal(422, str(error))
         return _json(source.page(query))
 
+    @app.head("/evaluations/{id}", include_in_schema=False)
     @app.get(
         "/evaluations/{id}",
         operation_id="show_evaluation",

@@ -1,0 +1,1 @@
+"""Whether the parts of a workspace fit together, as a linker would ask."""

@@ -1,0 +1,121 @@
+"""A call does not fit the parameters of the function, method or class that it resolves to."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from extractor.checks.wiring.binding import (
+    BY_NAME,
+    Arguments,
+    arguments_of,
+    misfit,
+    without_receiver,
+)
+from extractor.checks.wiring.linker import Linker
+from extractor.checks.wiring.problems import Certainty, Problem
+from extractor.checks.wiring.suggestions import with_nearest
+from extractor.checks.wording import Message
+from extractor.model.cards import Card, Method
+from extractor.model.signatures import Parameter
+from extractor.model.sites import Call
+
+
+class _Callee(NamedTuple):
+    owner: str
+    member: str
+    language: str
+    parameters: Sequence[Parameter]
+    is_lenient: bool
+    """Whether a call that does not fit them may work all the same."""
+
+
+def bad_calls(linker: Linker) -> Iterator[Problem]:
+    first_calls = {_shape(call): call for call in reversed(linker.model.calls)}
+    bad = {
+        shape
+        for shape, call in first_calls.items()
+        if (callee := _callee(call, linker)) and misfit(arguments_of(call), callee.parameters)
+    }
+    for call in linker.model.calls if bad else ():
+        if _shape(call) in bad and (problem := _problem(call, linker)):
+            yield problem
+
+
+def _shape(call: Call) -> tuple[object, ...]:
+    return call.callee_id, call.bound, call.positional, call.keywords, call.unpacks
+
+
+def _callee(call: Call, linker: Linker) -> _Callee | None:
+    graph = linker.graph
+    if function := graph.functions.get(call.callee_id):
+        is_lenient = function.wrapped or bool(function.guard) or bool(function.overloads)
+        return _Callee(function.id, "", function.language, function.parameters, is_lenient)
+    if card := graph.cards.get(call.callee_id):
+        if card.constructor is None:
+            return None
+        is_lenient = card.constructor_lenient or bool(card.variants)
+        return _Callee(card.id, "", card.language, card.constructor, is_lenient)
+    found = linker.member_at(call.callee_id)
+    if not found or not isinstance(method := found.member, Method) or "property" in method.sorts:
+        return None
+    card = found.owner
+    parameters = without_receiver(method.parameters) if call.bound else method.parameters
+    is_lenient = method.wrapped or bool(card.variants) or bool(method.overloads)
+    return _Callee(card.id, method.name, card.language, parameters, is_lenient)
+
+
+def _problem(call: Call, linker: Linker) -> Problem | None:
+    callee, arguments = _callee(call, linker), arguments_of(call)
+    if not callee or not (wrong := misfit(arguments, callee.parameters)):
+        return None
+    certainty = Certainty.CERTAIN if call.certain else Certainty.POSSIBLE
+    if callee.is_lenient or not linker.conventions(callee.language).calls_are_recorded:
+        certainty = min(certainty, Certainty.LIKELY)
+    if card := linker.graph.cards.get(callee.owner):
+        certainty = min(certainty, _despite_dispatch(call, card, callee.member, linker))
+    message = Message(f"{{}} {wrong.phrase.template}", (call.callee, *wrong.phrase.quoted))
+    names = [each.name for each in callee.parameters if each.kind in BY_NAME]
+    if wrong.parameter in call.keywords and wrong.parameter not in names:
+        message = with_nearest(message, wrong.parameter, set(names) - set(call.keywords))
+    at = call.path, call.line, call.caller
+    return Problem(
+        "bad-call", message, *at, callee.owner, callee.member, certainty, wrong.parameter
+    )
+
+
+def _despite_dispatch(call: Call, card: Card, name: str, linker: Linker) -> Certainty:
+    """How sure it is that no other method runs in the place of the callee, and takes the call."""
+    arguments = arguments_of(call)
+    if call.virtual:
+        family = linker.family(linker.receiver_of(call, card) if name else card)
+        failing = [each for each in family if not _may_take(each, name, arguments, linker)]
+        if len(failing) == len(family):
+            return Certainty.CERTAIN
+        is_met = any(map(linker.is_used_as_it_is, failing))
+        return Certainty.LIKELY if is_met else Certainty.POSSIBLE
+    caller = linker.class_around(call.caller, call.path)
+    if name and caller and card.id in caller.mro_ids[1:]:
+        # It may go through `super()`, and a subclass may put another class in between.
+        for heir in linker.family(caller):
+            order = heir.mro_ids
+            between = order[order.index(caller.id) + 1 : order.index(card.id)]
+            if call.bound and any(_may_define(each, name, linker) for each in between):
+                return Certainty.POSSIBLE if heir is caller else Certainty.LIKELY
+    return Certainty.CERTAIN
+
+
+def _may_take(card: Card, name: str, arguments: Arguments, linker: Linker) -> bool:
+    if not name:
+        is_open = card.constructor is None or card.constructor_lenient
+        return is_open or not misfit(arguments, card.constructor or ())
+    found = linker.find(card, name)
+    if not found or not isinstance(method := found.member, Method) or "property" in method.sorts:
+        return True
+    return not misfit(arguments, linker.bound_parameters(found.owner, method))
+
+
+def _may_define(class_id: str, name: str, linker: Linker) -> bool:
+    if not (card := linker.graph.cards.get(class_id)):
+        outside = linker.graph.outside.get(class_id)
+        return not outside or class_id not in linker.conventions(outside.language).members_by_origin
+    is_generated = name in linker.conventions(card.language).constructors and bool(card.fields)
+    return is_generated or name in linker.members(card)

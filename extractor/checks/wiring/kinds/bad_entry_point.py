@@ -1,0 +1,99 @@
+"""The target of an entry point does not exist, or two units claim one name in a group."""
+
+from collections.abc import Iterable, Iterator
+
+from extractor.checks.wiring.linker import Linker, target_of
+from extractor.checks.wiring.problems import Certainty, Problem
+from extractor.checks.wiring.suggestions import with_nearest
+from extractor.checks.wording import Message
+from extractor.graph.grouping import grouped
+from extractor.model.tree import EntryPoint, Module, Unit
+
+_CODE = "bad-entry-point"
+
+
+def bad_entry_points(linker: Linker) -> Iterator[Problem]:
+    entries = [(unit, entry) for unit in linker.model.units for entry in unit.entry_points]
+    for unit, entry in entries:
+        module_name, names = target_of(entry)
+        if not all(map(str.isidentifier, module_name.split("."))):
+            continue  # A template's placeholder, or a group that holds no import paths.
+        if module := linker.module_named(module_name, unit.name):
+            yield from _absent_name(entry, module, names, linker)
+        else:
+            yield from _absent_module(entry, unit, module_name, linker)
+    for claims in grouped(((e.group, e.name), (unit, e)) for unit, e in entries).values():
+        for unit, entry in claims if len(claims) > 1 else ():
+            own = unit.distribution or unit.name
+            if rival := next((u for u, _ in claims if (u.distribution or u.name) != own), None):
+                message = Message(
+                    "{} also claims the entry point {} in {}", (rival.name, entry.name, entry.group)
+                )
+                yield Problem(_CODE, message, entry.path, entry.line, _subject(entry), rival.name)
+
+
+def _absent_module(entry: EntryPoint, unit: Unit, name: str, linker: Linker) -> Iterator[Problem]:
+    absent = name
+    while (package := absent.rpartition(".")[0]) and not _exists(package, linker):
+        absent = package
+    language = linker.language_of(unit)
+    if _exists(name, linker) or not language:
+        return
+    if any(linker.may_exist_unread(language, each) for each in (name, absent)):
+        return
+    word = absent.rpartition(".")[2]
+    message = Message("there is no module {}", (absent,))
+    hinted = with_nearest(message, word, linker.submodules.get(package, ()))
+    # Another distribution may have it, unless it lies in a package of ours or is close to one.
+    prefix = f"{package}." * bool(package)
+    own = {
+        module.name.removeprefix(prefix).partition(".")[0]
+        for module in linker.graph.modules_of(unit.name)
+        if module.name.startswith(prefix)
+    }
+    is_required = any(each.name.replace("-", "_") == word for each in unit.requirements)
+    is_near = with_nearest(message, word, own) != message and not is_required
+    is_ours = package in linker.modules_by_name or is_near
+    is_alone = unit.requirements_complete and not unit.requirements and not package
+    certainty = Certainty.CERTAIN if is_ours or is_alone else Certainty.LIKELY
+    yield _problem(entry, hinted, package, word, certainty)
+
+
+def _exists(name: str, linker: Linker) -> bool:
+    return name in linker.modules_by_name or name in linker.submodules
+
+
+def _absent_name(
+    entry: EntryPoint, module: Module, names: list[str], linker: Linker
+) -> Iterator[Problem]:
+    if not names:
+        return
+    first, *rest = names
+    choices: Iterable[str] = (*module.names, *linker.submodules.get(module.name, ()))
+    if first not in choices and first not in module.exports:
+        is_closed = module.names_complete and not linker.graph.gaps_in(module.path)
+        message = with_nearest(Message("{} has no {}", (module.name, first)), first, choices)
+        yield _problem(entry, message, module.name, first, _certain_if(is_closed))
+    elif rest and (card := linker.graph.cards.get(linker.id_in(module, first))):
+        if not linker.has(card, rest[0]):
+            choices = [name for each in linker.graph.lineage(card) for name in linker.members(each)]
+            message = with_nearest(Message("{} has no {}", (card.name, rest[0])), rest[0], choices)
+            yield _problem(entry, message, card.id, rest[0], _certain_if(not linker.unknowns(card)))
+
+
+def _certain_if(is_closed: bool) -> Certainty:
+    return Certainty.CERTAIN if is_closed else Certainty.LIKELY
+
+
+def _problem(
+    entry: EntryPoint, reason: Message, owner: str, member: str, certainty: Certainty
+) -> Problem:
+    message = Message(
+        f"the entry point {{}} leads nowhere: {reason.template}", (entry.name, *reason.quoted)
+    )
+    at = entry.path, entry.line, _subject(entry)
+    return Problem(_CODE, message, *at, owner, member, certainty)
+
+
+def _subject(entry: EntryPoint) -> str:
+    return f"{entry.group}:{entry.name}"

@@ -1,0 +1,161 @@
+"""An override cannot take the calls that the method of its base gets."""
+
+from collections.abc import Iterator
+
+from extractor.checks.wiring.binding import (
+    Arguments,
+    Misfit,
+    arguments_of,
+    fullest_arguments,
+    is_required,
+    least_arguments,
+    misfit,
+)
+from extractor.checks.wiring.linker import Linker
+from extractor.checks.wiring.problems import Certainty, Problem
+from extractor.checks.wording import Message
+from extractor.graph.grouping import grouped
+from extractor.model.cards import Card, Method, OutsideClass
+from extractor.model.sites import Call
+
+Base = Card | OutsideClass
+
+
+def bad_overrides(linker: Linker) -> Iterator[Problem]:
+    """`check` gets one for each override. `diff` needs all, to tell new ones from old."""
+    found = sorted((*_by_calls(linker), *_by_signatures(linker)), key=lambda each: -each.certainty)
+    for same in grouped(((each.path, each.subject), each) for each in found).values():
+        yield from same if linker.least < Certainty.CERTAIN else same[:1]
+
+
+def _by_calls(linker: Linker) -> Iterator[Problem]:
+    """A call that is written in the workspace proves it."""
+    calls = grouped((call.callee_id, call) for call in linker.model.calls if call.virtual)
+    for callee_id, sites in calls.items():
+        class_id, _, name = callee_id.rpartition(".")
+        if class_id not in linker.graph.inherited_by or len(linker.graph.methods_named(name)) < 2:
+            continue
+        found = linker.member_at(callee_id)
+        if not found or not isinstance(method := found.member, Method) or not _is_plain(method):
+            continue
+        base, seen = found.owner, set[object]()
+        for call in sorted(sites, key=lambda call: not call.certain):
+            receiver, arguments = linker.receiver_of(call, base), arguments_of(call)
+            if (receiver.id, arguments) not in seen:
+                seen.add((receiver.id, arguments))
+                yield from _against_call(call, receiver, base, method, linker)
+
+
+def _against_call(
+    call: Call, receiver: Card, base: Card, method: Method, linker: Linker
+) -> Iterator[Problem]:
+    arguments = arguments_of(call)
+    if misfit(arguments, linker.bound_parameters(base, method)):
+        return
+    caller = (call.caller_id or "").rpartition(".")
+    for card, override in linker.overrides(receiver, method.name):
+        if not (wrong := _misfit(arguments, card, override, linker)):
+            continue
+        certainty = Certainty.CERTAIN if call.certain else Certainty.POSSIBLE
+        if caller[0] == receiver.id and _replaces(card, receiver, caller[2], linker):
+            certainty = Certainty.POSSIBLE
+        why = Message(", as at {}", (f"{call.path}:{call.line}",))
+        yield _problem(card, override, base, method, wrong, certainty, why, linker)
+
+
+def _replaces(card: Card, base: Card, name: str, linker: Linker) -> bool:
+    """Whether the base's method `name`, and so the calls in it, never runs for this class."""
+    found = linker.find(card, name)
+    if not found or found.owner is base or base.id not in found.owner.mro_ids:
+        return False
+    own_calls = linker.graph.calls_by(f"{found.owner.id}.{name}")
+    return not any(call.callee_id.endswith(f".{name}") for call in own_calls)
+
+
+def _by_signatures(linker: Linker) -> Iterator[Problem]:
+    """A hook is called from where the model does not see, in the ways that it declares."""
+    graph = linker.graph
+    pinned = {name: known for name, known in graph.outside.items() if known.methods}
+    for card in linker.model.cards:
+        if len(card.mro_ids) < 2:
+            continue
+        constructors = linker.conventions(card.language).constructors
+        for override in card.methods:
+            if not (override.overrides or pinned) or override.name in constructors:
+                continue
+            for ancestor_id in card.mro_ids:
+                base = graph.cards.get(ancestor_id) or pinned.get(ancestor_id)
+                if base and base is not card and (method := _method(base, override.name, linker)):
+                    yield from _against_signature(card, override, base, method, linker)
+                    if linker.least is Certainty.CERTAIN:
+                        break
+
+
+def _method(base: Base, name: str, linker: Linker) -> Method | None:
+    if isinstance(base, OutsideClass):
+        return next((each for each in base.methods if each.name == name), None)
+    member = linker.members(base).get(name)
+    return member if isinstance(member, Method) else None
+
+
+def _against_signature(
+    card: Card, override: Method, base: Base, method: Method, linker: Linker
+) -> Iterator[Problem]:
+    if override.parameters == method.parameters or not _is_plain(method):
+        return
+    parameters = linker.bound_parameters(base, method)
+    own = linker.bound_parameters(card, override)
+    is_open = any(each.kind.startswith("var-") for each in parameters)
+    if wrong := _misfit(least_arguments(parameters), card, override, linker):
+        is_hook = isinstance(base, OutsideClass) or "abstract" in method.sorts
+        is_hook = is_hook or (isinstance(base, Card) and base.unit != card.unit)
+        # A class method is mostly called on a class that is named, and so is no hook.
+        is_hook &= not {"class", "static"} & {*method.sorts} or "abstract" in method.sorts
+        # Its callers may give every argument, or give each by name.
+        by_name = Arguments(0, tuple(each.name for each in parameters if is_required(each)))
+        others = (fullest_arguments(parameters), by_name)
+        takes_none = all(_misfit(each, card, override, linker) for each in others)
+        certainty = Certainty.CERTAIN if is_hook and takes_none else Certainty.LIKELY
+        if (
+            is_open
+            and misfit(Arguments(*least_arguments(parameters)[:2], ("*", "**")), own) is None
+        ):
+            certainty = Certainty.POSSIBLE
+    elif wrong := _misfit(fullest_arguments(parameters), card, override, linker):
+        certainty = Certainty.POSSIBLE
+    else:
+        return
+    yield _problem(card, override, base, method, wrong, certainty, Message(""), linker)
+
+
+def _misfit(arguments: Arguments, card: Card, override: Method, linker: Linker) -> Misfit | None:
+    if not _is_plain(override):
+        return None
+    return misfit(arguments, linker.bound_parameters(card, override))
+
+
+def _is_plain(method: Method) -> bool:
+    return "property" not in method.sorts
+
+
+def _problem(
+    card: Card,
+    override: Method,
+    base: Base,
+    method: Method,
+    wrong: Misfit,
+    certainty: Certainty,
+    why: Message,
+    linker: Linker,
+) -> Problem:
+    is_lenient = override.wrapped or method.wrapped or override.overloads or method.overloads
+    if is_lenient or not linker.conventions(card.language).calls_are_recorded:
+        certainty = min(certainty, Certainty.LIKELY)
+    subject = f"{card.name}.{override.name}"
+    message = Message(
+        f"{{}} cannot take the calls of {{}}: it {wrong.phrase.template}{why.template}",
+        (subject, f"{base.name}.{method.name}", *wrong.phrase.quoted, *why.quoted),
+    )
+    owner = base.id if isinstance(base, Card) else base.name
+    at = card.path, override.line or card.line, subject
+    return Problem("bad-override", message, *at, owner, method.name, certainty, wrong.parameter)

@@ -1,0 +1,49 @@
+"""A class that is instantiated, or is an entry point, lacks an abstract method."""
+
+from collections.abc import Iterator
+
+from extractor.checks.wiring.linker import Linker
+from extractor.checks.wiring.problems import Certainty, Problem
+from extractor.checks.wording import Message
+from extractor.model.cards import Card
+
+
+def not_implemented(linker: Linker) -> Iterator[Problem]:
+    for card in linker.model.cards:
+        if not card.to_implement:
+            continue
+        if entry := linker.entry_points.get(card.id):
+            why = Message(", but is the entry point {}", (entry.name,))
+        elif call := linker.instantiations.get(card.id):
+            why = Message(", but is instantiated at {}", (f"{call.path}:{call.line}",))
+        elif linker.least < Certainty.CERTAIN:
+            why = Message("")
+        else:
+            continue
+        for name in card.to_implement:
+            found = linker.find(card, name)
+            if found and found.owner is card and not why.quoted:
+                continue
+            owner = found.owner.id if found else card.id
+            message = Message(
+                f"{{}} does not implement {{}}{why.template}", (card.name, name, *why.quoted)
+            )
+            at = card.path, card.line, card.name
+            yield Problem("not-implemented", message, *at, owner, name, _certainty(card, linker))
+
+
+def _certainty(card: Card, linker: Linker) -> Certainty:
+    if not linker.is_instantiated(card):
+        return Certainty.LIKELY if linker.is_leaf(card) else Certainty.POSSIBLE
+    graph, conventions = linker.graph, linker.conventions(card.language)
+    metaclass = graph.cards_by_name.get(card.metaclass or "") or graph.outside.get(
+        card.metaclass or ""
+    )
+    metaclasses = {card.metaclass, *(metaclass.mro if metaclass else ())}
+    is_enforced = not conventions.enforcing_metaclasses.isdisjoint(metaclasses)
+    lineage = graph.lineage(card)
+    may_be_changed = any(each.decorators and each.kind == "class" for each in lineage)
+    # A `__new__` may hand out an instance of a subclass.
+    has_factory = not linker.is_leaf(card) and linker.find(card, "__new__")
+    is_known = card.mro_complete and not (may_be_changed or card.variants or has_factory)
+    return Certainty.CERTAIN if is_enforced and is_known else Certainty.LIKELY

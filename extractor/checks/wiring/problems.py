@@ -1,0 +1,34 @@
+"""What every kind of wiring check reports."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from extractor.checks.wording import Message
+
+
+class Certainty(IntEnum):
+    """`check` reports only what is certain. `diff` knows more: that the site worked before."""
+
+    POSSIBLE = 0
+    """The code is ready for it, or may never meet it."""
+    LIKELY = 1
+    """Certain, unless something unknown steps in, such as an outside base or a decorator."""
+    CERTAIN = 2
+
+
+class Problem(NamedTuple):
+    """One site that does not fit what it is wired to."""
+
+    code: str
+    message: Message
+    path: str
+    line: int
+    subject: str
+    """The name of the code at fault."""
+    owner: str
+    """What it is wired to: the id of a class or function, or the name of a module or unit."""
+    member: str = ""
+    """The name that is asked of the owner."""
+    certainty: Certainty = Certainty.CERTAIN
+    parameter: str = ""
+    """The parameter or keyword that does not fit, if it is one."""
