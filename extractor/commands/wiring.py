@@ -1,17 +1,24 @@
 """The `wiring` evaluator of `check`."""
 
+from functools import cache
+
 from extractor.checks.rules.breaches import Breach
-from extractor.checks.wiring.linker import Linker
+from extractor.checks.wiring.linker import Files, Linker
 from extractor.checks.wiring.problems import Certainty
 from extractor.checks.wiring.verdicts import breaches, verdicts
 from extractor.commands.modelling import Analysis
 from extractor.model.verdicts import Verdict
 from extractor.project.baseline import read_baseline
+from extractor.project.git.checkout import ignored_among
 
 
 def linker_of(analysis: Analysis, least: Certainty = Certainty.CERTAIN) -> Linker:
     unshipped = {file.path for file in analysis.workspace.files if file.installed is False}
-    return Linker(analysis.graph, analysis.surroundings, lambda path: path not in unshipped, least)
+    files = Files(
+        is_shipped=lambda path: path not in unshipped,
+        is_ignored=cache(lambda path: bool(ignored_among(analysis.workspace.root, [path]))),
+    )
+    return Linker(analysis.graph, analysis.surroundings, files, least)
 
 
 def wiring_breaches(analysis: Analysis, *, blocking: bool = True) -> list[Breach]:

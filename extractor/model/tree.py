@@ -122,6 +122,8 @@ class Requirement(Struct, frozen=True, order=True):
 
     name: str
     extra: str | None = None
+    extras: tuple[str, ...] = ()
+    """Those that it asks of the dependency, as in `shop[cards]`."""
 
 
 class Unit(Struct, frozen=True):

@@ -27,7 +27,10 @@ class _Finder:
 
     def left_out(self, language: str, name: str) -> str | None:
         steps = re.split(r"[./]", name)
-        for path in _module_files(language, steps, self._roots_holding.get(steps[0], ())):
+        found = _module_files(language, steps, self._roots_holding.get(steps[0], ()))
+        if steps[1:] and steps[0] in self._root_package:
+            found = _module_files(language, steps[1:], [self._workspace.root])
+        for path in found:
             inside = path.relative_to(self._workspace.root).as_posix()
             if inside not in self._read:
                 return inside
@@ -35,6 +38,12 @@ class _Finder:
 
     def installed(self, language: str, name: str) -> bool:
         return any(_module_files(language, re.split(r"[./]", name), self._workspace.search_paths))
+
+    @cached_property
+    def _root_package(self) -> set[str]:
+        """The name of the root, if that is itself a package."""
+        name, files = self._workspace.root.name, self._workspace.files
+        return {name for file in files if file.import_path == f"{name}/{file.path}"}
 
     @cached_property
     def _read(self) -> set[str]:

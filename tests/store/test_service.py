@@ -149,3 +149,12 @@ def test_serve_logs_a_line_per_request_and_ends_quietly(file_store):
         ["127.0.0.1", "GET", "/evaluations/9", "404"],
     ]
     assert process.returncode == 130
+
+
+@pytest.mark.parametrize(
+    ("route", "status"), [("evaluations", 200), ("evaluations/1", 200), ("evaluations/9", 404)]
+)
+def test_head_answers_as_get_does_without_a_body(service, route, status):
+    head, full = get(f"{service}/{route}", "HEAD"), get(f"{service}/{route}")
+    assert (head.status_code, head.content) == (status, b"")
+    assert head.headers["content-length"] == full.headers["content-length"]

@@ -1,5 +1,7 @@
 """The lookups that the kinds of wiring check share."""
 
+import posixpath
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -15,7 +17,16 @@ from extractor.model.signatures import Parameter
 from extractor.model.sites import Call
 from extractor.model.tree import EntryPoint, Module, Unit
 
-_MADE_BY_A_BUILD = ("version", "_pb2", "_pb2_grpc")
+_MADE_BY_A_BUILD = re.compile(r"(\._*version_*|_pb2|_pb2_grpc)\Z")
+
+
+class Files(NamedTuple):
+    """What the model does not say of a path."""
+
+    is_shipped: Callable[[str], bool]
+    """Whether installing its unit installs it."""
+    is_ignored: Callable[[str], bool]
+    """Whether git would ignore it, so that it may exist on other machines."""
 
 
 class Found(NamedTuple):
@@ -26,20 +37,17 @@ class Found(NamedTuple):
 
 
 class Linker:
-    """One model, asked for the problems of at least the certainty `least`.
-
-    `is_shipped` tells whether installing a unit installs the file at a path.
-    """
+    """One model, asked for the problems of at least the certainty `least`."""
 
     def __init__(
         self,
         graph: Graph,
         around: Surroundings,
-        is_shipped: Callable[[str], bool],
+        files: Files,
         least: Certainty = Certainty.CERTAIN,
     ) -> None:
         self.graph, self.model = graph, graph.model
-        self.around, self.is_shipped, self.least = around, is_shipped, least
+        self.around, self.files, self.least = around, files, least
         self._members: dict[str, dict[str, Member]] = {}
 
     def conventions(self, language: str) -> Conventions:
@@ -64,12 +72,16 @@ class Linker:
         owner = self.graph.cards.get(class_id)
         return Found(owner, member) if owner and (member := self.members(owner).get(name)) else None
 
-    def has(self, card: Card, name: str) -> bool:
-        """Whether it is known to have a member or a nested definition of this name."""
-        graph = self.graph
+    def has(self, card: Card, name: str, after: Card | None = None) -> bool:
+        """Whether it is known to have a member or a nested definition of this name.
+
+        With `after`, only the ancestors behind that one count, as for `super()`.
+        """
+        graph, lineage = self.graph, self.graph.lineage(card)
+        lineage = lineage[lineage.index(after) + 1 :] if after and after in lineage else lineage
         return bool(
-            self.find(card, name)
-            or any(graph.definition(f"{each.id}.{name}") for each in graph.lineage(card))
+            any(name in self.members(each) for each in lineage)
+            or any(graph.definition(f"{each.id}.{name}") for each in lineage)
             or any(name in (each.members or ()) for each in self.outside_ancestors(card))
         )
 
@@ -188,14 +200,19 @@ class Linker:
         return module.exports.get(name) or f"{module.unit}:{module.name}.{name}"
 
     def may_exist_unread(self, language: str, module_name: str) -> bool:
-        """Whether a module that the model lacks may be excluded, compiled or made by a build."""
+        """Whether a module that the model lacks may be there: excluded, compiled or installed."""
         stem = module_name.replace(".", "/")
         return bool(
-            module_name.rstrip("_").endswith(_MADE_BY_A_BUILD)
-            or any(f"/{stem}." in path or f"/{stem}/" in path for path in self._unreadable)
+            any(f"/{stem}." in path or f"/{stem}/" in path for path in self._unreadable)
             or self.around.left_out(language, module_name)
             or self.around.installed(language, module_name)
         )
+
+    def may_be_generated(self, package: Module, word: str) -> bool:
+        """Whether a build, or each user, may add this module to a package."""
+        folder, _, file = package.path.rpartition("/")
+        path = posixpath.join(folder, word + posixpath.splitext(file)[1])
+        return bool(_MADE_BY_A_BUILD.search(f".{word}")) or self.files.is_ignored(path)
 
     @cached_property
     def _unreadable(self) -> list[str]:

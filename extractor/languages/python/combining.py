@@ -30,6 +30,11 @@ class DescribedFile(Struct):
 _DECODER = msgpack.Decoder(DescribedFile)
 
 
+def any_name_of(owner: str) -> str:
+    """Stands among the assigned names for those that are computed, as with `setattr`."""
+    return f"{owner}.*"
+
+
 def combine(parts: Sequence[Part]) -> Resolution:
     files = [_DECODER.decode(part.records) for part in parts]
 
@@ -57,7 +62,9 @@ def combine(parts: Sequence[Part]) -> Resolution:
         gathered("outside_calls"),
         gathered("accesses"),
         [
-            replace(each, certain=False) if each.name in assigned else each
+            replace(each, certain=False)
+            if {each.name, any_name_of(each.owner)} & assigned
+            else each
             for each in gathered("missing_names")
         ],
     )

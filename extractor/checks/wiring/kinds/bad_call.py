@@ -89,7 +89,9 @@ def _despite_dispatch(call: Call, card: Card, name: str, linker: Linker) -> Cert
         family = linker.family(linker.receiver_of(call, card) if name else card)
         failing = [each for each in family if not _may_take(each, name, arguments, linker)]
         if len(failing) == len(family):
-            return Certainty.CERTAIN
+            # A class that is passed in may be anyone's subclass, with a constructor of its own.
+            is_foreign = not name and linker.class_around(call.caller, call.path) is not card
+            return Certainty.LIKELY if is_foreign else Certainty.CERTAIN
         is_met = any(map(linker.is_used_as_it_is, failing))
         return Certainty.LIKELY if is_met else Certainty.POSSIBLE
     caller = linker.class_around(call.caller, call.path)

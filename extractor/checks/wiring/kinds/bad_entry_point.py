@@ -42,6 +42,10 @@ def _absent_module(entry: EntryPoint, unit: Unit, name: str, linker: Linker) -> 
     if any(linker.may_exist_unread(language, each) for each in (name, absent)):
         return
     word = absent.rpartition(".")[2]
+    if (around := linker.module_named(package, unit.name)) and linker.may_be_generated(
+        around, word
+    ):
+        return
     message = Message("there is no module {}", (absent,))
     hinted = with_nearest(message, word, linker.submodules.get(package, ()))
     # Another distribution may have it, unless it lies in a package of ours or is close to one.
@@ -74,11 +78,11 @@ def _absent_name(
         is_closed = module.names_complete and not linker.graph.gaps_in(module.path)
         message = with_nearest(Message("{} has no {}", (module.name, first)), first, choices)
         yield _problem(entry, message, module.name, first, _certain_if(is_closed))
-    elif rest and (card := linker.graph.cards.get(linker.id_in(module, first))):
-        if not linker.has(card, rest[0]):
-            choices = [name for each in linker.graph.lineage(card) for name in linker.members(each)]
-            message = with_nearest(Message("{} has no {}", (card.name, rest[0])), rest[0], choices)
-            yield _problem(entry, message, card.id, rest[0], _certain_if(not linker.unknowns(card)))
+    card = linker.graph.cards.get(linker.id_in(module, first))
+    if rest and card and not linker.has(card, rest[0]):
+        choices = [name for each in linker.graph.lineage(card) for name in linker.members(each)]
+        message = with_nearest(Message("{} has no {}", (card.name, rest[0])), rest[0], choices)
+        yield _problem(entry, message, card.id, rest[0], _certain_if(not linker.unknowns(card)))
 
 
 def _certain_if(is_closed: bool) -> Certainty:

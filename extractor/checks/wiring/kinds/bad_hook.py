@@ -63,8 +63,8 @@ def _marked(marker: Constant, linker: Linker) -> Iterator[_Hook]:
         code: Function | Method | None
         parameters: Sequence[Parameter]
         found = linker.member_at(f"{use.id}.{use.via}")
-        if found and isinstance(code := found.member, Method):
-            owner, member = found.owner.id, use.via
+        if found and isinstance(found.member, Method):
+            code, owner, member = found.member, found.owner.id, use.via
             parameters = linker.bound_parameters(found.owner, code)
         elif code := graph.functions.get(linker.id_in(module, use.via)):
             owner, member, parameters = code.id, "", code.parameters

@@ -57,7 +57,10 @@ def _against_call(
         if not (wrong := _misfit(arguments, card, override, linker)):
             continue
         certainty = Certainty.CERTAIN if call.certain else Certainty.POSSIBLE
-        if caller[0] == receiver.id and _replaces(card, receiver, caller[2], linker):
+        heirs = (each for each in linker.family(card) if receiver.id in each.mro_ids)
+        if caller[0] == receiver.id and all(
+            _replaces(h, receiver, caller[2], linker) for h in heirs
+        ):
             certainty = Certainty.POSSIBLE
         why = Message(", as at {}", (f"{call.path}:{call.line}",))
         yield _problem(card, override, base, method, wrong, certainty, why, linker)

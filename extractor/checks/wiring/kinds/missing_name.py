@@ -7,6 +7,7 @@ from extractor.checks.wiring.problems import Certainty, Problem
 from extractor.checks.wiring.suggestions import with_nearest
 from extractor.checks.wording import Message
 from extractor.model.cards import Card
+from extractor.model.definitions import Constant
 from extractor.model.sites import MissingName
 
 
@@ -33,26 +34,38 @@ def _as_the_language_sees_it(missing: MissingName) -> Certainty:
 def _of_global(missing: MissingName, linker: Linker) -> Certainty:
     certainty = _as_the_language_sees_it(missing)
     module = linker.module_named(missing.owner, linker.graph.unit_of[missing.path])
-    if certainty is Certainty.CERTAIN and module and module.package == module.name:
-        unread = linker.may_exist_unread(module.language, f"{module.name}.{missing.name}")
-        return Certainty.POSSIBLE if unread else certainty
+    if certainty is not Certainty.CERTAIN or not module:
+        return certainty
+    imports = [i for i in linker.graph.modules[missing.path].imports if i.line == missing.line]
+    if module.package != module.name:
+        # A folder that is no package gives way to an installed package of its name.
+        is_shadowed = not module.parents and any(each.path is None for each in imports)
+        return Certainty.LIKELY if is_shadowed and "." in module.name else certainty
+    if linker.may_exist_unread(module.language, f"{module.name}.{missing.name}"):
+        return Certainty.POSSIBLE
+    if any(each.guarded for each in imports) or linker.may_be_generated(module, missing.name):
+        return Certainty.LIKELY
     return certainty
 
 
 def _of_member(missing: MissingName, card: Card, linker: Linker) -> Certainty:
     certainty = _as_the_language_sees_it(missing)
-    if not missing.virtual or certainty is Certainty.POSSIBLE:
+    # A constructor may hand out an object of a subclass.
+    may_be_heir = missing.virtual or any(linker.find(card, n) for n in ("__new__", "__class__"))
+    if not may_be_heir or certainty is Certainty.POSSIBLE:
         return certainty
     family = linker.family(card)
-    lacking = [each for each in family if not linker.has(each, missing.name)]
-    if len(lacking) < len(family) and not any(map(linker.is_used_as_it_is, lacking)):
-        return Certainty.POSSIBLE
-    if len(lacking) < len(family) or any(map(linker.unknowns, family[1:])):
-        return Certainty.LIKELY
-    is_own_code = linker.class_around(missing.user, missing.path) is card
-    if is_own_code and not any(_stands_alone(each, linker) for each in family):
-        return Certainty.LIKELY
-    return certainty
+    after = card if missing.name in linker.members(card) else None  # Then it came by `super()`.
+    lacking = [each for each in family if not linker.has(each, missing.name, after)]
+    if len(lacking) < len(family):
+        is_met = any(map(linker.is_used_as_it_is, lacking))
+        return Certainty.LIKELY if is_met else Certainty.POSSIBLE
+    if linker.class_around(missing.user, missing.path) is card:
+        is_whole = any(_stands_alone(each, linker) for each in family)
+    else:  # Else the object must be of a class that is not in the workspace.
+        is_whole = card.kind != "protocol" and not all(each.to_implement for each in family)
+    is_known = is_whole and not any(map(linker.unknowns, family[1:]))
+    return certainty if is_known else Certainty.LIKELY
 
 
 def _stands_alone(card: Card, linker: Linker) -> bool:
@@ -72,6 +85,6 @@ def _choices(missing: MissingName, card: Card | None, linker: Linker) -> Iterato
     for module in linker.modules_by_name.get(missing.owner, ()):
         yield from module.names
     if card:
-        nested = (*linker.graph.cards_of(card.unit), *linker.model.constants)
+        nested: list[Card | Constant] = [*linker.graph.cards_of(card.unit), *linker.model.constants]
         inner = (each for each in nested if each.name.startswith(card.name))
         yield from (each.short_name for each in inner if each is not card)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from extractor.checks.wiring.linker import Linker
 from extractor.checks.wiring.problems import Certainty, Problem
-from extractor.checks.wording import Message
+from extractor.checks.wording import Message, slots
 from extractor.model.cards import Card
 
 
@@ -20,16 +20,16 @@ def not_implemented(linker: Linker) -> Iterator[Problem]:
             why = Message("")
         else:
             continue
-        for name in card.to_implement:
-            found = linker.find(card, name)
-            if found and found.owner is card and not why.quoted:
-                continue
-            owner = found.owner.id if found else card.id
-            message = Message(
-                f"{{}} does not implement {{}}{why.template}", (card.name, name, *why.quoted)
-            )
-            at = card.path, card.line, card.name
-            yield Problem("not-implemented", message, *at, owner, name, _certainty(card, linker))
+        certainty, at = _certainty(card, linker), (card.path, card.line, card.name)
+        # `check` tells of each class once. `diff` traces each method to the change that brought it.
+        is_once = linker.least is Certainty.CERTAIN
+        for names in [card.to_implement] if is_once else zip(card.to_implement):
+            found = None if is_once else linker.find(card, names[0])
+            if why.quoted or not (found and found.owner is card):
+                phrase = f"{{}} does not implement {slots(names)}{why.template}"
+                message = Message(phrase, (card.name, *names, *why.quoted))
+                owner = found.owner.id if found else card.id
+                yield Problem("not-implemented", message, *at, owner, ",".join(names), certainty)
 
 
 def _certainty(card: Card, linker: Linker) -> Certainty:

@@ -7,7 +7,7 @@ from extractor.checks.wiring.linker import Linker, target_of
 from extractor.checks.wiring.problems import Problem
 from extractor.checks.wording import Message, slots
 from extractor.graph.grouping import grouped
-from extractor.model.tree import Import, Module, Unit
+from extractor.model.tree import Import, Module, Requirement, Unit
 
 
 def undeclared_dependencies(linker: Linker) -> Iterator[Problem]:
@@ -23,6 +23,18 @@ class _Providers:
         self._graph = linker.graph
         pinned = linker.model.distributions
         self._pinned = grouped((name, each.name) for each in pinned for name in each.modules)
+        self._units = {unit.distribution: unit for unit in linker.model.units}
+
+    def brought_by(self, requirement: Requirement) -> set[str]:
+        """To ask for `shop[cards]` is to declare what that extra of `shop` holds."""
+        seen, pending = {requirement}, [requirement]
+        while pending:
+            asked = pending.pop()
+            if asked.extras and (unit := self._units.get(asked.name)):
+                held = {each for each in unit.requirements if each.extra in asked.extras} - seen
+                seen |= held
+                pending += held
+        return {each.name for each in seen}
 
     def of(self, found: Import) -> list[str]:
         """The distributions that could satisfy an import, if they are known."""
@@ -38,7 +50,9 @@ class _Providers:
 class _UnitImports:
     def __init__(self, unit: Unit, linker: Linker, providers: _Providers) -> None:
         self._unit, self._linker, self._providers = unit, linker, providers
-        self._extras = grouped((each.name, each.extra) for each in unit.requirements)
+        self._extras = grouped(
+            (name, each.extra) for each in unit.requirements for name in providers.brought_by(each)
+        )
 
     def problems(self) -> Iterator[Problem]:
         settled = {name for name, extras in self._extras.items() if None in extras}
@@ -57,7 +71,7 @@ class _UnitImports:
     def _needed(self, settled: set[str]) -> Iterator[tuple[Module, Import]]:
         """A guarded import may fail, and a type-only one never runs."""
         for module in self._linker.graph.modules_of(self._unit.name):
-            for found in module.imports if self._linker.is_shipped(module.path) else ():
+            for found in module.imports if self._linker.files.is_shipped(module.path) else ():
                 wanted = [] if found.guarded or found.type_only else self._providers.of(found)
                 if wanted and settled.isdisjoint(wanted):
                     yield module, found

@@ -40,13 +40,16 @@ def module_is_closed(module: PyModule) -> bool:
     return True
 
 
-def class_is_closed(cls: PyClass, name: str) -> bool:
-    """Whether the class would be known to have a member of this name, if it had one."""
+def class_is_closed(cls: PyClass, name: str, skip: int = 0) -> bool:
+    """Whether the class would be known to have a member of this name, if it had one.
+
+    `skip` is 1 to start after the class itself, as `super()` does.
+    """
     if not ancestry.is_complete(cls) or name in _FROM_METACLASSES:
         return False
     if name_of(ancestry.metaclass(cls)) not in _PLAIN_METACLASSES:
         return False
-    for owner in ancestry.mro(cls):
+    for owner in ancestry.mro(cls)[skip:]:
         if not isinstance(owner, PyClass):
             # What the constructor of a library's class assigns is not known.
             if not (owner.name.startswith("builtins.") or owner.name in _ADD_NO_MEMBERS):

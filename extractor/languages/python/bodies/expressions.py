@@ -25,6 +25,7 @@ from extractor.languages.python.bodies.types import (
     doubted,
     joined,
 )
+from extractor.languages.python.combining import any_name_of
 from extractor.languages.python.ledger import (
     Attribute,
     Call,
@@ -37,7 +38,7 @@ from extractor.languages.python.ledger import (
     Operation,
 )
 from extractor.languages.python.resolving import ancestry
-from extractor.languages.python.resolving.objects import PyClass
+from extractor.languages.python.resolving.objects import PyClass, name_of
 from extractor.languages.python.resolving.registry import ERROR_ROOT
 from extractor.languages.python.resolving.scopes import PyModule, Scope, mangled
 from extractor.languages.python.resolving.values import Outside, Seq, outcomes
@@ -218,7 +219,12 @@ class Frame:
         called = self.type_of(callee, kind)
         if type(called) is not Callee or type(called.receiver) is not Instance:
             self._note_named_call(call)
-        arguments = [self.type_of(argument) for argument in call.arguments]
+        # A logger's name is dotted, but need not be that of any code.
+        is_logger = type(called) is Outside and called.name == "logging.getLogger"
+        written = (
+            [a for a in call.arguments if type(a) is not Const] if is_logger else call.arguments
+        )
+        arguments = [self.type_of(argument) for argument in written]
         if PyModule in map(type, arguments):  # Whoever gets a module may call all that it has.
             sites.mentioned.update([each.name for each in arguments if type(each) is PyModule])
         for keyword in call.keywords:
@@ -286,6 +292,10 @@ class Frame:
         written, first = call.arguments[0], arguments[0]
         if name in _TESTS_OF_A_TYPE and type(written) is str:
             self.tested.add(written)
+        if name == "builtins.setattr" and Const not in map(type, call.arguments[1:2]):
+            target = first.cls if type(first) is Instance else first
+            if isinstance(target, (PyClass, PyModule)):
+                self.sites.assigned.add(any_name_of(name_of(target)))
         if name in _TAKE_A_NAME:
             return self._result_for_a_name(name, call)
         if name == "builtins.type" and type(first) is Instance and type(first.cls) is PyClass:

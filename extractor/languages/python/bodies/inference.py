@@ -138,7 +138,7 @@ class Inference:
     def _through_descriptor(self, held: Type) -> Type:
         """A class attribute with `__get__`, or of a class that may have it, gives anything."""
         if type(held) is Instance and type(held.cls) is PyClass:
-            if "__get__" in methods_of(held.cls) or "__get__" in ancestry.inherited(held.cls):
+            if self.symbols.member(held, "__get__").kind == "method":
                 return None
             return held if ancestry.is_complete(held.cls) else doubted(held)
         return None if type(held) is Callee and not held.bound else held

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from extractor.languages.python import ledger
 from extractor.languages.python.bodies.symbols import Symbol
-from extractor.languages.python.bodies.types import Callee, Instance, Subclass, Type
+from extractor.languages.python.bodies.types import Callee, Instance, Subclass, Super, Type
 from extractor.languages.python.resolving.objects import PyClass, name_of
 from extractor.languages.python.resolving.registry import Registry
 from extractor.languages.python.resolving.scopes import PyModule, Scope
@@ -97,7 +97,7 @@ class Sites:
                 how,
                 entry.id if entry else None,
                 certain and symbol.certain and not tolerated,
-                may_be_of_a_subclass(receiver),
+                type(receiver) is Super or may_be_of_a_subclass(receiver),
                 tolerated,
             )
         )

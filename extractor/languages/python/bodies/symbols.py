@@ -272,7 +272,9 @@ class Symbols:
             found = self._of_class(metaclass, name, Instance(metaclass), 0)
             if found.kind not in ("missing", "unknown"):
                 return found
-        certain = class_is_closed(cls, name) and (shape_of(cls).kind != "enum" or name.isupper())
+        certain = class_is_closed(cls, name, skip) and (
+            shape_of(cls).kind != "enum" or name.isupper()
+        )
         return Symbol("missing", None, name, owner=cls, certain=certain)
 
     def _data(self, owner: PyClass, name: str) -> Symbol:

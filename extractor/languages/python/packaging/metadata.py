@@ -16,6 +16,7 @@ from extractor.languages.python.packaging.files import (
 from extractor.model.tree import EntryPoint, Requirement
 
 _PYPROJECT = "pyproject.toml"
+_EXTRAS = re.compile(r"\s*\[([^]]*)\]")
 _REQUIREMENT = re.compile(r"([A-Za-z0-9][\w.-]*)\s*(?:$|[\[(<>=!~;@,])")
 
 
@@ -104,7 +105,9 @@ def requirements(files: ProjectFiles) -> tuple[tuple[Requirement, ...], bool]:
         for line in lines(written):
             if match := _REQUIREMENT.match(line):
                 optional = extra and normalised(extra.partition(":")[0])  # After it is a marker.
-                found.add(Requirement(normalised(match[1]), optional or None))
+                asked = _EXTRAS.match(line, match.end(1))
+                extras = map(normalised, asked[1].replace(",", " ").split()) if asked else ()
+                found.add(Requirement(normalised(match[1]), optional or None, tuple(extras)))
             elif not line.startswith(("--", "-c", "-i", "-f")):  # Options of pip.
                 key = "extras_require" if extra else "install_requires"
                 what = f"dependencies of {'extras' if extra else 'the project'}"
