@@ -146,25 +146,17 @@ patterns:
   - id: orm-ancestor
     applies_to: card
     signals:
-      ancestor:
-        - django.db.models*.Model
-        - django.contrib.auth*.Abstract*User
-        - sqlalchemy.orm*.DeclarativeBase
-        - sqlmodel*.SQLModel
-        - peewee.Model
-        - tortoise*.Model
-        - ActiveRecord::Base
-        - Sequel::Model
+      ancestor: [peewee.Model, tortoise*.Model, Sequel::Model]
     role: ORM model
     confidence: high
-    rationale: It extends the model class of an ORM.
+    rationale: It extends the model class of an ORM whose tables are not read.
 
   - id: table-name
     applies_to: card
-    signals: {kind: [class, dataclass], attribute: __tablename__}
+    signals: {table: "*"}
     role: ORM model
     confidence: high
-    rationale: It names the table that it maps to.
+    rationale: It maps a table.
 
   - id: django-migration
     applies_to: card

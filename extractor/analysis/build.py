@@ -13,6 +13,8 @@ from extractor.analysis.outcomes import file_outcomes
 from extractor.analysis.pinned import with_pinned_members
 from extractor.analysis.resolutions import Resolving
 from extractor.analysis.workers import available_cpus
+from extractor.frameworks.applying import with_frameworks
+from extractor.frameworks.catalogue import frameworks_of
 from extractor.graph.links import linked
 from extractor.languages import LANGUAGES
 from extractor.languages.base import Language, Resolution, Sources
@@ -27,9 +29,11 @@ _BY_PLACE = attrgetter("path", "line")
 
 def build_model(workspace: Workspace, options: ReadOptions) -> Model:
     """The model of a workspace, which may be empty. It has no roles yet."""
+    frameworks = frameworks_of(workspace.config)
+    watched = frozenset(word for each in frameworks for word in each.watched_calls)
     ledgers = Ledgers(workspace, options)
     unreadable = ledgers.read_all(meanwhile=partial(_prepare_languages, workspace))
-    resolve = partial(_resolve, workspace, ledgers, options)
+    resolve = partial(_resolve, workspace, ledgers, options, watched)
     resolutions = [with_deep_stack(resolve, language) for language in LANGUAGES.values()]
     cards = sorted((c for r in resolutions for c in r.cards), key=_BY_NAME)
     modules = sorted((m for r in resolutions for m in r.modules), key=lambda m: m.path)
@@ -51,11 +55,16 @@ def build_model(workspace: Workspace, options: ReadOptions) -> Model:
         constants=tuple(sorted((c for r in resolutions for c in r.constants), key=_BY_NAME)),
         **sites,
     )
-    return linked(model)
+    declarations = [each for r in resolutions for each in r.declarations]
+    return linked(with_frameworks(model, declarations, frameworks))
 
 
 def _resolve(
-    workspace: Workspace, ledgers: Ledgers, options: ReadOptions, language: Language[Any]
+    workspace: Workspace,
+    ledgers: Ledgers,
+    options: ReadOptions,
+    watched: frozenset[str],
+    language: Language[Any],
 ) -> Resolution:
     files = [file for file in workspace.files if file.language == language.name]
     if not any(ledgers.is_readable(file.path) for file in files):
@@ -63,12 +72,14 @@ def _resolve(
 
     def sources() -> Sources[Any]:
         pairs = [(file, ledgers.get(file.path)) for file in files]
-        return Sources(pairs, workspace.config, ledgers.searcher(language), workspace.pins)
+        return Sources(pairs, workspace.config, ledgers.searcher(language), workspace.pins, watched)
 
     # What lies in the search paths may change unseen.
     cache = None if workspace.search_paths else open_cache(options, "resolutions", is_sharded=False)
     # The name only keeps workspaces from taking each other's place.
-    settings = ascii((workspace.name, workspace.config)).encode() + msgpack.encode(workspace.pins)
+    settings = ascii((workspace.name, workspace.config, sorted(watched))).encode() + msgpack.encode(
+        workspace.pins
+    )
     resolving = Resolving(language, files, ledgers, sources, options.jobs or available_cpus())
     return resolving.resolution(cache, settings)
 

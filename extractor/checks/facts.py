@@ -152,6 +152,15 @@ class Facts:
         possible = _own_attributes(card).possible if names and card.variants else ()
         return Names([name for name in names if name not in possible], complete, possible)
 
+    def columns(self, card: Card) -> Names:
+        names = [column.name for column in card.table.columns] if card.table else []
+        return Names(names, card.id not in self._with_framework_gap)
+
+    def related(self, card: Card) -> Names:
+        """The targets of its table's relations."""
+        targets = [relation.target for relation in card.table.relations] if card.table else []
+        return Names(targets, card.id not in self._with_framework_gap)
+
     def callees(self, artifact: Artifact, may_be: Callable[[str], object]) -> Names:
         """`may_be` tells whether a call of this last word could be the one that is asked about."""
         calls = self.graph.calls_within(artifact)
@@ -201,6 +210,10 @@ class Facts:
     @cached_property
     def _with_member_gap(self) -> set[str]:
         return self._cards_near("members") | self._cards_near("lost-statement")
+
+    @cached_property
+    def _with_framework_gap(self) -> set[str]:
+        return self._cards_near("framework")
 
     @cached_property
     def _with_lost_statement(self) -> set[str]:

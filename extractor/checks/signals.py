@@ -28,6 +28,7 @@ from extractor.checks.globs import (
 from extractor.graph.graph import parent_ids
 from extractor.graph.loading import imported_names
 from extractor.model.cards import Card, OutsideClass
+from extractor.model.handlers import Handler
 from extractor.model.signals import COMBINATORS, PLACES, Members, Relative, Signals, words
 from extractor.model.tree import Module
 
@@ -130,6 +131,9 @@ class SignalTests:
             case "entry_point":
                 group = matcher(words(value))
                 return lambda artifact: any(map(group, facts.entry_point_groups(artifact)))
+            case "table":
+                is_named = matcher(words(value))
+                return lambda card: bool(card.table and is_named(card.table.name))
             case "base":
                 return self._related(value, facts.by_base)
             case "ancestor":
@@ -167,7 +171,7 @@ class SignalTests:
         return [other.name for other in found if other and describes(other, card.unit)]
 
     def matching(
-        self, key: str, asked: Members, globs: Sequence[str], artifact: Artifact
+        self, key: str, asked: Members, globs: Sequence[str], artifact: Artifact | Handler
     ) -> list[str]:
         """The names in a collection that are known to match; all of them, with no globs."""
         known = self._reader(key, asked)(artifact).known
@@ -181,7 +185,7 @@ class SignalTests:
             # A callee is named where it is defined, and people name it as they import it.
             names = self.facts.graph.names
             globs = [*globs, *(found.name for glob in globs for found in names.resolve(glob))]
-        if key in ("decorator", "subclass", "calls"):
+        if key in ("decorator", "subclass", "calls", "relation", "guard"):
             return self.name_matcher(globs)
         return prefix_matcher(globs) if key == "imports" else matcher(globs)
 
@@ -253,10 +257,15 @@ class SignalTests:
             "flag": lambda card: facts.flags(card, card.mro_complete or not inherits_flag),
             "decorator": facts.decorators,
             "calls": lambda artifact: facts.callees(artifact, last_words),
-            "method": lambda card: facts.methods(card, asked.inherited),
+            "method": lambda a: (
+                _verbs(a) if isinstance(a, Handler) else facts.methods(a, asked.inherited)
+            ),
             "field": facts.fields,
             "attribute": lambda artifact: facts.attributes(artifact, asked.inherited),
             "subclass": lambda card: Names(card.subclasses, facts.subclasses_known),
+            "column": facts.columns,
+            "relation": facts.related,
+            "guard": lambda handler: Names(handler.guards, handler.target_id is not None),
             "function": facts.functions,
             "imports": lambda module: Names(_imported(module, asked), facts.imports_known(module)),
         }
@@ -272,6 +281,11 @@ def _kind(kinds: frozenset[str]) -> Test:
         return _absent(card.mro_complete or card.kind != "class" or not could_be_inherited)
 
     return test
+
+
+def _verbs(handler: Handler) -> Names:
+    """A route that names no method may answer to any."""
+    return Names(handler.methods, bool(handler.methods) or handler.kind != "route")
 
 
 def _imported(module: Module, asked: Members) -> set[str]:

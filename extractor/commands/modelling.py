@@ -30,6 +30,7 @@ _RECORDS_WITH_A_PATH = (
     "accesses",
     "missing_names",
     "handlers",
+    "registrations",
 )
 
 

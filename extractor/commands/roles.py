@@ -24,6 +24,10 @@ def with_roles(model: Model, workspace: Workspace) -> Model:
 
     def classified(artifact: ArtifactT, ancestry_known: bool) -> ArtifactT:
         evidence = evaluator.evidence(artifact)
+        if artifact.evidence:  # A framework stated it, so no fallback applies.
+            evidence = artifact.evidence + tuple(
+                each for each in evidence if each.pattern_id not in fallbacks[artifact.unit]
+            )
         role, basis = classify(evidence, ancestry_known, fallbacks[artifact.unit])
         return replace(artifact, role=role, role_basis=basis, evidence=evidence)
 

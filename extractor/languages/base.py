@@ -11,6 +11,7 @@ from extractor.languages.resolver import FileResolver, Part
 from extractor.model.cards import Card, OutsideClass
 from extractor.model.config import Config
 from extractor.model.conventions import Conventions
+from extractor.model.declarations import PackedDeclarations
 from extractor.model.definitions import Constant, Function
 from extractor.model.pins import Pins
 from extractor.model.sites import Access, Call, MissingName, UnresolvedCall
@@ -65,6 +66,8 @@ class Sources(Generic[LedgerT]):
     search: Callable[[str], LedgerT | None]
     """The ledger of a path below the search paths, if there is such a file."""
     pins: Pins = field(default_factory=Pins)
+    watched_calls: frozenset[str] = frozenset()
+    """The last words of the calls that frameworks need to see within functions."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,6 +85,7 @@ class Resolution:
     outside_calls: Sequence[Call] = ()
     accesses: Sequence[Access] = ()
     missing_names: Sequence[MissingName] = ()
+    declarations: Sequence[PackedDeclarations] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

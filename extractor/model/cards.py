@@ -38,6 +38,8 @@ class Field(Struct, frozen=True):
     resolved_type: str | None = None
     required: bool | None = None
     """For a key of a TypedDict, whether it must be there."""
+    constraints: tuple[str, ...] = ()
+    """What a framework checks of its value, such as `max_length=255`."""
 
 
 class Attribute(Struct, frozen=True):
@@ -52,6 +54,8 @@ class Attribute(Struct, frozen=True):
     line: int = 0
     typed_in_method: bool = False
     """True if `type` was read from the body of a method, and not from that of the class."""
+    generated_by: str | None = None
+    """The framework that adds it."""
 
 
 class Method(Struct, frozen=True):
@@ -79,6 +83,8 @@ class Method(Struct, frozen=True):
     """True if all that it does is raise NotImplementedError."""
     deprecated: str | None = None
     """The notice, which may be empty. None if it is not deprecated."""
+    generated_by: str | None = None
+    """The framework that adds it."""
 
 
 class Use(Struct, frozen=True):

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from extractor.model.frameworks import HandlerForm, RegistryForm, RelationForm, TableForm
 from extractor.model.policy import Policy
 
 
@@ -29,6 +30,11 @@ class Config(Policy, frozen=True, kw_only=True, rename="kebab"):
     platform: str = "linux"
     search_paths: tuple[str, ...] = ()
     factories: tuple[Factory, ...] = ()
+    frameworks: tuple[str, ...] = ()
+    handlers: tuple[HandlerForm, ...] = ()
+    registries: tuple[RegistryForm, ...] = ()
+    tables: tuple[TableForm, ...] = ()
+    relations: tuple[RelationForm, ...] = ()
     output: str = "design/generated"
     detail: Literal["design", "full"] = "design"
     local_classes: bool = False

@@ -9,8 +9,9 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from extractor.model.cards import Flag, Kind, Visibility
 from extractor.model.errors import did_you_mean
+from extractor.model.handlers import HandlerKind
 
-ArtifactType = Literal["card", "module", "function"]
+ArtifactType = Literal["card", "module", "function", "handler"]
 Text = Annotated[str, Meta(pattern=r"\S")]
 Texts = Annotated[tuple[Text, ...], Meta(min_length=1)]
 Count = Annotated[int, Meta(ge=0)]
@@ -29,6 +30,9 @@ COLLECTIONS = frozenset(
         "function",
         "imports",
         "calls",
+        "column",
+        "relation",
+        "guard",
     }
 )
 _OF_ALL = frozenset({*PLACES, *COMBINATORS, "name", "documented", "entry_point", "calls"})
@@ -36,11 +40,19 @@ _SIGNALS_OF: dict[ArtifactType, frozenset[str]] = {
     "card": _OF_ALL
     | RELATIONS
     | {"role", "kind", "form", "visibility", "error", "value", "local", "mixed_in", "metaclass"}
-    | {"flag", "decorator", "method", "field", "attribute", "subclass"},
+    | {"flag", "decorator", "method", "field", "attribute", "subclass"}
+    | {"table", "column", "relation"},
     "module": _OF_ALL | {"role", "attribute", "function", "imports"},
     "function": _OF_ALL | {"visibility", "decorator"},
+    "handler": (PLACES - {"language", "module"})
+    | COMBINATORS
+    | {"kind", "key", "name", "method", "guard"},
 }
-_VOCABULARIES = {"kind": get_args(Kind), "visibility": get_args(Visibility), "flag": get_args(Flag)}
+_VOCABULARIES = {
+    "kind": (*get_args(Kind), *get_args(HandlerKind)),
+    "visibility": get_args(Visibility),
+    "flag": get_args(Flag),
+}
 
 
 def spelled(key: str) -> str:
@@ -90,6 +102,8 @@ class Signals(Struct, frozen=True, kw_only=True, rename=spelled):
     documented: bool | UnsetType = UNSET
     metaclass: Text | Texts | UnsetType = UNSET
     entry_point: Text | Texts | UnsetType = UNSET
+    table: Text | Texts | UnsetType = UNSET
+    key: Text | Texts | UnsetType = UNSET
     role: Text | Texts | UnsetType = UNSET
     base: Text | Texts | Relative | UnsetType = UNSET
     ancestor: Text | Texts | Relative | UnsetType = UNSET
@@ -103,6 +117,9 @@ class Signals(Struct, frozen=True, kw_only=True, rename=spelled):
     function: Text | Texts | Members | UnsetType = UNSET
     imports: Text | Texts | Members | UnsetType = UNSET
     calls: Text | Texts | Members | UnsetType = UNSET
+    column: Text | Texts | Members | UnsetType = UNSET
+    relation: Text | Texts | Members | UnsetType = UNSET
+    guard: Text | Texts | Members | UnsetType = UNSET
     all: Annotated[tuple[Signals, ...], Meta(min_length=1)] | UnsetType = UNSET
     any: Annotated[tuple[Signals, ...], Meta(min_length=1)] | UnsetType = UNSET
     not_: Signals | UnsetType = UNSET
@@ -125,9 +142,12 @@ class Signals(Struct, frozen=True, kw_only=True, rename=spelled):
 
     def check_fit(self, artifact: ArtifactType) -> None:
         """Raise ValueError for a signal that could never hold for this type of artifact."""
-        for key, _ in self.walk():
+        kinds = get_args(HandlerKind if artifact == "handler" else Kind)
+        for key, value in self.walk():
             if key not in _SIGNALS_OF[artifact]:
                 raise ValueError(f"a {artifact} has no `{spelled(key)}`")
+            if key == "kind" and (strays := set(words(value)).difference(kinds)):
+                raise ValueError(f"`{min(strays)}` is no kind of {artifact}")
 
 
 class Relative(Signals, frozen=True, kw_only=True, rename=spelled):

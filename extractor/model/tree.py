@@ -6,13 +6,15 @@ from msgspec import Struct
 
 from extractor.model.cards import Card, Evidence, OutsideClass, Use
 from extractor.model.definitions import Constant, Function
-from extractor.model.handlers import Handler
+from extractor.model.handlers import Handler, Registration
 from extractor.model.pins import Distribution
 from extractor.model.sites import Access, Call, MissingName, UnresolvedCall
 
 SCHEMA = 1
 
-GapKind = Literal["unreadable", "lost-statement", "no-card", "ancestry", "members", "packaging"]
+GapKind = Literal[
+    "unreadable", "lost-statement", "no-card", "ancestry", "members", "packaging", "framework"
+]
 Outcome = Literal["unknown", "partial", "modelled", "no_classes"]
 
 
@@ -21,8 +23,8 @@ class Gap(Struct, frozen=True, order=True):
 
     `unreadable`: the file, or a part that could hide a class. `lost-statement`: a part that could
     not. `no-card`: a class-making site. `ancestry`: a base, or the order of bases. `members`: some
-    fields or methods. `packaging`: something that a project file declares. Pages print the reason,
-    so it holds no line number.
+    fields or methods. `packaging`: something that a project file declares. `framework`: a part of a
+    table or a route. Pages print the reason, so it holds no line number.
     """
 
     path: str
@@ -160,5 +162,6 @@ class Model(Struct, frozen=True, kw_only=True):
     accesses: tuple[Access, ...] = ()
     missing_names: tuple[MissingName, ...] = ()
     handlers: tuple[Handler, ...] = ()
+    registrations: tuple[Registration, ...] = ()
     distributions: tuple[Distribution, ...] = ()
     """The libraries that `pin` has seen, each with the outside packages that it provides."""

@@ -54,8 +54,11 @@ CASES = {
         "class A:\n    def visit_x(self): pass\n    def visitY(self): pass",
         "class A:\n    def visit_x(self): pass\n    def visitors(self): pass",
     ),
-    "orm-ancestor": ("class A(models.Model): pass", "class UserModel(models.Manager): pass"),
-    "table-name": ("class A: __tablename__ = 'a'", "class A: tablename = 'a'"),
+    "orm-ancestor": ("import peewee\nclass A(peewee.Model): pass", "class A(models.Manager): pass"),
+    "table-name": (
+        "class A(models.Model): pass",
+        "class A(models.Model):\n class Meta: abstract = True",
+    ),
     "django-migration": ("class A(migrations.Migration): pass", "class Migration: pass"),
     "form-ancestor": ("class A(forms.ModelForm): pass", "class NormalForm(forms.Widget): pass"),
     "view-ancestor": ("class A(generic.ListView): pass", "class A(typing.KeysView): pass"),

@@ -8,6 +8,7 @@ from msgspec import UNSET
 from extractor.checks.facts import Artifact, Facts
 from extractor.checks.signals import SignalTests
 from extractor.model.cards import Card, OutsideClass
+from extractor.model.handlers import Handler
 from extractor.model.signals import COLLECTIONS, Members, Relative, Signals, spelled, words
 
 _MOST_NAMES = 5
@@ -31,11 +32,14 @@ _PHRASES = {
     "flag": ("is marked {}", "is not marked {}"),
     "decorator": ("is decorated with {}", "is not decorated with {}"),
     "imports": ("imports {}", "does not import {}"),
+    "relation": ("has a relation to {}", "has no relation to {}"),
     "calls": ("calls {}", "does not call {}"),
 }
 
 
-def explain(signals: Signals, artifact: Artifact, tests: SignalTests, holds: bool) -> list[str]:
+def explain(
+    signals: Signals, artifact: Artifact | Handler, tests: SignalTests, holds: bool
+) -> list[str]:
     """The facts that make the signals hold, or fail. Open ones count where none is certain."""
     answers = {
         key: tests.test(Signals(**{key: value}))(artifact) for key, value in signals.given().items()
@@ -49,7 +53,7 @@ def explain(signals: Signals, artifact: Artifact, tests: SignalTests, holds: boo
 
 
 def _phrases(
-    key: str, value: Any, artifact: Artifact, tests: SignalTests, holds: bool
+    key: str, value: Any, artifact: Artifact | Handler, tests: SignalTests, holds: bool
 ) -> Iterator[str]:
     if key == "not_":
         yield from explain(value, artifact, tests, not holds)
@@ -69,7 +73,7 @@ def _phrases(
 
 
 def _of_collection(
-    key: str, value: Any, artifact: Artifact, tests: SignalTests, holds: bool
+    key: str, value: Any, artifact: Artifact | Handler, tests: SignalTests, holds: bool
 ) -> Iterator[str]:
     asked = value if isinstance(value, Members) else Members(any=words(value))
     counted = tests.matching(key, asked, asked.any, artifact)

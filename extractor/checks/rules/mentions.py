@@ -32,6 +32,7 @@ class Mentions:
     def __init__(self, facts: Facts, patterns: PatternsByUnit) -> None:
         self._facts = facts
         self._roles = {pattern.role for found in patterns.values() for pattern in found}
+        self._roles.update(card.role for card in facts.model.cards if card.role)  # By frameworks.
 
     def check_rule(self, rule: Rule) -> Iterator[Fault]:
         parts = [rule.require, rule.forbid] + ([] if rule.may_be_empty else [rule.select])
@@ -92,6 +93,9 @@ class Mentions:
             if any(map(prefix_matcher([word]), self._module_names)):
                 return
             known = {prefix for module in model.modules for prefix in prefixes(module.name)}
+        elif key == "guard":
+            guards = {guard for handler in model.handlers for guard in handler.guards}
+            known = {*guards, *map(last_part, guards)}
         elif key == "form":
             known = {card.form for card in model.cards}
         elif key == "entry_point":

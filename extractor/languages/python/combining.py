@@ -67,4 +67,5 @@ def combine(parts: Sequence[Part]) -> Resolution:
             else each
             for each in gathered("missing_names")
         ],
+        gathered("declarations"),
     )

@@ -7,6 +7,7 @@ from extractor.checks.globs import prefix_matcher
 from extractor.checks.rules.breaches import Breach, Report, selects_nothing, with_reason
 from extractor.checks.rules.context import Context
 from extractor.checks.rules.explanations import cause_of_doubt, explain
+from extractor.checks.rules.kinds.handlers import check_handler_rule
 from extractor.checks.signals import Test, Truth, negate, settle
 from extractor.graph.loading import imported_names
 from extractor.model.policy import BreachKey, Rule
@@ -23,6 +24,9 @@ _SUBJECTS: dict[ArtifactType, tuple[str, Callable[[Model], Sequence[Artifact]]]]
 
 
 def check_rule(rule: Rule, context: Context) -> Iterator[Report]:
+    if rule.applies_to == "handler":
+        yield from check_handler_rule(rule, context)
+        return
     yield from context.mentions.check_rule(rule)
     noun, subjects = _SUBJECTS[rule.applies_to]
     selects, complies = context.tests.test(rule.select), _demands(rule, context.tests.test)

@@ -7,6 +7,7 @@ from extractor.languages.python.bodies.inference import Inference
 from extractor.languages.python.bodies.walk import ModuleWalk
 from extractor.languages.python.combining import DescribedFile
 from extractor.languages.python.describing.cards import Cards
+from extractor.languages.python.describing.declarations import declarations_of
 from extractor.languages.python.describing.definitions import constants_of, functions_of
 from extractor.languages.python.describing.modules import Modules
 from extractor.languages.python.describing.outside import outside_records
@@ -22,7 +23,8 @@ from extractor.languages.python.resolving.scopes import PyModule
 
 
 class Describer:
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, watched_calls: frozenset[str] = frozenset()) -> None:
+        self._watched_calls = watched_calls
         self._registry = Registry(program)
         self._inference = Inference(self._registry)
         self._cards = Cards(self._inference)
@@ -38,6 +40,7 @@ class Describer:
             uses_of_classes = [walk.uses_of_class(entry) for entry in entries]
             uses, sites = walk.uses_of_module(), walk.sites
             class_making = tuple(class_making_gaps(module, sites.named_calls))
+            declarations = declarations_of(module, self._inference.symbols, self._watched_calls)
         cards = [self._cards.card(*pair) for pair in zip(entries, uses_of_classes, strict=True)]
         record = self._modules.record(module, uses, sites)
         gaps = [gap for entry in entries for gap in self._cards.gaps(entry)]
@@ -59,6 +62,7 @@ class Describer:
             sites.outside_calls,
             list(dict.fromkeys(sites.accesses)),
             missing,
+            [declarations],
         )
         carded, uncarded = carded_sites(entries), self._uncarded[module]
         others = {path for path, _ in (*carded, *uncarded)} | walk.other_paths

@@ -15,6 +15,7 @@ from extractor.languages.resolver import FileResolver, Lookups, Part
 class PythonResolver(FileResolver):
     def __init__(self, sources: Sources[Ledger]) -> None:
         self._program = Program(sources, MATCHERS)
+        self._watched_calls = sources.watched_calls
         self._modules = {m.file.path: m for m in self._program.finder.modules if m.file}
 
     def answer(self, path: str, question: str) -> str:
@@ -22,7 +23,7 @@ class PythonResolver(FileResolver):
 
     def load(self, paths: Collection[str]) -> None:
         self._program.load(paths)
-        self._describer = Describer(self._program)
+        self._describer = Describer(self._program, self._watched_calls)
 
     def part(self, path: str) -> Part:
         module = self._modules[path]

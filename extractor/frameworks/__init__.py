@@ -1,0 +1,36 @@
+"""What frameworks make of the code: tables, handlers, registrations, roles and members.
+
+These names are the interface on which the built-in frameworks are written, and yours can be.
+docs/frameworks.md has an example.
+"""
+
+from extractor.frameworks.code import Code, placeholder
+from extractor.frameworks.facts import (
+    CannotKnow,
+    Constrains,
+    Fact,
+    Framework,
+    Handles,
+    HasMember,
+    HasRole,
+    IsTable,
+    Registers,
+    Relates,
+)
+from extractor.model.tables import Column
+
+__all__ = [
+    "CannotKnow",
+    "Code",
+    "Column",
+    "Constrains",
+    "Fact",
+    "Framework",
+    "Handles",
+    "HasMember",
+    "HasRole",
+    "IsTable",
+    "Registers",
+    "Relates",
+    "placeholder",
+]

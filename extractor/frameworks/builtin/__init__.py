@@ -1,0 +1,1 @@
+"""The frameworks that are built in. Each file has a `read`, which the catalogue names."""

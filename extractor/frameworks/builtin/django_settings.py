@@ -1,0 +1,30 @@
+"""What `django.conf.settings` holds, as far as the workspace's settings modules tell."""
+
+from extractor.frameworks import Code
+from extractor.model.declarations import Either, Member, Name, Value, last_word
+
+
+def setting(code: Code, name: str, near: str) -> Value:
+    """None if no module sets it. Those in the unit of the file `near` count before others."""
+    found = code.variables(name)
+    found = [(m, v) for m, v in found if m.name != "django.conf.global_settings"] or found
+    found = [(m, v) for m, v in found if m.unit == code.modules[near].unit] or found
+    found = [(m, v) for m, v in found if "settings" in m.path] or found
+    values = tuple(Name(f"{module.name}.{name}", None, module.path) for module, _ in found)
+    return Either(values) if len(values) > 1 else next(iter(values), None)
+
+
+def setting_named(code: Code, value: Value) -> str | None:
+    """`DEBUG` for `settings.DEBUG`."""
+    is_setting = isinstance(value, (Name, Member)) and code.name(value).startswith(
+        "django.conf.settings."
+    )
+    return last_word(value) if is_setting else None
+
+
+def text_with_settings(code: Code, value: Value, near: str) -> str:
+    def known(part: Value) -> Value:
+        name = setting_named(code, code.follow(part))
+        return setting(code, name, near) if name else None
+
+    return code.text(value, known)

@@ -1,0 +1,78 @@
+"""The frameworks that apply under a config: built in, described there, or installed."""
+
+from collections.abc import Iterable
+from functools import partial
+from importlib import import_module
+
+from extractor.frameworks.code import Code
+from extractor.frameworks.facts import Fact, Framework
+from extractor.model.config import Config
+from extractor.model.errors import SystemModelError, did_you_mean
+
+ENTRY_POINT_GROUP = "system_model.frameworks"
+
+
+def _read(module: str, code: Code) -> Iterable[Fact]:
+    facts: Iterable[Fact] = import_module(f"extractor.frameworks.builtin.{module}").read(code)
+    return facts
+
+
+def _built_in(module: str, libraries: str, watched_calls: str = "") -> Framework:
+    """Its file is imported only once it has something to read."""
+    name, read = module.partition("_")[0], partial(_read, module)
+    return Framework(name, read, tuple(libraries.split()), tuple(watched_calls.split()))
+
+
+BUILT_IN = (
+    _built_in("django_models", "django"),
+    _built_in("django_routes", "django", "include re_path"),
+    _built_in("django_handlers", "django", "connect receiver"),
+    _built_in(
+        "sqlalchemy",
+        "sqlalchemy sqlmodel flask_sqlalchemy advanced_alchemy",
+        "declarative_base relationship mapped_column Column map_imperatively",
+    ),
+    _built_in("pydantic", "pydantic pydantic_settings sqlmodel"),
+    _built_in("fastapi", "fastapi", "FastAPI APIRouter include_router add_api_route mount"),
+    _built_in(
+        "flask", "flask quart", "Flask Quart Blueprint register_blueprint add_url_rule route"
+    ),
+    _built_in("click", "click rich_click asyncclick typer flask", "add_command add_typer Typer"),
+    _built_in("celery", "celery", "Celery task"),
+    _built_in("pluggy", "pluggy pytest"),
+)
+
+
+def frameworks_of(config: Config) -> list[Framework]:
+    found = list(BUILT_IN)
+    if config.handlers or config.registries or config.tables or config.relations:
+        from extractor.frameworks.configured import configured
+
+        found.append(configured(config))
+    return found + [_installed(name) for name in config.frameworks]
+
+
+def _installed(name: str) -> Framework:
+    from importlib.metadata import entry_points
+
+    points = entry_points(group=ENTRY_POINT_GROUP)
+    if name not in points.names:
+        raise SystemModelError(
+            f"the config names the framework `{name}`, but no installed package has that entry"
+            f" point in the group `{ENTRY_POINT_GROUP}`. Install it beside system-model."
+            + did_you_mean(name, points.names)
+        )
+    try:
+        framework = points[name].load()
+    except (Exception, SystemExit) as error:
+        raise failure(name, error) from error
+    if not isinstance(framework, Framework):
+        raise failure(name, TypeError(f"`{points[name].value}` is no Framework"))
+    return Framework(name, framework.read, framework.libraries, framework.watched_calls)
+
+
+def failure(name: str, error: BaseException) -> SystemModelError:
+    return SystemModelError(
+        f"the framework `{name}` failed: {type(error).__name__}: {error}. Report that to its"
+        " authors. If the config lists it under `frameworks`, you can take it out there."
+    )

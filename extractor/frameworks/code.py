@@ -1,0 +1,190 @@
+"""The workspace as a framework sees it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache, cached_property
+
+from extractor.frameworks.values import MAX_STEPS, Values, placeholder, spelled
+from extractor.graph.grouping import grouped
+from extractor.model.cards import Card
+from extractor.model.declarations import (
+    Call,
+    FunctionDeclaration,
+    Member,
+    Name,
+    Subscript,
+    Value,
+    Variable,
+)
+from extractor.model.tree import Module
+
+__all__ = ["Code", "placeholder"]
+
+
+@cache
+def _matcher(patterns: tuple[str, ...]) -> re.Pattern[str]:
+    """`flask.Flask` matches `flask.app.Flask` too: a library defines a name below its package."""
+    choices = []
+    for pattern in patterns:
+        parts = [re.escape(part).replace(r"\*", r"\w*") for part in pattern.split(".")]
+        start = next((at for at, part in enumerate(parts) if part[:1].isupper()), len(parts) - 1)
+        package, rest = r"\.".join(parts[:start]), r"\.".join(parts[start:])
+        choices.append(rf"{package}\.(?:[a-z_]\w*\.)*{rest}" if package else rest)
+    return re.compile("|".join(choices))
+
+
+def _words(patterns: Iterable[str]) -> list[str]:
+    return [pattern.rpartition(".")[2] for pattern in patterns]
+
+
+class Code(Values):
+    """A pattern is a qualified name, in which `*` stands for any letters.
+
+    It matches whether the library is unknown, pinned or part of the workspace. A method is named
+    by its class, as in `fastapi.APIRouter.get`, or by the variable that holds the object.
+    """
+
+    def matches(self, value: Value, *patterns: str) -> bool:
+        """Whether the value is one of these, or a subclass of one. A call counts as its callee."""
+        matcher = _matcher(patterns)
+        return any(map(matcher.fullmatch, self.names(value)))
+
+    def names(self, value: Value, steps: int = MAX_STEPS // 10) -> list[str]:
+        """Each name that it goes by: its own, then those of its class and that one's ancestors."""
+        if not steps:
+            return []
+        match value:
+            case Call(callee=inner) | Subscript(owner=inner):
+                return self.names(inner, steps)
+            case Member():
+                return [f"{each}.{value.name}" for each in self.names(value.owner, steps)]
+            case Name() if variable := self.variable(value):
+                made = self.origin(value) or variable.annotation or self.follow(value)
+                return [value.name, *self.names(made, steps - 1)]
+            case Name() if card := self.card(value):
+                return [*card.mro, *card.public_names]
+            case Name():
+                outer, _, last = value.name.rpartition(".")
+                members = [f"{each}.{last}" for each in self._outside_names.get(outer, ())]
+                return [value.name, *self._outside_names.get(value.name, ()), *members]
+        return []
+
+    def name(self, value: Value) -> str:
+        """The name to show for a decorator or a dependency. A call goes by its callee."""
+        while isinstance(value, Call):
+            value = value.callee
+        if isinstance(value, Member):
+            return f"{self.name(value.owner)}.{value.name}"
+        return value.name if isinstance(value, Name) else spelled(value)
+
+    def descends(self, card: Card, *patterns: str) -> bool:
+        matcher = _matcher(patterns)
+        return any(map(matcher.fullmatch, card.mro[1:]))
+
+    def classes(self, *patterns: str) -> list[Card]:
+        """The classes that descend from one of these."""
+        matcher = _matcher(patterns)
+        found = {
+            card.id: card
+            for ancestor, cards in self._descendants.items()
+            if matcher.fullmatch(ancestor)
+            for card in cards
+        }
+        return sorted(found.values(), key=lambda card: card.id)
+
+    def classes_named(self, short_name: str) -> list[Card]:
+        return self._by_short_name.get(short_name, [])
+
+    def calls(self, *patterns: str) -> list[Call]:
+        """The calls of these that stand as statements."""
+        return [
+            call for call in self.calls_ending(*_words(patterns)) if self.matches(call, *patterns)
+        ]
+
+    def calls_ending(self, *words: str) -> list[Call]:
+        """The statements that call something with such a last word, whatever its receiver."""
+        matcher = _matcher(words)
+        calls = (call for path in self.paths_with(*words) for call in self.file(path).calls)
+        return [call for call in calls if matcher.fullmatch(call.word)]
+
+    def decorated(self, *patterns: str) -> Iterator[tuple[FunctionDeclaration, Call]]:
+        """Each function with such a decorator. A bare decorator is a call without arguments."""
+        for function, decorator in self.decorated_ending(*_words(patterns)):
+            if self.matches(decorator, *patterns):
+                yield function, decorator
+
+    def decorated_ending(self, *words: str) -> Iterator[tuple[FunctionDeclaration, Call]]:
+        matcher = _matcher(words)
+        for path in self.paths_with(*words):
+            for function in self.file(path).functions.values():
+                for decorator in function.decorators:
+                    call = _as_call(decorator, function)
+                    if matcher.fullmatch(call.word):
+                        yield function, call
+
+    def decorated_classes(self, *patterns: str) -> Iterator[tuple[Card, Call]]:
+        for path in self.paths_with(*_words(patterns)):
+            for card in self._by_path.get(path, ()):
+                for decorator in self.declaration(card).decorators:
+                    if self.matches(decorator, *patterns):
+                        yield card, _as_call(decorator, card)
+
+    def wrappers(
+        self, function: FunctionDeclaration | None, below: Call | None = None
+    ) -> list[str]:
+        """The names of its decorators. Those above the one that registers it guard nothing."""
+        decorators = function.decorators if function else ()
+        own = (at for at, d in enumerate(decorators) if below and (d is below or d is below.callee))
+        receiver = below and _receiver(below)
+        inner = decorators[next(own, -1) + 1 :]
+        # A second decorator of the same object registers it again.
+        return [self.name(each) for each in inner if not receiver or _receiver(each) != receiver]
+
+    def variables(self, name: str) -> list[tuple[Module, Variable]]:
+        """The last assignment to a global of this name, in each module that has one."""
+        modules = [self.modules[path] for path in self.paths_with(name) if path in self.modules]
+        found = [(m, self.file(m.path).variables.get(f"{m.name}.{name}")) for m in modules]
+        return [(module, versions[-1]) for module, versions in found if versions]
+
+    def module_named(self, name: str, near: str) -> Module | None:
+        """If several units have one, that in the unit of the file `near`."""
+        found, unit = self._by_module_name.get(name, []), self.modules[near].unit
+        return next((each for each in found if each.unit == unit), found[0] if found else None)
+
+    @cached_property
+    def modules(self) -> dict[str, Module]:
+        """By path."""
+        return {module.path: module for module in self.model.modules}
+
+    @cached_property
+    def _by_module_name(self) -> dict[str, list[Module]]:
+        return grouped((module.name, module) for module in self.model.modules)
+
+    @cached_property
+    def _by_short_name(self) -> dict[str, list[Card]]:
+        return grouped((card.short_name, card) for card in self.model.cards)
+
+    @cached_property
+    def _by_path(self) -> dict[str, list[Card]]:
+        return grouped((card.path, card) for card in self.model.cards)
+
+    @cached_property
+    def _descendants(self) -> dict[str, list[Card]]:
+        return grouped((name, card) for card in self.model.cards for name in card.mro[1:])
+
+    @cached_property
+    def _outside_names(self) -> dict[str, tuple[str, ...]]:
+        return {
+            name: (*each.mro, *each.public_names)
+            for each in self.model.outside
+            for name in (each.name, *each.public_names)
+        }
+
+
+def _as_call(decorator: Value, on: FunctionDeclaration | Card) -> Call:
+    return decorator if isinstance(decorator, Call) else Call(decorator, (), {}, on.path, on.line)
+
+
+def _receiver(decorator: Value) -> Value:
+    callee = decorator.callee if isinstance(decorator, Call) else decorator
+    return callee.owner if isinstance(callee, Member) else None
