@@ -1,6 +1,5 @@
 """From a workspace to its model: read the ledgers, resolve them, and link the results."""
 
-from functools import partial
 from operator import attrgetter
 from typing import Any
 
@@ -17,7 +16,7 @@ from extractor.frameworks.applying import with_frameworks
 from extractor.frameworks.catalogue import frameworks_of
 from extractor.graph.links import linked
 from extractor.languages import LANGUAGES
-from extractor.languages.base import Language, Resolution, Sources
+from extractor.languages.base import Language, Sources
 from extractor.languages.stack import with_deep_stack
 from extractor.model.tree import Model
 from extractor.project.layout import Workspace
@@ -32,9 +31,17 @@ def build_model(workspace: Workspace, options: ReadOptions) -> Model:
     frameworks = frameworks_of(workspace.config)
     watched = frozenset(word for each in frameworks for word in each.watched_calls)
     ledgers = Ledgers(workspace, options)
-    unreadable = ledgers.read_all(meanwhile=partial(_prepare_languages, workspace))
-    resolve = partial(_resolve, workspace, ledgers, options, watched)
-    resolutions = [with_deep_stack(resolve, language) for language in LANGUAGES.values()]
+    names = {file.language for file in workspace.files}
+    pending = [
+        _resolving(workspace, ledgers, options, watched, LANGUAGES[n])
+        for n in LANGUAGES
+        if n in names
+    ]
+    unreadable = ledgers.read_all(
+        lambda: [with_deep_stack(Resolving.prepare, each) for each in pending]
+    )
+    resolutions = [with_deep_stack(Resolving.resolution, each) for each in pending]
+
     cards = sorted((c for r in resolutions for c in r.cards), key=_BY_NAME)
     modules = sorted((m for r in resolutions for m in r.modules), key=lambda m: m.path)
     outside = sorted((o for r in resolutions for o in r.outside), key=lambda o: o.name)
@@ -59,31 +66,24 @@ def build_model(workspace: Workspace, options: ReadOptions) -> Model:
     return linked(with_frameworks(model, declarations, frameworks))
 
 
-def _resolve(
+def _resolving(
     workspace: Workspace,
     ledgers: Ledgers,
     options: ReadOptions,
     watched: frozenset[str],
     language: Language[Any],
-) -> Resolution:
+) -> Resolving:
     files = [file for file in workspace.files if file.language == language.name]
-    if not any(ledgers.is_readable(file.path) for file in files):
-        return Resolution((), (), (), ())
 
     def sources() -> Sources[Any]:
         pairs = [(file, ledgers.get(file.path)) for file in files]
         return Sources(pairs, workspace.config, ledgers.searcher(language), workspace.pins, watched)
 
     # What lies in the search paths may change unseen.
-    cache = None if workspace.search_paths else open_cache(options, "resolutions", is_sharded=False)
+    cache = None if workspace.search_paths else open_cache(options, "resolutions", is_large=True)
     # The name only keeps workspaces from taking each other's place.
     settings = ascii((workspace.name, workspace.config, sorted(watched))).encode() + msgpack.encode(
         workspace.pins
     )
-    resolving = Resolving(language, files, ledgers, sources, options.jobs or available_cpus())
-    return resolving.resolution(cache, settings)
-
-
-def _prepare_languages(workspace: Workspace) -> None:
-    for name in {file.language for file in workspace.files}:
-        LANGUAGES[name].prepare()
+    jobs = options.jobs or available_cpus()
+    return Resolving(language, files, ledgers, sources, jobs, cache, settings)

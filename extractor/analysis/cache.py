@@ -5,33 +5,36 @@ import os
 import re
 import sys
 import zlib
-from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-import extractor.languages
+import extractor
 from extractor.analysis.options import ReadOptions
+from extractor.languages import LANGUAGES
 from extractor.languages.base import Language
+from extractor.project.writing import DRAFT, replace_file
 
 MAX_BYTES = 256 * 2**20
 _SHARDS = 256  # Each is bounded by itself, so that a small write never lists the whole cache.
-_ENTRY = re.compile(r"[0-9a-f]{38}(\.\w+)?")
+_ENTRY = re.compile(rf"[0-9a-f]{{38}}|{DRAFT.pattern}")
 _BLOCK = 4096
+_HAVE_NO_SAY = {"__pycache__", "cli", "store"}
 
 
 def open_cache(
-    options: ReadOptions, part: str = "ledgers", *, is_sharded: bool = True
+    options: ReadOptions, part: str = "ledgers", *, is_large: bool = False
 ) -> "Cache | None":
-    """One part of the cache, or None if it is turned off."""
+    """One part of the cache, or None if it is turned off. A large one has large entries."""
     if not options.cache:
         return None
-    return Cache(options.cache_dir or default_folder(), part=part, is_sharded=is_sharded)
+    folder = options.cache_dir or _default_folder()
+    return Cache(folder, MAX_BYTES * (2 if is_large else 1), part=part, is_sharded=not is_large)
 
 
-def default_folder() -> Path:
+def _default_folder() -> Path:
     if chosen := os.environ.get("SYSTEM_MODEL_CACHE_DIR"):
         return Path(chosen)
     from platformdirs import user_cache_path
@@ -40,23 +43,18 @@ def default_folder() -> Path:
 
 
 @cache
-def fingerprint(language: Language[Any]) -> bytes:
-    """Changes with any code that has a say in what a ledger holds or means."""
-    layers = ("languages", "model", "analysis")
-    return language.name.encode() + code_digest(layers, (*language.parser_distributions, "msgspec"))
-
-
-def code_digest(layers: Iterable[str], distributions: Iterable[str]) -> bytes:
-    """Changes with these layers of the program, these libraries, or Python's version."""
+def program_digest() -> bytes:
+    """Changes with this program, the libraries that have a say in a result, or Python's version."""
     digest = hashlib.sha256(str(sys.version_info[:2]).encode())
-    for name in distributions:
+    parsers = [name for each in LANGUAGES.values() for name in each.parser_distributions]
+    for name in (*parsers, "jinja2", "msgspec"):
         with suppress(metadata.PackageNotFoundError):
             digest.update(metadata.version(name).encode())
-    package = Path(extractor.__file__).parent
-    for layer in layers:
-        for source in sorted((package / layer).rglob("*")):
-            if source.suffix in (".py", ".json", ".j2"):
-                digest.update(source.read_bytes())
+    for folder, folders, names in os.walk(os.path.dirname(extractor.__file__)):
+        folders[:] = sorted(set(folders) - _HAVE_NO_SAY)
+        for name in sorted(names):
+            with open(os.path.join(folder, name), "rb", buffering=0) as file:
+                digest.update(file.readall())
     return digest.digest()
 
 
@@ -75,26 +73,23 @@ class Cache:
         self._written: set[str] = set()
 
     def key(self, language: Language[Any], data: bytes) -> str:
-        return hashlib.sha256(fingerprint(language) + data).hexdigest()[:40]
+        return hashlib.sha256(program_digest() + language.name.encode() + data).hexdigest()[:40]
 
     def get(self, key: str) -> bytes | None:
         try:
-            with open(self._path(key), "rb", opener=_open_without_waiting) as file:
-                stored = file.read()
+            with open(self._path(key), "rb", 0, opener=_open_without_waiting) as file:
+                stored = file.readall()
         except OSError:
             return None
-        return stored[4:] if stored and stored[:4] == _checksum(key, stored[4:]) else None
+        return payload if stored and stored[:4] == _checksum(key, payload := stored[4:]) else None
 
     def put(self, key: str, payload: bytes) -> None:
         path = self._path(key)
-        draft = f"{path}.{os.urandom(6).hex()}"
         with suppress(OSError):
             if (shard := os.path.dirname(path)) not in self._written:
                 os.makedirs(shard, mode=0o700, exist_ok=True)
                 self._written.add(shard)
-            with open(draft, "xb") as file:
-                file.write(_checksum(key, payload) + payload)
-            os.replace(draft, path)
+            replace_file(Path(path), _checksum(key, payload) + payload, durable=False)
 
     def prune(self) -> None:
         """Drop the oldest entries of each shard that grew past its share."""

@@ -13,7 +13,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from extractor.analysis.cache import Cache, code_digest
+from extractor.analysis.cache import Cache, program_digest
 from extractor.graph.graph import Graph, parent_ids
 from extractor.graph.grouping import grouped
 from extractor.model.cards import Card
@@ -33,7 +33,7 @@ class KnownPages:
         self._graph = graph
         self._config = config
         self._is_full = config.detail == "full"
-        program = code_digest(("analysis", "graph", "model", "render"), ["jinja2"])
+        program = program_digest()
         layouts = [template.read_bytes() for template in sorted(templates.iterdir())]
         self._program = _digest(program, layouts, ascii(config))
         self._files: dict[str, dict[str, bytes]] = {}

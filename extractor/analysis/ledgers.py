@@ -42,11 +42,16 @@ class Ledgers:
             ]
         )
         is_large = sum(map(len, known.values())) > _BYTES_PER_WORKER
-        self._payloads = known | self._parse(jobs, is_large, meanwhile)
+        self._payloads = known
+        known |= self._parse(jobs, is_large, meanwhile)
         refusals = {path: refusal_in(payload) for path, payload in self._payloads.items()}
         return sorted(
             Gap(path, why.line, why.reason, "unreadable") for path, why in refusals.items() if why
         )
+
+    def is_at_hand(self, path: str) -> bool:
+        """Whether it needed no parsing."""
+        return path in self._payloads
 
     def is_readable(self, path: str) -> bool:
         return refusal_in(self._payloads[path]) is None
@@ -127,11 +132,9 @@ def _parse_here(jobs: Sequence[Job]) -> list[Done]:
 def _content(place: bytes) -> bytes | str:
     """The file's bytes, or why they cannot be had."""
     try:
-        if os.path.isdir(place):
-            os.listdir(place)  # A folder is listed as a file only where this fails.
-        if os.path.getsize(place) > MAX_FILE_BYTES:
-            return f"larger than the limit of {MAX_FILE_BYTES >> 20} MiB; split or exclude it"
-        with open(place, "rb") as file:
-            return file.read()
+        with open(place, "rb", buffering=0) as file:
+            if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
+                return f"larger than the limit of {MAX_FILE_BYTES >> 20} MiB; split or exclude it"
+            return file.readall()
     except OSError as error:
         return f"cannot be opened ({error.strerror}); make it readable"

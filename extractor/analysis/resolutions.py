@@ -8,26 +8,20 @@ The cache keeps each file's records with what was looked up for it. After an edi
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
-from msgspec import Struct, msgpack
+from msgspec import msgpack
 
 from extractor.analysis.cache import Cache
 from extractor.analysis.forks import in_forks
+from extractor.analysis.kept import Kept, KeptFiles
 from extractor.analysis.ledgers import Ledgers
 from extractor.graph.grouping import grouped
 from extractor.languages.base import Language, Resolution, SourceFile, Sources
 from extractor.languages.resolver import FileResolver, Lookups, Part
 
 _FILES_PER_PROCESS = 60  # With fewer, starting a process costs more than it saves.
-
-
-class _Kept(Struct, array_like=True):
-    file: SourceFile
-    ledger_key: str
-    lookups: Lookups
-    part: Part | None
-    """None if the file is unreadable."""
 
 
 _Outcome = tuple[dict[str, Part], dict[str, Lookups]]
@@ -43,23 +37,48 @@ class Resolving:
         ledgers: Ledgers,
         sources: Callable[[], Sources[Any]],
         jobs: int,
+        cache: Cache | None,
+        settings: bytes,
     ) -> None:
+        """`settings` holds all that bears on the result, apart from the files."""
+        self._cache, self._settings = cache, settings
+        self._opened: dict[str, Any] = {}
         self._language, self._ledgers, self._sources, self._jobs = language, ledgers, sources, jobs
         self._files = {file.path: file for file in files}
 
-    def resolution(self, cache: Cache | None, settings: bytes) -> Resolution:
-        """`settings` holds all that bears on the result, apart from the files."""
+    def prepare(self) -> None:
+        """Do what needs no edited file, while those are being parsed."""
+        self._language.prepare()
+        if self._language.resolves_by_file:
+            for path, kept in self._kept.by_path.items():
+                if kept.part and path in self._files and self._ledgers.is_at_hand(path):
+                    self._opened[path] = self._language.open_part(kept.part)
+                    self._ledgers.get(path)
+
+    def resolution(self) -> Resolution:
         language = self._language
+        if not any(map(self._ledgers.is_readable, self._files)):
+            return Resolution((), (), (), ())
         if not language.resolves_by_file:
-            return self._as_a_whole(cache, settings)
-        key = cache.key(language, settings) if cache else ""
-        stored = cache.get(key) if cache else None
-        before = msgpack.decode(stored, type=dict[str, _Kept]) if stored else {}
+            return self._as_a_whole(self._cache, self._settings)
+        before = self._kept.by_path
         now = self._updated(before)
-        if cache and now is not before:
-            cache.put(key, msgpack.encode(now))
-            cache.prune()
-        return language.combine([kept.part for kept in now.values() if kept.part])
+        if now is not before:
+            self._kept.replace(now)
+        return language.combine(
+            [
+                self._opened[path]
+                if path in self._opened and part is before[path].part
+                else language.open_part(part)
+                for path in self._files
+                if (part := now[path].part)
+            ]
+        )
+
+    @cached_property
+    def _kept(self) -> KeptFiles:
+        cache = self._cache
+        return KeptFiles(cache, cache.key(self._language, self._settings) if cache else "")
 
     def _as_a_whole(self, cache: Cache | None, settings: bytes) -> Resolution:
         if cache is None:
@@ -73,7 +92,7 @@ class Resolving:
         cache.prune()
         return resolution
 
-    def _updated(self, before: dict[str, _Kept]) -> dict[str, _Kept]:
+    def _updated(self, before: dict[str, Kept]) -> dict[str, Kept]:
         files, ledgers = self._files, self._ledgers
         placed_alike = {path for path, kept in before.items() if files.get(path) == kept.file}
         moved = (before.keys() | files.keys()) - placed_alike
@@ -113,14 +132,14 @@ class Resolving:
             needed |= unloaded
             resolver = self._language.resolver(sources)
 
-        def kept(path: str) -> _Kept:
+        def kept(path: str) -> Kept:
             found = lookups.get(path) or Lookups()
             if path not in affected:
                 earlier = before[path].lookups
                 if path in stale:
                     earlier.by_bodies = {}
                 found = _merged(earlier, found)
-            return _Kept(
+            return Kept(
                 files[path],
                 ledgers.key(path),
                 found,
@@ -129,7 +148,7 @@ class Resolving:
 
         return {path: kept(path) if path in loaded else before[path] for path in files}
 
-    def _looks_the_same(self, path: str, kept: _Kept) -> bool:
+    def _looks_the_same(self, path: str, kept: Kept) -> bool:
         earlier, now = (
             self._ledgers.cached(kept.ledger_key, self._language),
             self._ledgers.get(path),
@@ -159,7 +178,7 @@ class Resolving:
 class _Dependencies:
     """Who read whom, in the last resolution."""
 
-    def __init__(self, kept: Mapping[str, _Kept]) -> None:
+    def __init__(self, kept: Mapping[str, Kept]) -> None:
         self._kept = kept
         self._reads = {
             path: {*each.lookups.by_declarations.values(), *each.lookups.influenced_by}

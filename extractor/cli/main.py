@@ -4,6 +4,7 @@ import gc
 import io
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
@@ -97,10 +98,11 @@ def main() -> NoReturn:
     try:
         cli.main(prog_name="system-model")
     except SystemExit as ending:
-        gc.freeze()  # Or Python would look once more as it exits.
-        if ending.code == INTERRUPTED:  # A thread may be in the parser, and abort a tidy exit.
-            os._exit(INTERRUPTED)
-        raise
+        # A tidy exit would free those objects one by one, or abort if a thread is in the parser.
+        for stream in (sys.stdout, sys.stderr) if ending.code != INTERRUPTED else ():
+            with suppress(OSError):
+                stream.flush()
+        os._exit(ending.code if isinstance(ending.code, int) else 0)
     except Exception as error:  # Python would exit 1, which means findings.
         import traceback
 

@@ -55,9 +55,11 @@ class Analysis:
         model, selects = self.model, self.workspace.selects
         files = tuple(file for file in model.files if selects(file.path))
         units = {file.unit for file in files}
+        model = replace(model, units=tuple(unit for unit in model.units if unit.name in units))
+        if self.workspace.selection == ".":
+            return model
         return replace(
             model,
-            units=tuple(unit for unit in model.units if unit.name in units),
             cards=tuple(c for c in model.cards if any(map(selects, (c.path, *c.other_paths)))),
             files=files,
             **{

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from extractor.analysis.cache import Cache, default_folder
+from extractor.analysis.cache import open_cache
 from extractor.analysis.known_pages import KnownPages
 from extractor.analysis.options import ReadOptions
 from extractor.commands.modelling import Analysis
@@ -71,7 +71,8 @@ class Printer:
 
     @cached_property
     def _known(self) -> KnownPages:
-        cache = Cache(self._options.cache_dir or default_folder())
+        cache = open_cache(self._options, "pages")
+        assert cache
         return KnownPages(cache, self._analysis.graph, self._workspace.config, TEMPLATES / "pages")
 
     @cached_property

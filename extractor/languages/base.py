@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from extractor.languages.projects import Memo, Project
 from extractor.languages.resolver import FileResolver, Part
@@ -157,7 +157,7 @@ class Language(ABC, Generic[LedgerT]):
     records_every_mention = False
     """Whether each word that may name a definition is a use, a call or one of `mentions`."""
     resolves_by_file = False
-    """Whether it has `resolver`, `combine` and `is_same_to_others`."""
+    """Whether it has `resolver`, `open_part`, `combine` and `is_same_to_others`."""
     catch_keyword = "except"
     """What starts a handler of errors."""
     conventions = Conventions()
@@ -176,7 +176,7 @@ class Language(ABC, Generic[LedgerT]):
         """The config, with the keys filled in whose defaults depend on the root's project."""
         return config
 
-    def is_superseded(self, folder: Path, name: str, siblings: Collection[str]) -> bool:
+    def is_superseded(self, folder: str, name: str, siblings: Collection[str]) -> bool:
         """Whether another file of the folder says all that this one does."""
         return False
 
@@ -210,8 +210,12 @@ class Language(ABC, Generic[LedgerT]):
     def resolver(self, sources: Sources[LedgerT]) -> FileResolver:
         raise NotImplementedError
 
-    def combine(self, parts: Sequence[Part]) -> Resolution:
-        """Join the parts of all files. Loading what this needs must be cheap."""
+    def open_part(self, part: Part) -> Any:
+        """Decode its records. Loading what this and `combine` need must be cheap."""
+        raise NotImplementedError
+
+    def combine(self, opened: Sequence[Any]) -> Resolution:
+        """Join the records of all files."""
         raise NotImplementedError
 
     def is_same_to_others(self, before: LedgerT, now: LedgerT) -> bool:

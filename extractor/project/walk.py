@@ -3,11 +3,13 @@
 import os
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase, translate
 from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from extractor.languages import LANGUAGES
 from extractor.languages.base import Language
@@ -40,11 +42,9 @@ def _any_of(globs: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile("|".join(map(translate, globs)) or "(?!)")
 
 
-@dataclass(slots=True)
-class _Folder:
+class _Folder(Struct):
     path: str
     """Empty for the root, else ending in a slash."""
-    place: Path
     entries: dict[str, os.DirEntry[bytes]] | None
     """None if it cannot be listed."""
     roots: tuple[Root, ...] = ()
@@ -96,7 +96,7 @@ class FileWalk:
             raise SystemModelError(
                 f"{config_file(root)}: {error}. Write `include` and `exclude` as in .gitignore."
             ) from error
-        top = _Folder("", root, self._listing(""))
+        top = _Folder("", self._listing(""))
         pending = [top]
         while pending:
             pending += self._visit(pending.pop())
@@ -166,9 +166,7 @@ class FileWalk:
         path = parent.path + name
         reason = self._refusal(f"{path}/")
         entries = None if reason else self._listing(path)
-        child = replace(
-            parent, path=f"{path}/", place=parent.place / name, entries=entries, left_out=None
-        )
+        child = replace(parent, path=f"{path}/", entries=entries, left_out=None)
         child.holds_plugins = False
         child.in_other_repository |= ".git" in (entries or ())
         is_ours = not (parent.left_out or child.in_other_repository)
@@ -253,7 +251,7 @@ class FileWalk:
         siblings: Collection[str],
     ) -> None:
         path = folder.path + name
-        if language.is_superseded(folder.place, name, siblings):
+        if language.is_superseded(f"{self._root}/{folder.path}", name, siblings):
             return
         reason = self._refusal(path) or self._not_a_plain_file(entry)
         if not reason and not self._include.verdict(path):

@@ -133,4 +133,4 @@ def test_new_code_does_not_read_old_facts(tree, folder, tmp_path):
     with (copy / "languages/python/docstrings.py").open("a") as file:
         file.write("# changed\n")
     subprocess.run(command, cwd=copy.parent, check=True, capture_output=True)
-    assert len(entries(folder / "ledgers")) == len(entries(folder / "resolutions")) == 2
+    assert (len(entries(folder / "ledgers")), len(entries(folder / "resolutions"))) == (2, 4)

@@ -62,7 +62,7 @@ def test_a_mistyped_command_gets_a_suggestion(run):
 
 @pytest.mark.parametrize("option", ["--help", "--version"])
 def test_help_and_version_import_nothing_heavy(option):
-    prelude = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
+    prelude = "import os, sys; os._exit = lambda _: sys.exit(print(*sys.modules, file=sys.stderr))"
     modules = set(finished(option, prelude=prelude)[2].decode().split())
     heavy = {"libcst", "networkx", "jinja2", "yaml", "sqlalchemy", "fastapi", "extractor.commands"}
     assert "click" in modules

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -48,11 +49,11 @@ class Python(Language[Ledger]):
     def with_defaults(self, config: Config, root: Path) -> Config:
         return config if config.python else replace(config, python=packaging.default_version(root))
 
-    def is_superseded(self, folder: Path, name: str, siblings: Collection[str]) -> bool:
+    def is_superseded(self, folder: str, name: str, siblings: Collection[str]) -> bool:
         """A stub is by its module, unless that has `lazy_loader` take its names from the stub."""
         if not (name.endswith(".pyi") and name[:-1] in siblings):
             return False
-        module = folder / name[:-1]
+        module = Path(folder, name[:-1])
         with suppress(OSError):
             if name == "__init__.pyi" and module.is_file():
                 with module.open("rb") as file:
@@ -70,22 +71,28 @@ class Python(Language[Ledger]):
 
     def prepare(self) -> None:
         import_module("extractor.languages.python.describing.resolver")
+        import_module("extractor.languages.python.describing.changes")
 
     def resolve(self, sources: Sources[Ledger]) -> Resolution:
         resolver = self.resolver(sources)
         paths = [file.path for file, ledger in sources.files if ledger is not None]
         resolver.load(set(paths))
-        return self.combine([resolver.part(path) for path in paths])
+        return self.combine([self.open_part(resolver.part(path)) for path in paths])
 
     def resolver(self, sources: Sources[Ledger]) -> FileResolver:
         from extractor.languages.python.describing.resolver import PythonResolver
 
         return PythonResolver(sources)
 
-    def combine(self, parts: Sequence[Part]) -> Resolution:
+    def open_part(self, part: Part) -> Any:
+        from extractor.languages.python.combining import open_part
+
+        return open_part(part)
+
+    def combine(self, opened: Sequence[Any]) -> Resolution:
         from extractor.languages.python.combining import combine
 
-        return combine(parts)
+        return combine(opened)
 
     def is_same_to_others(self, before: Ledger, now: Ledger) -> bool:
         from extractor.languages.python.describing.changes import is_same_to_others

@@ -35,9 +35,11 @@ def any_name_of(owner: str) -> str:
     return f"{owner}.*"
 
 
-def combine(parts: Sequence[Part]) -> Resolution:
-    files = [_DECODER.decode(part.records) for part in parts]
+def open_part(part: Part) -> DescribedFile:
+    return _DECODER.decode(part.records)
 
+
+def combine(files: Sequence[DescribedFile]) -> Resolution:
     def gathered(key: str) -> list[Any]:
         return [record for file in files for record in getattr(file.resolution, key)]
 

@@ -22,6 +22,10 @@ class PublicNames:
                 self._offers[module.exports[name]].append((module, f"{module.name}.{name}"))
 
     def added_to(self, record: Defined) -> Defined:
+        if record.id not in self._offers and record.name == f"{record.module}.{record.short_name}":
+            return (
+                replace(record, public_names=(record.name,)) if _is_public(record.name) else record
+            )
         paths, preferred = self._paths(record)
         shortest = record.name
         if len(preferred) > 1:

@@ -29,7 +29,7 @@ from extractor.languages.python.spelling import spell_briefly
 
 GENERIC, PROTOCOL = "typing.Generic", "typing.Protocol"
 NAMED_TUPLE, TYPED_DICT = "typing.NamedTuple", "typing.TypedDict"
-MAX_DEPTH = 1000
+MAX_DEPTH = 1200
 """Generations of the tree's own classes. Each card lists its MRO, so the cost is quadratic."""
 
 _PENDING = Lineage((), (), complete=False)

@@ -1,0 +1,59 @@
+"""The last resolution of each file, in the cache.
+
+Files share a few entries, which are named by their content and listed in one more. So an edit
+rewrites little, and two runs at once cannot mix their results.
+"""
+
+import zlib
+from collections.abc import Mapping
+from hashlib import sha256
+
+from msgspec import Struct, msgpack
+
+from extractor.analysis.cache import Cache
+from extractor.languages.base import SourceFile
+from extractor.languages.resolver import Lookups, Part
+
+_FILES_PER_ENTRY = 16
+
+
+class Kept(Struct, array_like=True):
+    file: SourceFile
+    ledger_key: str
+    lookups: Lookups
+    part: Part | None
+    """None if the file is unreadable."""
+
+
+_DECODER = msgpack.Decoder(list[Kept])
+
+
+class KeptFiles:
+    """`by_path` is what the cache has under `key`. It is empty if any of that is lost."""
+
+    def __init__(self, cache: Cache | None, key: str) -> None:
+        self._cache, self._key = cache, key
+        listing = cache.get(key) if cache else None
+        names = listing.decode().split() if listing else []
+        stored = [cache.get(name) for name in names] if cache else []
+        entries = [_DECODER.decode(data) for data in stored if data]
+        self._entries = list(zip(names, entries, strict=True)) if all(stored) else []
+        self.by_path = {kept.file.path: kept for _, entry in self._entries for kept in entry}
+
+    def replace(self, files: Mapping[str, Kept]) -> None:
+        if self._cache is None:
+            return
+        count = 1 << (len(files) // _FILES_PER_ENTRY // 2).bit_length()
+        entries: list[list[Kept]] = [[] for _ in range(count)]
+        for path, kept in files.items():
+            entries[zlib.crc32(path.encode()) % count].append(kept)
+        names = []
+        for position, entry in enumerate(entries):
+            name, earlier = self._entries[position] if position < len(self._entries) else ("", None)
+            if entry != earlier:
+                data = msgpack.encode(entry)
+                name = sha256(data).hexdigest()[:40]
+                self._cache.put(name, data)
+            names.append(name)
+        self._cache.put(self._key, " ".join(names).encode())
+        self._cache.prune()
