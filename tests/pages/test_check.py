@@ -21,7 +21,7 @@ SHOP = {
 }
 PLUGINS = {"plugins/a/a.py": "class A: ...\n", "plugins/b/b.py": "class B: ...\n"}
 PAGE = "design/generated/shop.md"
-EVALUATORS = ["drift", "coverage", "references", "rules"]
+EVALUATORS = ["drift", "coverage", "references", "rules", "wiring"]
 
 
 @pytest.fixture
@@ -36,7 +36,7 @@ def test_fresh_pages_pass(generated, run):
     assert (done.code, done.err) == (0, "")
     lines = done.out.splitlines()
     assert [line.split()[:2] for line in lines] == [[name, "ok"] for name in EVALUATORS]
-    assert lines[-1].endswith("ok (the config has no rules)")
+    assert lines[-2].endswith("ok (the config has no rules)")
 
 
 def test_check_writes_nothing(tree, run):

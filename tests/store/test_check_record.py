@@ -174,7 +174,7 @@ def test_a_missing_driver_says_how_to_get_it(closed_port):
 
 
 def test_wiring_is_recorded_and_can_be_asked_for(tree, run, tmp_path):
-    root, store = tree({"m.py": "def f(): ...\nf(1)"}), tmp_path / "wiring.db"
+    root, store = tree({"m.py": "def f(): ...\nf(1)"}), f"sqlite:///{tmp_path}/wiring.db"
     assert run("check", root, "--only", "wiring", "--record", "--store", store).code == 1
     listed = run("evaluations", "list", "--store", store, "--evaluator", "wiring")
     assert "non_compliant" in listed.out
@@ -182,6 +182,6 @@ def test_wiring_is_recorded_and_can_be_asked_for(tree, run, tmp_path):
 
 def test_an_old_sqlite_is_named_as_the_cause(tree, run, tmp_path, monkeypatch):
     monkeypatch.setattr("sqlite3.sqlite_version_info", (3, 31, 1))
-    result = run("check", tree({"m.py": ""}), "--record", "--store", tmp_path / "old.db")
+    result = run("check", tree({"m.py": ""}), "--record", "--store", f"sqlite:///{tmp_path}/old.db")
     assert result.code == 2
     assert "needs SQLite 3.35 or newer" in result.err
