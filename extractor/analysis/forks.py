@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 T = TypeVar("T")
+_ITEMS_PER_DRAW = 8  # Neighbours need much of the same, which each process works out anew.
 
 
 def in_forks(work: Callable[[Iterator[T]], bytes], items: Sequence[T], count: int) -> list[bytes]:
@@ -29,10 +30,10 @@ def _in_forks(work: Callable[[Iterator[T]], bytes], items: Sequence[T], count: i
     def draw() -> Iterator[T]:
         while True:
             with taken.get_lock():
-                position, taken.value = taken.value, taken.value + 1
+                position, taken.value = taken.value, taken.value + _ITEMS_PER_DRAW
             if position >= len(items):
                 return
-            yield items[position]
+            yield from items[position : position + _ITEMS_PER_DRAW]
 
     def serve(sender: Any) -> None:
         signal.signal(signal.SIGINT, signal.SIG_DFL)

@@ -162,7 +162,7 @@ class Resolving:
 
         def work(paths: Iterator[str]) -> bytes:
             parts = {path: resolver.part(path) for path in paths}
-            return msgpack.encode((parts, resolver.lookups()))
+            return msgpack.encode((parts, resolver.lookups() if self._cache else {}))
 
         wanted = [path for path in self._files if path in stale and self._ledgers.is_readable(path)]
         parts: dict[str, Part] = {}

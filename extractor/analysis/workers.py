@@ -1,4 +1,4 @@
-"""Parse files in worker processes. Each has one file at a time, so a crash names its culprit."""
+"""Parse files in worker processes. Each answers file by file, so a crash names its culprit."""
 
 import gc
 import os
@@ -13,11 +13,14 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import IO, NamedTuple
 
+from msgspec import msgpack
+
 from extractor.analysis.payloads import read_to_payload, refusal
 from extractor.languages import LANGUAGES
 from extractor.languages.stack import with_deep_stack
 
 SECONDS_PER_FILE = 120.0
+_BYTES_PER_BATCH = 50_000  # A worker would idle between small files.
 # -P keeps the working folder, which may be the analysed tree, off the worker's import path.
 _START = "import sys; sys.path[:] = sys.argv[1:]; import extractor.analysis.workers as w; w.serve()"
 
@@ -90,10 +93,18 @@ class _Worker(threading.Thread):
         self.start()
 
     def run(self) -> None:
-        with suppress(IndexError):
-            while True:
-                self._results.put(self._do(self._pending.popleft()))
+        while batch := self._next_batch():
+            self._do(batch)
         self._end_process()
+
+    def _next_batch(self) -> list[Job]:
+        batch: list[Job] = []
+        room = _BYTES_PER_BATCH
+        with suppress(IndexError):
+            while room > 0:
+                batch.append(self._pending.popleft())
+                room -= len(batch[-1].data) + 1000
+        return batch
 
     def stop_if_busy_for(self, seconds: float) -> None:
         since, process = self._busy_since, self._process
@@ -101,7 +112,8 @@ class _Worker(threading.Thread):
             self._timed_out = True
             process.kill()
 
-    def _do(self, job: Job) -> Done:
+    def _do(self, batch: list[Job]) -> None:
+        done = 0
         try:
             self._process = self._process or subprocess.Popen(
                 self._command,
@@ -112,12 +124,16 @@ class _Worker(threading.Thread):
             )
             assert self._process.stdin and self._process.stdout
             self._busy_since, self._timed_out = time.monotonic(), False
-            _send(self._process.stdin, job.language.encode(), job.data)
-            return Done(job, _receive(self._process.stdout), repeatable=True)
+            _send(self._process.stdin, msgpack.encode([(job.language, job.data) for job in batch]))
+            for job in batch:
+                self._results.put(Done(job, _receive(self._process.stdout), repeatable=True))
+                self._busy_since, done = time.monotonic(), done + 1
         except (OSError, EOFError):
             self._end_process()
             what = "ran out of time" if self._timed_out else "crashed"
-            return Done(job, refusal(f"the parser {what} on it; split or exclude it"), False)
+            reason = refusal(f"the parser {what} on it; split or exclude it")
+            self._results.put(Done(batch[done], reason, repeatable=False))
+            self._pending.extendleft(batch[done + 1 :])
         finally:
             self._busy_since = None
 
@@ -133,16 +149,16 @@ def serve() -> None:
 
     def answer(requests: IO[bytes]) -> None:
         while True:
-            language = LANGUAGES[_receive(requests).decode()]
-            _send(sys.stdout.buffer, read_to_payload(language, _receive(requests)))
+            for language, data in msgpack.decode(_receive(requests)):
+                _send(sys.stdout.buffer, read_to_payload(LANGUAGES[language], data))
 
     gc.set_threshold(1_000_000)  # Reading leaves next to no cycles.
     with suppress(EOFError):
         with_deep_stack(answer, sys.stdin.buffer)
 
 
-def _send(pipe: IO[bytes], *messages: bytes) -> None:
-    pipe.write(b"".join(len(message).to_bytes(4) + message for message in messages))
+def _send(pipe: IO[bytes], message: bytes) -> None:
+    pipe.write(len(message).to_bytes(4) + message)
     pipe.flush()
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from fnmatch import translate
+from functools import lru_cache
 
 from extractor.model.cards import Card, OutsideClass
 from extractor.model.definitions import Function
@@ -47,7 +48,7 @@ def name_matcher(globs: Iterable[str]) -> Callable[[Named], bool]:
     reexported = {name for glob in long for name in _reexports(glob)}
 
     def matches(named: Named) -> bool:
-        if isinstance(named, Card | Function):
+        if isinstance(named, (Card, Function)):
             if short(named.short_name):
                 return True
             return bool(long and (qualified(named.name) or qualified(named.public_name)))
@@ -60,6 +61,7 @@ def name_matcher(globs: Iterable[str]) -> Callable[[Named], bool]:
     return matches
 
 
+@lru_cache(maxsize=4000)
 def _reexports(name: str) -> list[str]:
     """`a.b.c.D` gives `a.D` and `a.b.D`."""
     *modules, last = name.split(".")

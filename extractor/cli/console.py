@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Iterable
 
 import click
 
@@ -18,6 +19,12 @@ def say(text: str, colour: str | None = None) -> None:
 def say_data(text: str | bytes) -> None:
     """Print a result that a program reads, such as JSON, as it is."""
     click.echo(text.encode() if isinstance(text, str) else text)
+
+
+def say_pieces(pieces: Iterable[bytes]) -> None:
+    for piece in pieces:
+        click.echo(piece, nl=False)
+    click.echo(b"")
 
 
 def warn(text: str) -> None:

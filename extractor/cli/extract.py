@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from extractor.analysis.options import ReadOptions
-from extractor.cli.console import say_data
+from extractor.cli.console import say_data, say_pieces
 from extractor.cli.options import path_argument, reads_source, warn_of_unreadable
 
 
@@ -19,11 +19,11 @@ def command(path: Path, schema: bool, reading: ReadOptions) -> None:
       system-model extract | jq -r '.cards[] | select(.error) | .name'
     """
     from extractor.commands.modelling import analyse
-    from extractor.render.json import model_schema, to_json
+    from extractor.render.json import model_json, model_schema, to_json
 
     if schema:
         say_data(to_json(model_schema()))
         return
     model = analyse(path, reading).selected
     warn_of_unreadable(model)
-    say_data(to_json(model))
+    say_pieces(model_json(model))

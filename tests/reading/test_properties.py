@@ -14,7 +14,7 @@ import pytest
 from extractor.languages.base import UnreadableError
 from extractor.languages.python import reading
 from extractor.languages.python.ledger import Call, ClassStatement
-from extractor.languages.python.reading.lines import in_order, scan
+from extractor.languages.python.reading.lines import scan
 from extractor.languages.python.resolving.bodies import steps_of
 
 SIMPLE = [
@@ -125,7 +125,7 @@ def test_lines_classes_and_calls_are_where_cpython_has_them(seed):
             n.lineno for n in ast.walk(tree) if isinstance(n, ast.Call)
         ), text
         with suppress(IndentationError):  # Before 3.12, tokenize misreads a lone backslash.
-            lines = [line.number for line in in_order(scan(text).lines)]
+            lines = [line.number for line in scan(text).in_order]
             assert lines == list(first_lines(text)), text
     assert valid > 75
 

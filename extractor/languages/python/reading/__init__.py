@@ -18,4 +18,4 @@ def read(data: bytes) -> Ledger:
         remedy = "save it as UTF-8, or name its encoding in a coding line"
         raise UnreadableError(f"cannot be decoded ({error}); {remedy}", line) from None
     source = scan(text)
-    return with_lazy_imports(walk(source.lines, *parse(source)))
+    return with_lazy_imports(walk(source, *parse(source)))

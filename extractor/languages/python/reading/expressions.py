@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import reduce
+from itertools import accumulate
 from typing import Any
 
 import libcst as cst
@@ -27,7 +28,7 @@ from extractor.languages.python.ledger import (
 from extractor.languages.python.reading.lines import Line, scan, syntax_error
 from extractor.languages.python.reading.literals import integer, string, unescaped
 from extractor.languages.python.reading.repairs import MAX_STATEMENT
-from extractor.languages.python.reading.shapes import SHAPES, Piece, shape_of, word_offsets
+from extractor.languages.python.reading.shapes import SHAPES, Piece, shape_of
 from extractor.languages.python.reading.strings import (
     Field,
     formatted_parts,
@@ -92,18 +93,18 @@ class Mentions:
 class ParsedLine:
     """The tree of a line's shape, with the words that fill its holes."""
 
-    __slots__ = ("_fillers", "_line", "_mentions", "_offsets", "_strings", "_words", "tree")
+    __slots__ = ("_fillers", "_line", "_mentions", "_offsets", "_parts", "_strings", "tree")
 
     def __init__(
         self,
         line: Line,
         piece: Piece,
-        words: Sequence[str],
+        parts: Sequence[str],
         strings: Sequence[str],
         mentions: Mentions,
     ) -> None:
         self.tree, self._fillers = piece
-        self._line, self._words, self._strings, self._mentions = line, words, strings, mentions
+        self._line, self._parts, self._strings, self._mentions = line, parts, strings, mentions
         self._offsets: list[int] | None = None
 
     def name(self, node: Any) -> str:
@@ -124,9 +125,8 @@ class ParsedLine:
             at = _HOLES.get(text)
             if at is None and (at := _hole_number(text)) is None:
                 return _NAMED_CONSTANTS.get(text, text)
-            filler = self._fillers[at]
-            if type(filler) is int:
-                return self._words[filler]
+            if type(filler := self._fillers[at]) is int:
+                return self._parts[filler]
             if type(filler) is not Piece:
                 return filler  # type: ignore[return-value]
             around, (node, self._fillers) = self._fillers, filler
@@ -274,22 +274,25 @@ class ParsedLine:
                 node, fillers = hole
         if type(hole) is not int:
             return self._line.number
-        self._offsets = self._offsets or word_offsets(self._line)
-        offset, code = self._offsets[hole], self._line.code
+        offset, code = self._offset(hole), self._line.code
         for _ in range(brackets):
             offset = max(code.rfind("(", 0, offset), code.rfind("[", 0, offset), 0)
         return self._line.number_at(offset)
 
+    def _offset(self, position: int) -> int:
+        """Where a word starts in the code."""
+        self._offsets = self._offsets or [0, *accumulate(map(len, self._parts))]
+        return self._offsets[position]
+
     def _string(self, text: str) -> Expr:
         hole, line = self._fillers[int(text[2:-1])], self._line
         assert type(hole) is int
-        literal = self._strings[int(self._words[hole])]
+        literal = self._strings[int(self._parts[hole])]
         if literal[0] in "\"'" or not is_formatted(literal):
             return string(literal, line.number)
         number = line.number
         if line.breaks:
-            self._offsets = self._offsets or word_offsets(line)
-            number = line.number_at(self._offsets[hole])
+            number = line.number_at(self._offset(hole))
         prefix, quote = prefix_and_quote(literal)
         parts: list[Expr] = [
             Const(part if "r" in prefix else unescaped(part, quote, number))
@@ -321,10 +324,10 @@ class ParsedLine:
         line = Line(number, source.lines[0].code)
         if len(source.lines) > 1 or len(line.code) > MAX_STATEMENT or not text.strip():
             return None
-        shape, words = shape_of(line, line.code, is_case=False)
+        shape, parts = shape_of(line, line.code, is_case=False)
         match SHAPES.of([shape])[shape]:
             case Piece(cst.SimpleStatementLine(body=[cst.Expr(value=node)])) as piece:
-                return ParsedLine(line, piece, words, source.strings, self._mentions).expression(
+                return ParsedLine(line, piece, parts, source.strings, self._mentions).expression(
                     node
                 )
         return None

@@ -37,7 +37,7 @@ def local_names(steps: Sequence[Step]) -> set[str]:
     for step in steps:
         if type(step) is Assign:
             for target in step.targets:
-                bound.update(target_names(target))
+                bound.update((target,) if type(target) is str else target_names(target))
         elif type(step) is Loop:
             bound.update(target_names(step.target))
         elif type(step) is Function or type(step) is ClassStatement:
@@ -53,9 +53,15 @@ def assigned_attributes(
     own: str, parameters: Sequence[Parameter], steps: Sequence[Step], local: Collection[str]
 ) -> Iterator[InstanceAttribute]:
     """Each assignment to an attribute of the variable `own`, which is usually `self`."""
-    annotations = {each.name: each.annotation for each in parameters if each.kind[:1] != "*"}
+    annotations = {
+        each.name: each.annotation
+        for each in parameters
+        if each.annotation and each.kind[:1] != "*"
+    }
     for step in steps:
         if type(step) is Assign:
+            if len(step.targets) == 1 and type(only := step.targets[0]) is str and "." not in only:
+                continue
             pairs = [pair for target in step.targets for pair in _paired(target, step.value)]
             declared = step.annotation
         elif type(step) is Loop:
@@ -84,7 +90,7 @@ def _paired(target: Expr | None, value: Expr | None) -> Iterator[tuple[str, Expr
 
 
 def _sources(
-    value: Expr, annotations: dict[str, Expr | None], local: Collection[str], own: str
+    value: Expr, annotations: dict[str, Expr], local: Collection[str], own: str
 ) -> Iterator[Expr]:
     """What the value may be, in terms that mean the same outside the function.
 

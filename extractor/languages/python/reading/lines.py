@@ -48,6 +48,8 @@ class Line(Struct, eq=False, gc=False):
 class Source(Struct):
     lines: list[Line]
     strings: list[str]
+    in_order: list[Line]
+    """Every line, however deeply it is nested."""
 
 
 def scan(text: str) -> Source:
@@ -59,7 +61,8 @@ def scan(text: str) -> Source:
             code = unicodedata.normalize("NFKC", code)  # As CPython does with names.
             if code.count('"') != 2 * len(strings):
                 raise syntax_error("a character that Python does not allow", 1)
-        return Source(_nested(_logical_lines(code)), strings)
+        lines = list(_logical_lines(code))
+        return Source(_nested(lines), strings, [line for _, line in lines])
     except UnreadableError:
         if marker := _CONFLICT_MARKER.search(text):
             raise conflict_error(text.count("\n", 0, marker.start()) + 1) from None
@@ -84,15 +87,6 @@ def statements(lines: list[Line]) -> Iterator[list[Line]]:
         statement.append(line)
     if statement:
         yield statement
-
-
-def in_order(lines: list[Line]) -> list[Line]:
-    found = []
-    for line in lines:
-        found.append(line)
-        if line.block:
-            found += in_order(line.block)
-    return found
 
 
 def _logical_lines(code: str) -> Iterator[tuple[int, Line]]:
@@ -161,7 +155,7 @@ def _width(margin: str) -> int:
     return len(margin.rpartition("\f")[2].expandtabs(8))
 
 
-def _nested(lines: Iterator[tuple[int, Line]]) -> list[Line]:
+def _nested(lines: list[tuple[int, Line]]) -> list[Line]:
     widths: list[int] = [0]
     blocks: list[list[Line]] = [[]]
     header: Line | None = None

@@ -9,6 +9,8 @@ from extractor.languages.python.reading.strings import prefix_and_quote
 
 
 def string(literal: str, line: int) -> Expr:
+    if literal[0] == literal[-1] != literal[1] and "\\" not in literal:
+        return Const(literal[1:-1])
     prefix, quote = prefix_and_quote(literal)
     text = literal[len(prefix) + len(quote) : -len(quote)]
     if "b" in prefix:

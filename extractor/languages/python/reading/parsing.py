@@ -8,7 +8,6 @@ from extractor.languages.python.reading.lines import (
     Line,
     Source,
     conflict_error,
-    in_order,
     syntax_error,
 )
 from extractor.languages.python.reading.repairs import MAX_STATEMENT, repairs, shortened, stand_in
@@ -21,7 +20,7 @@ _CALLEE = re.compile(r"\b(\w++)\s*+\(")
 
 
 def parse(source: Source) -> tuple[dict[Line, ParsedLine], Mentions]:
-    lines, mentions = in_order(source.lines), Mentions()
+    lines, mentions = source.in_order, Mentions()
     cases = {case for line in lines if line.keyword == "match" for case in line.block}
     for line in lines:
         if len(line.code) > MAX_STATEMENT and (unread := _shorten(line)):
@@ -29,10 +28,10 @@ def parse(source: Source) -> tuple[dict[Line, ParsedLine], Mentions]:
     shapes = [shape_of(line, line.code, is_case=line in cases) for line in lines]
     pieces = SHAPES.of([text for text, _ in shapes])
     parsed = {}
-    for line, (text, words) in zip(lines, shapes, strict=True):
+    for line, (text, parts) in zip(lines, shapes, strict=True):
         if (piece := pieces[text]) is None:
-            piece, words = _second_try(line, line in cases, mentions)
-        parsed[line] = ParsedLine(line, piece, words, source.strings, mentions)
+            piece, parts = _second_try(line, line in cases, mentions)
+        parsed[line] = ParsedLine(line, piece, parts, source.strings, mentions)
     return parsed, mentions
 
 
@@ -50,15 +49,15 @@ def _shorten(line: Line) -> UnreadStatement | None:
 
 
 def _second_try(line: Line, is_case: bool, mentions: Mentions) -> tuple[Piece, list[str]]:
-    """The tree and words of a repair of the line, or else of a stand-in for it."""
+    """The tree and parts of a repair of the line, or else of a stand-in for it."""
     line.breaks = None
     attempts = [*repairs(line), None]
     for code in attempts:
         if code is None:
             mentions.unread.append(_rejected(line))
-        text, words = shape_of(line, code or stand_in(line), is_case=is_case)
+        text, parts = shape_of(line, code or stand_in(line), is_case=is_case)
         if piece := SHAPES.of([text])[text]:
-            return piece, words
+            return piece, parts
     raise syntax_error("not valid Python", line.number)
 
 

@@ -69,11 +69,14 @@ class Piece(NamedTuple):
 
 
 Filler: TypeAlias = int | Const | Piece
-"""An int is the position of a word of the line."""
+"""An int is a position among the parts of the line."""
 
 
 def shape_of(line: Line, code: str, *, is_case: bool) -> tuple[str, list[str]]:
-    """A whole statement with a hole for each word, and the words. `code` may be a repair."""
+    """A whole statement with a hole for each word, and the parts of `code`, which may be a repair.
+
+    The parts are the words, at the odd positions, and all between them.
+    """
     keyword = line.keyword
     parts = (_WORD if keyword in _NEEDS_PLAIN_NAMES else _DOTTED_WORD).split(code)
     text = _HOLE.join(parts[::2])
@@ -89,13 +92,7 @@ def shape_of(line: Line, code: str, *, is_case: bool) -> tuple[str, list[str]]:
         text = f"try: pass\n{text}"
     elif code[0] == "@":
         text += "\ndef f(): pass"
-    return text, parts[1::2]
-
-
-def word_offsets(line: Line) -> list[int]:
-    """Where each word of its shape starts in its code."""
-    pattern = _WORD if line.keyword in _NEEDS_PLAIN_NAMES else _DOTTED_WORD
-    return [word.start() for word in pattern.finditer(line.code)]
+    return text, parts
 
 
 class _Cut(NamedTuple):
@@ -155,7 +152,7 @@ SHAPES = _Shapes()
 
 
 def _uncut(shape: str) -> _Cut:
-    return _Cut(shape, list(range(shape.count(_HOLE))))
+    return _Cut(shape, list(range(1, 2 * shape.count(_HOLE), 2)))
 
 
 def _cut(shape: str, texts: list[str]) -> _Cut:

@@ -37,12 +37,13 @@ from extractor.languages.python.ledger import (
 )
 from extractor.languages.python.reading import functions
 from extractor.languages.python.reading.expressions import Mentions, ParsedLine, operator_of
-from extractor.languages.python.reading.lines import Line, in_order, statements, syntax_error
+from extractor.languages.python.reading.lines import Line, Source, statements, syntax_error
 
 _CLAUSE_ORDER = re.compile(
     r"(@ )*(def|class)|if( elif)*( else)?|(for|while)( else)?"
     r"|try(( except)+( else)?( finally)?| finally)"
 )
+_MAY_STAND_ALONE = frozenset(["class", "def", "for", "if", "while", "with"])
 _NEVER_ALONE = frozenset(["@", "elif", "else", "except", "finally", "try"])
 
 
@@ -61,10 +62,10 @@ _YIELD = re.compile(r"\byield\b")
 _NEEDS_NO_INSTANCE = re.compile("classmethod|staticmethod")
 
 
-def walk(lines: list[Line], parsed_lines: Mapping[Line, ParsedLine], mentions: Mentions) -> Ledger:
-    walker = _Walker(parsed_lines, mentions)
-    doc, body = _docstring(walker.block(lines))
-    code = "\n" + "\n".join([line.code for line in parsed_lines])
+def walk(source: Source, parsed_lines: Mapping[Line, ParsedLine], mentions: Mentions) -> Ledger:
+    walker = _Walker(source, parsed_lines, mentions)
+    doc, body = _docstring(walker.block(source.lines))
+    code = "\n" + "\n".join(walker.codes)
     changed = tuple(sorted(walker.changed & functions.local_names(flattened(body))))
     return Ledger(
         body,
@@ -106,13 +107,17 @@ class _Enclosing(NamedTuple):
 
 
 class _Walker:
-    def __init__(self, parsed_lines: Mapping[Line, ParsedLine], mentions: Mentions) -> None:
+    def __init__(
+        self, source: Source, parsed_lines: Mapping[Line, ParsedLine], mentions: Mentions
+    ) -> None:
+        self.codes = [line.code for line in source.in_order]
+        self._positions = {line: at for at, line in enumerate(source.in_order)}
         self.bodies: list[Body] = []
         self.changed: set[str] = set()
         self._parsed_lines, self._mentions = parsed_lines, mentions
         self.global_names: set[str] = set()
         self._imports: list[Import] = []
-        self._class_count = 0
+        self._class_count = self._function_depth = 0
         self._enclosing: list[_Enclosing] = []
 
     def block(self, lines: list[Line]) -> tuple[Step, ...]:
@@ -123,7 +128,8 @@ class _Walker:
                 for small in parsed.tree.body:
                     steps += self._small(small, parsed, statement[0].number)
             else:
-                _check_order(statement)
+                if len(statement) > 1 or statement[0].keyword not in _MAY_STAND_ALONE:
+                    _check_order(statement)
                 steps += self._compound(statement)
         return tuple(steps)
 
@@ -287,15 +293,15 @@ class _Walker:
         bound_outside, mentions.bound = mentions.bound, []
 
         self._enclosing.append(scope)
+        self._function_depth += 1
         doc, body = _docstring(self._body(line, node))
+        self._function_depth -= 1
         self._enclosing.pop()
 
         steps = flattened(body)
         local = functions.local_names(steps).union(names, mentions.bound)
         mentions.bound = bound_outside
-        self.changed.update(
-            [name for name in functions.changed_containers(steps) if name not in local]
-        )
+        self.changed |= set(functions.changed_containers(steps)) - local
         attributes = (
             list(functions.assigned_attributes(scope.own, parameters, steps, local))
             if scope.own
@@ -308,8 +314,11 @@ class _Walker:
             attributes = []
         else:
             attributes += scope.attributes
-        lines = in_order([line])
-        code = "\n".join([each.code for each in lines])
+        last = line
+        while last.block:
+            last = last.block[-1]
+        lines = self.codes[self._positions[line] : self._positions[last] + 1]
+        code = "\n".join(lines)
         self.bodies.append(
             Body(
                 Raw(msgpack.encode(body)),
@@ -317,12 +326,13 @@ class _Walker:
                 tuple(sorted(local)),
                 tuple(dict.fromkeys(mentions.callees[callees:])),
                 tuple(self._imports[imports:]),
-                bool(around and around.is_class) and not _NEEDS_NO_INSTANCE.search(str(decorators)),
+                bool(around and around.is_class)
+                and not (decorators and _NEEDS_NO_INSTANCE.search(str(decorators))),
                 functions.returns_an_object(steps),
                 self._class_count > classes,
                 ("global" in code or "modules[" in code)
                 and _BINDS_GLOBALS.search(code) is not None,
-                not all(each.is_class for each in self._enclosing),
+                self._function_depth > 0,
             )
         )
         return Function(

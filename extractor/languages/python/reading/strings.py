@@ -15,6 +15,8 @@ HIDDEN_NEWLINE = "\x01"
 MAX_FORMAT_NESTING = 150  # CPython's own limit.
 
 _COMMENT_OR_QUOTE = re.compile(r"""#[^\n]*|["']""")
+# Most strings: on one line, with no prefix and no escape.
+_PLAIN_STRING = re.compile(r"""(?<![A-Za-z])(?:"[^"\\\n]+"|'[^'\\\n]+')""")
 _PREFIX = re.compile(r"(?<!\w)(?<![^\x00-\x7f])(?i:[bft]r|r[bft]|[rbftu])\Z")
 _PREFIX_LETTERS = frozenset("rbftuRBFTU")
 _PLAIN_REST = {
@@ -48,6 +50,11 @@ def blank(text: str) -> tuple[str, list[str]]:
         if text[start] == "#":
             pieces.append(text[position:start] + " ")
             position = found.end()
+            continue
+        if plain := _PLAIN_STRING.match(text, start):
+            pieces.append(f'{text[position:start]}"{len(strings)}"')
+            strings.append(plain[0])
+            position = plain.end()
             continue
         prefix = _prefix(text, start)
         try:
