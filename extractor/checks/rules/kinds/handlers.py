@@ -18,7 +18,7 @@ class _HandlerTests(SignalTests):
     def leaf(self, key: str, value: Any) -> Test:
         if key == "name":
             is_named = self.name_matcher(words(value))
-            return lambda handler: is_named(handler.target)
+            return lambda handler: bool(is_named(handler.target))
         if key == "kind":
             return lambda handler: handler.kind in words(value)
         if key == "key":
