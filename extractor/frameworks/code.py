@@ -95,6 +95,9 @@ class Code(Values):
     def classes_named(self, short_name: str) -> list[Card]:
         return self._by_short_name.get(short_name, [])
 
+    def classes_in(self, path: str) -> list[Card]:
+        return self._by_path.get(path, [])
+
     def calls(self, *patterns: str) -> list[Call]:
         """The calls of these that stand as statements."""
         return [
@@ -124,7 +127,7 @@ class Code(Values):
 
     def decorated_classes(self, *patterns: str) -> Iterator[tuple[Card, Call]]:
         for path in self.paths_with(*_words(patterns)):
-            for card in self._by_path.get(path, ()):
+            for card in self.classes_in(path):
                 for decorator in self.declaration(card).decorators:
                     if self.matches(decorator, *patterns):
                         yield card, _as_call(decorator, card)

@@ -18,7 +18,7 @@ def cards(ruby):
 
     def by_name(source):
         model = ruby(source)
-        assert model.gaps == ()
+        assert [gap for gap in model.gaps if gap.kind != "framework"] == []
         return {card.name: card for card in model.cards}
 
     return by_name

@@ -12,6 +12,12 @@ from extractor.languages.ruby.ledger import Ledger
 from extractor.model.errors import install_hint
 
 _NO_LIBRARY_CODE = ("spec/", "vendor/")
+_RAILS_FILES = (
+    "config/routes.rb",
+    "config/routes/",
+    "config/initializers/inflections.rb",
+    "db/schema.rb",
+)
 
 
 class Ruby(Language[Ledger]):
@@ -34,8 +40,8 @@ class Ruby(Language[Ledger]):
         return packaging.read_project(folder, names)
 
     def claims(self, path_in_unit: str, unit: UnitOutline) -> bool:
-        """`lib/` always; `app/` of a Ruby project; all of a folder that is nothing but Ruby."""
-        if path_in_unit.startswith("lib/"):
+        """`lib/` and Rails' files always; `app/` of a Ruby project; all of a folder of Ruby."""
+        if path_in_unit.startswith(("lib/", *_RAILS_FILES)):
             return True
         if self.name in unit.projects:
             return path_in_unit.startswith("app/")

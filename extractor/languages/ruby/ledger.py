@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from extractor.model.cards import Attribute, Method, UseKind, Visibility
+from extractor.model.declarations import Call
 from extractor.model.signatures import Parameter
 from extractor.model.tree import GapKind
 
@@ -19,6 +20,7 @@ OBJECT = "object"
 """A body that belongs to no class that can be named, such as `class << logger`."""
 
 SELF = "self"
+CONCERN = "ActiveSupport::Concern"
 ANY_ARGUMENTS = (Parameter("args", "var-positional"), Parameter("options", "var-keyword"))
 
 
@@ -137,7 +139,13 @@ class Site(Struct, kw_only=True, omit_defaults=True):
     constant_visibility: dict[str, Visibility] = {}
     references: list[Reference] = []
     messages: list[Message] = []
+    statements: list[Call] = []
+    """The calls that stand in its body, with their arguments."""
     losses: list[Loss] = []
+
+    @property
+    def is_concern(self) -> bool:
+        return any(m.how == "extend" and (m.path or "").lstrip(":") == CONCERN for m in self.mixins)
 
 
 class Require(Struct, frozen=True, array_like=True):

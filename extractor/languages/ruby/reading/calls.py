@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from tree_sitter import Node
 
 from extractor.languages.ruby.ledger import FILE, SELF, How, Message, Require
-from extractor.languages.ruby.reading import declarations
+from extractor.languages.ruby.reading import concerns, declarations
 from extractor.languages.ruby.reading.context import (
     Context,
     Reader,
@@ -18,6 +18,7 @@ from extractor.languages.ruby.reading.context import (
 )
 from extractor.languages.ruby.reading.methods import member_call
 from extractor.languages.ruby.reading.mixins import mix
+from extractor.languages.ruby.reading.statements import note_statement
 from extractor.languages.ruby.syntax import (
     Call,
     as_call,
@@ -54,6 +55,7 @@ def call(reader: Reader, node: Node, context: Context) -> list[Step]:
         found = found._replace(name=name, arguments=found.arguments[1:])
     if found.receiver is not None and found.receiver.type == "self":
         found = found._replace(receiver=None)
+    note_statement(found, context)
     steps = None
     if handler := _HANDLERS.get(found.name):
         steps = handler(reader, found, context)
@@ -65,6 +67,8 @@ def call(reader: Reader, node: Node, context: Context) -> list[Step]:
 def bare_word(reader: Reader, node: Node, context: Context) -> list[Step]:
     """A call without arguments, such as `private`, is an identifier to the parser."""
     found = Call(node, None, text(node), [], None)
+    if found.name not in context.variables:
+        note_statement(found, context)
     if found.name not in context.variables and (
         not context.in_body or member_call(reader, found, context) is None
     ):
@@ -138,13 +142,6 @@ def _evaluate(reader: Reader, found: Call, context: Context) -> list[Step] | Non
     return within(body.but(section=Section()), *parts(found.block))
 
 
-def _hook_block(reader: Reader, found: Call, context: Context) -> list[Step] | None:
-    """ActiveSupport::Concern's `included do`, whose block runs in the class that includes it."""
-    if found.receiver is not None or found.block is None or not context.in_body:
-        return None
-    return within(context.but(hook=found.name, method=found.name), *parts(found.block))
-
-
 def _set_constant(reader: Reader, found: Call, context: Context) -> list[Step] | None:
     owner = "self" if found.receiver is None else constant_path(found.receiver)
     name = literal(found.arguments[0]) if len(found.arguments) == 2 else None
@@ -183,7 +180,9 @@ _HANDLERS = {
     **dict.fromkeys(("require", "require_relative", "autoload"), _require),
     **dict.fromkeys(get_args(How), mix),
     **dict.fromkeys(_EVALS, _evaluate),
-    **dict.fromkeys(("included", "prepended"), _hook_block),
+    **dict.fromkeys(("included", "prepended"), concerns.hook_block),
+    "class_methods": concerns.class_methods,
+    "concerning": concerns.concerning,
     **dict.fromkeys(("raise", "fail"), _raise),
     "const_set": _set_constant,
     "new": _construct,

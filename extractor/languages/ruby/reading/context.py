@@ -45,6 +45,8 @@ class Context:
     hook: str | None = None
     """Within a hook such as `included`, whose class is `hook_receiver` (None: `self`)."""
     hook_receiver: str | None = None
+    on_includer: bool = False
+    """For a `def self.name` in `included do`, which is entered among the `ClassMethods`."""
 
     @property
     def in_body(self) -> bool:

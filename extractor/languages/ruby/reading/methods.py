@@ -15,6 +15,7 @@ from extractor.languages.ruby.reading.context import (
 )
 from extractor.languages.ruby.reading.declarations import body_of
 from extractor.languages.ruby.reading.parameters import parameters_of
+from extractor.languages.ruby.reading.statements import note_constant_method
 from extractor.languages.ruby.syntax import (
     Call,
     as_call,
@@ -64,13 +65,15 @@ def definition(reader: Reader, node: Node, context: Context) -> list[Step]:
     """`def name` and `def receiver.name`."""
     field = node.child_by_field_name
     name, parameters, body = text(field("name")), field("parameters"), field("body")
-    if (receiver := field("object")) is not None:
+    if (receiver := field("object")) is not None and not context.on_includer:
         context = body_of(reader, receiver, node, context).but(singleton=True, section=Section())
     inside = context.but(method=name, forced=None, hook=None, variables=set(), in_closure=False)
     if context.in_body:
         sorts: tuple[Modifier, ...] = ("abstract",) if _only_refuses(body) else ()
         doc = summary(reader.comment(node))
         _define(name, _signature(parameters), doc, node, context, sorts, parameters_of(parameters))
+        if context.singleton and name.startswith("table_name"):
+            note_constant_method(name, body, context)
         if context.singleton and name in _HOOKS and (first := parts(parameters)[:1]):
             inside = inside.but(hook=_HOOKS[name], hook_receiver=text(first[0]))
     elif context.method is None:

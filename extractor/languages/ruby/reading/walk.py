@@ -10,11 +10,12 @@ from collections.abc import Callable
 from tree_sitter import Node
 
 from extractor.languages.ruby.ledger import Guard, Ledger
-from extractor.languages.ruby.reading import calls, declarations, methods
+from extractor.languages.ruby.reading import calls, concerns, declarations, methods
 from extractor.languages.ruby.reading.context import Context, Reader, Step, refer, within
 from extractor.languages.ruby.reading.parameters import bound_names
 from extractor.languages.ruby.reading.parsing import parse
 from extractor.languages.ruby.reading.source import source_lines
+from extractor.languages.ruby.reading.statements import note_statement
 from extractor.languages.ruby.syntax import as_call, constant_path, excerpt, parts, text
 from extractor.model.cards import Attribute
 
@@ -32,6 +33,7 @@ def read_ledger(data: bytes) -> Ledger:
             pending += reversed(handler(reader, node, context))
         elif node.named_child_count:
             pending += [(child, context) for child in reversed(node.named_children)]
+    concerns.extend_with_class_methods(reader.sites)
     return Ledger(reader.sites, reader.requires, losses, sorted(reader.probed))
 
 
@@ -66,7 +68,9 @@ def _assign(reader: Reader, target: Node, value: Node, node: Node, context: Cont
     _take_variable(target, value, context)
     if target.type == "call":
         setter = as_call(target)
-        return calls.send(setter._replace(name=f"{setter.name}=", arguments=[value]), context)
+        setter = setter._replace(name=f"{setter.name}=", arguments=[value])
+        note_statement(setter, context)
+        return calls.send(setter, context)
     return within(context, target, value)
 
 

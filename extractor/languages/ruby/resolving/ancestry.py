@@ -179,9 +179,12 @@ class Ancestry:
                 inherited = self.ancestors(lineage.superclass) if lineage.superclass else []
                 _include(modules, lineage.segment, constant, inherited)
         lineage.mixins[mixing.how, module] = None
-        for hook_place, hooked in self.lineage(module).hooks:
-            if hooked.hook == _HOOK_OF[mixing.how]:
-                self._apply(constant, hook_place, hooked)
+        # A concern puts off the hooks of those that it includes until a class includes it.
+        is_concern = any(place.site.is_concern for place in module.places)
+        for each in reversed(self.ancestors(module)) if is_concern else [module]:
+            for hook_place, hooked in self.lineage(each).hooks:
+                if hooked.hook == _HOOK_OF[mixing.how]:
+                    self._apply(constant, hook_place, hooked)
 
     def _doubt(self, lineage: Lineage, place: Place, reason: str, line: int = 0) -> None:
         lineage.complete = False

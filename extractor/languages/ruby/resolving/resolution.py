@@ -11,6 +11,7 @@ from extractor.languages.ruby.resolving.ancestry import Ancestry
 from extractor.languages.ruby.resolving.calls import Calls
 from extractor.languages.ruby.resolving.cards import Cards
 from extractor.languages.ruby.resolving.constants import Constant, Viewpoint
+from extractor.languages.ruby.resolving.declarations import declarations_of
 from extractor.languages.ruby.resolving.definitions import plain_constants, top_level_methods
 from extractor.languages.ruby.resolving.layout import Layout
 from extractor.languages.ruby.resolving.missing import MissingConstants
@@ -64,6 +65,9 @@ class _Resolver:
             unresolved_calls=calls.unresolved,
             outside_calls=calls.outside,
             missing_names=list(self._missing.found),
+            declarations=declarations_of(
+                self._program.files.values(), self._layout.homes, lambda *at: self._trail(*at)[-1]
+            ),
         )
 
     def _uses(self) -> defaultdict[Constant | File, list[Use]]:
