@@ -7,7 +7,7 @@ from extractor.cli.console import say, say_data
 from extractor.cli.options import format_option, path_argument, reads_source
 
 
-@click.command("diff", short_help="Say what changed in the design.")
+@click.command("diff", short_help="Say what changed in the design, and what that breaks.")
 @path_argument
 @click.option(
     "--against",
@@ -15,29 +15,59 @@ from extractor.cli.options import format_option, path_argument, reads_source
     metavar="REF_OR_FOLDER",
     help="The earlier state: a git branch, tag or commit, or another copy of the source.",
 )
-@format_option("text", "json", "markdown")
+@click.option(
+    "--users",
+    multiple=True,
+    type=click.Path(path_type=Path),
+    metavar="FOLDER",
+    help="Also look for broken sites in these plugins from elsewhere. Repeat it for several.",
+)
+@click.option(
+    "--fail-on",
+    type=click.Choice(("change", "breaking", "broken")),
+    default="change",
+    show_default=True,
+    help="Exit with 1 for any change, for a breaking one, or only for one with a broken site.",
+)
+@format_option("text", "json", "markdown", "github")
 @reads_source
-def command(path: Path, against: str, output_format: str, reading: ReadOptions) -> None:
-    """Say how the design at PATH differs from an earlier state, one change a line.
+def command(
+    path: Path,
+    against: str,
+    users: tuple[Path, ...],
+    fail_on: str,
+    output_format: str,
+    reading: ReadOptions,
+) -> None:
+    """Say how the design at PATH differs from an earlier state, and which lines that breaks.
 
-    It reports classes added, removed, moved or renamed; new parents, kinds, flags, fields and
-    signatures; dependencies between units; and what follows from them, such as a handler that no
-    longer catches an error. The work tree and the index are left alone.
+    It compares classes, functions, constants, import paths, entry points and dependencies. Below
+    each change are the imports, calls and overrides that no longer fit. The work tree and the
+    index are left alone.
 
-    Exit status: 0 nothing changed, 1 something did, 2 could not compare.
+    Exit status: 0 nothing changed, 1 something did (see --fail-on), 2 could not compare.
 
     \b
     Examples:
       system-model diff --against HEAD
-      system-model diff --against origin/main --format markdown > comment.md
-      system-model diff --against ../release-1.0
+      system-model diff --against origin/main --fail-on breaking --format markdown
+      system-model diff --against v1.0 --users ../their-plugin
     """
     from extractor.commands.diff import diff
-    from extractor.render.diff import difference_json, difference_markdown, difference_text
+    from extractor.render import diff as render
 
-    difference = diff(path, against, reading)
+    difference, folder = diff(path, against, reading, users)
     if output_format == "json":
-        say_data(difference_json(difference))
+        say_data(render.difference_json(difference))
+    elif output_format == "github":
+        say_data(render.difference_github(difference, folder))
+    elif output_format == "markdown":
+        say(render.difference_markdown(difference))
     else:
-        say((difference_text if output_format == "text" else difference_markdown)(difference))
-    click.get_current_context().exit(1 if difference.changes else 0)
+        say(render.difference_text(difference))
+    fails = {
+        "change": bool(difference.changes),
+        "breaking": any(change.breaking for change in difference.changes),
+        "broken": bool(difference.breaks),
+    }
+    click.get_current_context().exit(int(fails[fail_on]))

@@ -28,6 +28,7 @@ from extractor.model.tree import Model, Unit
 from extractor.model.verdicts import Evaluator, Finding, Verdict
 from extractor.project.config import load_config
 from extractor.project.design import read_notes
+from extractor.project.git.checkout import place_in_repository
 from extractor.render.check import Report, worst
 from extractor.render.pages.outline import outlines
 
@@ -59,7 +60,7 @@ def check(
     if not only or "drift" in only:
         warnings += [*ignored_output(analysis), *leftovers(analysis)]
     errors = list(dict.fromkeys(run.errors))
-    return Report(verdicts, errors, warnings, mend, _place_in_repository(analysis))
+    return Report(verdicts, errors, warnings, mend, place_in_repository(analysis.workspace.root))
 
 
 class _Run:
@@ -195,10 +196,3 @@ def _joined(one: Verdict, other: Verdict) -> Verdict:
         policy=one.policy,
         inputs=digest({one.inputs: other.inputs}),
     )
-
-
-def _place_in_repository(analysis: Analysis) -> str:
-    """CI services take paths from the top of the repository, which may be above the workspace."""
-    root = analysis.workspace.root
-    top = next((folder for folder in (root, *root.parents) if (folder / ".git").exists()), root)
-    return root.relative_to(top).as_posix()

@@ -1,29 +1,64 @@
-"""What changed in the design since a commit, or against another folder."""
+"""What changed in the design since a commit, or against another folder, and what that breaks."""
 
+from collections.abc import Mapping, Sequence
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
+from extractor.analysis.build import build_model
 from extractor.analysis.options import ReadOptions
 from extractor.checks.diff.compare import compare
 from extractor.checks.diff.report import Difference
-from extractor.checks.diff.sides import Side
-from extractor.commands.modelling import Analysis, analyse, model_of
+from extractor.checks.diff.sides import Side, Sides
+from extractor.checks.wiring.problems import Certainty
+from extractor.commands.modelling import Analysis, selected_workspace
+from extractor.commands.wiring import linker_of
 from extractor.languages import LANGUAGES
 from extractor.project.earlier import open_earlier
+from extractor.project.git.checkout import place_in_repository
+from extractor.project.layout import Workspace
+from extractor.project.users import open_users, with_users
 
 
-def diff(path: Path, against: str, options: ReadOptions) -> Difference:
-    today = analyse(path, options, submodules=True)
-    with open_earlier(against, today.workspace, path) as earlier:
-        other = Analysis(earlier.workspace, model_of(earlier.workspace, options))
-    # Two different parts, as in `diff v2 --against v1`, are compared with each other alone.
-    apart = other.workspace.selection not in (".", today.workspace.selection)
-    return compare(
-        Side(other.selected if apart else other.model, other.workspace.left_out),
-        Side(
-            today.selected if apart else today.model,
-            {**today.workspace.left_out, **earlier.hidden_today},
-        ),
-        against=against,
-        selects=(lambda _: True) if apart else today.workspace.selects,
-        catch_keywords={name: language.catch_keyword for name, language in LANGUAGES.items()},
-    )
+class Review(NamedTuple):
+    difference: Difference
+    folder: str
+    """Where the workspace is in its repository."""
+
+
+def diff(path: Path, against: str, options: ReadOptions, users: Sequence[Path] = ()) -> Review:
+    """`users` are folders with plugins from elsewhere, which count as the same on both sides."""
+    host = selected_workspace(path, options, submodules=True)
+    others = open_users(users, host)
+    with open_earlier(against, host, path) as earlier:
+        today, before = with_users(host, others), with_users(earlier.workspace, others)
+        now = Analysis(today, build_model(today, options))
+        old = Analysis(before, now.model if before == today else build_model(before, options))
+        # Two different parts, as in `diff v2 --against v1`, are compared with each other alone.
+        apart = before.selection not in (".", today.selection)
+        sides = Sides(
+            _side(old, before.left_out, apart),
+            _side(now, {**today.left_out, **earlier.hidden_today}, apart),
+            cache(lambda was, new: _is_same_text(_place(before, was), _place(today, new))),
+            {name: language.catch_keyword for name, language in LANGUAGES.items()},
+        )
+        selects = (lambda _: True) if apart else today.selects
+        difference = compare(sides, against=against, selects=selects)
+    return Review(difference, place_in_repository(host.root))
+
+
+def _side(analysis: Analysis, left_out: Mapping[str, str], apart: bool) -> Side:
+    part = Analysis(analysis.workspace, analysis.selected) if apart else analysis
+    return Side(linker_of(part, Certainty.POSSIBLE), left_out)
+
+
+def _place(workspace: Workspace, path: str) -> Path:
+    return workspace.stand_ins.get(path) or workspace.root / path
+
+
+def _is_same_text(one: Path, other: Path) -> bool:
+    """Git may have changed the ends of lines on their way to the disk."""
+    try:
+        return one.read_bytes().splitlines() == other.read_bytes().splitlines()
+    except OSError:
+        return False

@@ -4,11 +4,12 @@ Both are read with today's config and pins, so that a change of those is no chan
 """
 
 import os
+import re
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from fnmatch import fnmatchcase
+from fnmatch import translate
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -20,8 +21,14 @@ from extractor.project.config import OWN_FILE, config_file, load_config
 from extractor.project.discovery import open_workspace, workspace_at
 from extractor.project.git.command import GitError
 from extractor.project.git.refs import commit_of, missing_ref, repository_of
-from extractor.project.git.snapshot import export, not_checked_out
+from extractor.project.git.snapshot import export, export_edited, not_checked_out
 from extractor.project.layout import Workspace
+
+_SUFFIXES = tuple(suffix for language in LANGUAGES.values() for suffix in language.suffixes)
+_PROJECT_NAMES = [name for language in LANGUAGES.values() for name in language.project_files]
+_PROJECT_FILE = re.compile(
+    "|".join(map(translate, [*_PROJECT_NAMES, OWN_FILE, "pyvenv.cfg", "*requirements*"]))
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +61,11 @@ def open_earlier(against: str, today: Workspace, path: Path) -> Iterator[Earlier
     if commit is None:
         raise missing_ref(repository, against)
     with TemporaryDirectory(prefix="system-model-") as scratch:
+        if today.root.is_relative_to(repository) and (
+            edited := _with_earlier_text(today, commit, Path(scratch))
+        ):
+            yield Earlier(edited)
+            return
         root = Path(scratch).resolve() / (today.root.name or "root")  # A package's name matters.
         # The repository may be just one plugin. Then the others are as they are today.
         tracked = today.root if today.root.is_relative_to(repository) else repository
@@ -69,6 +81,15 @@ def open_earlier(against: str, today: Workspace, path: Path) -> Iterator[Earlier
         yield Earlier(
             replace(workspace, left_out=left_out), _below(inner, not_checked_out(tracked))
         )
+
+
+def _with_earlier_text(today: Workspace, commit: str, scratch: Path) -> Workspace | None:
+    """Most changes only edit source files. Then the commit has today's layout, with other text."""
+    present = {file.path for file in today.files}
+    present.update(unit.project_file for unit in today.units if unit.project_file)
+    present.update([today.config_file.name] if today.config_file else [])
+    places = export_edited(today.root, commit, scratch, _matters, _is_plain_source, present)
+    return None if places is None else replace(today, stand_ins=places)
 
 
 def _of_folder(folder: Path, today: Workspace) -> Workspace:
@@ -112,11 +133,11 @@ def _of_snapshot(root: Path, today: Workspace) -> Workspace:
 
 def _matters(name: str) -> bool:
     """Whether a file of this name can bear on the model."""
-    return name in (OWN_FILE, "pyvenv.cfg") or any(
-        name.endswith(language.suffixes)
-        or any(fnmatchcase(name, pattern) for pattern in language.project_files)
-        for language in LANGUAGES.values()
-    )
+    return name.endswith(_SUFFIXES) or bool(_PROJECT_FILE.match(name))
+
+
+def _is_plain_source(name: str) -> bool:
+    return not _PROJECT_FILE.match(name)
 
 
 def _copy_all_but(tracked: Path, today: Workspace, into: Path) -> None:

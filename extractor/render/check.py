@@ -1,6 +1,5 @@
 """The result of `check`, for people and for CI services."""
 
-import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -9,6 +8,7 @@ from textwrap import indent
 from urllib.parse import quote
 
 from extractor.model.verdicts import Evaluator, Finding, Status, Verdict
+from extractor.render.github import annotation, from_top
 from extractor.render.json import to_json
 from extractor.render.markdown import code
 from extractor.render.terminal import inert, one_line, plural, printable
@@ -72,16 +72,11 @@ def as_json(report: Report) -> bytes:
 
 
 def as_github(report: Report) -> str:
-    """Workflow commands, which GitHub Actions shows beside the lines that they name.
-
-    It shows ten of each level, and its log has only the messages. So each message has its place.
-    """
     lines = []
     for verdict, finding in _distinct(report):
-        place = f"file={_property(_path(report, finding))},line={max(finding.line, 1)}"
-        title = _property(f"system-model {verdict.evaluator}")
-        message = _data(f"{_place(report, finding)}: {_message(report, verdict, finding)}")
-        lines.append(f"::{_level(finding)} {place},title={title}::{message}")
+        at, title = (_path(report, finding), finding.line), f"system-model {verdict.evaluator}"
+        message = f"{_place(report, finding)}: {_message(report, verdict, finding)}"
+        lines.append(annotation(_level(finding), *at, title, message))
     return "\n".join([*lines, *map(inert, _summary(report))])
 
 
@@ -222,15 +217,7 @@ def _level(finding: Finding) -> str:
 
 
 def _path(report: Report, finding: Finding) -> str:
-    return printable(posixpath.normpath(f"{report.folder}/{finding.path}"))
-
-
-def _data(text: str) -> str:
-    return text.replace("%", "%25").replace("\n", "%0A")
-
-
-def _property(text: str) -> str:
-    return _data(text).replace(":", "%3A").replace(",", "%2C")
+    return from_top(report.folder, finding.path)
 
 
 def _sarif_text(text: str) -> str:

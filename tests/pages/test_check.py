@@ -141,7 +141,7 @@ def test_an_unreadable_file_errors_its_unit_and_is_named_once(generated, tree, r
     assert (done.out + done.err).count("plugins/a/bad.py:1:") == 1
     assert 'exclude = ["plugins/a/bad.py"]' in done.err
     status = {(v["unit"], v["evaluator"]): v["status"] for v in verdicts(root)}
-    assert [status["a", name] for name in EVALUATORS] == ["errored"] * 4
+    assert [status["a", name] for name in EVALUATORS] == ["errored"] * 5
     assert [status["b", name] for name in EVALUATORS[:3]] == ["compliant"] * 3
     assert run("check", root / "plugins/b").code == 0
 

@@ -30,7 +30,7 @@ def changes(diff):
         result = diff(*sides, **options)
         *found, total = result.out.splitlines()
         assert result.code == (0 if total.startswith("No design change") else 1)
-        return found[:-1]
+        return [line.removesuffix(" [breaking]") for line in found[:-1]]
 
     return lines
 
@@ -155,14 +155,15 @@ def test_a_new_abstract_method_names_the_classes_that_lack_it(changes):
     found = changes(source.format(""), source.format("@abstractmethod"))
     assert found[-2:] == [
         "m.Store: method changed: abstract put(self) (was put(self))",
-        "    m.py:7: m.Disk does not implement it",
+        "    m.py:7: m.Disk does not implement put",
     ]
 
 
 def test_a_new_signature_names_the_overrides_left_behind(changes):
     child = "class Big(Cart):\n    def add(self, item): ...\n"
     found = changes(CART + child, CART.replace("item)", "item, n)") + child)
-    assert found[1:] == ["    m.py:5: m.Big overrides it with the old signature"]
+    assert found[0] == "Breaks 1 unit: m"
+    assert found[-1].startswith("    m.py:5: m.Big.add cannot take the calls of m.Cart.add")
 
 
 def plugins(shop="", billing="import shop"):
@@ -258,14 +259,18 @@ def test_json_has_one_record_for_each_change(diff):
             "path": "m.py",
             "line": 1,
             "message": "added (class)",
+            "breaking": False,
+            "old": None,
+            "new": "m.A",
             "consequences": [],
+            "may_break": [],
         }
     ]
 
 
 def test_markdown_keeps_source_text_in_code_spans(diff):
     out = diff("class A: ...", "class A: x = '`<b>@me {}'", "--format", "markdown").out
-    assert out.splitlines()[-1] == '- `m.A`: attribute added: `` x = "`<b>@me {}" ``'
+    assert out.splitlines()[-3] == '- `m.A`: attribute added: `` x = "`<b>@me {}" ``'
 
 
 def test_markdown_fits_a_comment_and_cuts_changes_with_consequences_last(diff):

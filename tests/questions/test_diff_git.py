@@ -42,7 +42,7 @@ def changes(run):
     def lines(path, ref="HEAD"):
         result = run("diff", path, "--against", ref)
         assert result.code != 2, result.err
-        return result.out.splitlines()[:-2]
+        return [line.removesuffix(" [breaking]") for line in result.out.splitlines()[:-2]]
 
     return lines
 
@@ -180,7 +180,7 @@ def test_odd_paths_in_a_commit_stay_inside_the_copy(tree, changes, tmp_path, mon
 @pytest.mark.parametrize(
     ("ref", "advice"),
     [
-        ("origin/release", "git fetch --depth=1 origin release:refs/remotes/origin/release"),
+        ("origin/release", "git fetch --unshallow origin release:refs/remotes/origin/release"),
         ("HEAD~1", "git fetch --unshallow"),
     ],
 )

@@ -1,4 +1,4 @@
-"""Tell which unit or class of before is which of today."""
+"""Tell which unit, class, function or constant of before is which of today."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
@@ -6,10 +6,13 @@ from functools import cache
 from posixpath import basename
 from typing import Generic, TypeVar
 
-from extractor.model.cards import Card
+from extractor.graph.members import Member
+from extractor.model.cards import Card, Method
+from extractor.model.definitions import Constant, Function
 from extractor.model.tree import Model, Unit
 
-T = TypeVar("T", Card, Unit)
+T = TypeVar("T")
+D = TypeVar("D", Function, Constant)
 
 # The share of their traits that two classes must have in common to be called one.
 MOVED = 0.25
@@ -21,6 +24,8 @@ MAX_COMPARISONS = 40_000
 
 def pair_units(before: Model, now: Model) -> dict[str, Unit]:
     """Today's unit for each earlier name. A unit may be named after a folder that was renamed."""
+    if before.units == now.units:
+        return {unit.name: unit for unit in now.units}
     contents: dict[Unit, set[str]] = defaultdict(set)
     for model in (before, now):
         units = {unit.name: unit for unit in model.units}
@@ -71,6 +76,59 @@ def pair_cards(
     return pairs.found
 
 
+def pair_definitions(
+    before: Sequence[D], now: Sequence[D], units: Mapping[str, Unit]
+) -> list[tuple[D, D]]:
+    """Each function or constant that lives on, perhaps moved or renamed."""
+    todays_unit = {id(each): units[each.unit].name for each in before if each.unit in units}
+
+    def shape(each: D) -> Hashable:
+        return (each.signature, each.summary) if isinstance(each, Function) else each.value
+
+    def renamed(old: D, new: D) -> float:
+        """Many share a plain shape, so that needs the same place too."""
+        is_telling = old.summary or (isinstance(old, Function) and len(old.parameters) > 1)
+        return (shape(old) == shape(new)) * (bool(is_telling) + (old.line == new.line))
+
+    pairs = _Pairs(before, now)
+    pairs.join(lambda each: (todays_unit.get(id(each), each.unit), each.name))
+    pairs.join(lambda each: (each.short_name, shape(each)))
+    pairs.join(lambda each: (todays_unit.get(id(each), each.unit), each.module), renamed)
+    return pairs.found
+
+
+def pair_members(before: Sequence[Member], now: Sequence[Member]) -> dict[str, Member]:
+    """Today's member for each name that is gone, if it seems only to be renamed."""
+
+    def alone(members: Sequence[Member], others: Sequence[Member]) -> list[tuple[Member, str]]:
+        """Each with the name of the nearest member before it that both sides have."""
+        shared, last, found = {other.name for other in others}, "", []
+        for member in sorted(members, key=lambda member: getattr(member, "line", 0)):
+            if member.name in shared:
+                last = member.name
+            else:
+                found.append((member, last))
+        return found
+
+    def likeness(one: tuple[Member, str], other: tuple[Member, str]) -> float:
+        (old, old_neighbour), (new, new_neighbour) = one, other
+        if isinstance(old, Method) and isinstance(new, Method):
+            same_shape = (old.signature, old.sorts) == (new.signature, new.sorts)
+            same_summary = bool(old.summary) and old.summary == new.summary
+            signs = [same_shape, same_summary, same_shape and len(old.parameters) > 2]
+            signs += [same_shape and old.line == new.line]
+        elif isinstance(old, Method) or isinstance(new, Method):
+            return 0
+        else:
+            signs = [(old.type, old.default) == (new.type, new.default)]
+        score = sum(signs) + (old_neighbour == new_neighbour)
+        return score if score > 1 else 0
+
+    pairs = _Pairs(alone(before, now), alone(now, before))
+    pairs.join(lambda _: True, likeness)
+    return {old.name: new for (old, _), (new, _) in pairs.found}
+
+
 def _traits(card: Card) -> frozenset[Hashable]:
     """What tells a class from its siblings, apart from its name and place."""
     found: set[Hashable] = {card.summary} if card.summary else set()
@@ -102,13 +160,17 @@ class _Pairs(Generic[T]):
         self, key: Callable[[T], Hashable], likeness: Callable[[T, T], float] = lambda *_: 1
     ) -> None:
         """Among items of equal key, pair those that are each other's one best match."""
+        if not (self.before and self.now):
+            return
         groups: dict[Hashable, tuple[list[T], list[T]]] = defaultdict(lambda: ([], []))
         for side, items in enumerate((self.before, self.now)):
             for item in items:
                 groups[key(item)][side].append(item)
         groups.pop(None, None)
         for olds, news in groups.values():
-            if 0 < len(olds) * len(news) <= MAX_COMPARISONS:
+            if len(olds) == len(news) == 1:
+                self.found += [(olds[0], news[0])] if likeness(olds[0], news[0]) > 0 else []
+            elif 0 < len(olds) * len(news) <= MAX_COMPARISONS:
                 scores = [[likeness(old, new) for new in news] for old in olds]
                 self.found += ((olds[row], news[column]) for row, column in _mutual_best(scores))
         taken = [{id(pair[side]) for pair in self.found} for side in (0, 1)]

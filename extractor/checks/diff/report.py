@@ -1,6 +1,6 @@
 """What `diff` says."""
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import Struct
 
@@ -18,9 +18,16 @@ ChangeKind = Literal[
     "field",
     "attribute",
     "method",
+    "constructor",
+    "function",
+    "constant",
+    "entry-point",
+    "requirement",
     "dependency",
+    "wiring",
 ]
-_OF_A_MEMBER = ("field", "attribute", "method")
+_OF_A_UNIT = ("dependency", "requirement", "entry-point")
+_OF_A_MEMBER = ("field", "attribute", "method", "constructor")
 
 
 class Consequence(Struct, frozen=True):
@@ -29,18 +36,12 @@ class Consequence(Struct, frozen=True):
     message: Message
     path: str
     line: int
-
-
-class Aspect(NamedTuple):
-    """A change, apart from what it happened to."""
-
-    kind: ChangeKind
-    message: Message
-    consequences: tuple[Consequence, ...] = ()
+    unit: str
+    breaks: bool = False
 
 
 class Change(Struct, frozen=True, kw_only=True):
-    """One change to the class `name`, or to the unit `name` for a dependency."""
+    """One change to the class, function, constant, module or unit `name`."""
 
     kind: ChangeKind
     name: str
@@ -48,16 +49,21 @@ class Change(Struct, frozen=True, kw_only=True):
     path: str
     line: int
     message: Message
+    breaking: bool
+    """True if it breaks a site, or can break users that are not in the workspace."""
+    old: str | None
+    new: str | None
     consequences: tuple[Consequence, ...] = ()
+    may_break: tuple[Consequence, ...] = ()
 
     @property
     def rank(self) -> int:
-        """A reviewer wants dependencies first, then whole classes, then their members."""
-        return 0 if self.kind == "dependency" else 2 if self.kind in _OF_A_MEMBER else 1
+        """A reviewer wants units first, then whole definitions, then their members."""
+        return 0 if self.kind in _OF_A_UNIT else 2 if self.kind in _OF_A_MEMBER else 1
 
 
 class NotCompared(Struct, frozen=True):
-    """A file whose classes could be seen on one side at most."""
+    """A file whose definitions could be seen on one side at most."""
 
     path: str
     side: Literal["before", "now"]
@@ -67,5 +73,7 @@ class NotCompared(Struct, frozen=True):
 class Difference(Struct, frozen=True, kw_only=True):
     schema: int = 1
     against: str
+    breaks: tuple[str, ...]
+    """The sorted names of the units that have a broken site."""
     changes: tuple[Change, ...]
     not_compared: tuple[NotCompared, ...]

@@ -1,48 +1,129 @@
 """The two models of a diff, and how the one maps onto the other."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from posixpath import join, normpath
+from typing import Literal
 
-from extractor.checks.diff.pairing import pair_cards, pair_units
-from extractor.graph.graph import Graph
-from extractor.model.tree import Model
+from extractor.checks.diff.drafts import Subject
+from extractor.checks.diff.pairing import pair_cards, pair_definitions, pair_units
+from extractor.checks.wiring.linker import Linker
+from extractor.graph.grouping import grouped
+from extractor.graph.names import Defined
+from extractor.model.cards import Card
+from extractor.model.sites import UnresolvedCall
+from extractor.model.tree import Module
+
+_MAY_BE = "not there, but it may be {}, which could not be read"
 
 
 class Side:
     """One model, and where it is blind. `left_out` has the reason for each skipped path."""
 
-    def __init__(self, model: Model, left_out: Mapping[str, str] | None = None) -> None:
-        self.model = model
-        self.graph = Graph(model)
-        self.left_out = left_out or {}
-        self.paths = {file.path for file in model.files}
-        self.unreadable = {g.path: g.reason for g in reversed(model.gaps) if g.kind == "unreadable"}
+    def __init__(self, linker: Linker, left_out: Mapping[str, str]) -> None:
+        self.linker, self.graph, self.model = linker, linker.graph, linker.model
+        self.left_out = left_out
+        self.paths = {file.path for file in self.model.files}
+        gaps = reversed(self.model.gaps)
+        self.unreadable = {gap.path: gap.reason for gap in gaps if gap.kind == "unreadable"}
 
     def why_blind(self, path: str) -> str | None:
-        """Why this side cannot tell which classes `path` holds."""
+        """Why this side cannot tell what `path` holds."""
         while path:
             if path in self.unreadable:
                 return self.unreadable[path]
-            if path in self.left_out:
+            if path in self.left_out and path not in self._holding_source:
                 return f"left out: {self.left_out[path]}"
             path = path.rpartition("/")[0]
         return None
 
+    @cached_property
+    def _holding_source(self) -> set[str]:
+        """A folder that the workspace leaves out may be read all the same, as one of its users."""
+        return {unit.path for unit in self.model.units}
+
+    def has_name(self, name: str) -> bool:
+        """Whether a qualified name leads anywhere."""
+        module, _, word = name.rpartition(".")
+        holders = self.linker.modules_by_name.get(module)
+        if holders is None:
+            return bool(self.graph.names.resolve(name))
+        return any(word in each.names or word in each.exports for each in holders)
+
+    def is_public(self, defined: Defined) -> bool:
+        """Whether anyone who installs its unit may use it."""
+        by_name = self.linker.conventions(defined.language).private_name
+        is_named = bool(defined.public_names) if by_name else defined.visibility == "public"
+        return is_named and self.linker.files.is_shipped(defined.path)
+
+    def is_shared(self, defined: Defined) -> bool:
+        """Whether another unit uses or extends it."""
+        paths = [use.path for use in defined.used_by]
+        paths += [heir.path for heir in self.linker.heirs(defined.id)]
+        return self._any_outside(defined.unit, paths)
+
+    def is_shared_member(self, card: Card, name: str) -> bool:
+        """Whether another unit uses or overrides it."""
+        member_id = f"{card.id}.{name}"
+        paths = [call.path for call in self.graph.calls_of(member_id)]
+        paths += [access.path for access in self.graph.accesses_of(member_id)]
+        paths += [h.path for h in self.linker.heirs(card.id) if name in self.linker.members(h)]
+        return self._any_outside(card.unit, paths)
+
+    def _any_outside(self, unit: str, paths: list[str]) -> bool:
+        return any(self.graph.unit_of.get(path, unit) != unit for path in paths)
+
+    @cached_property
+    def unresolved_calls(self) -> dict[str, list[UnresolvedCall]]:
+        """By the name that is called."""
+        return grouped((call.name, call) for call in self.model.unresolved_calls)
+
+    @cached_property
+    def exporters(self) -> dict[str, list[tuple[Module, str]]]:
+        """For each id, the other modules that bind it, and the names under which they do."""
+        modules = self.model.modules
+        return grouped(
+            (i, (module, name)) for module in modules for name, i in module.exports.items()
+        )
+
 
 class Sides:
-    """Before and now, with units, paths and classes of before told in today's terms."""
+    """Before and now, with units, paths and definitions of before told in today's terms.
 
-    def __init__(self, before: Side, now: Side) -> None:
-        self.before = before
-        self.now = now
-        self.units = pair_units(before.model, now.model)
-        self.pairs = pair_cards(before.model.cards, now.model.cards, self.units)
-        self._ids = {old.id: new.id for old, new in self.pairs}
-        self._names = {old.name: new.name for old, new in self.pairs if old.name != new.name}
+    `is_same_text` compares a file of before with one of today, and `catch_keywords` has each
+    language's word for a handler, such as `except`.
+    """
+
+    def __init__(
+        self,
+        before: Side,
+        now: Side,
+        is_same_text: Callable[[str, str], bool],
+        catch_keywords: Mapping[str, str],
+    ) -> None:
+        self.before, self.now = before, now
+        self._is_same_text, self.catch_keywords = is_same_text, catch_keywords
+        old, new = before.model, now.model
+        self.units = pair_units(old, new)
+        self.cards = pair_cards(old.cards, new.cards, self.units)
+        self.functions = pair_definitions(old.functions, new.functions, self.units)
+        self.constants = pair_definitions(old.constants, new.constants, self.units)
+        self.pairs: list[tuple[Defined, Defined]] = [*self.cards, *self.functions, *self.constants]
+        self._ids = {was.id: each.id for was, each in self.pairs if was.id != each.id}
+        self._names = {was.name: each.name for was, each in self.cards if was.name != each.name}
+        self.card_before = {each.id: was for was, each in self.cards}
+        self.blind: dict[tuple[str, Literal["before", "now"]], str] = {}
+        """The reason for each file, by today's path, that one side could not see."""
+        for path, reason in before.unreadable.items():
+            self.blind[self.path_today(path), "before"] = reason
+        for path, reason in now.unreadable.items():
+            self.blind[path, "now"] = reason
+
+    def id_today(self, old_id: str) -> str:
+        return self._ids.get(old_id, old_id)
 
     def ids_today(self, old_ids: Iterable[str]) -> list[str]:
-        return [self._ids.get(old_id, old_id) for old_id in old_ids]
+        return [self.id_today(old_id) for old_id in old_ids]
 
     def name_today(self, old_name: str | None) -> str | None:
         return old_name and self._names.get(old_name, old_name)
@@ -50,19 +131,78 @@ class Sides:
     def unit_today(self, old_name: str) -> str:
         return self.units[old_name].name if old_name in self.units else old_name
 
+    def path_today(self, old_path: str) -> str:
+        """Where a file of before would be, had it only moved along with its unit."""
+        return self._paths_today.get(old_path, old_path)
+
+    def is_edited(self, path: str) -> bool:
+        old_path = self._paths_before.get(path)
+        return old_path is None or not self._is_same_text(old_path, path)
+
+    def subject_before(self, old: Defined) -> Subject:
+        return Subject(old.name, self.unit_today(old.unit), old.path, old.line)
+
+    def paths_of(self, old: Defined, new: Defined) -> tuple[str, ...]:
+        return (*map(self.path_today, paths(old)), *paths(new))
+
+    def is_partly_seen(self, old: Defined, new: Defined) -> bool:
+        """Whether a file that declares or reopens it is unreadable on either side."""
+        places = self.paths_of(old, new) if self.blind else ()
+        return any((path, side) in self.blind for path in places for side in ("before", "now"))
+
+    def was_seen(self, path: str) -> bool:
+        """Whether what a file holds today would have been seen before. If not, that is noted."""
+        old_path = self._paths_before.get(path)
+        if reason := self.before.why_blind(old_path or path):
+            self.blind[path, "before"] = reason
+        elif old_path is None and self._strays_before:
+            self.blind[path, "before"] = _MAY_BE.format(self._strays_before[0])
+        return (path, "before") not in self.blind
+
+    def is_seen(self, old_path: str) -> bool:
+        """Whether what a file held before would be seen today. If not, that is noted."""
+        path = self.path_today(old_path)
+        if reason := self.now.why_blind(path):
+            self.blind[path, "now"] = reason
+        elif path not in self.now.paths and self._strays_now:
+            self.blind[path, "now"] = _MAY_BE.format(self._strays_now[0])
+        return (path, "now") not in self.blind
+
+    @property
+    def reads_alike(self) -> bool:
+        """False if a file that only one side can read may change what other files mean."""
+        return self.before.unreadable.keys() == self.now.unreadable.keys()
+
+    # An unreadable file with no counterpart may be any file that the other side alone has.
+
     @cached_property
-    def path_today(self) -> dict[str, str]:
-        """Where each file of before would be, had it only moved along with its unit."""
+    def _strays_now(self) -> list[str]:
+        return sorted(self.now.unreadable.keys() - self._paths_before.keys())
+
+    @cached_property
+    def _strays_before(self) -> list[str]:
+        return sorted(p for p in self.before.unreadable if self.path_today(p) not in self.now.paths)
+
+    @cached_property
+    def _paths_today(self) -> dict[str, str]:
         folders = {unit.name: unit.path for unit in self.before.model.units}
-        paths = {}
+        found = {}
         for file in self.before.model.files:
             unit, folder = self.units.get(file.unit), folders[file.unit]
             if unit is None or unit.path == folder or file.path in self.now.paths:
-                paths[file.path] = file.path
+                found[file.path] = file.path
             else:
-                paths[file.path] = normpath(join(unit.path, file.path.removeprefix(f"{folder}/")))
-        return paths
+                found[file.path] = normpath(join(unit.path, file.path.removeprefix(f"{folder}/")))
+        return found
 
     @cached_property
-    def path_before(self) -> dict[str, str]:
-        return {new: old for old, new in self.path_today.items()}
+    def _paths_before(self) -> dict[str, str]:
+        return {new: old for old, new in self._paths_today.items()}
+
+
+def subject_of(defined: Defined) -> Subject:
+    return Subject(defined.name, defined.unit, defined.path, defined.line)
+
+
+def paths(defined: Defined) -> tuple[str, ...]:
+    return (defined.path, *defined.other_paths) if isinstance(defined, Card) else (defined.path,)

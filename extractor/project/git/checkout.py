@@ -24,6 +24,11 @@ def repository_top(folder: Path) -> Path | None:
     return next((f for f in (folder, *folder.parents) if os.path.exists(f / ".git")), None)
 
 
+def place_in_repository(folder: Path) -> str:
+    """CI services take paths from the top of the repository, which may be above the workspace."""
+    return folder.relative_to(repository_top(folder) or folder).as_posix()
+
+
 def read_checkout(folder: Path) -> Checkout | None:
     """None without git or a repository. Any other refusal, as of an owner, raises GitError."""
     if repository_top(folder) is None:

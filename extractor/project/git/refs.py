@@ -32,6 +32,8 @@ def missing_ref(repository: Path, ref: str) -> SystemModelError:
     start, steps = re.findall(r"([^~^]*)(.*)", ref, re.DOTALL)[0]
     if ".." in ref:
         remedy = ' Give one commit, such as "$(git merge-base origin/main HEAD)".'
+    elif shallow and not ref:  # What `git merge-base` prints when history is cut short.
+        remedy = " A merge base needs more history:\n  git fetch --unshallow"
     elif steps and commit_of(repository, start):
         remedy = " Its history is shorter than that."
         if shallow:
@@ -47,7 +49,7 @@ def missing_ref(repository: Path, ref: str) -> SystemModelError:
 
 
 def _how_to_fetch(start: str, steps: str, remotes: list[str], shallow: bool) -> str:
-    depth = [] if not shallow else ["--unshallow"] if steps else ["--depth=1"]
+    depth = ["--unshallow"] * shallow  # The tip alone would share no merge base with HEAD.
     remote, _, branch = start.partition("/")
     if branch and remote in remotes:
         source, then = [remote, f"{branch}:refs/remotes/{start}"], ""

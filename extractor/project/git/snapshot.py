@@ -4,16 +4,17 @@ A checkout would run hooks and filters, and `git archive` obeys `export-ignore`.
 they are stored, and written as plain files only, so nothing in a commit can lead out of the copy.
 """
 
+import hashlib
 import io
 import os
 import posixpath
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from extractor.model.errors import SystemModelError
-from extractor.project.git.command import git
+from extractor.project.git.command import GitError, git
 from extractor.project.git.refs import commit_of
 from extractor.project.layout import MAX_FILE_BYTES
 
@@ -32,6 +33,7 @@ def export(folder: Path, commit: str, into: Path, wanted: Callable[[str], bool])
     Returns the reason for each path that it has, but that could not be written.
     """
     entries = _entries(folder, commit)
+    _fetch_at_once(folder, commit, _needed(entries, wanted))
     links = _contents(folder, {p: e.object_id for p, e in entries.items() if e.mode == _LINK})
     skipped: dict[str, str] = {}
     files: dict[str, str] = {}
@@ -62,6 +64,84 @@ def export(folder: Path, commit: str, into: Path, wanted: Callable[[str], bool])
         except OSError as error:
             skipped[path] = f"could not be copied ({error.strerror})"
     return skipped
+
+
+def export_edited(
+    folder: Path,
+    commit: str,
+    into: Path,
+    wanted: Callable[[str], bool],
+    may_differ: Callable[[str], bool],
+    present: Collection[str],
+) -> dict[str, Path] | None:
+    """Write only those files of `present` whose content in `commit` is not that on the disk.
+
+    Returns their places. None if the two differ in more: in which files of `wanted` names they
+    have, or in the content of one whose name `may_differ` refuses.
+    """
+    entries = _entries(folder, commit)
+    if any(path not in entries or entries[path].mode == _LINK for path in present):
+        return None
+    edited = {}
+    for path, (mode, object_id) in entries.items():
+        name = posixpath.basename(path)
+        if mode == _SUBMODULE:
+            return None
+        if mode == _FOLDER or not wanted(name):
+            continue
+        if path not in present and may_differ(name):
+            if not os.path.lexists(f"{folder}/{path}"):
+                return None
+        elif not _is_blob(f"{folder}/{path}", object_id):
+            if not may_differ(name):
+                return None
+            edited[path] = object_id
+    _fetch_at_once(folder, commit, set(edited.values()))
+    contents = _contents(folder, edited)
+    if len(contents) < len(edited):
+        return None
+    places = {path: into / object_id for path, object_id in edited.items()}
+    for path, place in places.items():
+        place.write_bytes(contents[path])
+    return places
+
+
+def _is_blob(file: str, object_id: str) -> bool:
+    """Git would tell too, but it runs the repository's filters to do so."""
+    try:
+        if not os.path.isfile(file) or os.path.getsize(file) > MAX_FILE_BYTES:
+            return False
+        data = Path(file).read_bytes()
+    except OSError:
+        return False
+    algorithm = "sha1" if len(object_id) == 40 else "sha256"
+    blob = b"blob %d\0%b" % (len(data), data)
+    return hashlib.new(algorithm, blob, usedforsecurity=False).hexdigest() == object_id
+
+
+def _needed(entries: Mapping[str, _Entry], wanted: Callable[[str], bool]) -> set[str]:
+    return {
+        entry.object_id
+        for path, entry in entries.items()
+        if entry.mode == _LINK or wanted(posixpath.basename(path))
+    }
+
+
+def _fetch_at_once(folder: Path, commit: str, blobs: set[str]) -> None:
+    """Left to itself, git fetches each blob that a partial clone lacks in a request of its own."""
+    with suppress(GitError):  # It is no partial clone, or reading the blobs will say what failed.
+        keys = ("config", "--name-only", "--get-regexp", r"^remote\..*\.promisor$")
+        remote = os.fsdecode(git(folder, *keys)).split("\n")[0] if blobs else ""
+        listing = ("rev-list", "--objects", "--no-walk", "--missing=print", "--quiet", commit)
+        absent = git(folder, *listing).decode().replace("?", "").split() if remote else ()
+        if lacking := sorted(blobs.intersection(absent)):
+            git(
+                folder,
+                *("-c", "fetch.negotiationAlgorithm=noop", "fetch", "--filter=blob:none"),
+                *("--no-tags", "--no-write-fetch-head", "--recurse-submodules=no", "--stdin"),
+                *("--", remote.removeprefix("remote.").removesuffix(".promisor")),
+                stdin="\n".join(lacking).encode(),
+            )
 
 
 def not_checked_out(folder: Path) -> dict[str, str]:

@@ -1,0 +1,115 @@
+"""Sites that a change breaks, or may break, although wiring finds nothing wrong with them."""
+
+from collections.abc import Iterator, Sequence
+
+from extractor.checks.diff.compatibility import Parameters, Routine, first_shifted
+from extractor.checks.diff.drafts import Effect, Site
+from extractor.checks.diff.sides import Sides
+from extractor.checks.wiring.binding import POSITIONAL
+from extractor.checks.wording import Message
+from extractor.graph.names import Defined
+from extractor.model.cards import Card
+from extractor.model.sites import Call
+
+
+def of_new_parameters(
+    calls: Sequence[Call], old: Parameters, new: Parameters, sides: Sides, *, receiver: bool = False
+) -> Iterator[Site]:
+    """With `receiver`, the calls that are not bound give one argument before these parameters."""
+    shifted = first_shifted(old, new)
+    defaults = {each.name: each.default for each in old if each.default is not None}
+    old_places, new_places = ([p.name for p in ps if p.kind in POSITIONAL] for ps in (old, new))
+    for call in calls:
+        given = call.positional - (receiver and not call.bound)
+        if shifted is not None and shifted < given:
+            message = Message(
+                "{} passes for {} what was meant for {}",
+                (call.caller, new_places[shifted], old_places[shifted]),
+            )
+            yield Site(_unless_edited(call, sides), message, call.path, call.line)
+        for each in new:
+            is_given = each.name in (*call.keywords, *new_places[:given])
+            if (
+                each.default
+                and not is_given
+                and defaults.get(each.name) not in (None, each.default)
+            ):
+                message = Message("{} relies on the default of {}", (call.caller, each.name))
+                yield Site("may break", message, call.path, call.line)
+
+
+def of_new_timing(
+    calls: Sequence[Call], old: Routine, new: Routine, sides: Sides
+) -> Iterator[Site]:
+    """When it has become `async`, or ceased to be."""
+    is_async = "async" in new.sorts
+    if is_async == ("async" in old.sorts):
+        return
+    plain = old if is_async else new
+    is_awaitable = any(word in (plain.returns or "") for word in _AWAITABLE)
+    phrase = "{} does not await {}" if is_async else "{} awaits {}, which is no longer async"
+    for call in calls:
+        if call.awaited != is_async:
+            effect = "may break" if is_awaitable else _unless_edited(call, sides)
+            yield Site(effect, Message(phrase, (call.caller, call.callee)), call.path, call.line)
+
+
+_AWAITABLE = ("Awaitable", "Coroutine", "Future", "Task", "AsyncIter", "AsyncGenerator")
+
+
+def _unless_edited(call: Call, sides: Sides) -> Effect:
+    """The model holds the shape of a call, but not whether an edit has adapted it."""
+    return "breaks" if call.certain and not sides.is_edited(call.path) else "may break"
+
+
+def of_uncallable(
+    old: Card, name: str, sides: Sides, why: Message, effect: Effect
+) -> Iterator[Site]:
+    """The calls that led to a method before, and now lead to nothing that is known."""
+    before = sides.before
+    callers = {call.caller for call in before.graph.calls_of(f"{old.id}.{name}") if call.certain}
+    callers -= {call.caller for call in before.unresolved_calls.get(name, ())}
+    missing = {
+        (each.path, each.line) for each in sides.now.model.missing_names if each.name == name
+    }
+    for call in sides.now.unresolved_calls.get(name, ()) if callers else ():
+        around = sides.now.linker.class_around(call.caller, call.path)
+        # Where the caller's own ancestry has become unknown, that is the cause.
+        is_lost = around and old.id in _earlier_ancestors(around, sides) - {*around.mro_ids}
+        if call.caller in callers and (call.path, call.line) not in missing and not is_lost:
+            message = Message(f"{{}} calls {{}}, {why.template}", (call.caller, name, *why.quoted))
+            is_sure = not sides.is_edited(call.path)
+            yield Site(effect if is_sure else "may break", message, call.path, call.line)
+
+
+def _earlier_ancestors(card: Card, sides: Sides) -> set[str]:
+    old = sides.card_before.get(card.id)
+    return set(old.mro_ids) if old else set()
+
+
+def unresolved_calls(defined: Defined, name: str, sides: Sides) -> Iterator[Site]:
+    """Calls of that name on objects of unknown type, in the units that can know the definition."""
+    graph, home = sides.now.graph, sides.unit_today(defined.unit)
+    earlier = {call.caller for call in sides.before.unresolved_calls.get(name, ())}
+    for call in sides.now.unresolved_calls.get(name, ()):
+        unit = graph.unit_of[call.path]
+        is_near = unit == home or (unit, home) in graph.unit_dependencies
+        if call.caller in earlier and is_near:
+            message = Message("{} calls {} on an object of unknown type", (call.caller, name))
+            yield Site("may break", message, call.path, call.line)
+
+
+def assignments(card: Card, name: str, sides: Sides) -> Iterator[Site]:
+    """For a member that can only be read now."""
+    for access in sides.now.graph.accesses_of(f"{card.id}.{name}"):
+        if access.assigns:
+            message = Message("{} assigns {}, which is now read-only", (access.user, name))
+            yield Site("breaks", message, access.path, access.line)
+
+
+def reads(card: Card, name: str, sides: Sides) -> Iterator[Site]:
+    """For a value that has become a method."""
+    for access in sides.now.graph.accesses_of(f"{card.id}.{name}"):
+        message = Message("{} reads {}, which is now a method", (access.user, name))
+        effect: Effect = "may break" if sides.is_edited(access.path) else "breaks"
+        yield Site(effect, message, access.path, access.line)

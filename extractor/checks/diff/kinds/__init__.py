@@ -1,0 +1,25 @@
+"""One file for each kind of change. Of two that explain a problem, the earlier one gets it."""
+
+from collections.abc import Callable, Iterable
+
+from extractor.checks.diff.drafts import Draft
+from extractor.checks.diff.kinds.ancestry import ancestry_changes
+from extractor.checks.diff.kinds.definitions import constant_changes, function_changes
+from extractor.checks.diff.kinds.dependencies import dependency_changes, requirement_changes
+from extractor.checks.diff.kinds.entry_points import entry_point_changes
+from extractor.checks.diff.kinds.members import member_changes
+from extractor.checks.diff.kinds.modules import module_changes
+from extractor.checks.diff.kinds.names import name_changes
+from extractor.checks.diff.sides import Sides
+
+KINDS: tuple[Callable[[Sides], Iterable[Draft]], ...] = (
+    requirement_changes,
+    dependency_changes,
+    entry_point_changes,
+    name_changes,
+    ancestry_changes,
+    member_changes,
+    function_changes,
+    constant_changes,
+    module_changes,
+)

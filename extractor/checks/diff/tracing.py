@@ -1,0 +1,144 @@
+"""Find the wiring problems that are new, and trace each to the change that caused it.
+
+A problem that is only likely, as in a class with an unknown base, counts as a break here: the site
+was sound before, and a change took away just what it asks for.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+
+from extractor.checks.diff.drafts import CALL, PARENTS, Cause, Draft, Effect, Site, Subject
+from extractor.checks.diff.sides import Sides
+from extractor.checks.wiring.kinds import problems
+from extractor.checks.wiring.problems import Certainty, Problem
+from extractor.checks.wording import Message
+from extractor.model.cards import Card
+
+_ABOUT_A_NAME = ("missing-name", "bad-entry-point")
+
+
+def with_broken_sites(drafts: list[Draft], sides: Sides) -> list[Draft]:
+    """The drafts, and one more for any code with a certain problem that none of them explains."""
+    by_cause = {cause: draft for draft in reversed(drafts) for cause in draft.explains}
+    blamed: dict[Problem, Draft | None] = {}
+    for problem in problems(sides.now.linker):
+        draft = next((by_cause[c] for c in _causes(problem, sides) if c in by_cause), None)
+        if draft or problem.certainty is Certainty.CERTAIN:
+            blamed[problem] = draft
+    traced: dict[int, tuple[Draft, list[Site]]] = {}
+    unexplained: dict[tuple[str, str], Draft] = {}
+    for problem in _new_among(list(blamed), sides):
+        if not (effect := _effect(problem, blamed[problem], sides)):
+            continue
+        draft = blamed[problem] or unexplained.setdefault(
+            (problem.path, problem.subject), _of_its_own(problem, sides)
+        )
+        site = Site(effect, problem.message, problem.path, problem.line)
+        traced.setdefault(id(draft), (draft, []))[1].append(site)
+    for draft, sites in traced.values():
+        draft.sites[:0] = sites  # Of two sites on one line the first is told, and these say more.
+    return [*drafts, *unexplained.values()]
+
+
+def _of_its_own(problem: Problem, sides: Sides) -> Draft:
+    unit = sides.now.linker.unit_at(problem.path)
+    subject = Subject(problem.subject, unit, problem.path, problem.line)
+    return Draft("wiring", subject, Message("does not fit what it uses"))
+
+
+def _new_among(found: list[Problem], sides: Sides) -> list[Problem]:
+    """Those that did not exist before, not even in code of another name or in another file."""
+    if not found:
+        return []
+    before, now = sides.before.linker, sides.now.linker
+
+    def target_now(problem: Problem) -> tuple[str, ...]:
+        return problem.code, now.unit_at(problem.path), problem.owner, problem.member
+
+    def target_before(problem: Problem) -> tuple[str, ...]:
+        unit, owner = sides.unit_today(before.unit_at(problem.path)), sides.id_today(problem.owner)
+        return problem.code, unit, owner, problem.member
+
+    earlier, fresh = problems(before), set[Problem]()
+    for certainty in {problem.certainty for problem in found}:
+        old = _counted((p for p in earlier if p.certainty >= certainty), target_before)
+        new = _counted((p for p in found if p.certainty >= certainty), target_now)
+        spare = Counter(target for target, _ in (old - new).elements())
+        for problem in found:
+            target = target_now(problem)
+            key = target, problem.subject
+            if problem.certainty is certainty and new[key] > old[key]:
+                if spare[target]:
+                    spare[target] -= 1
+                else:
+                    fresh.add(problem)
+    return [problem for problem in found if problem in fresh]
+
+
+def _counted(
+    found: Iterable[Problem], target: Callable[[Problem], tuple[str, ...]]
+) -> Counter[tuple[tuple[str, ...], str]]:
+    """The number of lines, by what they are wired to and by the code that they are in."""
+    lines = {(target(problem), problem.subject, problem.line) for problem in found}
+    return Counter(each[:2] for each in lines)
+
+
+def _effect(problem: Problem, draft: Draft | None, sides: Sides) -> Effect | None:
+    unit = sides.now.linker.unit_at(problem.path)
+    if problem.path in sides.now.paths and not sides.was_seen(problem.path):
+        return None
+    if draft is None and not sides.reads_alike:
+        return None
+    if problem.code == "undeclared-dependency":
+        was = sides.before.graph.units.get(unit)
+        if was and not was.requirements_complete:
+            return None
+        # Another of its dependencies may bring what it has begun to import.
+        return "breaks" if draft and draft.kind == "requirement" else "may break"
+    if problem.certainty is Certainty.CERTAIN:
+        return "breaks"
+    if problem.code == "not-implemented":
+        card = sides.now.linker.class_around(problem.subject, problem.path)
+        old = sides.card_before.get(card.id) if card else None
+        if not old or (old.to_implement and not sides.before.linker.is_instantiated(old)):
+            return None  # It was never meant to have instances.
+    is_sure = problem.certainty is Certainty.LIKELY and draft and not draft.hedged
+    return "breaks" if is_sure else "may break"
+
+
+def _causes(problem: Problem, sides: Sides) -> Iterator[Cause]:
+    """The likeliest first."""
+    now = sides.now
+    owner = now.graph.cards.get(problem.owner)
+    if problem.code == "bad-entry-point":
+        yield now.linker.unit_at(problem.path), problem.subject
+    if problem.code == "undeclared-dependency":
+        yield problem.subject, problem.owner
+    elif problem.code in _ABOUT_A_NAME:
+        if owner:
+            yield from _of_lost_member(owner, problem.member, sides)
+        else:
+            yield from _of_lost_global(problem, sides)
+    else:
+        for card in now.graph.lineage(owner) if owner and not problem.member else ():
+            yield from [(card.id, problem.parameter)] if problem.parameter else ()
+            yield from ((card.id, CALL), (card.id, PARENTS))
+        yield problem.owner, problem.member
+        at_fault = now.linker.class_around(problem.subject, problem.path)
+        for card in now.graph.lineage(at_fault) if at_fault and problem.code != "bad-call" else ():
+            yield from ((card.id, problem.member), (card.id, PARENTS))
+
+
+def _of_lost_member(owner: Card, name: str, sides: Sides) -> Iterator[Cause]:
+    if not (old := sides.card_before.get(owner.id)):
+        return
+    yield from ((card.name, name) for card in sides.before.graph.lineage(old))
+    if sides.before.linker.has(old, name):
+        yield from ((card.id, PARENTS) for card in sides.now.graph.lineage(owner))
+
+
+def _of_lost_global(problem: Problem, sides: Sides) -> Iterator[Cause]:
+    module = sides.now.graph.modules.get(problem.path)
+    if module and module.name == problem.owner:  # It may have come by a star import.
+        yield from ((each.name, problem.member) for each in module.imports if "*" in each.names)
+    yield problem.owner, problem.member
