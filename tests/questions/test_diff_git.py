@@ -234,3 +234,20 @@ def test_head_commit_is_none_until_there_is_one(tree):
     git(root, "init")
     assert head_commit(root) is None
     assert head_commit(commit(root)) == git(root, "rev-parse", "HEAD")
+
+
+def test_a_blobless_clone_is_fetched_in_one_batch(tree, changes):
+    for text in ("", CART):
+        origin = commit(tree({f"m{number}.py": f"{text}# {number}" for number in range(6)}))
+    git(origin, "config", "uploadpack.allowFilter", "true")
+    clone = origin.parent / "clone"
+    git(origin, "clone", "--filter=blob:none", origin.as_uri(), clone)
+    packs = len(list(clone.glob(".git/objects/pack/*.pack")))
+    assert len(changes(clone, "HEAD~1")) == 6
+    assert len(list(clone.glob(".git/objects/pack/*.pack"))) == packs + 1
+
+
+def test_a_merge_base_that_a_shallow_clone_lacks_is_told_what_to_fetch(tree, run):
+    origin = commit(commit(tree({"a.py": ""})))
+    git(origin, "clone", "--depth=1", origin.as_uri(), origin.parent / "clone")
+    assert "git fetch --unshallow" in run("diff", origin.parent / "clone", "--against=").err

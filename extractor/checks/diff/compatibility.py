@@ -1,4 +1,4 @@
-"""Whether every use that fitted an old signature or type fits the new one, and means the same."""
+"""Whether every use that fitted an old signature fits the new one, and means the same."""
 
 from collections.abc import Sequence
 
@@ -42,7 +42,7 @@ def _is_kept(
         (place is None or places[place : place + 1] == [now.name])
         and (was.kind not in BY_NAME or now.kind in BY_NAME)
         and was.default in (None, now.default)
-        and not set() < _options(now.resolved_type) < _options(was.resolved_type)
+        and not set() < options(now.resolved_type) < options(was.resolved_type)
     )
 
 
@@ -55,35 +55,24 @@ def first_shifted(old: Parameters, new: Parameters) -> int | None:
     return None
 
 
-def gives_other_type(old: str | None, new: str | None) -> bool:
-    """Whether a value may now be of a type that its users were not told of."""
-    if old is None or old.rpartition(".")[2] in ("Any", "object"):
-        return False
-    return new is None or not _options(new) <= _options(old)
-
-
 def is_called_otherwise(old: Routine, new: Routine) -> bool:
     """Apart from its parameters."""
     was, now = set(old.sorts), set(new.sorts)
     needs_instance = bool(was & {"class", "static"}) and not now & {"class", "static"}
-    return (
-        needs_instance
-        or bool((was ^ now) & {"async", "property"})
-        or gives_other_type(old.resolved_returns, new.resolved_returns)
-    )
+    return needs_instance or bool((was ^ now) & {"async", "property"})
 
 
 def _places(parameters: Parameters) -> list[str]:
     return [each.name for each in parameters if each.kind in POSITIONAL]
 
 
-def _options(resolved_type: str | None) -> set[str]:
+def options(resolved_type: str | None) -> set[str]:
     """The members of a union."""
-    options, depth = [""], 0
+    found, depth = [""], 0
     for character in resolved_type or "":
         depth += (character == "[") - (character == "]")
         if character == "|" and not depth:
-            options.append("")
+            found.append("")
         else:
-            options[-1] += character
-    return {option.strip() for option in options} - {""}
+            found[-1] += character
+    return {option.strip() for option in found} - {""}

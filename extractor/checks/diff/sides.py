@@ -1,10 +1,12 @@
 """The two models of a diff, and how the one maps onto the other."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from posixpath import join, normpath
 from typing import Literal
 
+from extractor.checks.diff.compatibility import options
 from extractor.checks.diff.drafts import Subject
 from extractor.checks.diff.pairing import pair_cards, pair_definitions, pair_units
 from extractor.checks.wiring.linker import Linker
@@ -12,8 +14,9 @@ from extractor.graph.grouping import grouped
 from extractor.graph.names import Defined
 from extractor.model.cards import Card
 from extractor.model.sites import UnresolvedCall
-from extractor.model.tree import Module
+from extractor.model.tree import Import, Module
 
+_DOTTED = re.compile(r"[\w.]+")
 _MAY_BE = "not there, but it may be {}, which could not be read"
 
 
@@ -79,6 +82,12 @@ class Side:
         return grouped((call.name, call) for call in self.model.unresolved_calls)
 
     @cached_property
+    def guarded_imports(self) -> dict[tuple[str, str], list[tuple[Module, Import]]]:
+        """By the module and the name that they take from it."""
+        found = ((module, i) for module in self.model.modules for i in module.imports if i.guarded)
+        return grouped(((i.name, name), (module, i)) for module, i in found for name in i.names)
+
+    @cached_property
     def exporters(self) -> dict[str, list[tuple[Module, str]]]:
         """For each id, the other modules that bind it, and the names under which they do."""
         modules = self.model.modules
@@ -128,6 +137,19 @@ class Sides:
     def name_today(self, old_name: str | None) -> str | None:
         return old_name and self._names.get(old_name, old_name)
 
+    def gives_other_type(self, old: str | None, new: str | None) -> bool:
+        """Whether a value may now be of a type that its users were not told of.
+
+        Both are resolved types. A class under a new name, or a subclass, is no other.
+        """
+        if old is None or old.rpartition(".")[2] in ("Any", "object"):
+            return False
+        known = options(_DOTTED.sub(lambda name: self.name_today(name[0]) or "", old))
+        cards = self.now.graph.cards_by_name
+        return new is None or any(
+            known.isdisjoint(cards[each].mro if each in cards else [each]) for each in options(new)
+        )
+
     def unit_today(self, old_name: str) -> str:
         return self.units[old_name].name if old_name in self.units else old_name
 
@@ -141,6 +163,23 @@ class Sides:
 
     def subject_before(self, old: Defined) -> Subject:
         return Subject(old.name, self.unit_today(old.unit), old.path, old.line)
+
+    def may_still_supply(self, module: Module, name: str) -> bool:
+        """Whether a catch-all of today's module may answer for a name that the module has lost.
+
+        Not if it was there before, spells no such name, and calls nothing but errors.
+        """
+        graph, linker = self.now.graph, self.now.linker
+        for word in linker.conventions(module.language).catch_alls.intersection(module.names):
+            function = graph.functions.get(linker.id_in(module, word))
+            earlier = self.before.linker.module_named(module.name, module.unit)
+            if not (function and earlier and word in earlier.names) or name in module.mentions:
+                return True
+            called = [call.callee_id for call in graph.calls_within(function)]
+            is_plain = all(each in graph.outside and graph.outside[each].error for each in called)
+            if not is_plain or graph.unresolved_calls_within(function):
+                return True
+        return False
 
     def paths_of(self, old: Defined, new: Defined) -> tuple[str, ...]:
         return (*map(self.path_today, paths(old)), *paths(new))

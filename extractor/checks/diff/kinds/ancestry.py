@@ -92,6 +92,8 @@ def _nature(old: Card, new: Card, sides: Sides) -> Iterator[Draft]:
         draft.incompatible = len(now) < len(was)
         yield draft
     for flag in sorted(flags(old) ^ flags(new)):
+        if flag == "abstract" and _is_abstract_by_inheritance(old, new):
+            continue  # It is told with the method of the base.
         is_set = flag in flags(new)
         message = wording.changed_flag("slotted" if flag == "slots" else flag, now_set=is_set)
         draft = _draft("flag", new, message, None if is_set else flag, flag if is_set else None)
@@ -101,6 +103,12 @@ def _nature(old: Card, new: Card, sides: Sides) -> Iterator[Draft]:
         if is_set and flag == "final":
             draft.sites += heirs.of_final(new, sides)
         yield draft
+
+
+def _is_abstract_by_inheritance(old: Card, new: Card) -> bool:
+    own = [{method.name for method in card.methods} for card in (old, new)]
+    changed = {*old.to_implement} ^ {*new.to_implement}
+    return bool(changed) and old.bases == new.bases and changed.isdisjoint(own[0] | own[1])
 
 
 def _draft(

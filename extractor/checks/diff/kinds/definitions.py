@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from extractor.checks import wording
 from extractor.checks.diff import callers
 from extractor.checks.diff.compatibility import (
-    gives_other_type,
     incompatible_parameters,
     is_called_otherwise,
 )
@@ -21,8 +20,10 @@ def function_changes(sides: Sides) -> Iterator[Draft]:
         if (old.signature, old.sorts, old.overloads) == (new.signature, new.sorts, new.overloads):
             continue
         draft = _changed("function", old, new, _function(old), _function(new), sides)
-        draft.incompatible &= is_called_otherwise(old, new) or bool(
-            incompatible_parameters(old.parameters, new.parameters)
+        draft.incompatible &= bool(
+            is_called_otherwise(old, new)
+            or incompatible_parameters(old.parameters, new.parameters)
+            or sides.gives_other_type(old.resolved_returns, new.resolved_returns)
         )
         draft.hedged = new.wrapped and old.written_decorators != new.written_decorators
         draft.explains.append((new.id, CALL))
@@ -37,7 +38,9 @@ def constant_changes(sides: Sides) -> Iterator[Draft]:
         if (old.type, old.value) == (new.type, new.value):
             continue
         draft = _changed("constant", old, new, _constant(old), _constant(new), sides)
-        has_other_type = bool(new.type) and gives_other_type(old.resolved_type, new.resolved_type)
+        has_other_type = bool(new.type) and sides.gives_other_type(
+            old.resolved_type, new.resolved_type
+        )
         draft.incompatible &= has_other_type or old.value != new.value
         # A name such as `__version__` tells of the module, and is meant to change.
         special = sides.now.linker.conventions(new.language).special_name

@@ -8,7 +8,6 @@ from extractor.checks import wording
 from extractor.checks.diff import callers, heirs
 from extractor.checks.diff.compatibility import (
     Parameters,
-    gives_other_type,
     incompatible_parameters,
     is_called_otherwise,
 )
@@ -177,7 +176,9 @@ class _Members:
         elif isinstance(now, Method):
             draft.sites += () if now.has_setter else callers.assignments(owner, name, sides)
         elif not isinstance(was, Method):
-            is_retyped = bool(now.type) and gives_other_type(was.resolved_type, now.resolved_type)
+            is_retyped = bool(now.type) and sides.gives_other_type(
+                was.resolved_type, now.resolved_type
+            )
             is_shown = all(getattr(each, "scope", "class") == "class" for each in (was, now))
             draft.incompatible = is_retyped or (is_shown and was.default not in (None, now.default))
         hidden = [getattr(each, "visibility", "public") != "public" for each in (was, now)]
@@ -189,8 +190,10 @@ class _Members:
         new = self._now.bound_parameters(owner, now)
         calls = sides.now.graph.calls_of(f"{owner.id}.{now.name}")
         receiver = len(new) < len(now.parameters)
-        draft.incompatible = is_called_otherwise(was, now) or bool(
-            incompatible_parameters(old, new)
+        draft.incompatible = bool(
+            is_called_otherwise(was, now)
+            or incompatible_parameters(old, new)
+            or sides.gives_other_type(was.resolved_returns, now.resolved_returns)
         )
         draft.hedged = now.wrapped and was.written_decorators != now.written_decorators
         draft.sites += callers.of_new_parameters(calls, old, new, sides, receiver=receiver)

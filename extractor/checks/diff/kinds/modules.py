@@ -35,7 +35,6 @@ def _lost_names(old: Module, new: Module, sides: Sides) -> Iterator[Draft]:
     subject = Subject(new.name, new.unit, new.path, 1)
     unlisted = set(old.listed or ()) - set(new.listed) if new.listed is not None else set()
     unbound = {*old.names, *old.exports} - {*new.names, *new.exports}
-    catch_alls = sides.now.linker.conventions(new.language).catch_alls
     for name in sorted(unlisted | unbound):
         is_own = sides.before.graph.definition(f"{old.unit}:{old.name}.{name}")
         is_told = name in old.exports or (is_own and name in unbound)
@@ -48,7 +47,7 @@ def _lost_names(old: Module, new: Module, sides: Sides) -> Iterator[Draft]:
             old=f"{old.name}.{name}",
             incompatible=is_offered,
             minor=not is_offered,
-            hedged=not catch_alls.isdisjoint(new.names),
+            hedged=sides.may_still_supply(new, name),
             explains=[(old.name, name)],
         )
 

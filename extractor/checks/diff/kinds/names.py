@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from extractor.checks import wording
-from extractor.checks.diff.drafts import CALL, PARENTS, Cause, Draft
+from extractor.checks.diff.drafts import CALL, PARENTS, Cause, Draft, Site
 from extractor.checks.diff.report import ChangeKind
 from extractor.checks.diff.sides import Side, Sides, paths, subject_of
 from extractor.checks.wording import Message
@@ -117,8 +117,14 @@ def _note_lost_names(draft: Draft, old: Defined, sides: Sides) -> None:
         if not now.has_name(f"{module.name}.{name}") and (is_gone or name in module.reexports):
             causes.append((module.name, name))
     draft.explains += causes
+    for cause in causes:
+        for module, found in now.guarded_imports.get(cause, ()):
+            message = Message("{} tries to import {}", (module.name, cause[1]))
+            draft.sites.append(Site("may break", message, module.path, found.line))
     is_lost = not all(map(now.has_name, old.public_names or [old.name]))
     draft.incompatible = is_lost and before.is_public(old)
-    catch_alls = now.linker.conventions(old.language).catch_alls
-    holders = [each for name, _ in causes for each in now.linker.modules_by_name.get(name, ())]
-    draft.hedged = any(not catch_alls.isdisjoint(module.names) for module in holders)
+    draft.hedged = any(
+        sides.may_still_supply(module, name)
+        for holder, name in causes
+        for module in now.linker.modules_by_name.get(holder, ())
+    )

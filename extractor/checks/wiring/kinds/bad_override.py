@@ -68,11 +68,14 @@ def _against_call(
 
 def _replaces(card: Card, base: Card, name: str, linker: Linker) -> bool:
     """Whether the base's method `name`, and so the calls in it, never runs for this class."""
-    found = linker.find(card, name)
-    if not found or found.owner is base or base.id not in found.owner.mro_ids:
-        return False
-    own_calls = linker.graph.calls_by(f"{found.owner.id}.{name}")
-    return not any(call.callee_id.endswith(f".{name}") for call in own_calls)
+    for owner in linker.graph.lineage(card):
+        if owner is base:
+            break
+        if name in linker.members(owner):
+            own_calls = linker.graph.calls_by(f"{owner.id}.{name}")
+            if not any(call.callee_id.endswith(f".{name}") for call in own_calls):
+                return True
+    return False
 
 
 def _by_signatures(linker: Linker) -> Iterator[Problem]:

@@ -51,7 +51,7 @@ def _of_global(missing: MissingName, linker: Linker) -> Certainty:
 def _of_member(missing: MissingName, card: Card, linker: Linker) -> Certainty:
     certainty = _as_the_language_sees_it(missing)
     # A constructor may hand out an object of a subclass.
-    may_be_heir = missing.virtual or any(linker.find(card, n) for n in ("__new__", "__class__"))
+    may_be_heir = missing.virtual or linker.find(card, "__new__")
     if not may_be_heir or certainty is Certainty.POSSIBLE:
         return certainty
     family = linker.family(card)

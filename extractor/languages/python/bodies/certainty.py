@@ -1,7 +1,7 @@
 """Whether all names of a module or a class are known, so that a missing one is a fault."""
 
 from extractor.languages.python.resolving import ancestry
-from extractor.languages.python.resolving.methods import sets_any_attribute
+from extractor.languages.python.resolving.methods import assigned_attributes, sets_any_attribute
 from extractor.languages.python.resolving.modifiers import has_unknown_decorator
 from extractor.languages.python.resolving.objects import PyClass, name_of
 from extractor.languages.python.resolving.scopes import PyModule
@@ -69,4 +69,4 @@ def _body_is_closed(cls: PyClass, name: str) -> bool:
         return False
     if any(each in scope.history for each in (name, *_CATCH_ALLS)):
         return False
-    return not sets_any_attribute(cls)
+    return not (sets_any_attribute(cls) or "__class__" in assigned_attributes(cls))
