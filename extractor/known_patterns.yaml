@@ -165,6 +165,14 @@ patterns:
     confidence: high
     rationale: It is one step in the history of a database schema.
 
+  - id: alembic-migration
+    applies_to: module
+    signals:
+      attribute: {all: [revision, down_revision]}
+    role: migration
+    confidence: high
+    rationale: It is one step in the history of a database schema.
+
   - id: form-ancestor
     applies_to: card
     signals:

@@ -71,6 +71,8 @@ class KnownPages:
         if unit not in self._outlines:
             graph, cards = self._graph, self._cards(unit)
             named = {each for card in cards for each in (card.id, *parent_ids(card))}
+            tables = (card.table for card in cards if card.table)
+            named.update(each.target_id or "" for table in tables for each in table.relations)
             if self._is_full:
                 named.update(each for card in cards for each in card.mro_ids)
                 named.update(use.id or use.name for card in cards for use in card.uses)
@@ -100,6 +102,14 @@ class KnownPages:
         """Hundreds of plugins may share one."""
         return {name: _digest(known) for name, known in self._graph.outside.items()}
 
+    @cached_property
+    def _registered(self) -> dict[str, list[object]]:
+        """The handlers and registrations of each file."""
+        model = self._graph.model
+        return grouped(
+            (each.path, each) for found in (model.handlers, model.registrations) for each in found
+        )
+
     def _files_of(self, unit: str) -> dict[str, bytes]:
         """A digest of the declarations in each file."""
         if unit not in self._files:
@@ -127,9 +137,16 @@ class KnownPages:
             for each in graph.definitions_in(module.path)
         ]
         about = module.path, module.name, module.package, module.summary
+        registered = self._registered.get(module.path), module.role
         offered = module.listed, module.reexports
         return _digest(
-            about, offered, sorted(imported), gaps, definitions, [*map(self._card, cards)]
+            about,
+            registered,
+            offered,
+            sorted(imported),
+            gaps,
+            definitions,
+            [*map(self._card, cards)],
         )
 
     def _card(self, card: Card) -> Card:

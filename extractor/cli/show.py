@@ -17,6 +17,7 @@ def command(name: str, path: Path, output_format: str, reading: ReadOptions) -> 
 
     A class comes with its role, ancestors and descendants. A function or method comes with its
     callers, callees and overrides. A module comes with its contents, imports and importers.
+    A route, command or task comes with its guards, the calls below it and the tables they touch.
 
     NAME is a qualified, public or short name, or UNIT:NAME where two units have the same one.
     It may be a base outside the workspace. Among namesakes, those at or below PATH are preferred.
@@ -26,13 +27,16 @@ def command(name: str, path: Path, output_format: str, reading: ReadOptions) -> 
       system-model show Refused
       system-model show Exception          every error, and who raises or catches the base
       system-model show Cart.total
+      system-model show "POST /items/"
       system-model show shop.Cart --format mermaid
     """
     from extractor.commands.show import show
     from extractor.graph.code_profile import CodeProfile
+    from extractor.graph.handling import HandlerProfile
     from extractor.render.json import to_json
     from extractor.render.show import profile_mermaid, profile_text
     from extractor.render.show_code import code_mermaid, code_text
+    from extractor.render.show_handler import handler_mermaid, handler_text
 
     profile, graph, warning = show(name, path, reading)
     warn_of_unreadable(graph.model)
@@ -40,6 +44,8 @@ def command(name: str, path: Path, output_format: str, reading: ReadOptions) -> 
         warn(warning)
     if output_format == "json":
         say_data(to_json(profile))
+    elif isinstance(profile, HandlerProfile):
+        say(handler_text(profile) if output_format == "text" else handler_mermaid(profile))
     elif isinstance(profile, CodeProfile):
         say(code_text(profile) if output_format == "text" else code_mermaid(profile))
     else:

@@ -1,13 +1,17 @@
 """From a name on the command line to the one thing that it means, or to a list of choices."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 from extractor.graph.graph import Graph
+from extractor.graph.handling import find_handlers
 from extractor.graph.names import ClassMember, Named
 from extractor.model.cards import Card, OutsideClass
-from extractor.model.errors import SystemModelError
+from extractor.model.errors import SystemModelError, did_you_mean
+from extractor.model.handlers import Handler
 from extractor.model.tree import Module
+from extractor.render.terminal import one_line
 
 Class = Card | OutsideClass
 MAX_CHOICES = 40
@@ -41,6 +45,24 @@ def find_named(name: str, graph: Graph, selects: Callable[[str], bool]) -> Named
         f"nothing is named `{name}` in the workspace, or among the classes that it extends, raises"
         " or catches. `system-model coverage` lists its classes."
     )
+
+
+def find_keyed(name: str, graph: Graph, selects: Callable[[str], bool]) -> list[Handler]:
+    """Those with the one key that `name` means.
+
+    Empty if `name` is no key. Raises SystemModelError for several, or for an unknown path.
+    """
+    handlers = graph.model.handlers
+    found = find_handlers(name.strip(), handlers)
+    found = [each for each in found if selects(each.path)] or found
+    if len({each.label for each in found}) > 1:
+        rows = [f"  {each.label}  {each.target}" for each in found[:MAX_CHOICES]]
+        heading = f"`{name}` fits {len(found)} handlers. Give one of these keys:"
+        raise SystemModelError("\n".join([heading, *map(one_line, rows)]))
+    if not found and re.match(r"([A-Za-z]+ +)?/", name.strip()):
+        hint = did_you_mean(name, {each.label for each in handlers if each.kind == "route"})
+        raise SystemModelError(f"no route is known to fit `{name}`.{hint}")
+    return found
 
 
 def passed_over(name: str, found: Class, graph: Graph) -> str | None:

@@ -40,6 +40,7 @@ BUILT_IN = (
     _built_in("click", "click rich_click asyncclick typer flask", "add_command add_typer Typer"),
     _built_in("celery", "celery", "Celery task"),
     _built_in("pluggy", "pluggy pytest"),
+    _built_in("registries", ""),
     _built_in("rails_models", "ruby"),
     _built_in("rails_routes", "ruby"),
 )

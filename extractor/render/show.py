@@ -8,6 +8,7 @@ from extractor.graph.graph import Graph
 from extractor.graph.members import Member, written
 from extractor.graph.profile import Descendant, Profile
 from extractor.model.cards import Card, Field, Method, Use
+from extractor.model.tables import Table
 from extractor.render.facts import USED_AS, details, role_explanation, traits
 from extractor.render.markdown import without_roles
 from extractor.render.mermaid import Node, flowchart
@@ -19,6 +20,14 @@ MAX_NODES = 60
 MAX_EDGES = 300
 
 
+def _table(table: Table) -> dict[str, Iterable[str]]:
+    columns = ", ".join(each.name + " (key)" * each.primary_key for each in table.columns)
+    relations = [f"{each.name}: {each.kind} to {each.target}" for each in table.relations]
+    return {
+        f"Table {table.name}": [*textwrap.wrap(columns or "(columns not known)", WIDTH), *relations]
+    }
+
+
 def profile_text(profile: Profile, graph: Graph) -> str:
     card = profile.card
     count = len({each.id for each in profile.descendants})
@@ -27,6 +36,7 @@ def profile_text(profile: Profile, graph: Graph) -> str:
         "Role": _role(card) if card else (),
         "Not known": [gap.reason for gap in profile.gaps],
         "Ancestors, nearest first": [*profile.ancestors, *unknown],
+        **(_table(card.table) if card and card.table else {}),
         "Fields": _members(card.fields if card else ()),
         "Attributes": _members(card.attributes if card else ()),
         "Methods": _members(card.methods if card else ()),

@@ -60,6 +60,7 @@ CASES = {
         "class A(models.Model):\n class Meta: abstract = True",
     ),
     "django-migration": ("class A(migrations.Migration): pass", "class Migration: pass"),
+    "alembic-migration": ("revision = 'b'\ndown_revision = 'a'", "revision = 'b'"),
     "form-ancestor": ("class A(forms.ModelForm): pass", "class NormalForm(forms.Widget): pass"),
     "view-ancestor": ("class A(generic.ListView): pass", "class A(typing.KeysView): pass"),
     "test-case-ancestor": ("class A(unittest.TestCase): pass", "class A(unittest.TestSuite): pass"),

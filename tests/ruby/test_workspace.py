@@ -39,7 +39,10 @@ def without_the_extra(monkeypatch):
             "a.gemspec lib/a.rb ext/extconf.rb spec/helper.rb lib/a_spec.rb",
             "lib/a.rb lib/a_spec.rb",
         ),
-        ("config.ru app/models/a.rb lib/b.rb db/schema.rb", "app/models/a.rb lib/b.rb"),
+        (
+            "config.ru app/models/a.rb lib/b.rb db/schema.rb",
+            "app/models/a.rb db/schema.rb lib/b.rb",
+        ),
         ("lib/a.rb vendor/bundle/b/b.gemspec vendor/bundle/b/lib/b.rb", "lib/a.rb"),
         ("lib/a.rb script.rb", "lib/a.rb"),
         ("a.rb commands/b.rb spec/helper.rb", "a.rb commands/b.rb"),

@@ -11,7 +11,9 @@ def read(code: Code) -> Iterator[Fact]:
         folder, _, name = card.module.rpartition(".")
         if folder.endswith("management.commands") and not name.startswith("_"):
             text = code.attribute(card, "help")
-            summary = " ".join(code.text(text.value).split()) if text else ""
+            summary = (
+                " ".join(code.text(text.value).strip().split("\n\n")[0].split()) if text else ""
+            )
             yield Handles("command", name, card, card, summary="" if "${" in summary else summary)
     for function, call in code.decorated("django.dispatch.receiver"):
         for signal in code.items(call.argument(0, "signal")):

@@ -175,7 +175,7 @@ class _Models:
 
     def _column(self, name: str, call: Call) -> Column | None:
         kind, says = self._kind(call), call.keywords.get
-        if kind in ("many-to-many", "one-to-many") or call.word == "GenericForeignKey":
+        if kind in ("many-to-many", "one-to-many") or _is_generic(call):
             return None
         return Column(
             self._code.text(says("db_column")) or (f"{name}_id" if kind else name),
@@ -191,7 +191,7 @@ class _Models:
             yield HasMember(card, f"get_{name}_display", "method")
         if (kind := self._kind(call)) is None:
             return
-        if call.word == "GenericForeignKey":
+        if _is_generic(call):
             by = self._code.text(call.argument(0, "ct_field")) or "content_type"
             yield Relates(card, name, kind, placeholder(by), call)
             return
@@ -252,10 +252,11 @@ class _Models:
             return next((each for each in found if each.unit == card.unit), found[0]), False
         if label not in self._labels and label in _CONTRIB_APPS:
             return f"django.contrib.{label}.models.{name}", False
-        may_be_hidden = any(
-            not each.mro_complete and each.id not in self.cards for each in code.classes_named(name)
-        )
-        return text, label in self._labels and not may_be_hidden and not self._has_hidden_classes
+        # One with no field of its own and a base from a library is not known to be a model.
+        for each in code.classes_named(name):
+            if not each.mro_complete and each.id not in self.cards and self._label(each) == label:
+                return each, False
+        return text, label in self._labels and not self._has_hidden_classes
 
     def _is_user_model(self, value: Value) -> bool:
         if isinstance(value, Call):
@@ -301,6 +302,11 @@ class _Models:
     def _has_hidden_classes(self) -> bool:
         gaps = self._code.model.gaps
         return any(g.kind in ("unreadable", "no-card") and "models" in g.path for g in gaps)
+
+
+def _is_generic(call: Call) -> bool:
+    """Its target is chosen row by row, and it has no column of its own."""
+    return call.word.startswith("Generic") and call.word.endswith("ForeignKey")
 
 
 def _is_manager(code: Code, call: Call) -> bool:

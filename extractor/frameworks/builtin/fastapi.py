@@ -1,6 +1,7 @@
 """FastAPI's routes, through its routers, with their dependencies as guards."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from extractor.frameworks import CannotKnow, Code, Fact, Handles, placeholder
 from extractor.frameworks.builtin.nesting import Inclusion, Nesting
@@ -57,8 +58,23 @@ def _router(code: Code, value: Value) -> object:
 def _own(code: Code, router: object) -> tuple[str, tuple[str, ...]]:
     """The prefix and guards that it was made with."""
     if isinstance(router, Call) and code.matches(router, _APP, _ROUTER):
-        return code.text(router.keywords.get("prefix")), _listed(code, router)
+        calls = [router, *_constructor_calls(code, router)]
+        prefixes = (code.text(call.keywords.get("prefix")) for call in calls)
+        prefix = code.text(router.keywords.get("prefix")) or next(
+            (each for each in prefixes if each and "${" not in each), ""
+        )
+        return prefix, tuple(guard for call in calls for guard in _listed(code, call))
     return "", ()
+
+
+def _constructor_calls(code: Code, router: Call) -> Iterator[Call]:
+    """The `super().__init__(...)` by which a subclass gives each of its routers a guard."""
+    card = code.card(router.callee)
+    for owner in code.lineage(card) if card else ():
+        file = code.file(owner.path)
+        if constructor := file.functions.get(f"{owner.name}.__init__"):
+            later = (c for c in file.calls if c.word == "__init__" and c.line > constructor.line)
+            yield from islice(later, 1)
 
 
 def _route(code: Code, call: Call, target: Target, function: FunctionDeclaration | None) -> Handles:

@@ -231,17 +231,17 @@ class _Routes:
             # One such as `rails/health` is a gem's.
             is_ours = "/" not in controller or self._names.find(full.partition("/")[0], unit)
             is_missing = bool(is_ours and controller and "${" not in full + path)
-            name = f"{full if '${' in full else camelized(full)}Controller#{action}"
+            name = f"{full if '${' in full else camelized(full)}Controller.{action}"
             return Handles("route", _key(path), name, at, methods, scope.guards, missing=is_missing)
         guards = (*scope.guards, *self._guards(card, action))
         for owner in self._code.lineage(card):
             for method in owner.methods:
                 if method.name == action and "class" not in method.sorts:
-                    target = Name(f"{owner.name}#{action}", f"{owner.id}#{action}")
+                    target = Name(f"{owner.name}.{action}", f"{owner.id}.{action}")
                     return Handles("route", _key(path), target, at, methods, guards, method.summary)
         # Without a method, Rails renders the action's template.
         return Handles(
-            "route", _key(path), Name(f"{card.name}#{action}", card.id), at, methods, guards
+            "route", _key(path), Name(f"{card.name}.{action}", card.id), at, methods, guards
         )
 
     def _guards(self, card: Card, action: str) -> list[str]:

@@ -7,11 +7,12 @@ from functools import cached_property
 from extractor.graph.graph import Graph
 from extractor.model.config import Config
 from extractor.model.tree import Unit
+from extractor.render.pages.application import DataModelView, HandlersView
 from extractor.render.pages.extension import Extensions
 from extractor.render.pages.guide import GuideView
 from extractor.render.pages.index import IndexView
 from extractor.render.pages.package import PackageView
-from extractor.render.pages.site import GUIDE, INDEX, Contents, Site
+from extractor.render.pages.site import DATA_MODEL, GUIDE, HANDLERS, INDEX, Contents, Site
 from extractor.render.pages.templating import Templates, UserTemplate
 from extractor.render.pages.workspace import WorkspaceView
 
@@ -54,6 +55,10 @@ class Book:
         }
         if has_guide:
             views[GUIDE] = "guide.md.j2", GuideView(site, self._extensions)
+        if contents.tables:
+            views[DATA_MODEL] = "data-model.md.j2", DataModelView(site, contents)
+        if contents.handlers:
+            views[HANDLERS] = "handlers.md.j2", HandlersView(site, contents)
         for name in contents.pages:
             if name != INDEX and name not in skip:
                 views[name] = "package.md.j2", PackageView(site, contents, name)

@@ -17,7 +17,7 @@ from extractor.render.pages.extension import (
 )
 from extractor.render.pages.links import Links
 from extractor.render.pages.package import PackageView
-from extractor.render.pages.site import INDEX, Contents, Site, is_public
+from extractor.render.pages.site import DATA_MODEL, HANDLERS, INDEX, Contents, Site, is_public
 from extractor.render.pages.values import Overview, Table, summary, table
 from extractor.render.pages.workspace import WorkspaceView
 
@@ -68,6 +68,19 @@ class IndexView:
         if self.workspace:  # A root often requires every unit, only to install them.
             names -= {unit.distribution for unit in self._graph.units.values()}
         return [code(name) for name in sorted(names)]
+
+    @cached_property
+    def application(self) -> list[str]:
+        """A line for its tables, one for its handlers, and one for each folder of migrations."""
+        contents = self._contents
+        return [
+            *[f"[Data model]({DATA_MODEL})"] * bool(contents.tables),
+            *[f"[Routes and other handlers]({HANDLERS})"] * bool(contents.handlers),
+            *[
+                f"Migrations in {code(contents.inside(each) + '/')}"
+                for each in contents.migration_folders
+            ],
+        ]
 
     @cached_property
     def overview(self) -> Overview | None:
@@ -162,11 +175,23 @@ class IndexView:
             names = {*card.to_implement, *(each.name for _, each in required_members(lineage))}
             facts = {
                 "Implement": [", ".join(map(code, sorted(names)))] * bool(names),
+                "Registered in": self._registries(card),
                 "Extended by": self._heirs(graph.extended_by.get(card.id, ())),
             }
             facts = {label: lines for label, lines in facts.items() if lines}
             points.append(ExtensionPoint(self._links.to(card.id), summary(card.summary), facts))
         return points
+
+    def _registries(self, point: Card) -> list[str]:
+        """Those of this unit in which its implementations are entered."""
+        entries = self._site.registrations
+        found = {
+            entry.registry
+            for heir in (self._graph.inherited_by.get(point.id, ()) if entries else ())
+            for entry in entries.get(heir, ())
+            if entry.unit == point.unit and heir != point.id and heir in self._contents.shown
+        }
+        return [*map(code, sorted(found))]
 
     def _heirs(self, ids: Sequence[str]) -> list[str]:
         shown = (each for each in ids if each in self._contents.shown)

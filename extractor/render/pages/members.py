@@ -45,6 +45,8 @@ def design_members(card: Card) -> Iterator[Member]:
         if isinstance(member, Field):
             if not member.name.startswith("_") or member.default is None:
                 yield member
+        elif member.generated_by:
+            continue
         elif member.visibility != "private" or is_hook(member) or is_helper:
             yield member
 
@@ -52,7 +54,8 @@ def design_members(card: Card) -> Iterator[Member]:
 def sorted_members(card: Card) -> Iterator[Member]:
     """Only the order of fields means something. An inherited one is on its own class's card."""
     yield from (field for field in card.fields if field.origin is None)
-    yield from sorted(card.attributes, key=lambda each: (each.scope, each.name))
+    attributes = (each for each in card.attributes if not each.generated_by)
+    yield from sorted(attributes, key=lambda each: (each.scope, each.name))
     yield from sorted(card.methods, key=lambda each: (each.name != "__init__", each.name))
 
 
@@ -84,6 +87,7 @@ def _callable_view(each: Method | Function, name: str, noun: str) -> MemberView:
     words = [*each.sorts] if "property" in each.sorts else [*each.sorts, noun]
     notes = []
     if isinstance(each, Method):
+        notes += [f"added by {each.generated_by}"] * bool(each.generated_by)
         notes += ["settable"] * each.has_setter
         notes += ["left to subclasses"] * (each.not_implemented and "abstract" not in each.sorts)
         notes += [each.visibility] * (each.visibility == "protected")

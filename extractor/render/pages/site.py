@@ -1,5 +1,6 @@
 """What a unit's pages show, and on which page each thing is."""
 
+import posixpath
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -10,12 +11,15 @@ from extractor.graph.grouping import grouped
 from extractor.model.cards import Card
 from extractor.model.config import Config
 from extractor.model.definitions import Constant, Function
+from extractor.model.handlers import Handler, Registration
 from extractor.model.pages import output_folder
 from extractor.model.tree import EntryPoint, Module, Unit
 from extractor.render.pages.names import is_private, page_stems, public_package, slugs, within
 
 INDEX = "index.md"
 GUIDE = "how-to-extend.md"
+DATA_MODEL = "data-model.md"
+HANDLERS = "routes-and-handlers.md"
 _MAX_PAGE = 400_000
 """In bytes. GitHub shows no Markdown file of over 512 KB."""
 SCRIPT_GROUPS = ("console_scripts", "gui_scripts")
@@ -55,6 +59,16 @@ class Site:
         self.is_tree = len(self.units_with_source) > 1
         self._contents: dict[str, Contents] = {}
 
+    @cached_property
+    def handlers(self) -> dict[str, list[Handler]]:
+        """By unit."""
+        return grouped((each.unit, each) for each in self.graph.model.handlers)
+
+    @cached_property
+    def registrations(self) -> dict[str | None, list[Registration]]:
+        """By the id of what is entered."""
+        return grouped((each.target_id, each) for each in self.graph.model.registrations)
+
     def folder(self, unit_path: str) -> str:
         return output_folder(unit_path, self.config.output)
 
@@ -77,9 +91,13 @@ class Contents:
         modules = site.graph.modules_of(unit.name) if is_unit else ()
         cards = site.graph.cards_of(unit.name) if is_unit else ()
         scripts = {m.path for m in modules if _BUILD_SCRIPT.fullmatch(self.inside(m.path))}
-        cards = [card for card in cards if card.path not in scripts]
+        steps: list[Card | Module] = [*cards, *modules]
+        migrations = {each.path for each in steps if each.role == "migration"}
+        self.migration_folders = sorted({posixpath.dirname(path) for path in migrations})
+        hidden = scripts | migrations
+        cards = [card for card in cards if card.path not in hidden]
         self.modules = sorted(
-            (module for module in modules if module.path not in scripts),
+            (module for module in modules if module.path not in hidden),
             key=lambda module: (module.name, module.path),
         )
         self._all_cards = sorted(
@@ -89,6 +107,14 @@ class Contents:
 
     def inside(self, path: str) -> str:
         return path.removeprefix(f"{self.unit.path}/")
+
+    @cached_property
+    def tables(self) -> list[Card]:
+        return [card for card in self._all_cards if card.table]
+
+    @cached_property
+    def handlers(self) -> list[Handler]:
+        return self._site.handlers.get(self.unit.name, []) if self.has_source else []
 
     @cached_property
     def about(self) -> str:

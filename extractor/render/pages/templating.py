@@ -13,7 +13,15 @@ from extractor.model.pages import marker
 from extractor.render import markdown
 from extractor.render.template_folder import TEMPLATES
 
-BUILT_IN = ("card.md.j2", "guide.md.j2", "index.md.j2", "package.md.j2", "parts.md.j2")
+BUILT_IN = (
+    "card.md.j2",
+    "data-model.md.j2",
+    "guide.md.j2",
+    "handlers.md.j2",
+    "index.md.j2",
+    "package.md.j2",
+    "parts.md.j2",
+)
 _MAX_PAGE = 8 * 2**20
 # Front matter and the title only count as such at the very top, so the marker follows them.
 _HEAD = re.compile(r"(---\n.*?\n---\n+)?(# [^\n]*\n+)?", re.DOTALL)

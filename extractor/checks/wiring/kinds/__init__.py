@@ -7,6 +7,7 @@ from extractor.checks.wiring.kinds.bad_entry_point import bad_entry_points
 from extractor.checks.wiring.kinds.bad_hook import bad_hooks
 from extractor.checks.wiring.kinds.bad_override import bad_overrides
 from extractor.checks.wiring.kinds.missing_name import missing_names
+from extractor.checks.wiring.kinds.missing_target import missing_targets
 from extractor.checks.wiring.kinds.not_implemented import not_implemented
 from extractor.checks.wiring.kinds.undeclared_dependency import undeclared_dependencies
 from extractor.checks.wiring.linker import Linker
@@ -14,6 +15,7 @@ from extractor.checks.wiring.problems import Problem
 
 KINDS: tuple[Callable[[Linker], Iterable[Problem]], ...] = (
     missing_names,
+    missing_targets,
     bad_calls,
     bad_overrides,
     not_implemented,

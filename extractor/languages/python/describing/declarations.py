@@ -51,6 +51,8 @@ class _Scope:
     calls: list[Call]
     attributes: dict[str, Variable] | None = None
     """Only a class has them."""
+    extends_watched: bool = False
+    """Then its constructor makes a watched call, through `super()`."""
     returned: list[Value] = field(default_factory=list)
 
 
@@ -136,10 +138,12 @@ class _Reader:
         around, trees = scope.names, self.trees
         name = f"{around.prefix}.{step.name}"
         attributes: dict[str, Variable] = {}
-        inner = _Scope(Namespace(name, around), [], attributes)
+        bases = tuple([trees.of(base, around) for base in step.bases])
+        extends_watched = any(last_word(base) in self._watched for base in bases)
+        inner = _Scope(Namespace(name, around), [], attributes, extends_watched)
         self.walk(step.body, inner)
         self.found.classes[name] = ClassDeclaration(
-            tuple([trees.of(base, around) for base in step.bases]),
+            bases,
             {each.name or "**": trees.of(each.value, around) for each in step.keywords},
             self._decorators(step.decorators, around),
             attributes,
@@ -151,6 +155,7 @@ class _Reader:
         around, body = scope.names, self._module.bodies.of(step)
         watched = self._watched
         is_watched = any(each.rpartition(".")[2] in watched for each in body.callees)
+        is_watched |= step.name == "__init__" and scope.extends_watched
         is_marked = any(
             type(each) is not str or each not in _PLAIN_DECORATORS for each in step.decorators
         )
