@@ -86,4 +86,4 @@ def _resolving(
         workspace.pins
     )
     jobs = options.jobs or available_cpus()
-    return Resolving(language, files, ledgers, sources, jobs, cache, settings)
+    return Resolving(language, files, ledgers, sources, jobs, cache, settings, options.variant)

@@ -29,11 +29,14 @@ _DECODER = msgpack.Decoder(list[Kept])
 
 
 class KeptFiles:
-    """`by_path` is what the cache has under `key`. It is empty if any of that is lost."""
+    """`by_path` is what the cache has under `key`, or else under `fallback`.
 
-    def __init__(self, cache: Cache | None, key: str) -> None:
+    It is empty if any of that is lost.
+    """
+
+    def __init__(self, cache: Cache | None, key: str, fallback: str) -> None:
         self._cache, self._key = cache, key
-        listing = cache.get(key) if cache else None
+        listing = (cache.get(key) or cache.get(fallback)) if cache else None
         names = listing.decode().split() if listing else []
         stored = [cache.get(name) for name in names] if cache else []
         entries = [_DECODER.decode(data) for data in stored if data]

@@ -12,3 +12,5 @@ class ReadOptions:
     cache_dir: Path | None = None
     progress: Callable[[int, int], None] | None = None
     """Called with the number of files parsed so far, and the number to parse."""
+    variant: str = ""
+    """Names another state of a workspace, such as a commit, so that the cache keeps both."""

@@ -39,9 +39,10 @@ class Resolving:
         jobs: int,
         cache: Cache | None,
         settings: bytes,
+        variant: str = "",
     ) -> None:
         """`settings` holds all that bears on the result, apart from the files."""
-        self._cache, self._settings = cache, settings
+        self._cache, self._settings, self._variant = cache, settings, variant
         self._opened: dict[str, Any] = {}
         self._language, self._ledgers, self._sources, self._jobs = language, ledgers, sources, jobs
         self._files = {file.path: file for file in files}
@@ -78,7 +79,11 @@ class Resolving:
     @cached_property
     def _kept(self) -> KeptFiles:
         cache = self._cache
-        return KeptFiles(cache, cache.key(self._language, self._settings) if cache else "")
+        own, plain = (
+            cache.key(self._language, self._settings + variant) if cache else ""
+            for variant in (self._variant.encode(), b"")
+        )
+        return KeptFiles(cache, own, fallback=plain)
 
     def _as_a_whole(self, cache: Cache | None, settings: bytes) -> Resolution:
         if cache is None:

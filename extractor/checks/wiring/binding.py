@@ -54,6 +54,12 @@ def without_receiver(parameters: Sequence[Parameter]) -> Sequence[Parameter]:
 def misfit(arguments: Arguments, parameters: Sequence[Parameter]) -> Misfit | None:
     """The first reason why the call must fail, whatever it unpacks."""
     given, keywords, unpacks = arguments
+    if (
+        given == len(parameters)
+        and not keywords
+        and (not given or parameters[-1].kind in POSITIONAL)
+    ):
+        return None  # The commonest call by far.
     kinds = {each.kind for each in parameters}
     places = [each for each in parameters if each.kind in POSITIONAL]
     filled = places[:given]

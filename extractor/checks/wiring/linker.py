@@ -62,8 +62,9 @@ class Linker:
         return self._members[card.id]
 
     def find(self, card: Card, name: str) -> Found | None:
-        for owner in self.graph.lineage(card):
-            if member := self.members(owner).get(name):
+        cards = self.graph.cards
+        for class_id in card.mro_ids or (card.id,):
+            if (owner := cards.get(class_id)) and (member := self.members(owner).get(name)):
                 return Found(owner, member)
         return None
 

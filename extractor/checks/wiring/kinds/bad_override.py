@@ -22,10 +22,11 @@ Base = Card | OutsideClass
 
 
 def bad_overrides(linker: Linker) -> Iterator[Problem]:
-    """`check` gets one for each override. `diff` needs all, to tell new ones from old."""
+    """One for each override and base, the most certain. `check` needs only one base."""
     found = sorted((*_by_calls(linker), *_by_signatures(linker)), key=lambda each: -each.certainty)
-    for same in grouped(((each.path, each.subject), each) for each in found).values():
-        yield from same if linker.least < Certainty.CERTAIN else same[:1]
+    by_base = linker.least < Certainty.CERTAIN
+    for same in grouped(((p.path, p.subject, by_base and p.owner), p) for p in found).values():
+        yield same[0]
 
 
 def _by_calls(linker: Linker) -> Iterator[Problem]:
@@ -38,12 +39,18 @@ def _by_calls(linker: Linker) -> Iterator[Problem]:
         found = linker.member_at(callee_id)
         if not found or not isinstance(method := found.member, Method) or not _is_plain(method):
             continue
-        base, seen = found.owner, set[object]()
-        for call in sorted(sites, key=lambda call: not call.certain):
-            receiver, arguments = linker.receiver_of(call, base), arguments_of(call)
-            if (receiver.id, arguments) not in seen:
-                seen.add((receiver.id, arguments))
-                yield from _against_call(call, receiver, base, method, linker)
+        base, shape = found.owner, _shape(method)
+        differing = [each for each in linker.overrides(base, name) if _shape(each[1]) != shape]
+        for call in sites if differing else ():
+            arguments = arguments_of(call)
+            if any(_misfit(arguments, *each, linker) for each in differing):
+                yield from _against_call(call, linker.receiver_of(call, base), base, method, linker)
+
+
+def _shape(method: Method) -> object:
+    return "static" in method.sorts, [
+        (p.name, p.kind, p.default is None) for p in method.parameters
+    ]
 
 
 def _against_call(
