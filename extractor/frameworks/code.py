@@ -152,7 +152,13 @@ class Code(Values):
     def module_named(self, name: str, near: str) -> Module | None:
         """If several units have one, that in the unit of the file `near`."""
         found, unit = self._by_module_name.get(name, []), self.modules[near].unit
+        if not found and "." in name:  # Its import root may be one that no project file declares.
+            ends = [each for each in self.model.modules if each.name.endswith(f".{name}")]
+            found = ends if len(ends) == 1 and self._is_beside(ends[0], name, near) else []
         return next((each for each in found if each.unit == unit), found[0] if found else None)
+
+    def _is_beside(self, module: Module, name: str, near: str) -> bool:
+        return self.modules[near].name.startswith(module.name.removesuffix(name))
 
     @cached_property
     def modules(self) -> dict[str, Module]:

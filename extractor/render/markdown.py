@@ -23,7 +23,7 @@ _FIRST_WORD_OF_A_BLOCK = re.compile(r"[-+=#>]|\d+[.)]$")
 # MkDocs reads HTML even in a code span, and loses the anchors after what these begin.
 _INSIDE_OPEN_TAG = re.compile(
     r"(?<=<)(?=[A-Za-z!?/])"
-    r"(?!/?(?!script|style|textarea|title|xmp|iframe|no[esf]|plaintext)[\w-]+>)",
+    r"(?!/?(?!script|style|textarea|title|xmp|iframe|no[esf]|plaintext)[\w:-]+>)",
     re.IGNORECASE,
 )
 SPAN_JOINT = "<wbr>"

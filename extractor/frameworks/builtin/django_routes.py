@@ -34,6 +34,12 @@ def read(code: Code) -> Iterator[Fact]:
         for name in code.options(variable.value)
         if (root := code.module_named(code.text(name), module.path)) and root.path in confs
     }
+    for module, variable in code.variables("ROOT_URLCONF"):
+        name = code.text(variable.value)
+        if (root := code.module_named(name, module.path)) and root.name != name:
+            folder = root.name.removesuffix(f".{name}").replace(".", "/")
+            remedy = f'set `roots = ["{folder}"]` in the config'
+            yield CannotKnow(variable, f"this project's imports are not followed; {remedy}")
     routes = _Routes(code)
     for path in sorted(roots):
         yield from routes.of_module(confs[path][0], _Within("/", confs[path][1]))

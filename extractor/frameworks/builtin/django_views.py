@@ -10,6 +10,7 @@ from extractor.model.declarations import Call, Member, Name, Value, last_word
 
 _VERBS = ("get", "post", "put", "patch", "delete")
 _REQUIRED = {"require_GET": ["GET"], "require_POST": ["POST"], "require_safe": ["GET", "HEAD"]}
+_NO_GUARDS = ("api_view", "action", "extend_schema", "extend_schema_view", "swagger_auto_schema")
 _MAX_WRAPPERS = 20
 _ACTIONS = {
     "list": ("GET", False, "List"),
@@ -62,7 +63,7 @@ def _guards(code: Code, decorators: list[Value]) -> list[str]:
         word = each.word if isinstance(each, Call) else ""
         if isinstance(each, Call) and word in ("method_decorator", "permission_classes"):
             found += code.items(each.argument(0, "decorator"))
-        elif word not in ("api_view", "action"):
+        elif word not in _NO_GUARDS:
             found.append(each)
     return [code.name(each) for each in found]
 
@@ -79,13 +80,16 @@ def _class_view(code: Code, call: Call, wrappers: list[Value]) -> View:
 
 
 def _verbs(code: Code, card: Card) -> list[str]:
-    """None if a library's class may answer to more."""
+    """Empty if a library's class may answer to more."""
     outside = [
         name for name, known_as in zip(card.mro, card.mro_ids, strict=True) if name == known_as
     ]
-    if any(n.endswith("View") and not n.endswith((".View", ".APIView")) for n in outside):
-        return []
     defined = {method.name for each in code.lineage(card) for method in each.methods}
+    for name in (each.rpartition(".")[2] for each in outside):
+        if name.endswith("APIView"):  # Such as `ListCreateAPIView`.
+            defined.update(verb.lower() for verb, _, word in _ACTIONS.values() if word in name)
+        elif name.endswith("View") and name != "View":
+            return []
     return [verb.upper() for verb in _VERBS if verb in defined]
 
 
@@ -124,7 +128,8 @@ def viewset_routes(code: Code, viewset: Value, at: Call) -> Iterator[tuple[str, 
         is_allowed = not allowed or verb.lower() in code.strings(allowed.value)
         if is_allowed and (name in methods or bases & givers):
             guards = _class_guards(code, card, ("dispatch", name), {})
-            yield detail * is_detail, View(methods.get(name, card), [verb], guards)
+            is_own = any(each.name == name for each in card.methods)
+            yield detail * is_detail, View(methods[name] if is_own else card, [verb], guards)
     for name, method in methods.items():
         function = code.function(method)
         for action in function.decorators if function else ():

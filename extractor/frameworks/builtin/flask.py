@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from extractor.frameworks import CannotKnow, Code, Fact, Handles, placeholder
 from extractor.frameworks.builtin.nesting import Inclusion, Nesting
 from extractor.frameworks.values import spelled
-from extractor.model.declarations import Call, Value
+from extractor.model.declarations import Call, Name, Value
 
 _APPS, _BLUEPRINTS = ("flask.Flask", "quart.Quart"), ("flask*.Blueprint", "quart.Blueprint")
 _VERBS = ("get", "post", "put", "patch", "delete")
@@ -89,6 +89,5 @@ def _added(code: Code, call: Call, view: Value) -> Handles:
         methods = methods or [verb.upper() for verb in _VERBS if verb in defined]
         guards = [code.name(each) for each in code.items(decorators.value if decorators else None)]
         return Handles("route", rule, card, call, methods or ["GET"], guards[::-1])
-    return Handles(
-        "route", rule, view, call, methods or ["GET"], code.wrappers(code.function(view))
-    )
+    methods = methods or ["GET"] * isinstance(held, Name)  # A view object may name its own.
+    return Handles("route", rule, view, call, methods, code.wrappers(code.function(view)))

@@ -264,4 +264,5 @@ class _Routes:
 
 
 def _key(path: str) -> str:
-    return "/" + path.replace("/(/", "(/")
+    """As Rails prints it, with the slash inside an optional part."""
+    return re.sub(r"(?<=.)/(\(+)/?", r"\1/", f"/{path}")

@@ -45,10 +45,15 @@ class _Mappers:
             and is_table(code, call.argument(1, "local_table"))
         }
         self._decorated = {card.id for card, _ in code.decorated_classes(*_DECORATORS)}
+        # An Alembic migration declares its own copies of tables, as they were then.
+        history = set(code.paths_with("down_revision"))
         self.cards = {
             card.id: card
             for card in code.model.cards
-            if card.language == "python" and not card.local and self._is_mapped(card)
+            if card.language == "python"
+            and not card.local
+            and card.path not in history
+            and self._is_mapped(card)
         }
 
     def _has_base(self, card: Card, *patterns: str) -> bool:
@@ -82,7 +87,14 @@ class _Mappers:
     def _owners(self, card: Card) -> list[Card]:
         """Itself, and the mixins and abstract bases whose attributes it copies."""
         parent = self._parent(card)
-        return [c for c in self._code.lineage(card) if not (parent and c.id in parent.mro_ids)]
+        lineage = self._code.lineage(card)
+        # As in `Base = declarative_base(cls=Common)`.
+        made = (self._code.origin(b) for c in lineage for b in self._code.declaration(c).bases)
+        given = (
+            self._code.card(call.argument(None, "cls", "model_class")) for call in made if call
+        )
+        lineage += [each for common in given if common for each in self._code.lineage(common)]
+        return [c for c in lineage if not (parent and c.id in parent.mro_ids)]
 
     def _attributes(self, card: Card) -> dict[str, Variable]:
         found: dict[str, Variable] = {}
@@ -109,9 +121,14 @@ class _Mappers:
         code, parent = self._code, self._parent(card)
         if table := self._table_call(card):
             return code.text(table.argument(0))
+        unknown = placeholder(f"table of {card.short_name}")
         declared = self._attributes(card).get("__tablename__")
         if declared and declared.value is not None:
-            return code.text(declared.value)
+            # A base may derive it from the name of each class.
+            name = code.text(
+                declared.value, lambda v: card.short_name * (last_word(v) == "__name__")
+            )
+            return unknown if "${" in name else name
         if code.descends(card, _SQLMODEL):
             return card.short_name.lower()
         if parent and not any(each.column.primary_key for each in self._own_columns(card)):
@@ -120,7 +137,7 @@ class _Mappers:
             return re.sub(
                 r"(?<=[a-z0-9])(?=[A-Z])|(?<=.)(?=[A-Z][a-z])", "_", card.short_name
             ).lower()
-        return placeholder("__tablename__")
+        return unknown
 
     def _own_columns(self, card: Card) -> list[Mapped]:
         if table := self._table_call(card):
@@ -140,11 +157,13 @@ class _Mappers:
 
     def facts(self, card: Card) -> Iterator[Fact]:
         name = self._name(card)
-        if "${" in name:
+        if "${" in name or not self._own(card, "__tablename__"):
             if not any(self._columns[each.id] for each in self._family(card)):
                 yield HasRole(card, "abstract model", "It is a base of mapped classes.")
                 return
-            yield CannotKnow(card, f"the table of `{card.short_name}` is named at run time")
+        if "${" in name:
+            naming = self._attributes(card).get("__tablename__") or card
+            yield CannotKnow(naming, "the name of a table is worked out at run time")
         sharers = [each for each in self._family(card) if self._name(each) == name or each is card]
         yield IsTable(card, name, [m.column for c in sharers[::-1] for m in self._columns[c.id]])
         for attribute in self._attributes(card).values():
@@ -184,7 +203,11 @@ class _Mappers:
         if not isinstance(target, Card):
             return []
         tables = {self._name(each) for each in self._family(target)}
-        keys = [m for c in self._family(card) for m in self._columns[c.id] if m.refers_to in tables]
+        columns = [m for c in self._family(card) for m in self._columns[c.id] if m.refers_to]
+        keys = [each for each in columns if each.refers_to in tables]
+        if any("${" in each for each in tables):
+            plain = target.short_name.lower()
+            keys = [each for each in columns if str(each.refers_to).replace("_", "") == plain]
         if chosen := options.get("foreign_keys"):
             items = _listed(chosen)
             words = re.findall(
@@ -225,6 +248,7 @@ class _Mappers:
             return text if "${" in text else placeholder(text or "..."), False
         named = code.classes_named(text.rpartition(".")[2])
         choices = [c for c in named if c.id in self.cards and f".{c.name}".endswith(f".{text}")]
+        choices = [c for c in choices if set(c.mro_ids[1:-1]) & set(card.mro_ids)] or choices
         for near in ("module", "package", "unit"):
             if len(choices) > 1:
                 choices = [c for c in choices if getattr(c, near) == getattr(card, near)] or choices

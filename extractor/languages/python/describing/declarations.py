@@ -155,6 +155,9 @@ class _Reader:
         around, body = scope.names, self._module.bodies.of(step)
         watched = self._watched
         is_watched = any(each.rpartition(".")[2] in watched for each in body.callees)
+        is_watched |= any(
+            type(each) is str and each.rpartition(".")[2] in watched for each in step.decorators
+        )
         is_watched |= step.name == "__init__" and scope.extends_watched
         is_marked = any(
             type(each) is not str or each not in _PLAIN_DECORATORS for each in step.decorators

@@ -5,6 +5,7 @@ A symbol becomes a string, and a constant a `Name` as it is written.
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
 from tree_sitter import Node
 
 from extractor.languages.ruby import syntax
@@ -13,6 +14,7 @@ from extractor.languages.ruby.syntax import as_call, constant_path, excerpt, lin
 from extractor.model.declarations import Call, Dynamic, Items, Member, Name, Pairs, Sum, Value
 
 MAX_DEPTH = 100
+MAX_UNROLLED = 500
 _WORDS: dict[str, Value] = {"true": True, "false": False, "nil": None}
 _HOLD_STATEMENTS = frozenset(
     [
@@ -33,10 +35,10 @@ def note_statement(found: syntax.Call, context: Context) -> None:
     """Within `class << self`, it stands in the block of a call of `singleton_class`."""
     parent = found.node.parent
     if context.in_body and not (parent and parent.type in ("argument_list", "call", "pair")):
-        call = _call(found, 0)
+        calls = _unrolled(found, 0)
         if context.singleton:
-            call = Call(Name("singleton_class"), line=call.line, block=(call,))
-        context.site.statements.append(call)
+            calls = [Call(Name("singleton_class"), line=line_of(found.node), block=tuple(calls))]
+        context.site.statements += calls
 
 
 def note_constant_method(name: str, body: Node | None, context: Context) -> None:
@@ -46,6 +48,37 @@ def note_constant_method(name: str, body: Node | None, context: Context) -> None
         context.site.statements.append(
             Call(Name(f"{name}="), (value,), line=line_of(statements[0]))
         )
+
+
+def _unrolled(found: syntax.Call, depth: int) -> list[Call]:
+    """`%w[a b].each do |name|` gives the calls of its block once for each word."""
+    call = _call(found, depth)
+    names = parts(found.block.child_by_field_name("parameters")) if found.block else []
+    words = call.receiver.items if isinstance(call.receiver, Items) else ()
+    is_plain = call.word == "each" and len(names) == 1 and all(type(w) is str for w in words)
+    if not (is_plain and 0 < len(words) * _size(call.block) <= MAX_UNROLLED):
+        return [call]
+    return [_filled(each, text(names[0]), str(word)) for word in words for each in call.block]
+
+
+def _size(calls: tuple[Call, ...]) -> int:
+    return sum([1 + _size(call.block) for call in calls])
+
+
+def _filled(call: Call, variable: str, word: str) -> Call:
+    def fill(value: Value) -> Value:
+        if isinstance(value, Sum):
+            pieces = [fill(each) for each in value.parts]
+            is_text = all(isinstance(each, str) for each in pieces)
+            return "".join(map(str, pieces)) if is_text else Sum(tuple(pieces))
+        return word if isinstance(value, Dynamic) and value.text == variable else value
+
+    return replace(
+        call,
+        arguments=tuple(map(fill, call.arguments)),
+        keywords={k.replace(f"${{{variable}}}", word): fill(v) for k, v in call.keywords.items()},
+        block=tuple([_filled(each, variable, word) for each in call.block]),
+    )
 
 
 def _call(found: syntax.Call, depth: int) -> Call:
@@ -73,7 +106,7 @@ def _block(node: Node | None, depth: int) -> Iterator[Call]:
         if part == condition:
             continue
         if part.type in ("call", "identifier"):
-            yield _call(as_call(part), depth)
+            yield from _unrolled(as_call(part), depth)
         elif part.type in _HOLD_STATEMENTS or part.type in _CONDITIONALS:
             yield from _block(part, depth + 1)
         elif part.type == "assignment" and (left := part.child_by_field_name("left")):
