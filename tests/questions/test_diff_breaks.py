@@ -207,6 +207,7 @@ def compare(tree, run):
         ("def f(): ...", ""),
         ("def f(): ...", "f = 1"),
         ("class A:\n  x = 1", "class A:\n  def x(self): ..."),
+        ("class A:\n  def x(self): ...", "class A:\n  x = 1"),
         ("X: int = 1", "X: float = 1"),
         ("X = 1", "X = 2"),
         ("class A(dict): ...", "class A: ..."),
@@ -294,3 +295,39 @@ def test_an_old_catch_all_saves_only_the_names_that_it_may_know(compare, body, b
     user = {"plugins/user/user.py": "from shop import pay"}
     sides = ({"plugins/shop/shop.py": rest + own} | user for own in ("def pay(): ...", ""))
     assert compare(*sides)["breaks"] == broken
+
+
+def test_a_renamed_constant_is_no_other_default(compare):
+    sides = ({"m.py": f"{name} = 3\ndef f(a={name}): ...\nf()"} for name in ("LIMIT", "MOST"))
+    assert [c["name"] for c in compare(*sides)["changes"] if c["breaking"]] == ["m.MOST"]
+
+
+def test_an_attribute_is_of_its_annotated_type_whatever_it_is_assigned(compare):
+    user = """
+        import shop, library
+        class P:
+            def __init__(self): self.cart: shop.Cart | None = None
+            def load(self): self.cart = library.load()
+            def go(self): self.cart.total()
+    """
+    sides = (
+        {"plugins/shop/shop.py": f"class Cart:\n  def {name}(self): ...", "plugins/p/p.py": user}
+        for name in ("total", "sum")
+    )
+    assert compare(*sides)["breaks"] == ["p"]
+
+
+def test_a_hook_that_is_kept_but_no_longer_called_may_break_its_overrides(review):
+    [change] = review('self._run("a", 1)', "pass")["changes"]
+    assert change["message"] == "method no longer called: _run"
+    assert [site["unit"] for site in change["may_break"]] == ["hook"]
+
+
+def test_a_constructor_that_cannot_take_what_the_host_now_passes(compare):
+    host = "class Base:\n  def __init__(self{}): ...\ndef load(kind: type[Base]): kind({})"
+    plugins = {
+        "plugins/own/own.py": "import shop\nclass P(shop.Base):\n  def __init__(self): ...",
+        "plugins/plain/plain.py": "import shop\nclass P(shop.Base): ...",
+    }
+    texts = host.format("", ""), host.format(", log=None", "log=1")
+    assert compare(*({"plugins/shop/shop.py": t} | plugins for t in texts))["breaks"] == ["own"]

@@ -251,3 +251,20 @@ def test_a_merge_base_that_a_shallow_clone_lacks_is_told_what_to_fetch(tree, run
     origin = commit(commit(tree({"a.py": ""})))
     git(origin, "clone", "--depth=1", origin.as_uri(), origin.parent / "clone")
     assert "git fetch --unshallow" in run("diff", origin.parent / "clone", "--against=").err
+
+
+def test_users_may_lie_in_an_ignored_folder_of_the_repository(tree, run):
+    root = commit(tree({".gitignore": "others/", "shop/__init__.py": "def pay(): ..."}))
+    theirs = {"others/a/pyproject.toml": '[project]\nname = "a"', "others/a/a.py": "import shop"}
+    tree(theirs | {"others/a/b.py": "from shop import pay", "shop/__init__.py": ""})
+    git(root / "others/a", "init")
+    result = run("diff", root, "--against", "HEAD", "--users", root / "others/a")
+    assert result.out.splitlines()[0] == "Breaks 1 unit: a"
+
+
+def test_users_without_source_are_refused(tree, run, tmp_path):
+    (tmp_path / "empty").mkdir()
+    root = commit(tree({"a.py": CART}))
+    for name in ("empty", "absent"):
+        result = run("diff", root, "--against", "HEAD", "--users", tmp_path / name)
+        assert (result.code, name in result.err) == (2, True)

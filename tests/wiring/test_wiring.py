@@ -60,6 +60,11 @@ def found(tree, run):
             CALLER.format("job=1") + "class P(Base):\n  def run(self, task): ...",
             "bad-override: m.P.run cannot take the calls of m.Base.run: it has no parameter job",
         ),
+        (
+            "import dataclasses\n@dataclasses.dataclass\nclass A:\n  x: int\n"
+            "class B(A):\n  def __init__(self): super().__init__()",
+            "m.A needs x",
+        ),
         (HOOK + "class P(Base):\n  def run(self): ...", "m.P.run cannot take the calls"),
         (
             HOOK + "class P(Base): ...\nP()",

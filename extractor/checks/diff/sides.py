@@ -1,10 +1,12 @@
 """The two models of a diff, and how the one maps onto the other."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from posixpath import join, normpath
 from typing import Literal
+
+from msgspec.structs import replace
 
 from extractor.checks.diff.compatibility import options
 from extractor.checks.diff.drafts import Subject
@@ -13,10 +15,12 @@ from extractor.checks.wiring.linker import Linker
 from extractor.graph.grouping import grouped
 from extractor.graph.names import Defined
 from extractor.model.cards import Card
+from extractor.model.signatures import Parameter
 from extractor.model.sites import UnresolvedCall
 from extractor.model.tree import Import, Module
 
 _DOTTED = re.compile(r"[\w.]+")
+_WORD = re.compile(r"""(?<!["'])\b\w+""")
 _MAY_BE = "not there, but it may be {}, which could not be read"
 
 
@@ -32,18 +36,15 @@ class Side:
 
     def why_blind(self, path: str) -> str | None:
         """Why this side cannot tell what `path` holds."""
+        if path in self.paths:  # A folder that is left out may be read all the same, as a user.
+            return self.unreadable.get(path)
         while path:
             if path in self.unreadable:
                 return self.unreadable[path]
-            if path in self.left_out and path not in self._holding_source:
+            if path in self.left_out:
                 return f"left out: {self.left_out[path]}"
             path = path.rpartition("/")[0]
         return None
-
-    @cached_property
-    def _holding_source(self) -> set[str]:
-        """A folder that the workspace leaves out may be read all the same, as one of its users."""
-        return {unit.path for unit in self.model.units}
 
     def has_name(self, name: str) -> bool:
         """Whether a qualified name leads anywhere."""
@@ -149,6 +150,22 @@ class Sides:
         return new is None or any(
             known.isdisjoint(cards[each].mro if each in cards else [each]) for each in options(new)
         )
+
+    def value_today(self, source: str | None) -> str | None:
+        """Source text, with today's word for each definition that was renamed."""
+        words = self._words
+        return source and _WORD.sub(lambda word: words.get(word[0], word[0]), source)
+
+    def parameters_today(self, old: Sequence[Parameter]) -> list[Parameter]:
+        return [replace(each, default=self.value_today(each.default)) for each in old]
+
+    @cached_property
+    def _words(self) -> dict[str, str]:
+        """Not those that another definition still has."""
+        kept = {new.short_name for _, new in self.pairs}
+        return {
+            old.short_name: new.short_name for old, new in self.pairs if old.short_name not in kept
+        }
 
     def unit_today(self, old_name: str) -> str:
         return self.units[old_name].name if old_name in self.units else old_name

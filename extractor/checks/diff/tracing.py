@@ -125,7 +125,8 @@ def _causes(problem: Problem, sides: Sides) -> Iterator[Cause]:
             yield from ((card.id, CALL), (card.id, PARENTS))
         yield problem.owner, problem.member
         at_fault = now.linker.class_around(problem.subject, problem.path)
-        for card in now.graph.lineage(at_fault) if at_fault and problem.code != "bad-call" else ():
+        is_inherited = problem.member and problem.code != "bad-call"
+        for card in now.graph.lineage(at_fault) if at_fault and is_inherited else ():
             yield from ((card.id, problem.member), (card.id, PARENTS))
 
 

@@ -7,6 +7,7 @@ from extractor.checks.diff.kinds.ancestry import ancestry_changes
 from extractor.checks.diff.kinds.definitions import constant_changes, function_changes
 from extractor.checks.diff.kinds.dependencies import dependency_changes, requirement_changes
 from extractor.checks.diff.kinds.entry_points import entry_point_changes
+from extractor.checks.diff.kinds.hooks import dropped_hooks
 from extractor.checks.diff.kinds.members import member_changes
 from extractor.checks.diff.kinds.modules import module_changes
 from extractor.checks.diff.kinds.names import name_changes
@@ -19,6 +20,7 @@ KINDS: tuple[Callable[[Sides], Iterable[Draft]], ...] = (
     name_changes,
     ancestry_changes,
     member_changes,
+    dropped_hooks,
     function_changes,
     constant_changes,
     module_changes,

@@ -20,15 +20,16 @@ def function_changes(sides: Sides) -> Iterator[Draft]:
         if (old.signature, old.sorts, old.overloads) == (new.signature, new.sorts, new.overloads):
             continue
         draft = _changed("function", old, new, _function(old), _function(new), sides)
+        parameters = sides.parameters_today(old.parameters)
         draft.incompatible &= bool(
             is_called_otherwise(old, new)
-            or incompatible_parameters(old.parameters, new.parameters)
+            or incompatible_parameters(parameters, new.parameters)
             or sides.gives_other_type(old.resolved_returns, new.resolved_returns)
         )
         draft.hedged = new.wrapped and old.written_decorators != new.written_decorators
         draft.explains.append((new.id, CALL))
         calls = sides.now.graph.calls_of(new.id)
-        draft.sites += callers.of_new_parameters(calls, old.parameters, new.parameters, sides)
+        draft.sites += callers.of_new_parameters(calls, parameters, new.parameters, sides)
         draft.sites += callers.of_new_timing(calls, old, new, sides)
         yield draft
 
@@ -41,7 +42,7 @@ def constant_changes(sides: Sides) -> Iterator[Draft]:
         has_other_type = bool(new.type) and sides.gives_other_type(
             old.resolved_type, new.resolved_type
         )
-        draft.incompatible &= has_other_type or old.value != new.value
+        draft.incompatible &= has_other_type or sides.value_today(old.value) != new.value
         # A name such as `__version__` tells of the module, and is meant to change.
         special = sides.now.linker.conventions(new.language).special_name
         if special and re.fullmatch(special, new.short_name):

@@ -86,7 +86,9 @@ class _Members:
             return
         message = wording.changed_member(kind, old_text, new_text)
         if was and now and was.name != now.name:
-            message = Message(f"{kind} renamed: {{}} (was {{}})", message.quoted)
+            is_all = _declaration(replace(was, name=now.name)) == new_text
+            names = (now.name, was.name) if is_all else message.quoted
+            message = Message(f"{kind} renamed: {{}} (was {{}})", names)
         draft = Draft(kind, subject_of(self._new), message, old_text, new_text)
         members = [member for member in (was, now) if member]
         draft.explains += [(self._new.id, member.name) for member in members]
@@ -164,8 +166,7 @@ class _Members:
         if isinstance(was, Method) and isinstance(now, Method):
             draft.sites += heirs.of_changed_hook(self._new, was, now, sides)
         if _is_callable(was) != _is_callable(now):
-            # An attribute may hold a function.
-            draft.incompatible = isinstance(now, Method)
+            draft.incompatible = True
             if _is_callable(now):
                 draft.sites += callers.reads(owner, name, sides)
             elif isinstance(now, Method):
@@ -180,13 +181,15 @@ class _Members:
                 was.resolved_type, now.resolved_type
             )
             is_shown = all(getattr(each, "scope", "class") == "class" for each in (was, now))
-            draft.incompatible = is_retyped or (is_shown and was.default not in (None, now.default))
+            draft.incompatible = is_retyped or (
+                is_shown and sides.value_today(was.default) not in (None, now.default)
+            )
         hidden = [getattr(each, "visibility", "public") != "public" for each in (was, now)]
         draft.incompatible |= hidden[1] > hidden[0]
 
     def _compare_methods(self, draft: Draft, was: Method, now: Method, owner: Card) -> None:
         sides = self._sides
-        old = self._before.bound_parameters(self._old, was)
+        old = sides.parameters_today(self._before.bound_parameters(self._old, was))
         new = self._now.bound_parameters(owner, now)
         calls = sides.now.graph.calls_of(f"{owner.id}.{now.name}")
         receiver = len(new) < len(now.parameters)
@@ -213,7 +216,7 @@ class _Members:
         card, old, new = self._new, self._old.constructor, self._new.constructor
         if old is None or new is None or _shape(old) == _shape(new):
             return
-        names = incompatible_parameters(old, new)
+        names = incompatible_parameters(self._sides.parameters_today(old), new)
         fields = [d for d in drafts if d.kind == "field"]
         written_ones = [d for d in drafts if any(n in self._constructors for _, n in d.explains)]
         causes = [d for d in fields if not d.explains or any(n in names for _, n in d.explains)]
@@ -231,7 +234,9 @@ class _Members:
         told[0].explains.append((card.id, CALL))
         same = [each for each in self._now.family(card) if each.constructor == new]
         calls = [call for each in same for call in self._sides.now.graph.calls_of(each.id)]
-        told[0].sites += callers.of_new_parameters(calls, old, new, self._sides)
+        told[0].sites += callers.of_new_parameters(
+            calls, self._sides.parameters_today(old), new, self._sides
+        )
 
     def _comes_from_a_base(self) -> bool:
         sides = self._sides

@@ -74,7 +74,7 @@ def _removed(gone: list[Module], sides: Sides) -> Iterator[Draft]:
             Message("module removed"),
             old=old.name,
             incompatible=is_public,
-            minor=bool(is_told) or not is_public or not old.names,
+            minor=bool(is_told) or not is_public,
             hedged=has_left,
             explains=[(package, word)],
         )

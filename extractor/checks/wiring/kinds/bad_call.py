@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from extractor.checks.wiring.binding import (
     BY_NAME,
     Arguments,
@@ -29,15 +31,32 @@ class _Callee(NamedTuple):
 
 
 def bad_calls(linker: Linker) -> Iterator[Problem]:
-    first_calls = {_shape(call): call for call in reversed(linker.model.calls)}
+    calls = (*linker.model.calls, *_of_generated_constructors(linker))
+    first_calls = {_shape(call): call for call in calls}
     bad = {
         shape
         for shape, call in first_calls.items()
         if (callee := _callee(call, linker)) and misfit(arguments_of(call), callee.parameters)
     }
-    for call in linker.model.calls if bad else ():
+    for call in calls if bad else ():
         if _shape(call) in bad and (problem := _problem(call, linker)):
             yield problem
+
+
+def _of_generated_constructors(linker: Linker) -> Iterator[Call]:
+    """A call through `super()` of a constructor that is written nowhere, as one of its class."""
+    graph = linker.graph
+    records = (card for card in linker.model.cards if card.kind == "dataclass" and card.fields)
+    for record in records:
+        names = linker.conventions(record.language).constructors
+        if not names.isdisjoint(linker.members(record)):
+            continue
+        for heir in linker.heirs(record.id):
+            if heir.mro_ids[1] == record.id and not names.isdisjoint(linker.members(heir)):
+                for call in graph.calls_within(heir):
+                    name = call.callee.rpartition(".")[2]
+                    if call.bound and name in names and call.caller == f"{heir.name}.{name}":
+                        yield replace(call, callee=record.name, callee_id=record.id, bound=False)
 
 
 def _shape(call: Call) -> tuple[object, ...]:

@@ -23,7 +23,8 @@ Base = Card | OutsideClass
 
 def bad_overrides(linker: Linker) -> Iterator[Problem]:
     """One for each override and base, the most certain. `check` needs only one base."""
-    found = sorted((*_by_calls(linker), *_by_signatures(linker)), key=lambda each: -each.certainty)
+    found = [*_by_calls(linker), *_by_signatures(linker), *_of_constructors(linker)]
+    found.sort(key=lambda each: -each.certainty)
     by_base = linker.least < Certainty.CERTAIN
     for same in grouped(((p.path, p.subject, by_base and p.owner), p) for p in found).values():
         yield same[0]
@@ -34,12 +35,17 @@ def _by_calls(linker: Linker) -> Iterator[Problem]:
     calls = grouped((call.callee_id, call) for call in linker.model.calls if call.virtual)
     for callee_id, sites in calls.items():
         class_id, _, name = callee_id.rpartition(".")
-        if class_id not in linker.graph.inherited_by or len(linker.graph.methods_named(name)) < 2:
+        if class_id not in linker.graph.inherited_by:
             continue
         found = linker.member_at(callee_id)
         if not found or not isinstance(method := found.member, Method) or not _is_plain(method):
             continue
         base, shape = found.owner, _shape(method)
+        others = (each for _, each in linker.graph.methods_named(name))
+        if all(
+            each.parameters == method.parameters and each.sorts == method.sorts for each in others
+        ):
+            continue
         differing = [each for each in linker.overrides(base, name) if _shape(each[1]) != shape]
         for call in sites if differing else ():
             arguments = arguments_of(call)
@@ -83,6 +89,24 @@ def _replaces(card: Card, base: Card, name: str, linker: Linker) -> bool:
             if not any(call.callee_id.endswith(f".{name}") for call in own_calls):
                 return True
     return False
+
+
+def _of_constructors(linker: Linker) -> Iterator[Problem]:
+    """A host may instantiate whatever subclass it is given. Which ones it is given is not known."""
+    for call in linker.model.calls if linker.least < Certainty.CERTAIN else ():
+        base = linker.graph.cards.get(call.callee_id) if call.virtual and call.certain else None
+        if not base or base.constructor is None or misfit(arguments_of(call), base.constructor):
+            continue
+        for heir in linker.heirs(base.id):
+            if heir.constructor is None or not linker.is_used_as_it_is(heir):
+                continue
+            if wrong := misfit(arguments_of(call), heir.constructor):
+                message = Message(
+                    f"{{}} cannot be instantiated at {{}}: it {wrong.phrase.template}",
+                    (heir.name, f"{call.path}:{call.line}", *wrong.phrase.quoted),
+                )
+                at = heir.path, heir.line, heir.name
+                yield Problem("bad-override", message, *at, base.id, "", Certainty.LIKELY)
 
 
 def _by_signatures(linker: Linker) -> Iterator[Problem]:

@@ -18,7 +18,7 @@ def missing_names(linker: Linker) -> Iterator[Problem]:
         card = linker.graph.cards.get(missing.owner_id or "")
         certainty = _of_member(missing, card, linker) if card else _of_global(missing, linker)
         message = Message("{} has no {}", (missing.owner, missing.name))
-        if certainty is Certainty.CERTAIN:
+        if certainty is linker.least is Certainty.CERTAIN:  # `diff` knows what became of the name.
             message = with_nearest(message, missing.name, _choices(missing, card, linker))
         at = missing.path, missing.line, missing.user
         owner = card.id if card else missing.owner

@@ -112,7 +112,10 @@ class Inference:
             for function, each in assigned_attributes(owner).get(name, ()):
                 home = function.place.scope
                 if each.annotation:
-                    assigned.append(self.annotations.meaning(each.annotation, home).type)
+                    declared = self.annotations.meaning(each.annotation, home).type
+                    if declared and not assigned:
+                        return instance_of(cls) if declared is SELF else declared
+                    assigned.append(declared)
                     continue
                 own: Variables = {
                     function.node.parameters[0].name: self.receiver_of(function, owner)

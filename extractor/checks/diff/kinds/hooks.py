@@ -1,0 +1,32 @@
+"""A method that other units override is still there, but nothing calls it any more."""
+
+from collections.abc import Iterator
+
+from extractor.checks.diff.drafts import Draft, Site
+from extractor.checks.diff.sides import Sides, subject_of
+from extractor.checks.wording import Message
+
+
+def dropped_hooks(sides: Sides) -> Iterator[Draft]:
+    before, now = sides.before, sides.now
+    for old, new in sides.cards if sides.reads_alike else ():
+        if all(heir.unit == new.unit for heir in now.linker.heirs(new.id)):
+            continue
+        for name in dict.fromkeys(method.name for method in new.methods):
+            was_called = any(call.virtual for call in before.graph.calls_of(f"{old.id}.{name}"))
+            if not was_called or name in now.unresolved_calls:
+                continue
+            if any(call.virtual for call in now.graph.calls_of(f"{new.id}.{name}")):
+                continue
+            sites = [
+                Site("may break", _no_longer_runs(heir.name, name), heir.path, method.line)
+                for heir, method in now.linker.overrides(new, name)
+                if heir.unit != new.unit and not now.graph.calls_of(f"{heir.id}.{name}")
+            ]
+            if sites:
+                message = Message("method no longer called: {}", (name,))
+                yield Draft("method", subject_of(new), message, "called", "not called", sites=sites)
+
+
+def _no_longer_runs(class_name: str, name: str) -> Message:
+    return Message("{} no longer runs, unless code elsewhere calls it", (f"{class_name}.{name}",))
