@@ -97,6 +97,7 @@ def test_one_fault_is_one_finding(found, files, expected):
         "class A:\n  def f(self): self.g()\nclass B(A):\n  def g(self): ...\nB()",
         "class A: ...\ndef f(name):\n  a = A()\n  setattr(a, name, 1)\n  return a.size",
         "class A:\n  def __init__(self, kind): self.__class__ = kind\nA(int).real",
+        "import typing\nclass A(typing.NamedTuple):\n  f: object = lambda x: x\nA().f(1)",
         "import typing\nclass A(typing.Protocol): ...\ndef f(a: A): a.more",
         "import lib\n@lib.inject\ndef f(a): ...\nf()",
         "def f(a, b): ...\nf(*[1], **{})",

@@ -246,6 +246,8 @@ class Symbols:
                 continue
             scope = owner.body()
             if function := methods_of(owner).get(name):
+                if name in scope.annotations:  # A field whose default is a function.
+                    return self._data(owner, name)
                 # An instance attribute hides a method, but not a property.
                 if assigner and "property" not in function.sorts:
                     break
