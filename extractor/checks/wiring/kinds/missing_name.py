@@ -72,9 +72,11 @@ def _stands_alone(card: Card, linker: Linker) -> bool:
     """False for what may be a mixin, which gets names from the classes that it will be put with."""
     if linker.is_instantiated(card):
         return True
+    bases = linker.graph.lineage(card)[1:]
+    is_plugin = any(base.unit != card.unit for base in bases)
+    is_specialised = bool(bases) and any(method.overrides for method in card.methods)
     is_registered = any(use.kind == "string" for use in card.used_by)
-    has_base = len(linker.graph.lineage(card)) > 1
-    return linker.is_used_as_it_is(card) and (has_base or is_registered)
+    return linker.is_used_as_it_is(card) and (is_plugin or is_specialised or is_registered)
 
 
 def _choices(missing: MissingName, card: Card | None, linker: Linker) -> Iterator[str]:

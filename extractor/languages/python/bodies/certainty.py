@@ -51,6 +51,8 @@ def class_is_closed(cls: PyClass, name: str, skip: int = 0) -> bool:
         return False
     for owner in ancestry.mro(cls)[skip:]:
         if not isinstance(owner, PyClass):
+            if owner.name == "builtins.type":  # Its instances are classes, with any members.
+                return False
             # What the constructor of a library's class assigns is not known.
             if not (owner.name.startswith("builtins.") or owner.name in _ADD_NO_MEMBERS):
                 return False
