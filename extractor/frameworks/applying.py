@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, get_args
 
 from msgspec.structs import replace
 
@@ -13,11 +13,15 @@ from extractor.frameworks.code import Code
 from extractor.frameworks.values import placeholder, spelled
 from extractor.model.cards import Attribute, Card, Evidence, Field, Method, Use
 from extractor.model.declarations import FunctionDeclaration, Member, Name, PackedDeclarations
-from extractor.model.handlers import Handler, Registration
+from extractor.model.handlers import Handler, HandlerKind, Registration
 from extractor.model.signatures import Parameter
-from extractor.model.tables import Relation, Table
+from extractor.model.tables import Column, Relation, RelationKind, Table
 from extractor.model.tree import Gap, Model
 
+_KINDS: dict[type, tuple[str, ...]] = {
+    facts.Handles: get_args(HandlerKind),
+    facts.Relates: get_args(RelationKind),
+}
 _ANY_ARGUMENTS = (Parameter("args", "var-positional"), Parameter("options", "var-keyword"))
 
 
@@ -61,7 +65,11 @@ class _Findings:
 
     def add(self, fact: facts.Fact, framework: str) -> None:
         match fact:
+            case facts.Handles() | facts.Relates() if fact.kind not in _KINDS[type(fact)]:
+                raise ValueError(f"`{fact.kind}` is none of {', '.join(_KINDS[type(fact)])}")
             case facts.IsTable():
+                if not all(isinstance(each, Column) for each in fact.columns):
+                    raise TypeError(f"a column of `{fact.name}` is no Column")
                 self._change(fact.card, table=Table(fact.name, tuple(fact.columns)))
             case facts.Relates():
                 self._relate(fact)

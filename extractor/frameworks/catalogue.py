@@ -30,7 +30,8 @@ BUILT_IN = (
     _built_in(
         "sqlalchemy",
         "sqlalchemy sqlmodel flask_sqlalchemy advanced_alchemy",
-        "declarative_base relationship mapped_column Column map_imperatively declared_attr directive",
+        "declarative_base relationship mapped_column Column map_imperatively"
+        " declared_attr directive",
     ),
     _built_in("pydantic", "pydantic pydantic_settings sqlmodel"),
     _built_in("fastapi", "fastapi", "FastAPI APIRouter include_router add_api_route mount"),

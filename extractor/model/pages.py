@@ -56,7 +56,7 @@ class StoredPages(Struct, frozen=True):
         return {name: foreign[name] for name in names if name in foreign}
 
 
-Subject = Literal["class", "module", "title", "dependencies", "entry points"]
+Subject = Literal["class", "module", "title", "dependencies", "entry points", "handlers", "table"]
 
 
 class OutlinedMember(Struct, frozen=True):

@@ -24,6 +24,7 @@ _ALL_OF_THEM = "`--format json` has them all"
 
 def difference_text(difference: Difference) -> str:
     lines = [_verdict(difference.breaks, str), ""] if difference.breaks else []
+    lines += [guards, ""] if (guards := _lost_guards(difference, str)) else []
     several_units = len({change.unit for change in difference.changes}) > 1
     for unit, changes in groupby(difference.changes, key=lambda change: change.unit):
         lines += [f"In {unit}"] if several_units else []
@@ -46,6 +47,7 @@ def difference_markdown(difference: Difference) -> str:
     """The verdict, the broken units, then the rest folded. What matters least is cut first."""
     verdict = _verdict(difference.breaks[:_MAX_UNITS_NAMED], span, len(difference.breaks))
     parts = ["### Design changes", *[f"**{verdict}**"] * bool(difference.changes)]
+    parts += [f"**{guards}**"] if (guards := _lost_guards(difference, span)) else []
     parts.append(_total(difference, span(difference.against)))
     blocks = list(_blocks(difference))
     room, kept = MAX_COMMENT_BYTES - len("".join(parts).encode()), set()
@@ -103,6 +105,13 @@ def _verdict(units: Sequence[str], mark: Callable[[str], str], count: int = 0) -
         return "Breaks no unit."
     more = f" and {count - len(units)} more" if count > len(units) else ""
     return f"Breaks {plural(count or len(units), 'unit')}: {', '.join(map(mark, units))}{more}"
+
+
+def _lost_guards(difference: Difference, mark: Callable[[str], str]) -> str:
+    names = dict.fromkeys(change.name for change in difference.changes if change.removes_a_guard)
+    listed = ", ".join(map(mark, [*names][:MAX_CONSEQUENCES]))
+    more = f" and {len(names) - MAX_CONSEQUENCES} more" * (len(names) > MAX_CONSEQUENCES)
+    return f"Removes a guard from {plural(len(names), 'handler')}: {listed}{more}" if names else ""
 
 
 def _total(difference: Difference, against: str) -> str:

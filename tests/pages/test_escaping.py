@@ -9,7 +9,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from msgspec.structs import replace
 
+from extractor.model.tables import Column, Relation, Table
+from extractor.render.entity_diagram import er_diagram
 from extractor.render.markdown import cell, code, escape, paragraphs, plain, prose
 from extractor.render.mermaid import Node, flowchart
 
@@ -117,6 +120,18 @@ def test_any_name_is_one_node_with_that_label(mermaid):
     ]
     diagram = flowchart({name: Node(name) for name in names}, [(n, "end") for n in names[1:]])
     assert mermaid([diagram]) == [{"labels": names, "edges": len(names) - 1}]
+
+
+def test_any_name_of_a_table_column_or_relation_is_text(mermaid, model_of):
+    [card] = model_of({"m.py": "class A: ..."}).cards
+    names = ['a"b', "<b>x</b>", "pk", "9 lives", "%% }", "direction TB", "${x}", "é`"]
+    table = Table(
+        "t",
+        tuple(Column(name, True, name, foreign_key=True) for name in names),
+        tuple(Relation(name, "many-to-one", name) for name in names),
+    )
+    diagram = er_diagram([replace(card, table=table)], {card.id: "A"} | {n: n for n in names})
+    assert mermaid([diagram]) == [{"labels": ["A", *sorted(names)], "edges": len(names)}]
 
 
 def test_mermaid_does_refuse_a_broken_diagram(mermaid):

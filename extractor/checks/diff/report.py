@@ -25,6 +25,11 @@ ChangeKind = Literal[
     "requirement",
     "dependency",
     "wiring",
+    "table",
+    "column",
+    "relation",
+    "handler",
+    "guard",
 ]
 _OF_A_UNIT = ("dependency", "requirement", "entry-point")
 _OF_A_MEMBER = ("field", "attribute", "method", "constructor")
@@ -57,8 +62,14 @@ class Change(Struct, frozen=True, kw_only=True):
     may_break: tuple[Consequence, ...] = ()
 
     @property
+    def removes_a_guard(self) -> bool:
+        return self.kind == "guard" and self.new is None
+
+    @property
     def rank(self) -> int:
-        """A reviewer wants units first, then whole definitions, then their members."""
+        """A reviewer wants lost guards first, then units, whole definitions and their members."""
+        if self.removes_a_guard:
+            return -1
         return 0 if self.kind in _OF_A_UNIT else 2 if self.kind in _OF_A_MEMBER else 1
 
 

@@ -273,12 +273,12 @@ class _Models:
             if label := self._code.text(self._option(owner, "app_label")):
                 return label
         parts = card.module.split(".")
-        for end in range(len(parts), 0, -1):
-            if label := self._apps.get(".".join(parts[:end]), ""):
-                return label
-            if parts[end : end + 1] == ["models"]:
-                return parts[end - 1]
-        return card.package.rpartition(".")[2]
+        if "models" in parts[1:]:
+            app = parts[: parts.index("models", 1)]
+            return self._apps.get(".".join(app)) or app[-1]
+        packages = (".".join(parts[:end]) for end in range(len(parts), 0, -1))
+        labels = (self._apps[each] for each in packages if each in self._apps)
+        return next(labels, card.package.rpartition(".")[2])
 
     @cached_property
     def _apps(self) -> dict[str, str]:

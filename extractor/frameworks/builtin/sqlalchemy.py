@@ -157,10 +157,10 @@ class _Mappers:
 
     def facts(self, card: Card) -> Iterator[Fact]:
         name = self._name(card)
-        if "${" in name or not self._own(card, "__tablename__"):
-            if not any(self._columns[each.id] for each in self._family(card)):
-                yield HasRole(card, "abstract model", "It is a base of mapped classes.")
-                return
+        has_columns = any(self._columns[each.id] for each in self._family(card))
+        if not (has_columns or self._own(card, "__tablename__") or self._table_call(card)):
+            yield HasRole(card, "abstract model", "It is a base of mapped classes.")
+            return
         if "${" in name:
             naming = self._attributes(card).get("__tablename__") or card
             yield CannotKnow(naming, "the name of a table is worked out at run time")

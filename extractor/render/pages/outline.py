@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from extractor.model.pages import Outline, OutlinedMember, Subject
 from extractor.render.markdown import SPAN_JOINT
+from extractor.render.pages.site import HANDLERS
 
 _SPAN = r"(?P<ticks>`+) ?(?P<code>.+?) ?(?P=ticks)(?!`)"
 _CODE = re.compile(_SPAN)
@@ -45,6 +46,17 @@ def _outlines(page: str, text: str) -> Iterator[Outline]:
                 for (_, group), (_, name), (_, to) in (each for each in entries if len(each) == 3)
             }
             yield Outline(page, title, "entry points", members=members)
+        elif page == HANDLERS and heading.startswith("## ") and heading != "## Gaps":
+            rows = (_unlinked(line[2:]).partition(" — ") for line in lines if line.startswith("- "))
+            members = {
+                ("handler", key + rest): OutlinedMember(_CODE.sub(r"\g<code>", f"{key} {rest}"), "")
+                for key, _, rest in rows
+            }
+            yield Outline(page, heading[3:], "handlers", members=members)
+        elif heading.startswith("### Table `"):
+            yield _outline(
+                page, f"table {heading[10:].strip('`')}", "table", "", [*map(_unlinked, lines)]
+            )
         elif heading == "## Classes of private modules":
             for found in filter(None, (_INTERNAL.fullmatch(_unlinked(line)) for line in lines)):
                 facts = {"bases": _items(found[2] or ""), "summary": _summary(found[3] or "")}

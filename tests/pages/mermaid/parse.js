@@ -15,8 +15,10 @@ for (const text of JSON.parse(readFileSync(0, "utf8"))) {
   try {
     await mermaid.parse(text);
     const { db } = await mermaid.mermaidAPI.getDiagramFromText(text);
-    const labels = [...db.getVertices().values()].map((node) => decoded(node.text));
-    results.push({ labels, edges: db.getEdges().length });
+    const isOfTables = text.startsWith("erDiagram");
+    const nodes = [...(isOfTables ? db.getEntities() : db.getVertices()).values()];
+    const labels = nodes.map((node) => decoded(isOfTables ? node.alias : node.text));
+    results.push({ labels, edges: (isOfTables ? db.getRelationships() : db.getEdges()).length });
   } catch (error) {
     results.push({ error: error.message });
   }

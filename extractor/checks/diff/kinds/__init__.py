@@ -7,10 +7,12 @@ from extractor.checks.diff.kinds.ancestry import ancestry_changes
 from extractor.checks.diff.kinds.definitions import constant_changes, function_changes
 from extractor.checks.diff.kinds.dependencies import dependency_changes, requirement_changes
 from extractor.checks.diff.kinds.entry_points import entry_point_changes
+from extractor.checks.diff.kinds.handlers import handler_changes
 from extractor.checks.diff.kinds.hooks import dropped_hooks
 from extractor.checks.diff.kinds.members import member_changes
 from extractor.checks.diff.kinds.modules import module_changes
 from extractor.checks.diff.kinds.names import name_changes
+from extractor.checks.diff.kinds.tables import table_changes
 from extractor.checks.diff.sides import Sides
 
 KINDS: tuple[Callable[[Sides], Iterable[Draft]], ...] = (
@@ -24,4 +26,6 @@ KINDS: tuple[Callable[[Sides], Iterable[Draft]], ...] = (
     function_changes,
     constant_changes,
     module_changes,
+    table_changes,
+    handler_changes,
 )

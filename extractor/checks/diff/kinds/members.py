@@ -119,6 +119,8 @@ class _Members:
         )
 
     def _is_detail(self, member: Member) -> bool:
+        if getattr(member, "generated_by", None) and isinstance(member, Attribute):
+            return True  # The change to its table tells it.
         is_private = getattr(member, "visibility", "public") == "private"
         is_private &= member.name not in self._constructors
         return is_private and not _is_abstract(member) and not self._is_shared(member)

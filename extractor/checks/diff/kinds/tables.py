@@ -1,0 +1,66 @@
+"""Tables, with their columns and relations."""
+
+from collections.abc import Iterator
+
+from extractor.checks import wording
+from extractor.checks.diff.drafts import Draft
+from extractor.checks.diff.sides import Sides, subject_of
+from extractor.checks.wording import Message
+from extractor.model.cards import Card
+from extractor.model.tables import Column, Relation, Table
+
+
+def table_changes(sides: Sides) -> Iterator[Draft]:
+    paired = {old.id for old, _ in sides.cards}
+    for card in sides.before.model.cards:
+        if card.table and card.id not in paired and sides.is_seen(card.path):
+            message = wording.changed_member("table", card.table.name, None)
+            yield Draft("table", sides.subject_before(card), message, card.table.name, None, True)
+    for card in sides.now.model.cards:
+        if card.table and card.id not in sides.card_before and sides.was_seen(card.path):
+            message = wording.changed_member("table", None, card.table.name)
+            yield Draft("table", subject_of(card), message, None, card.table.name)
+    for old, new in sides.cards:
+        if (old.table or new.table) and not sides.is_partly_seen(old, new):
+            for draft in _changes(old.table, new.table, new, sides):
+                draft.paths = sides.paths_of(old, new)
+                # The schema, or a base with columns, may be in a file that one side cannot read.
+                if sides.reads_alike or (draft.old and draft.new):
+                    yield draft
+
+
+def _changes(old: Table | None, new: Table | None, card: Card, sides: Sides) -> Iterator[Draft]:
+    subject, was, now = subject_of(card), old.name if old else None, new.name if new else None
+    if was != now:
+        message = wording.changed_member("table", was, now)
+        if now is None:
+            message = Message("no longer a table (was {})", (was or "",))
+        yield Draft("table", subject, message, was, now, incompatible=was is not None)
+    if not (old and new):
+        return
+    before, after = ({each.name: _column(each) for each in t.columns} for t in (old, new))
+    for name in before | after:
+        if (was := before.get(name)) != (now := after.get(name)):
+            message = wording.changed_member("column", was, now)
+            yield Draft("column", subject, message, was, now, incompatible=now is None)
+    olds, news = ({each.name: each for each in table.relations} for table in (old, new))
+    for name in olds | news:
+        first, second = olds.get(name), news.get(name)
+        was, now = (_relation(each, each.target) if each else None for each in (first, second))
+        renamed = first and _relation(first, sides.name_today(first.target) or "")
+        if renamed != now:
+            led_to = first and (first.kind, sides.name_today(first.target))
+            is_kept = second is not None and led_to == (second.kind, second.target)
+            message = wording.changed_member("relation", was, now)
+            yield Draft("relation", subject, message, was, now, bool(first and not is_kept))
+
+
+def _column(column: Column) -> str:
+    marks = {"primary key": column.primary_key, "unique": column.unique, "null": column.nullable}
+    written = f"{column.name}: {column.type}" if column.type else column.name
+    return ", ".join([written, *[mark for mark, holds in marks.items() if holds]])
+
+
+def _relation(relation: Relation, target: str) -> str:
+    through = f" through {relation.through}" if relation.through else ""
+    return f"{relation.name}: {relation.kind} to {target}{through}"

@@ -1,0 +1,31 @@
+import pytest
+
+
+class Found:
+    """A model's tables, handlers and gaps as short texts."""
+
+    def __init__(self, model):
+        self.model = model
+        self.cards = {card.short_name: card for card in model.cards}
+        self.tables = {name: card.table for name, card in self.cards.items() if card.table}
+        self.handlers = {each.label: each for each in model.handlers}
+        self.targets = {label: each.target for label, each in self.handlers.items()}
+        self.gaps = [gap.reason for gap in model.gaps if gap.kind == "framework"]
+
+    def columns(self, name):
+        return " ".join(c.name + "*" * c.primary_key for c in self.tables[name].columns)
+
+    def relations(self, name):
+        return {each.name: f"{each.kind} {each.target}" for each in self.tables[name].relations}
+
+    def guards(self, label):
+        return [guard.rpartition(".")[2] for guard in self.handlers[label].guards]
+
+    def generated(self, name):
+        card = self.cards[name]
+        return {each.name for each in (*card.attributes, *card.methods) if each.generated_by}
+
+
+@pytest.fixture
+def found(model_of):
+    return lambda files: Found(model_of(files))

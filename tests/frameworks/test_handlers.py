@@ -1,0 +1,150 @@
+"""FastAPI, Flask, click, typer, Celery and pluggy."""
+
+FASTAPI = {
+    "app/config.py": "class Settings:\n    PREFIX: str = '/api'\nsettings = Settings()",
+    "app/deps.py": """
+        from typing import Annotated
+        from fastapi import APIRouter, Depends
+        class User: ...
+        def current_user(): ...
+        def admin(): ...
+        CurrentUser = Annotated[User, Depends(current_user)]
+        class AdminRouter(APIRouter):
+            def __init__(self, prefix):
+                super().__init__(prefix=prefix, dependencies=[Depends(admin)])
+    """,
+    "app/items.py": """
+        from fastapi import APIRouter
+        from app.deps import AdminRouter, CurrentUser
+        router = APIRouter(prefix="/items")
+        staff = AdminRouter(prefix="/staff")
+        forgotten = APIRouter()
+        @router.post("/")
+        def create(user: CurrentUser): ...
+        @staff.api_route("/{id}", methods=["PUT", "PATCH"])
+        def change(): ...
+        @forgotten.get("/lost")
+        def lost(): ...
+        cache = {}
+        @cache.get("/no")
+        def no_route(): ...
+    """,
+    "app/main.py": """
+        from fastapi import FastAPI
+        from app.config import settings
+        def create_app():
+            from app import items
+            app = FastAPI()
+            for router in (items.router, items.staff):
+                app.include_router(router, prefix=f"{settings.PREFIX}/v1")
+            return app
+        app = create_app()
+        @app.get("/health")
+        def health(): ...
+    """,
+}
+
+
+def test_fastapi(found):
+    app = found(FASTAPI)
+    assert app.targets == {
+        "POST /api/v1/items/": "app.items.create",
+        "PUT,PATCH /api/v1/staff/{id}": "app.items.change",
+        "GET /health": "app.main.health",
+        "GET ${prefix}/lost": "app.items.lost",
+    }
+    assert app.guards("POST /api/v1/items/") == ["current_user"]
+    assert app.guards("PUT,PATCH /api/v1/staff/{id}") == ["admin"]
+    assert app.gaps == ["no application is seen to include this router"]
+
+
+def test_an_edit_elsewhere_reaches_a_cached_route(found):
+    found(FASTAPI)
+    app = found({"app/config.py": FASTAPI["app/config.py"].replace("/api", "/rest")})
+    assert "POST /rest/v1/items/" in app.handlers
+
+
+def test_routers_in_a_circle(found):
+    source = """
+        from fastapi import APIRouter
+        a = APIRouter(prefix="/a")
+        b = APIRouter(prefix="/b")
+        a.include_router(b)
+        b.include_router(a)
+        @b.get("/x")
+        def x(): ...
+    """
+    app = found({"m.py": source})
+    assert list(app.handlers) == ["GET /a/b/x"]
+    assert app.gaps == ["this includes itself, and is followed only once"]
+
+
+def test_flask(found):
+    source = """
+        from flask import Blueprint, Flask
+        from flask.views import MethodView
+        from auth import login_required, traced
+        shop = Blueprint("shop", __name__, url_prefix="/ignored")
+        carts = Blueprint("carts", __name__, url_prefix="/carts")
+        @shop.before_request
+        def check(): ...
+        @traced
+        @carts.route("/<int:id>", methods=["GET", "POST"])
+        @login_required
+        def cart(id): ...
+        class Help(MethodView):
+            def put(self): ...
+        shop.register_blueprint(carts)
+        def create_app():
+            app = Flask(__name__)
+            app.register_blueprint(shop, url_prefix="/shop/")
+            app.add_url_rule("/help", view_func=Help.as_view("help"))
+    """
+    app = found({"m.py": source})
+    assert app.targets == {"GET,POST /shop/carts/<int:id>": "m.cart", "PUT /help": "m.Help"}
+    assert app.guards("GET,POST /shop/carts/<int:id>") == ["check", "login_required"]
+
+
+def test_commands_tasks_and_hooks(found):
+    source = '''
+        import celery, click, pluggy, typer
+        @click.group("shop")
+        def main(): ...
+        @main.group()
+        def db(): ...
+        @db.command(help="Apply all steps.")
+        @click.option("--dry")
+        def run_all(): ...
+        @click.command()
+        def serve():
+            """Listen."""
+        main.add_command(serve, "up")
+
+        tool = typer.Typer()
+        users = typer.Typer()
+        tool.add_typer(users, name="users")
+        @users.command()
+        def add_one(): ...
+
+        queue = celery.Celery()
+        @queue.task(name="mail")
+        def send(): ...
+        @celery.shared_task
+        def tidy(): ...
+
+        implements = pluggy.HookimplMarker("shop")
+        @implements(specname="priced")
+        def discount(): ...
+    '''
+    app = found({"m.py": source})
+    assert {label: (each.kind, each.summary) for label, each in app.handlers.items()} == {
+        "shop": ("command", ""),
+        "shop db": ("command", ""),
+        "shop db run-all": ("command", "Apply all steps."),
+        "shop up": ("command", "Listen."),
+        "users add-one": ("command", ""),
+        "mail": ("task", ""),
+        "m.tidy": ("task", ""),
+        "priced": ("hook", ""),
+    }
+    assert app.guards("shop db run-all") == []
