@@ -84,13 +84,8 @@ class Code(Values):
     def classes(self, *patterns: str) -> list[Card]:
         """The classes that descend from one of these."""
         matcher = _matcher(patterns)
-        found = {
-            card.id: card
-            for ancestor, cards in self._descendants.items()
-            if matcher.fullmatch(ancestor)
-            for card in cards
-        }
-        return sorted(found.values(), key=lambda card: card.id)
+        bases = set(filter(matcher.fullmatch, self._parents))
+        return [card for card in self.model.cards if not bases.isdisjoint(card.mro[1:])]
 
     def classes_named(self, short_name: str) -> list[Card]:
         return self._by_short_name.get(short_name, [])
@@ -178,8 +173,10 @@ class Code(Values):
         return grouped((card.path, card) for card in self.model.cards)
 
     @cached_property
-    def _descendants(self) -> dict[str, list[Card]]:
-        return grouped((name, card) for card in self.model.cards for name in card.mro[1:])
+    def _parents(self) -> set[str]:
+        names = {name for card in self.model.cards for name in card.bases}
+        names.update([mixin.name for card in self.model.cards for mixin in card.mixins])
+        return names.union([each.name for each in self.model.outside])
 
     @cached_property
     def _outside_names(self) -> dict[str, tuple[str, ...]]:

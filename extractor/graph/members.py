@@ -30,7 +30,8 @@ def written(member: Member) -> str:
         return " ".join((*member.sorts, member.name + member.signature))
     annotation = f": {member.type}" if member.type else ""
     default = f" = {member.default}" if member.default is not None else ""
-    return member.name + annotation + default
+    limits = member.constraints if isinstance(member, Field) else ()
+    return member.name + annotation + default + f" ({', '.join(limits)})" * bool(limits)
 
 
 def own_members(card: Card) -> Iterator[Member]:

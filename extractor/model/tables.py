@@ -16,6 +16,8 @@ class Column(Struct, frozen=True):
     foreign_key: bool = False
     nullable: bool = False
     unique: bool = False
+    references: str | None = None
+    """The table that it points at, where the column itself says so."""
 
 
 class Relation(Struct, frozen=True):

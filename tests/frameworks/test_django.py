@@ -229,3 +229,21 @@ def test_commands_and_signals(found):
         "paid": "shop.signals.thank",
     }
     assert app.handlers["prune"].summary == "Remove old carts."
+
+
+def test_a_field_that_supplies_its_own_target_is_no_fault(found):
+    source = """
+        from django.db import models
+        class Owner(models.ForeignKey): ...
+        class Cart(models.Model):
+            first = Owner()
+            second = Owner("Payer")
+    """
+    app = found({"shop/models.py": source})
+    assert app.relations("Cart")["first"] == "many-to-one ${to}"
+    assert not any(each.missing for each in app.tables["Cart"].relations)
+
+
+def test_a_chain_of_any_length_is_a_placeholder(found):
+    source = f"from django.urls import path\ndef v(): ...\nurlpatterns = [path('', v{'.a' * 3000})]"
+    assert found({"urls.py": source}).targets == {"/": "${...}"}

@@ -130,3 +130,17 @@ def test_wiring_finds_a_relation_that_leads_nowhere(tree, run):
     result = run("check", root, "--only", "wiring")
     assert result.code == 1
     assert "app.models.Item.owner leads to Usr" in result.out
+
+
+@pytest.mark.parametrize(
+    ("field", "told"),
+    [
+        ('Field(foreign_key="team.id", le=9)', "by: int to team (was by: int to user) [breaking]"),
+        ('Field(foreign_key="user.id", le=5)', "le=5"),
+    ],
+    ids=["foreign-key", "constraint"],
+)
+def test_diff_sees_what_only_a_field_call_says(tree, run, field, told):
+    for side, value in ("old", 'Field(foreign_key="user.id", le=9)'), ("new", field):
+        root = tree({f"{side}/m.py": f"{MODELS}        by: int = {value}\n"})
+    assert told in run("diff", root / "new", "--against", root / "old").out

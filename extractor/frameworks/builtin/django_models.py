@@ -196,6 +196,7 @@ class _Models:
             yield Relates(card, name, kind, placeholder(by), call)
             return
         target, is_missing = self._target(card, call.argument(0, "to"), call.path)
+        is_missing &= call.word in _RELATION_KINDS  # A subclass may take other arguments.
         if isinstance(target, str) and "${" in target:
             yield CannotKnow(call, f"the target of `{card.short_name}.{name}` is set at run time")
         through = None
@@ -244,8 +245,8 @@ class _Models:
             text = text_with_settings(code, written, path)
         if text == "self":
             return card, False
-        if "${" in text:
-            return text, False
+        if not text.replace(".", "_").isidentifier():  # A subclass of the field may supply it.
+            return text if "${" in text else placeholder("to"), False
         label, _, name = text.rpartition(".")
         label = label or self._label(card)
         if found := self._by_label.get((label, name.lower())):

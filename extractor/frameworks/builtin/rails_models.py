@@ -153,7 +153,7 @@ class _Records:
         keys = set()
         for call in statements(self._code, self._owners(card)):
             name = self._code.text(call.argument(0))
-            if call.word in _KINDS and "${" in name:
+            if call.word in _KINDS and not name.isidentifier():
                 yield CannotKnow(
                     call, f"an association of `{card.short_name}` is named at run time"
                 )

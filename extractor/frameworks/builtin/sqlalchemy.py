@@ -203,11 +203,15 @@ class _Mappers:
         if not isinstance(target, Card):
             return []
         tables = {self._name(each) for each in self._family(target)}
-        columns = [m for c in self._family(card) for m in self._columns[c.id] if m.refers_to]
-        keys = [each for each in columns if each.refers_to in tables]
+        columns = [
+            m for c in self._family(card) for m in self._columns[c.id] if m.column.references
+        ]
+        keys = [each for each in columns if each.column.references in tables]
         if any("${" in each for each in tables):
             plain = target.short_name.lower()
-            keys = [each for each in columns if str(each.refers_to).replace("_", "") == plain]
+            keys = [
+                each for each in columns if str(each.column.references).replace("_", "") == plain
+            ]
         if chosen := options.get("foreign_keys"):
             items = _listed(chosen)
             words = re.findall(

@@ -14,8 +14,6 @@ _COLLECTIONS = frozenset(
 class Mapped(NamedTuple):
     attribute: str
     column: Column
-    refers_to: str | None
-    """The table that its foreign key points at."""
 
 
 class Declared(NamedTuple):
@@ -97,8 +95,9 @@ def column_of(code: Code, attribute: Variable, *, is_field: bool = False) -> Map
         foreign_key=key is not None,
         nullable=options.get("nullable", is_nullable) is True,
         unique=options.get("unique") is True,
+        references=_table_of(code, key),
     )
-    return Mapped(attribute.name, column, _table_of(code, key))
+    return Mapped(attribute.name, column)
 
 
 def _table_of(code: Code, key: Value) -> str | None:

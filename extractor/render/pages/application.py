@@ -1,8 +1,9 @@
 """The values of a unit's data model, and of its list of handlers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from extractor.graph.grouping import grouped
 from extractor.graph.names import steps
@@ -49,10 +50,16 @@ class DataModelView:
     @property
     def packages(self) -> list[PackageTables]:
         by_package = grouped((card.package, card) for card in self._contents.tables)
+        by_name = {card.table.name: card for card in self._contents.tables[::-1] if card.table}
         return [
             PackageTables(
                 code(package) or "Top level",
-                [drawn for part in _parts(cards) if (drawn := self._diagram(part))],
+                [
+                    *filter(
+                        None,
+                        map(self._diagram, _parts([_with_bare_keys(c, by_name) for c in cards])),
+                    )
+                ],
                 [self._table(card) for card in cards],
             )
             for package, cards in sorted(by_package.items())
@@ -82,13 +89,26 @@ class DataModelView:
 def _column(column: Column) -> str:
     marks = {
         "primary key": column.primary_key,
-        "foreign key": column.foreign_key,
+        "foreign key"
+        + f" to {code(column.references or '')}" * bool(column.references): column.foreign_key,
         "unique": column.unique,
         "nullable": column.nullable,
     }
     notes = "; ".join(mark for mark, holds in marks.items() if holds)
     written = f"{column.name}: {column.type}" if column.type else column.name
     return f"Column {code(written)}" + f" ({notes})" * bool(notes)
+
+
+def _with_bare_keys(card: Card, by_name: Mapping[str, Card]) -> Card:
+    """A foreign key with no relation beside it is drawn as one."""
+    assert card.table
+    related = {each.target_id for each in card.table.relations}
+    bare = [
+        Relation(column.name, "many-to-one", target.name, target.id, column.nullable)
+        for column in card.table.columns
+        if (target := by_name.get(column.references or "")) and target.id not in related
+    ]
+    return replace(card, table=replace(card.table, relations=(*card.table.relations, *bare)))
 
 
 def _parts(cards: Sequence[Card]) -> Iterator[list[Card]]:

@@ -67,7 +67,7 @@ def member_view(member: Member, *, in_enum: bool = False, is_full: bool = False)
         declared = member.type if is_full or not member.typed_in_method else None
         return MemberView(noun, _assignment(member.name, declared, member.default), [])
     noun = "Member" if in_enum else "Field"
-    notes = ["optional"] * (member.required is False)
+    notes = ["optional"] * (member.required is False) + [*map(code, member.constraints)]
     return MemberView(noun, _assignment(member.name, member.type, member.default), notes)
 
 

@@ -39,10 +39,14 @@ def _changes(old: Table | None, new: Table | None, card: Card, sides: Sides) -> 
     if not (old and new):
         return
     before, after = ({each.name: _column(each) for each in t.columns} for t in (old, new))
+    pointed = {(each.name, each.references) for each in new.columns}
+    retargeted = {
+        c.name for c in old.columns if c.references and (c.name, c.references) not in pointed
+    }
     for name in before | after:
         if (was := before.get(name)) != (now := after.get(name)):
             message = wording.changed_member("column", was, now)
-            yield Draft("column", subject, message, was, now, incompatible=now is None)
+            yield Draft("column", subject, message, was, now, now is None or name in retargeted)
     olds, news = ({each.name: each for each in table.relations} for table in (old, new))
     for name in olds | news:
         first, second = olds.get(name), news.get(name)
@@ -58,6 +62,7 @@ def _changes(old: Table | None, new: Table | None, card: Card, sides: Sides) -> 
 def _column(column: Column) -> str:
     marks = {"primary key": column.primary_key, "unique": column.unique, "null": column.nullable}
     written = f"{column.name}: {column.type}" if column.type else column.name
+    written += f" to {column.references}" if column.references else ""
     return ", ".join([written, *[mark for mark, holds in marks.items() if holds]])
 
 

@@ -28,6 +28,7 @@ from extractor.model.declarations import (
 )
 
 MAX_REEXPORTS = 10
+MAX_MEMBERS = 20
 MAX_DATA_ITEMS = 40
 """A longer display without any call is data, which no framework reads."""
 
@@ -161,6 +162,8 @@ class ValueTrees:
 
 
 def _members(owner: Value, names: list[str]) -> Value:
+    if len(names) > MAX_MEMBERS:
+        return Dynamic("...")
     for name in names:
         owner = Member(owner, name)
     return owner
