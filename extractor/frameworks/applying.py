@@ -144,6 +144,7 @@ class _Findings:
     def _handle(self, fact: facts.Handles) -> None:
         name, known_as = self._target(fact.target)
         own = fact.target.summary if isinstance(fact.target, FunctionDeclaration) else ""
+        given = "" if "${" in fact.summary else fact.summary.strip().partition("\n")[0]
         handler = Handler(
             kind=fact.kind,
             key=fact.key,
@@ -151,7 +152,7 @@ class _Findings:
             guards=tuple(dict.fromkeys(fact.guards)),
             target=name,
             target_id=known_as,
-            summary=fact.summary.strip().partition("\n")[0] or own or self._summary(known_as),
+            summary=given or own or self._summary(known_as),
             missing=fact.missing,
             **self._place(fact.at),
         )

@@ -119,6 +119,12 @@ class Code(Values):
                     call = _as_call(decorator, function)
                     if matcher.fullmatch(call.word):
                         yield function, call
+            for outer in self.file(path).calls:  # `app.command("up")(serve)` decorates too.
+                if isinstance(inner := outer.callee, Call) and matcher.fullmatch(inner.word):
+                    held = self.follow(outer.argument(0))
+                    if isinstance(held, Name) and held.id and held.path:
+                        plain = FunctionDeclaration(held.name, held.id, held.path, 1)
+                        yield self.function(held) or plain, inner
 
     def decorated_classes(self, *patterns: str) -> Iterator[tuple[Card, Call]]:
         for path in self.paths_with(*_words(patterns)):

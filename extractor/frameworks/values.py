@@ -58,6 +58,7 @@ class Values:
         self.model = model
         self._packed = {each.path: each for each in sorted(packed, key=lambda each: each.path)}
         self._unpacked: dict[str, Declarations] = {}
+        self._paths: dict[tuple[str, ...], list[str]] = {}
         self._cards = {card.id: card for card in model.cards}
         self.assumed: dict[Variable, None] = {}
         """The variables that `text` took at their defaults."""
@@ -73,9 +74,11 @@ class Values:
         """The files with a call, a decorator or a global variable that ends in such a word."""
         if any("*" in word for word in words):
             return list(self._packed)
-        spaced = [f" {word} " for word in words]
-        found = {p for word in spaced for p, each in self._packed.items() if word in each.words}
-        return sorted(found)
+        if words not in self._paths:
+            spaced, packed = [f" {word} " for word in words], self._packed.values()
+            found = {each.path for word in spaced for each in packed if word in each.words}
+            self._paths[words] = sorted(found)
+        return self._paths[words]
 
     def declaration(self, card: Card) -> ClassDeclaration:
         return self.file(card.path).classes.get(card.name, _EMPTY_CLASS)

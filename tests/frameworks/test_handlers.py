@@ -125,6 +125,8 @@ def test_commands_tasks_and_hooks(found):
         tool.add_typer(users, name="users")
         @users.command()
         def add_one(): ...
+        def drop(): ...
+        users.command("rm")(drop)
 
         queue = celery.Celery()
         @queue.task(name="mail")
@@ -143,6 +145,7 @@ def test_commands_tasks_and_hooks(found):
         "shop db run-all": ("command", "Apply all steps."),
         "shop up": ("command", "Listen."),
         "users add-one": ("command", ""),
+        "users rm": ("command", ""),
         "mail": ("task", ""),
         "m.tidy": ("task", ""),
         "priced": ("hook", ""),

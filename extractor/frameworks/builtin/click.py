@@ -13,7 +13,8 @@ _LIBRARIES = ("click", "rich_click", "asyncclick")
 _MAKERS = tuple(f"{library}.{word}" for library in _LIBRARIES for word in ("command", "group"))
 _GROUPS = (*[f"{library}.Group" for library in _LIBRARIES], "flask.AppGroup", "flask.*.cli")
 _TYPER = "typer.Typer"
-_NO_GUARDS = (*[f"{library}." for library in _LIBRARIES], "typer.")
+# What declares a parameter, or registers the command once more.
+_NO_GUARD = re.compile(r"^(\w*click|typer)\.|([._](option|argument)s?|\.command)$")
 
 
 def read(code: Code) -> Iterator[Fact]:
@@ -63,10 +64,9 @@ class _Commands:
             name = re.sub(r"-(command|cmd|group|grp)$", "", name)
         self._names[function.id] = name = code.text(call.argument(0, "name")) or name
         text = code.text(call.argument(None, "short_help", "help"))
-        guards = [each for each in code.wrappers(function, call) if not each.startswith(_NO_GUARDS)]
-        summary = "" if "${" in text else text
+        guards = [each for each in code.wrappers(function, call) if not _NO_GUARD.search(each)]
         self._nesting.entries[function.id].append(
-            Handles("command", "", function, call, guards=guards, summary=summary)
+            Handles("command", "", function, call, guards=guards, summary=text)
         )
         if parent := self._group(call.receiver):
             self._nesting.include(parent, Inclusion(function.id, call, f"{name} "))

@@ -14,7 +14,7 @@ def read(code: Code) -> Iterator[Fact]:
             summary = (
                 " ".join(code.text(text.value).strip().split("\n\n")[0].split()) if text else ""
             )
-            yield Handles("command", name, card, card, summary="" if "${" in summary else summary)
+            yield Handles("command", name, card, card, summary=summary)
     for function, call in code.decorated("django.dispatch.receiver"):
         for signal in code.items(call.argument(0, "signal")):
             guards = code.wrappers(function, call)

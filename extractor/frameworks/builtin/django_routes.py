@@ -1,6 +1,6 @@
 """Django's URLconfs, with the routers of Django REST framework."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -40,13 +40,14 @@ def read(code: Code) -> Iterator[Fact]:
             folder = root.name.removesuffix(f".{name}").replace(".", "/")
             remedy = f'set `roots = ["{folder}"]` in the config'
             yield CannotKnow(variable, f"this project's imports are not followed; {remedy}")
-    routes = _Routes(code)
+    registered = grouped((code.origin(c.receiver), c) for c in code.calls_ending("register"))
+    routes = _Routes(code, registered, Budget())
     for path in sorted(roots):
         yield from routes.of_module(confs[path][0], _Within("/", confs[path][1]))
     # The URLconf of a reusable app is included by whoever installs it.
     others = {}
     for path in confs.keys() - routes.reached:
-        trial = _Routes(code, routes.budget)
+        trial = _Routes(code, registered, routes.budget)
         others[path] = (trial, list(trial.of_module(confs[path][0], _Within("", confs[path][1]))))
     included = {p for path, (trial, _) in others.items() for p in trial.reached if p != path}
     covered: set[str] = set()
@@ -63,10 +64,12 @@ def read(code: Code) -> Iterator[Fact]:
 
 
 class _Routes:
-    def __init__(self, code: Code, budget: Budget | None = None) -> None:
-        self._code, self.budget = code, budget or Budget()
+    def __init__(
+        self, code: Code, registered: Mapping[Call | None, list[Call]], budget: Budget
+    ) -> None:
+        """`registered` has the calls of `register`, by the call that made their receiver."""
+        self._code, self._registered, self.budget = code, registered, budget
         self.reached: set[str] = set()
-        self._registered: dict[Call | None, list[Call]] | None = None
 
     def of_module(self, module: Module, within: _Within) -> Iterator[Fact]:
         self.reached.add(module.path)
@@ -155,12 +158,6 @@ class _Routes:
 
     def _of_router(self, router: Call, within: _Within) -> Iterator[Fact]:
         code = self._code
-        if self._registered is None:
-            self._registered = grouped(
-                (code.origin(call.callee.owner), call)
-                for call in code.calls_ending("register")
-                if isinstance(call.callee, Member)
-            )
         end = "" if router.keywords.get("trailing_slash") is False else "/"
         start = within.prefix + (f"{placeholder('parent')}/" if "Nested" in router.word else "")
         for call in self._registered.get(router, ()):
