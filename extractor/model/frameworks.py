@@ -8,7 +8,7 @@ from extractor.model.handlers import HandlerKind
 from extractor.model.tables import RelationKind
 
 Qualified = Annotated[str, Meta(pattern=r"\A[\w*]+((\.|::)[\w*]+)*\Z")]
-Argument = Annotated[int, Meta(ge=0)] | str
+Argument = Annotated[int, Meta(ge=0)] | Annotated[str, Meta(pattern=r"\A[^\W\d]\w*\Z")]
 """A position or a keyword."""
 
 

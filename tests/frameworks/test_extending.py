@@ -114,6 +114,13 @@ def test_the_example_config(found):
     assert app.relations("Order") == {"customer": "many-to-one shop.app.Customer"}
 
 
+def test_a_position_in_quotes_is_refused(tree, run):
+    config = CONFIG.replace("target = 1", 'target = "1"')
+    result = run("extract", tree({"m.py": "", "system-model.toml": config}))
+    assert result.code == 2
+    assert "handlers[1].target" in result.err
+
+
 def test_a_form_needs_a_decorator_or_a_call(tree, run):
     result = run("extract", tree({"m.py": "", "system-model.toml": '[[handlers]]\nkind = "task"'}))
     assert result.code == 2
