@@ -18,15 +18,11 @@ from playwright.sync_api import sync_playwright
 PER_MODULE = 50
 RUNS = 5
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-TIMED = """([query, action]) => {
-  const actions = {
-    type: () => { searchBox.value = query; searchBox.dispatchEvent(new Event("input")); },
-    open: () => { history.replaceState(null, "", addressOf(window.busiest)); route(); },
-    scroll: () => { list.viewport.scrollTop += 100000; list.draw(); },
-  };
-  window.busiest ??= listed.reduce((a, b) => (b.children.length > a.children.length ? b : a));
+KEYSTROKE = """(query) => {
+  const box = document.getElementById("search");
   const start = performance.now();
-  actions[action]();
+  box.value = query;
+  box.dispatchEvent(new Event("input"));
   document.body.getBoundingClientRect();
   return performance.now() - start;
 }"""
@@ -50,16 +46,15 @@ def write_tree(root: Path, classes: int) -> None:
 def measure(file: Path) -> None:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
-        times: dict[str, list[float]] = {"load": [], "keystroke": [], "scroll": [], "card": []}
+        times: dict[str, list[float]] = {"load": [], "keystroke": []}
         for _ in range(RUNS):
             page = browser.new_page(offline=True)
             page.goto(file.as_uri())
+            page.wait_for_selector("h1")
             times["load"].append(page.evaluate("document.body.offsetHeight && performance.now()"))
             for text in ("handler 42", "step", "zzz"):
                 for length in (*range(1, len(text) + 1), 0):
-                    times["keystroke"].append(page.evaluate(TIMED, [text[:length], "type"]))
-            times["scroll"].append(page.evaluate(TIMED, ["", "scroll"]))
-            times["card"].append(page.evaluate(TIMED, ["", "open"]))
+                    times["keystroke"].append(page.evaluate(KEYSTROKE, text[:length]))
             page.close()
         for name, found in times.items():
             print(f"{name:10} median {median(found):6.0f} ms   worst {max(found):6.0f} ms")

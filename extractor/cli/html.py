@@ -8,7 +8,7 @@ from extractor.cli.options import path_argument, reads_source, warn_of_unreadabl
 from extractor.render.terminal import one_line, plural
 
 
-@click.command("html", short_help="Write an offline explorer of the classes.")
+@click.command("html", short_help="Write an offline map of the system.")
 @path_argument
 @click.option(
     "-o",
@@ -19,9 +19,9 @@ from extractor.render.terminal import one_line, plural
 )
 @reads_source
 def command(path: Path, output: Path | None, reading: ReadOptions) -> None:
-    """Write one HTML file that explores the classes at PATH, with no server and no network.
+    """Write one HTML file that explores the code at PATH, with no server and no network.
 
-    It has search, filters, a linkable card and a picture for each class, and the gaps. Without
+    It has a map, search, the gaps, and a page for each class, function, table and handler. Without
     --output, a file that is not an explorer is never overwritten.
 
     \b

@@ -4,15 +4,35 @@ import os
 from pathlib import Path
 
 from extractor.commands.modelling import Analysis
+from extractor.commands.rules import judged
+from extractor.commands.wiring import wiring_breaches
 from extractor.model.errors import SystemModelError
 from extractor.project.writing import may_replace, write_file
+from extractor.render.explorer.data import Subject
 from extractor.render.explorer.page import SIGNATURE, explorer_page
 
 DEFAULT_FILE = Path("system-model.html")
 
 
 def explorer(analysis: Analysis) -> bytes:
-    return explorer_page(analysis.workspace.name, analysis.selected, analysis.graph).encode()
+    workspace = analysis.workspace
+    breaches = {
+        "rules": judged(analysis, workspace.config).breaches,
+        "wiring": wiring_breaches(analysis),
+    }
+    subject = Subject(
+        title=workspace.name,
+        selection=workspace.selection,
+        selected=analysis.selected,
+        graph=analysis.graph,
+        surroundings=analysis.surroundings,
+        findings={
+            evaluator: [finding for _, finding in found if workspace.selects(finding.path)]
+            for evaluator, found in breaches.items()
+        },
+        source_url=workspace.config.source_url,
+    )
+    return explorer_page(subject).encode()
 
 
 def write_explorer(analysis: Analysis, output: Path | None) -> Path:

@@ -8,6 +8,7 @@ from extractor.checks.coverage import Totals
 from extractor.model.cards import Card
 from extractor.model.tree import Model, Outcome
 from extractor.model.verification import Difference, Verification
+from extractor.render.gap_advice import ADVICE
 from extractor.render.json import to_json
 from extractor.render.markdown import cell, code, escape, prose
 from extractor.render.terminal import few, one_line, plural
@@ -40,12 +41,20 @@ def as_text(report: CoverageReport) -> str:
     sections = [
         [card.name for card in report.cards],
         [f"{gap.path}:{gap.line}: {gap.reason}" for gap in report.model.gaps],
+        [*_advice(report)],
         *(list(_totals_text(row)) for row in report.rows),
         [_how_to_pin(report)] if report.to_pin else [],
         [_left_out(report)] if report.left_out else [],
         *(_verification_text(report.verification) if report.verification else ()),
     ]
     return "\n\n".join("\n".join(map(one_line, lines)) for lines in sections if lines)
+
+
+def _advice(report: CoverageReport) -> Iterator[str]:
+    counts = Counter(gap.kind for gap in report.model.gaps)
+    for kind, advice in ADVICE.items():
+        if counts[kind]:
+            yield f"{advice.unknown} ({counts[kind]}). {advice.effect} {advice.next_step}"
 
 
 def _totals_text(row: Totals) -> Iterator[str]:
@@ -126,6 +135,7 @@ def as_markdown(report: CoverageReport) -> str:
     sections = {
         "Cards": [f"- {code(card.name)}" for card in report.cards],
         "Gaps": [f"- {code(f'{g.path}:{g.line}')}: {prose(g.reason)}" for g in report.model.gaps],
+        "What the gaps mean": [f"- {prose(line)}" for line in _advice(report)],
         "Totals": [*table, *(f"\n{note}" for note in notes)],
         "Verification": [*_verification_markdown(report.verification)]
         if report.verification

@@ -28,9 +28,13 @@ _BASES_OF_A_ROLE = {
 }
 
 
-def role_explanation(card: Card) -> str:
+def role_reason(card: Card) -> str:
     why = _BASES_OF_A_ROLE.get(card.role_basis, "not classified")
-    return f"{card.role_basis}: {why.format(' and '.join(leading_roles(card.evidence)))}"
+    return why.format(" and ".join(leading_roles(card.evidence)))
+
+
+def role_explanation(card: Card) -> str:
+    return f"{card.role_basis}: {role_reason(card)}"
 
 
 def traits(card: Card) -> list[str]:

@@ -1,108 +1,138 @@
-// Filters, addresses, keys and the theme.
+// From the address to a page, and the keyboard.
 
-const list = new ClassList();
-const searchBox = byName("search");
+import { address, idOf, named, PAGE_KEYS, parameters, recalled, remember } from "./address.js";
+import { dataModelPage, handlerPage, handlersPage, tablePage } from "./application.js";
+import { classPage } from "./classes.js";
+import { codePage } from "./code.js";
+import { byId, count, h, link, longList, muted } from "./dom.js";
+import { findings, gaps, ofKind, root } from "./model.js";
+import { findingsPage, gapsPage } from "./notes.js";
+import { arrowPage, partPage } from "./parts.js";
+import { resultsPage } from "./results.js";
+import { setUpTheme } from "./theme.js";
+
+const searchBox = byId("search");
 const pane = document.querySelector("main");
-const FILTERS = ["unit", "kind", "group"];
+const VIEWS = {
+  q: resultsPage,
+  tables: dataModelPage,
+  handlers: handlersPage,
+  findings: findingsPage,
+  gaps: gapsPage,
+};
+const PAGES = {
+  class: classPage,
+  table: tablePage,
+  handler: handlerPage,
+  member: codePage,
+  function: codePage,
+  constant: codePage,
+};
 
-function refresh() {
-  const filters = Object.fromEntries(FILTERS.map((key) => [key, byName(key).value]));
-  const found = search(searchBox.value, filters);
-  const outside = found.filter((each) => each.outside).length;
-  const total = `${count(found.length - outside)} of ${plural(listed.length, "class", "classes")}`;
-  byName("count").textContent = outside ? `${total}, and ${count(outside)} outside` : total;
-  list.show(found, searchBox.value.trim() !== "");
+function notFound(key, name, namesakes) {
+  if (namesakes.length)
+    return [
+      h("h1", {}, "Which one?"),
+      longList("namesakes", namesakes, (each) => link(each, idOf(each))),
+    ];
+  const again = h("a", { href: address({ q: name.split(/[.:]/).at(-1) }) }, "Search for it.");
+  return [h("h1", {}, `No such ${key}`), h("p", {}, `${name} may have been renamed. `, again)];
 }
 
-function filterByRole(role) {
-  searchBox.value = "";
-  byName("group").value = role;
-  refresh();
-  searchBox.focus();
+function pageAt(given) {
+  const view = Object.keys(VIEWS).find((key) => given.has(key));
+  if (view) return VIEWS[view]();
+  if (given.has("from") && given.has("to")) {
+    const parts = (end) =>
+      given
+        .get(end)
+        .split("|")
+        .flatMap((id) => named(...id.split(/:(.*)/, 2)));
+    const [sources, [target]] = [parts("from"), parts("to")];
+    return sources.length && target
+      ? arrowPage(sources, target)
+      : notFound("dependency", given.get("from"), []);
+  }
+  const key = PAGE_KEYS.find((each) => given.has(each));
+  if (!key) return partPage(root);
+  const found = named(key, given.get(key));
+  return found.length === 1
+    ? (PAGES[key] ?? partPage)(found[0])
+    : notFound(key, given.get(key), found);
 }
 
 function route() {
-  const address = new URLSearchParams(location.hash.slice(1));
-  const id = address.get("class");
-  const namesakes = byId.has(id) ? [byId.get(id)] : classes.filter((each) => each.name === id);
-  const opened = namesakes.length === 1 ? namesakes[0] : null;
-  let view;
-  if (opened) view = cardView(opened);
-  else if (id !== null) view = notFound(id, namesakes);
-  else view = address.has("gaps") ? gapsView() : overview(filterByRole);
-
-  const hadFocus = pane.contains(document.activeElement);
-  pane.replaceChildren(h("article", {}, ...view));
-  pane.scrollTop = 0;
-  if (hadFocus) pane.focus();
-  document.title = [opened?.short, byName("home").textContent].filter(Boolean).join(" · ");
-  list.markOpened(opened);
+  const given = parameters();
+  const focused = document.activeElement;
+  const hadFocus = pane.contains(focused);
+  pane.replaceChildren(h("article", {}, pageAt(given)));
+  if (searchBox.value !== (given.get("q") ?? "")) searchBox.value = given.get("q") ?? "";
+  if (hadFocus) (byId(focused.id) ?? pane).focus({ preventScroll: true });
+  if (given.get("q")) byId("results").querySelector("li")?.classList.add("chosen");
+  for (const tab of byId("tabs").children)
+    tab.ariaCurrent = tab.hash === location.hash ? "page" : null;
+  document.title = [...new Set([pane.querySelector("h1").textContent, root.name])].join(" · ");
+  scrollTo(0, recalled("scroll") ?? 0);
 }
 
-function notFound(id, namesakes) {
-  if (!namesakes.length) return [h("h1", {}, "No such class"), h("p", {}, `${id} may have been renamed. Search for it.`)];
-  return [h("h1", {}, "Which one?"), longList(namesakes, (each) => link(each, each.id))];
+// One search is one step of the history, however many keys it takes.
+function onInput() {
+  const isSearching = parameters().has("q");
+  const filters = isSearching ? Object.fromEntries(parameters()) : {};
+  history[isSearching ? "replaceState" : "pushState"](
+    null,
+    "",
+    address({ ...filters, q: searchBox.value }),
+  );
+  route();
+}
+
+function choose(steps) {
+  const rows = [...pane.querySelectorAll("#results li")];
+  const at = rows.findIndex((each) => each.classList.contains("chosen"));
+  rows[at]?.classList.remove("chosen");
+  const next = rows[Math.max(0, Math.min(rows.length - 1, at + steps))];
+  next?.classList.add("chosen");
+  next?.scrollIntoView({ block: "nearest" });
 }
 
 function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
   const inSearch = event.target === searchBox;
-  const inList = inSearch || event.target === document.body || list.viewport.contains(event.target);
   const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: 10, PageUp: -10 }[event.key];
-  if (event.key === "/" && !(inSearch && searchBox.value)) {
+  if (event.key === "Escape" && inSearch) {
+    searchBox.value = "";
+    if (parameters().has("q")) location.hash = "q";
+  } else if (event.key === "Escape" || (event.key === "/" && !inSearch)) {
     searchBox.focus();
     searchBox.select();
-  } else if (event.key === "Escape") {
-    if (inSearch) for (const key of ["search", ...FILTERS]) byName(key).value = "";
-    if (inSearch) refresh();
-    searchBox.focus();
-  } else if (steps && inList) {
-    searchBox.focus();
-    list.move(steps);
-  } else if (event.key === "Enter" && inList && list.active) {
-    location.hash = addressOf(list.active);
-    pane.focus();
+  } else if (steps && inSearch) {
+    choose(steps);
+  } else if (event.key === "Enter" && inSearch && pane.querySelector(".chosen")) {
+    pane.querySelector(".chosen a").click();
+    pane.focus({ preventScroll: true });
   } else {
     return;
   }
   event.preventDefault();
 }
 
-// The system's theme, until the reader picks one.
-function setUpTheme() {
-  const system = matchMedia("(prefers-color-scheme: dark)");
-  let chosen = null;
-  const isDark = () => (chosen ? chosen === "dark" : system.matches);
-  const apply = () => {
-    document.documentElement.dataset.theme = isDark() ? "dark" : "light";
-    byName("theme").textContent = isDark() ? "Light theme" : "Dark theme";
-  };
-  const remembering = (action) => {
-    try {
-      action();
-    } catch {
-      // Some browsers give local files no storage.
-    }
-  };
-  remembering(() => (chosen = localStorage.getItem("system-model-theme")));
-  byName("theme").addEventListener("click", () => {
-    chosen = isDark() ? "light" : "dark";
-    remembering(() => localStorage.setItem("system-model-theme", chosen));
-    apply();
-  });
-  system.addEventListener("change", apply);
-  apply();
-}
-
-for (const key of FILTERS) {
-  const groups = [...groupBy(listed, (each) => each[key])].sort(([a], [b]) => compareText(a, b));
-  for (const [value, members] of groups) byName(key).append(h("option", { value }, `${value} (${count(members.length)})`));
-  byName(key).addEventListener("change", refresh);
-}
-byName("gaps").append(" ", muted(count(data.gaps.length)));
-searchBox.addEventListener("input", refresh);
+const tab = (href, text, amount) =>
+  amount !== 0 && h("a", { href }, text, amount && muted(` ${count(amount)}`));
+const tabs = [
+  tab("#", "Map"),
+  tab("#q", "Index"),
+  tab("#tables", "Tables", ofKind("table").length),
+  tab("#handlers", "Handlers", ofKind("handler").length),
+  tab("#findings", "Findings", findings.length),
+  tab("#gaps", "Gaps", gaps.length),
+];
+byId("tabs").append(...tabs.filter(Boolean));
+history.scrollRestoration = "manual";
+for (const event of ["scrollend", "click", "beforeunload"])
+  addEventListener(event, () => remember("scroll", scrollY), true);
+searchBox.addEventListener("input", onInput);
 addEventListener("hashchange", route);
 addEventListener("keydown", onKey);
 setUpTheme();
-refresh();
 route();

@@ -1,41 +1,19 @@
-"use strict";
-// The data of data.py, linked both ways, and searching it.
+// The data of data.py, unpacked and linked both ways.
 
-const data = JSON.parse(document.getElementById("data").textContent);
-const classes = data.classes;
-const listed = classes.slice(0, data.listed);
-const byId = new Map();
-const NO_ROLE = { contested: "contested role", "ancestry-unknown": "role unknown" };
+const packed = atob(document.getElementById("data").textContent);
+const bytes = new Uint8Array(packed.length);
+for (let at = 0; at < packed.length; at++) bytes[at] = packed.charCodeAt(at);
+const unpacked = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
 
-for (const each of classes) {
-  each.outside = each.unit === undefined;
-  each.id = each.outside ? each.name : `${each.unit}:${each.name}`;
-  each.group = each.role ?? NO_ROLE[each.basis] ?? "no role";
-  each.members ??= [];
-  Object.assign(each, { children: [], uses: [], users: [] });
-  byId.set(each.id, each);
-}
-for (const each of classes) {
-  each.bases = (each.bases ?? []).map((position) => classes[position]);
-  for (const base of each.bases) base.children.push(each);
-}
-for (const [source, kind, target, via, path, line] of data.sites) {
-  const user = typeof source === "number" ? classes[source] : null;
-  const site = { user, module: user ? null : source, kind, used: classes[target], via, path, line };
-  site.used.users.push(site);
-  user?.uses.push(site);
-}
+export const data = await new Response(unpacked).json();
+export const entries = data.entries;
+export const root = entries[0];
+export const entriesAt = (numbers = []) => numbers.map((number) => entries[number]);
+export const ofKind = (kind) => listed.filter((each) => each.kind === kind);
+export const isMember = (each) => each.parent?.kind === "class";
+export const unique = (items) => [...new Set(items)];
 
-const ancestorsOf = (each) => (each.mro ?? []).map((position) => classes[position]);
-const compareText = (a, b) => (a < b ? -1 : a > b ? 1 : 0);
-
-function descendantsOf(each) {
-  const found = new Set(each.children);
-  for (const child of found) for (const next of child.children) found.add(next);
-  return [...found];
-}
-
-function groupBy(items, keyOf) {
+export function groupBy(items, keyOf) {
   const groups = new Map();
   for (const item of items) {
     const key = keyOf(item);
@@ -45,47 +23,96 @@ function groupBy(items, keyOf) {
   return groups;
 }
 
-// Classes with a role come first, the largest group leading.
-function byRole(items) {
-  return [...groupBy(items, (each) => each.group)].sort(
-    ([a, inA], [b, inB]) => !inA[0].role - !inB[0].role || inB.length - inA.length || compareText(a, b),
-  );
+// A function from a key to its items. The index is built on first use.
+function lookup(items, keyOf) {
+  let groups;
+  return (key) => {
+    groups ??= groupBy(items, keyOf);
+    return groups.get(key) ?? [];
+  };
 }
 
-const searchable = classes
-  .filter((each, position) => position < data.listed || each.outside)
-  .map((each) => ({
-    each,
-    short: each.short.toLowerCase(),
-    names: `${each.id} ${each.public ?? ""} `.toLowerCase(),
-    initials: each.short.replace(/[^A-Z]/g, "").toLowerCase(),
-    text: `${each.summary ?? ""} ${each.members.map((member) => member[1]).join(" ")}`.toLowerCase(),
-  }))
-  .sort((a, b) => compareText(a.short, b.short) || compareText(a.names, b.names));
+for (const [number, each] of entries.entries()) {
+  each.parent = entries[each.parent];
+  each.unit = each.kind === "unit" ? each : each.parent?.unit;
+  each.file = each.kind === "module" || each.kind === "file" ? each : each.parent?.file;
+  each.name ??= `${each.parent.name}.${each.short}`;
+  each.beyond = number >= data.listed && (each.file === each || (each.file?.beyond ?? true));
+}
+export const listed = entries.filter((each) => each !== root && !each.beyond);
 
-// Lower is better; undefined is no match.
-function rank(entry, word) {
-  if (entry.short === word) return 0;
-  if (word.endsWith(entry.short) && entry.names.includes(`${word} `)) return 0;
-  if (entry.short.startsWith(word)) return 1;
-  if (entry.short.includes(word)) return 2;
-  if (entry.initials === word) return 3;
-  if (entry.names.includes(word)) return 4;
-  if (entry.text.includes(word)) return 5;
-  return undefined;
+const siteOf = ([source, target, file, line, kind]) => ({
+  source: entries[source],
+  target: entries[target],
+  file: entries[file],
+  line,
+  kind,
+});
+const uses = data.uses.map(siteOf);
+const calls = data.calls.map(siteOf);
+const noteOf = ([file, line, kind, text, detail]) => ({
+  file: entries[file],
+  line,
+  kind,
+  text,
+  detail,
+});
+
+export const imports = data.imports.map(([source, target, line, kind, name]) => ({
+  ...siteOf([source, target, source, line, kind]),
+  name,
+}));
+export const gaps = data.gaps.map(noteOf);
+export const findings = data.findings.map(noteOf);
+export const unresolved = data.unresolved.map(([file, line, name, caller]) => ({
+  file: entries[file],
+  line,
+  name,
+  caller,
+}));
+
+const classOf = (each) => (isMember(each) ? each.parent : each);
+const inheritance = entries.flatMap((child) =>
+  entriesAt(child.bases).map((base) => ({ base, child })),
+);
+const extending = lookup(inheritance, (each) => each.base);
+
+export const contentsOf = lookup(entries, (each) => each.parent);
+export const usersOf = lookup(uses, (site) => site.target);
+export const usesBy = lookup(uses, (site) => classOf(site.source));
+export const callersOf = lookup(calls, (site) => site.target);
+export const callsBy = lookup(calls, (site) => site.source);
+export const findingsIn = lookup(findings, (each) => each.file);
+export const withShortName = lookup(entries, (each) => each.short);
+export const servedBy = lookup(entries, (each) => entries[each.target]);
+export const subclassesOf = (each) => extending(each).map(({ child }) => child);
+
+export function descendantsOf(each) {
+  const found = new Set(subclassesOf(each));
+  for (const child of found) for (const next of subclassesOf(child)) found.add(next);
+  return [...found];
 }
 
-// Every word must match. Classes outside the workspace are found by a search only.
-function search(query, filters) {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
-  const wanted = Object.entries(filters).filter(([, value]) => value);
-  const found = [];
-  for (const entry of searchable) {
-    const { each } = entry;
-    if (each.outside && (!words.length || wanted.length)) continue;
-    if (!wanted.every(([key, value]) => each[key] === value)) continue;
-    const score = words.reduce((sum, word) => sum + rank(entry, word), each.outside ? 0.5 : 0);
-    if (!Number.isNaN(score)) found.push({ each, score });
+// An entry and all that hold it, innermost first.
+export const holdersOf = (each) => (each ? [each, ...holdersOf(each.parent)] : []);
+export const isWithin = (each, part) => each === part || (!!each && isWithin(each.parent, part));
+
+// Each member that a class has, from the first class in lookup order that declares it.
+export function membersOf(each) {
+  const found = new Map();
+  for (const owner of [each, ...entriesAt(each.mro)]) {
+    for (const member of contentsOf(owner))
+      if (!found.has(member.short)) found.set(member.short, member);
   }
-  return found.sort((a, b) => a.score - b.score).map(({ each }) => each);
+  return [...found.values()];
+}
+
+// The model has no end lines, so this is the last definition that starts at or before the line.
+// A local class may end before the function that holds it does, so it is passed over.
+export function codeAt(file, line) {
+  const code = contentsOf(file)
+    .filter((each) => !each.traits?.includes("local"))
+    .flatMap((each) => [each, ...contentsOf(each)])
+    .filter((each) => ["class", "function", "method"].includes(each.kind) && each.line <= line);
+  return code.reduce((best, each) => (each.line > (best.line ?? 0) ? each : best), file);
 }

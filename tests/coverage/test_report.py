@@ -19,7 +19,8 @@ MIXED = {
 
 def test_text_has_cards_then_gaps_then_totals(tree, run):
     result = run("coverage", tree(MIXED))
-    cards, gaps, shop, till, total, left_out = result.out.rstrip().split("\n\n")
+    cards, gaps, advice, shop, till, total, left_out = result.out.rstrip().split("\n\n")
+    assert advice.split("\n")[0].endswith("Mend the file, or leave it out with `exclude`.")
     assert cards.split("\n") == [
         "shop.close.Closed",
         "shop.close.Failed",

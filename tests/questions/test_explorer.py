@@ -24,6 +24,19 @@ PLUGINS = {
             def checkout(self):
                 raise Refused
 
+        class Base:
+            def get(self): ...
+            def hook(self):
+                raise NotImplementedError
+
+        class Basket(dict, Base): ...
+
+        def buy():
+            Cart(1).checkout()
+
+        def main():
+            buy()
+
         class Config: ...
         class Größe(make()): ...
     ''',
@@ -58,6 +71,7 @@ def explore(browser, tree, run, tmp_path):
         page.on("console", lambda message: trouble.append(message.text))
         page.on("request", lambda r: r.url.startswith(file.as_uri()) or trouble.append(r.url))
         page.goto(file.as_uri() + address)
+        page.wait_for_selector("h1")
         return page
 
     yield open_page
@@ -66,69 +80,88 @@ def explore(browser, tree, run, tmp_path):
 
 
 def rows(page):
-    return page.locator("#list a b").all_text_contents()
+    return page.locator("#results a b").all_text_contents()
 
 
-def test_classes_are_grouped_by_role_and_those_without_come_last(explore):
-    groups = explore().locator("#list .group").all_text_contents()
-    assert (groups[0], groups[-1]) == ("error (4)", "role unknown (1)")
+def test_the_map_has_layers_whose_boxes_and_arrows_open(explore):
+    page = explore()
+    assert page.locator(".layer b").all_text_contents() == ["billing", "shop"]
+    page.locator("a.arrow").dispatch_event("click")
+    expect(page.locator("#Imports")).to_contain_text("plugins/billing/billing.py:")
+    page.go_back()
+    page.click(".box >> text=shop")
+    page.click(".box >> text=shop.py")
+    expect(page.locator("#Functions")).to_contain_text("buy")
+    expect(page.locator("main")).to_contain_text("Used by 1")
+
+
+def test_cycles_and_breaches_are_marked(explore):
+    rule = '[[forbidden]]\nname = "apart"\nmodules = ["a"]\nmust-not-use = ["b"]\n'
+    page = explore(files={"a.py": "import b\n", "b.py": "import a\n", "system-model.toml": rule})
+    for mark, amount in {".box.cyclic": 2, ".upward.arrow": 1, ".broken.arrow": 1}.items():
+        expect(page.locator(mark)).to_have_count(amount)
+    page.click("#tabs >> text=Findings")
+    expect(page.locator("main")).to_contain_text("apart: ")
+
+
+def test_the_map_opens_a_package_that_holds_nearly_everything(explore):
+    files = {f"shop/m{n}.py": "import shop.base\n" for n in range(10)}
+    page = explore(files={**files, "shop/base.py": "x = 1\n", "manage.py": "import os\n"})
+    expect(page.locator(".box")).to_have_count(11)
+    expect(page.locator("[id='Other parts']")).to_contain_text("manage")
+
+
+def test_a_hundred_plugins_share_one_arrow(explore):
+    files = {f"plugins/pay_{n}/pay_{n}.py": "import core\n" for n in range(100)}
+    page = explore(files={**files, "plugins/core/core.py": "x = 1\n"})
+    expect(page.locator(".bundle .box")).to_have_count(100)
+    page.locator(".arrow:not(.minor)").dispatch_event("click")
+    expect(page.locator("h2")).to_have_text("Imports 100")
 
 
 @pytest.mark.parametrize(
-    ("query", "expected"),
+    ("query", "first", "why"),
     [
-        ("refused", ["Refused", "CardRefused"]),
-        ("billing config", ["Config"]),
-        ("checkout", ["Cart"]),
-        ("shop.Cart", ["Cart"]),
-        ("BaseException", ["BaseException"]),
-        ("(*", []),
+        ("refused", "Refused", "by name"),
+        ("buy", "buy", "by name"),
+        ("billing/billing.py", "billing.py", "by path"),
+        ("CardRefused.explain", "explain", "inherited by CardRefused"),
+        ("onerror", "Refused", "by summary"),
     ],
 )
-def test_search_ranks_names_and_finds_members(explore, query, expected):
+def test_search_says_why_a_result_matches(explore, query, first, why):
     page = explore()
     page.fill("#search", query)
-    assert rows(page) == expected
+    assert rows(page)[0] == first
+    expect(page.locator("#results li").first).to_contain_text(why)
 
 
-def test_filters_combine(explore):
-    page = explore()
-    page.select_option("#kind", "dataclass")
-    assert rows(page) == ["Cart"]
-    page.select_option("#kind", "class")
-    page.select_option("#unit", "billing")
-    assert sorted(rows(page)) == ["Config", "Overdue"]
-    page.select_option("#group", "error")
-    assert rows(page) == ["Overdue"]
-    expect(page.locator("#count")).to_have_text("1 of 8 classes")
+def test_search_and_filters_survive_reloading_and_going_back(explore):
+    page = explore("#q=config")
+    page.select_option("#in", "billing")
+    expect(page.locator("#kind")).to_contain_text("class (1)")
+    page.reload()
+    expect(page.locator("#search")).to_have_value("config")
+    page.click("#results a")
+    expect(page.locator("h1")).to_have_text("Config")
+    page.go_back()
+    expect(page.locator("#in")).to_have_value("billing")
+    page.fill("#search", "basket")
+    page.click(".warning >> text=Clear the filters")
+    expect(page.locator("#results")).to_contain_text("Basket")
 
 
 def test_the_keyboard_alone_finds_and_opens_a_class(explore):
     page = explore()
-    page.focus("#theme")
     page.keyboard.type("/refused")
     page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     expect(page.locator("h1")).to_have_text("CardRefused")
-    page.keyboard.press("Tab")
-    page.keyboard.press("Tab")
-    page.keyboard.press("Enter")
-    expect(page.locator("h1")).to_have_text("Refused")
-    page.keyboard.press("Escape")
-    page.keyboard.press("Escape")
-    expect(page.locator("#search")).to_be_focused()
-    assert len(rows(page)) == 8
-    page.keyboard.type("/cart")
-    expect(page.locator("#search")).to_have_value("cart")
-
-
-def test_a_card_has_an_address_that_survives_reloading_and_going_back(explore):
-    page = explore()
-    page.click("#list >> text=Größe")
-    page.reload()
-    expect(page.locator("h1")).to_have_text("Größe")
     page.go_back()
-    expect(page.locator("main")).to_contain_text("8 classes")
+    expect(page.locator("#search")).to_have_value("refused")
+    page.keyboard.press("Escape")
+    page.keyboard.type("cart")
+    expect(page.locator("#search")).to_have_value("cart")
 
 
 @pytest.mark.parametrize(
@@ -136,47 +169,102 @@ def test_a_card_has_an_address_that_survives_reloading_and_going_back(explore):
     [
         ("billing:billing.Config", "Config"),
         ("shop.Cart", "Cart"),
+        ("Größe", "Größe"),
+        ("Config", "Which one?"),
         ("builtins.Exception", "Exception"),
         ("gone%", "No such class"),
     ],
 )
-def test_an_address_takes_a_name_with_or_without_its_unit(explore, address, heading):
+def test_an_address_takes_any_name_of_a_class(explore, address, heading):
     expect(explore(f"#class={address}").locator("h1")).to_have_text(heading)
 
 
-def test_the_picture_links_parents_subclasses_and_users(explore):
+def test_the_picture_fits_a_phone(explore):
     page = explore("#class=shop.Refused")
-    labels = page.locator("svg a text").all_text_contents()
+    page.set_viewport_size({"width": 400, "height": 800})
+    labels = page.locator(".picture b").all_text_contents()
     assert sorted(labels) == ["CardRefused", "Cart", "Overdue", "Refused", "ShopError"]
-    page.locator("svg a", has_text="Cart").click()
-    expect(page.locator("main")).to_contain_text("total: int")
+    expect(page.locator(".focus")).to_be_in_viewport(ratio=1)
+    assert page.evaluate("document.documentElement.scrollWidth") == 400
 
 
-def test_a_card_explains_its_role_and_unfolds_what_it_inherits(explore):
-    page = explore("#class=shop.Refused")
-    expect(page.locator("dl")).to_contain_text("by pattern exception-ancestor")
-    page.click("text=1 inherited member")
-    expect(page.locator("details")).to_contain_text("explain(self)")
+def test_members_have_their_true_origin_and_a_link_to_their_line(explore):
+    files = {**PLUGINS, "system-model.toml": 'source-url = "https://example.org/main"\n'}
+    page = explore("#class=Basket", files=files)
+    expect(page.locator("#Inherited li", has_text="get from")).to_have_text("get from dict")
+    hook = page.locator("[id='To implement'] li")
+    expect(hook).to_contain_text("hook(self) from Base")
+    assert "/main/plugins/shop/shop.py#L" in hook.locator("a.place").get_attribute("href")
+
+
+def test_callers_unfold_and_back_restores_the_folds(explore):
+    page = explore("#member=Cart.checkout")
+    page.click("#Callers summary", position={"x": 5, "y": 8})
+    page.click("#Callers >> text=shop.main")
+    expect(page.locator("h1")).to_have_text("main")
+    page.go_back()
+    expect(page.locator("#Callers >> text=shop.main")).to_be_visible()
+
+
+def test_a_long_list_grows_keeps_the_focus_and_is_restored(explore):
+    source = "class Base: ...\n" + "".join(f"class C{n:03}(Base): ...\n" for n in range(200))
+    page = explore("#class=m.Base", files={"m.py": source})
+    page.click("text=196 more")
+    expect(page.locator("#Descendants li").first).to_be_focused()
+    page.click("text=Show more (160 left)")
+    expect(page.locator("#Descendants li").nth(40)).to_be_focused()
+    page.click("text=m.C150")
+    expect(page.locator("h1")).to_have_text("C150")
+    page.go_back()
+    expect(page.locator("text=m.C150")).to_be_in_viewport()
+
+
+def test_a_route_leads_to_its_table_and_the_data_model_is_drawn(explore):
+    models = """
+        from django.db import models
+        class Owner(models.Model): ...
+        class Item(models.Model):
+            owner = models.ForeignKey(Owner, on_delete=models.CASCADE)
+    """
+    web = """
+        from fastapi import FastAPI
+        from shop.models import Item
+        app = FastAPI()
+        @app.get("/items")
+        def items():
+            return Item()
+    """
+    files = {"shop/__init__.py": "", "shop/models.py": models, "shop/web.py": web}
+    page = explore("#tables", files=files)
+    assert page.locator(".layer b").all_text_contents() == ["shop_item", "shop_owner"]
+    page.fill("#search", "get /items")
+    page.keyboard.press("Enter")
+    page.click("#Tables a")
+    expect(page.locator("#Columns")).to_contain_text("owner_id")
 
 
 def test_source_text_stays_text(explore):
     page = explore("#class=shop.Refused")
     expect(page.locator(".summary")).to_have_text(MARKUP)
+    expect(page.locator("dl")).to_contain_text("by pattern exception-ancestor")
     assert page.locator("img").count() == 0
 
 
-def test_a_gap_leads_to_its_card(explore):
-    page = explore()
-    page.click("#gaps")
-    page.click("main >> text=Größe")
+def test_a_gap_has_the_advice_of_coverage_and_leads_to_its_class(explore, run, tree):
+    page, advice = explore("#gaps"), "Name the base directly"
+    expect(page.locator(".advice")).to_contain_text(advice)
+    assert advice in run("coverage", tree(PLUGINS)).out
+    page.click("main a >> text=Größe")
     expect(page.locator(".warning").first).to_contain_text("Not known: ")
 
 
-def test_path_selects_the_list_but_relatives_stay_in_reach(explore):
-    page = explore("#class=billing.Overdue", path="plugins/billing")
-    assert sorted(rows(page)) == ["Config", "Overdue"]
-    page.click("ol >> text=shop.ShopError")
-    expect(page.locator("main")).to_contain_text("explain(self)")
+def test_a_page_for_a_subfolder_says_so_and_has_all_descendants(explore):
+    files = {**PLUGINS, "plugins/late/late.py": "import billing\nclass Late(billing.Overdue): ..."}
+    page = explore(files=files, path="plugins/shop")
+    expect(page.locator(".warning")).to_contain_text("covers plugins/shop")
+    page.evaluate("location.hash = 'class=Refused'")
+    page.click("#Descendants >> text=late.Late")
+    expect(page.locator(".warning")).to_contain_text("lies outside plugins/shop")
 
 
 def test_the_theme_follows_the_system_until_one_is_picked(explore):
@@ -189,17 +277,5 @@ def test_the_theme_follows_the_system_until_one_is_picked(explore):
     expect(page.locator("body")).to_have_css("background-color", light)
 
 
-def test_a_large_model_draws_only_what_is_in_view(explore):
-    source = "class Base: ...\n" + "".join(f"class C{n:04}(Base): ...\n" for n in range(2000))
-    page = explore("#class=m.Base", files={"m.py": source})
-    assert page.locator("*").count() < 600
-    expect(page.locator("svg")).to_contain_text("1,996 more")
-    page.click("text=Show more (1,950 left)")
-    expect(page.locator("main")).to_contain_text("m.C0499")
-    page.evaluate("document.getElementById('viewport').scrollTop = 1e9")
-    expect(page.locator("#list a").last).to_be_in_viewport()
-    expect(page.locator("#list")).to_contain_text("C1999")
-
-
 def test_a_tree_without_classes(explore):
-    expect(explore(files={"m.py": "x = 1\n"}).locator("#count")).to_have_text("0 of 0 classes")
+    expect(explore(files={"m.py": "x = 1\n"}).locator(".box")).to_have_text("m.py")

@@ -1,6 +1,9 @@
 """How `html` treats files. test_explorer.py has what the page does."""
 
+import gzip
 import os
+import re
+from base64 import b64decode
 
 import pytest
 
@@ -18,7 +21,8 @@ def test_one_file_is_written_and_then_replaced(root, run):
     assert run("html").out == "Wrote system-model.html with 1 class. Open it in a browser.\n"
     (root / "m.py").write_text("class Basket: ...\n")
     assert run("html").code == 0
-    assert "Basket" in (root / "system-model.html").read_text(encoding="utf-8")
+    page = (root / "system-model.html").read_text(encoding="utf-8")
+    assert b"Basket" in gzip.decompress(b64decode(re.search(r'"text/plain">([^<]*)', page)[1]))
     assert sorted(os.listdir(root)) == ["m.py", "system-model.html"]
 
 

@@ -1,116 +1,193 @@
-"""The model as the explorer's script reads it: compact, with classes linked by position.
+"""The model as the explorer's script reads it: entries, and rows that link them by number.
 
 The script works out whatever follows from this, such as subclasses and inherited members.
 """
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from extractor.graph.graph import Graph
-from extractor.graph.members import Member, own_members, written
-from extractor.model.cards import Attribute, Card, Field, Method
-from extractor.model.tree import Model, Module
-from extractor.render.facts import USED_AS, details, role_explanation, traits
-from extractor.render.markdown import without_roles
+from extractor.graph.handling import handler_profile
+from extractor.model.cards import Card
+from extractor.model.conventions import Surroundings
+from extractor.model.tree import Model
+from extractor.model.verdicts import Finding
+from extractor.render.explorer.catalog import Catalog
+from extractor.render.explorer.layout import layout
+from extractor.render.explorer.maps import add_maps
+from extractor.render.facts import USED_AS
+from extractor.render.gap_advice import ADVICE
+
+Row = list[Any]
 
 
-def explorer_data(selected: Model, graph: Graph) -> dict[str, Any]:
-    """The first `listed` classes are PATH's. The rest are their relatives, near and far."""
-    ids = _Numbering(card.id for card in selected.cards)
-    paths = _Numbering()
-    sites = list(_sites(selected, graph, ids, paths))
+@dataclass(frozen=True)
+class Subject:
+    """What an explorer shows. `selected` is the part of the graph's model at `selection`."""
+
+    title: str
+    selection: str
+    selected: Model
+    graph: Graph
+    surroundings: Surroundings
+    findings: Mapping[str, Sequence[Finding]]
+    source_url: str | None
+
+
+def explorer_data(subject: Subject) -> dict[str, Any]:
+    """Parts from `listed` on lie beyond the selection, but are tied to something in it."""
+    selected, graph = subject.selected, subject.graph
+    catalog = Catalog(subject.title, graph)
+    for file in selected.files:
+        catalog.file(file.path)
+    listed = len(catalog.entries)
+    for definitions in (selected.cards, selected.functions, selected.constants):
+        for definition in definitions:
+            catalog.code(definition.id)
+    tables = _add_tables(selected, catalog)
+    _add_handlers(selected, graph, catalog, tables)
     for card in selected.cards:
-        for child in graph.children(card.id):
-            ids[child]
-    classes: list[dict[str, Any]] = []
-    while len(classes) < len(ids.in_order):  # Describing a class may number its ancestors.
-        described = _class(ids.in_order[len(classes)], graph, ids, paths)
-        classes.append({key: value for key, value in described.items() if value not in _EMPTY})
-    return {
-        "listed": len(selected.cards),
-        "classes": classes,
-        "paths": paths.in_order,
-        "sites": sites,
-        "usedAs": USED_AS,
-        "gaps": [[gap.path, gap.line, gap.kind, gap.reason] for gap in selected.gaps],
-    }
-
-
-_EMPTY: tuple[object, ...] = (None, "", [])
-
-
-class _Numbering(dict[str, int]):
-    """Gives each key the next number when it is first looked up."""
-
-    def __init__(self, keys: Iterable[str] = ()) -> None:
-        self.in_order = list(keys)
-        super().__init__((key, number) for number, key in enumerate(self.in_order))
-
-    def __missing__(self, key: str) -> int:
-        self[key] = len(self.in_order)
-        self.in_order.append(key)
-        return self[key]
-
-
-def _sites(
-    selected: Model, graph: Graph, ids: _Numbering, paths: _Numbering
-) -> Iterator[list[Any]]:
-    """Each use in a selected file or of a selected card. A module as the user is a name."""
-    files, cards = {file.path for file in selected.files}, {card.id for card in selected.cards}
-    users: list[Card | Module] = [*graph.model.cards, *graph.model.modules]
-    for user in users:
-        for use in user.uses:
-            if use.id is not None and (use.path in files or use.id in cards):
-                source = ids[user.id] if isinstance(user, Card) else user.name
-                yield [source, use.kind, ids[use.id], use.via, paths[use.path], use.line]
-
-
-def _class(class_id: str, graph: Graph, ids: _Numbering, paths: _Numbering) -> dict[str, Any]:
-    if card := graph.cards.get(class_id):
-        return _card(card, graph, ids, paths)
-    if (known := graph.outside.get(class_id)) is None:
-        return {"name": class_id, "short": class_id, "incomplete": True}
-    return {
-        "name": known.name,
-        "short": known.short_name,
-        "bases": [ids[base] for base in known.bases],
-        "mro": [ids[ancestor] for ancestor in known.mro if ancestor != class_id],
-        "incomplete": not known.mro_complete or None,
-        "root": known.root or None,
-    }
-
-
-def _card(card: Card, graph: Graph, ids: _Numbering, paths: _Numbering) -> dict[str, Any]:
-    return {
-        "name": card.name,
-        "short": card.short_name,
-        "public": card.public_name if card.public_name != card.name else None,
-        "unit": card.unit,
-        "kind": card.kind,
-        "path": paths[card.path],
-        "line": card.line,
-        "summary": without_roles(card.summary),
-        "traits": traits(card),
-        "details": list(details(card, graph)),
-        "role": card.role,
-        "basis": card.role_basis,
-        "why": role_explanation(card),
-        "evidence": [
-            [each.asserted_role, each.confidence, each.pattern_id, each.rationale]
-            for each in card.evidence
+        for descendant in graph.inherited_by.get(card.id, ()):
+            catalog.any_class(descendant)
+    sites = _Sites(subject, catalog)
+    imports = list(sites.imports())
+    data = {
+        "listed": listed,
+        "selection": subject.selection,
+        "sourceUrl": subject.source_url,
+        "usedAs": [*USED_AS.items(), ("reads", "read or assigned by")],
+        "advice": ADVICE,
+        "dataModel": _data_model(selected, catalog, tables),
+        "imports": imports,
+        "uses": list(sites.uses()),
+        "calls": list(sites.calls()),
+        "unresolved": list(sites.unresolved_calls()),
+        "unread": [g.path for g in graph.model.gaps if g.kind in ("unreadable", "lost-statement")],
+        "gaps": [[catalog.file(g.path), g.line, g.kind, g.reason] for g in selected.gaps],
+        "findings": [
+            [catalog.file(each.path), each.line, evaluator, each.message, each.detail]
+            for evaluator, findings in subject.findings.items()
+            for each in findings
         ],
-        "bases": [ids[base] for base in (*card.base_ids, *(mixin.id for mixin in card.mixins))],
-        "mro": [ids[ancestor] for ancestor in card.mro_ids if ancestor != card.id],
-        "incomplete": not card.mro_complete or None,
-        "members": [_member(member) for member in own_members(card)],
+    }
+    catalog.link_ancestors()
+    add_maps(catalog.entries, [(row[0], row[1]) for row in imports])
+    entries = [
+        {key: value for key, value in entry.items() if value or (key, value) == ("parent", 0)}
+        for entry in catalog.entries
+    ]
+    return {**data, "entries": entries}
+
+
+def _add_tables(selected: Model, catalog: Catalog) -> dict[str, int]:
+    """The number of each table, by the id of its class."""
+    return {
+        card.id: catalog.add(
+            "table",
+            table.name,
+            table.name,
+            catalog.file(card.path),
+            line=card.line,
+            target=catalog.any_class(card.id),
+            columns=table.columns,
+        )
+        for card in selected.cards
+        if (table := card.table)
     }
 
 
-def _member(member: Member) -> list[object]:
-    """Its section, name, the words before and after the name, whether private, and its summary."""
-    section = {Field: "Fields", Attribute: "Attributes", Method: "Methods"}[type(member)]
-    private = not isinstance(member, Field) and member.visibility == "private"
-    before = "".join(f"{sort} " for sort in member.sorts) if isinstance(member, Method) else ""
-    after = written(member)[len(before) + len(member.name) :]
-    summary = without_roles(member.summary) if isinstance(member, Method) else ""
-    return [section, member.name, before, after, int(private), summary]
+def _data_model(selected: Model, catalog: Catalog, tables: dict[str, int]) -> dict[str, Any]:
+    weights: Counter[tuple[int, int]] = Counter()
+    for card in selected.cards:
+        for relation in card.table.relations if card.table else ():
+            ours, theirs = tables[card.id], tables.get(relation.target_id or "")
+            if theirs is None and relation.target_id:
+                theirs = catalog.any_class(relation.target_id)
+            elif theirs is None and not relation.missing and "${" not in relation.target:
+                theirs = catalog.any_class(relation.target)
+            row = [relation.name, relation.kind, theirs, relation.target]
+            catalog.entries[ours].setdefault("relations", []).append(row)
+            if theirs:  # The arrow starts at the table that holds the key.
+                weights[(theirs, ours) if relation.kind == "one-to-many" else (ours, theirs)] += 1
+    return layout(list(tables.values()), weights)
+
+
+def _add_handlers(selected: Model, graph: Graph, catalog: Catalog, tables: dict[str, int]) -> None:
+    for handler in selected.handlers:
+        profile = handler_profile(handler, graph)
+        catalog.add(
+            "handler",
+            handler.label,
+            handler.label,
+            catalog.file(handler.path),
+            line=handler.line,
+            form=handler.kind,
+            summary=handler.summary,
+            guards=handler.guards,
+            target=catalog.code(handler.target_id),
+            targetName=handler.target,
+            missing=handler.missing,
+            tables=[tables[each.id] for each in profile.tables if each.id in tables],
+            incomplete=profile.is_cut_short or bool(profile.unresolved),
+        )
+
+
+class _Sites:
+    """The places in the code that have an end in the selection."""
+
+    def __init__(self, subject: Subject, catalog: Catalog) -> None:
+        self._graph, self._catalog, self._around = subject.graph, catalog, subject.surroundings
+        self._paths = {file.path for file in subject.selected.files}
+
+    def imports(self) -> Iterator[Row]:
+        """In a language that loads files by itself, a use is as good as an import."""
+        file, modules = self._catalog.file, self._graph.modules
+        for each in sorted(set(self._graph.dependencies)):
+            if each.path == each.target_path or not {each.path, each.target_path} & self._paths:
+                continue
+            conventions = self._around.of(modules[each.path].language)
+            if each.kind == "imports" or not conventions.imports_what_it_uses:
+                yield [file(each.path), file(each.target_path), each.line, each.kind, each.target]
+
+    def uses(self) -> Iterator[Row]:
+        catalog = self._catalog
+        for user in self._graph.code:
+            for use in user.uses:
+                is_call = use.kind == "calls" and use.id not in self._graph.cards
+                if is_call or not (used := self._target(use.id, use.path)):
+                    continue
+                if isinstance(user, Card):
+                    source = catalog.member(user, use.via)
+                else:
+                    inside = self._graph.definitions_in(user.path)
+                    via = next((each.id for each in inside if each.short_name == use.via), None)
+                    source = self._source(via, user.path)
+                yield [source, used, catalog.file(use.path), use.line, use.kind]
+        for each in self._graph.model.accesses:
+            if member := self._target(each.member_id, each.path):
+                source = self._source(each.user_id, each.path)
+                yield [source, member, catalog.file(each.path), each.line, "reads"]
+
+    def calls(self) -> Iterator[Row]:
+        for call in self._graph.model.calls:
+            if callee := self._target(call.callee_id, call.path):
+                caller = self._source(call.caller_id, call.path)
+                yield [caller, callee, self._catalog.file(call.path), call.line]
+
+    def unresolved_calls(self) -> Iterator[Row]:
+        names = {entry["short"] for entry in self._catalog.entries}
+        for call in self._graph.model.unresolved_calls:
+            if call.path in self._paths or call.name in names:
+                yield [self._catalog.file(call.path), call.line, call.name, call.caller]
+
+    def _source(self, any_id: str | None, path: str) -> int:
+        return self._catalog.code(any_id) or self._catalog.file(path)
+
+    def _target(self, any_id: str | None, from_path: str) -> int | None:
+        if from_path not in self._paths:
+            found = self._graph.definition(any_id) or self._graph.owner(any_id or "")
+            if found is None or found.path not in self._paths:
+                return None
+        return self._catalog.code(any_id)

@@ -1,32 +1,44 @@
 """Put the explorer's parts together in one file."""
 
+import gzip
 import hashlib
 import html
-import json
+import re
 from base64 import b64encode
 from string import Template
 
-from extractor.graph.graph import Graph
-from extractor.model.tree import Model
-from extractor.render.explorer.data import explorer_data
+import msgspec
+
+from extractor.render.explorer.data import Subject, explorer_data
 from extractor.render.template_folder import TEMPLATES
 from extractor.render.terminal import one_line
 
 SIGNATURE = "<!DOCTYPE html><!-- system-model explorer -->"
-_SCRIPTS = ("model.js", "dom.js", "picture.js", "card.js", "list.js", "main.js")
+_IMPORT = re.compile(r'^import \{[^}]*\} from "\./(.+)";\n', re.MULTILINE)
+_EXPORT = re.compile(r"^export ", re.MULTILINE)
 
 
-def explorer_page(title: str, selected: Model, graph: Graph) -> str:
-    style, script = _asset("style.css"), "\n".join(map(_asset, _SCRIPTS))
-    data = json.dumps(explorer_data(selected, graph), separators=(",", ":"))
+def explorer_page(subject: Subject) -> str:
+    style, script = _asset("style.css"), _joined("main.js", set())
+    data = gzip.compress(msgspec.json.encode(explorer_data(subject)), compresslevel=6, mtime=0)
     return SIGNATURE + Template(_asset("page.html")).substitute(
-        title=html.escape(one_line(title)),
+        title=html.escape(one_line(subject.title)),
         # The browser itself then refuses any request, and any script but ours.
         policy=f"default-src 'none'; style-src {_digest(style)}; script-src {_digest(script)}",
         style=style,
         script=script,
-        data=data.replace("<", "\\u003c"),
+        data=b64encode(data).decode(),
     )
+
+
+def _joined(name: str, seen: set[str]) -> str:
+    """A module after those that it imports. They share one scope, so their names must differ."""
+    if name in seen:
+        return ""
+    seen.add(name)
+    source = _asset(name)
+    imported = "".join(_joined(each, seen) for each in _IMPORT.findall(source))
+    return imported + _EXPORT.sub("", _IMPORT.sub("", source))
 
 
 def _asset(name: str) -> str:

@@ -1,0 +1,107 @@
+// The data model, tables and handlers.
+
+import { addressOf } from "./address.js";
+import { calleesView, linkedRow } from "./code.js";
+import { arrowsOf, box, boxLabel, diagram } from "./diagram.js";
+import { badge, h, heading, link, muted, plural, row, section, warning } from "./dom.js";
+import { contentsOf, data, entries, entriesAt, groupBy, ofKind } from "./model.js";
+
+const COLUMNS_IN_A_BOX = 5;
+
+function tableBox(table) {
+  if (table.kind !== "table")
+    return box(table, [boxLabel(table.name), h("small", {}, "defined elsewhere")], "outside");
+  const columns = table.columns ?? [];
+  const isKey = (column) => column.primary_key || column.foreign_key;
+  const shown = [...columns].sort((a, b) => isKey(b) - isKey(a)).slice(0, COLUMNS_IN_A_BOX);
+  const mark = (column) => (column.primary_key ? "PK" : column.foreign_key ? "FK" : "");
+  return box(table, [
+    boxLabel(table.short),
+    shown.map((column) => row(column.name, muted(mark(column)))),
+    columns.length > shown.length && h("small", {}, `and ${columns.length - shown.length} more`),
+  ]);
+}
+
+export function dataModelPage() {
+  const arrows = arrowsOf(data.dataModel).map((arrow) => ({
+    ...arrow,
+    href: addressOf(arrow.from),
+    title: `${arrow.from.short} refers to ${arrow.to.short}`,
+  }));
+  const legend = h(
+    "figcaption",
+    {},
+    h("span", { class: "key" }, "refers to"),
+    "Point at a table for its relations. Click to open it.",
+  );
+  return [
+    h("h1", {}, "Data model"),
+    h("p", { class: "muted" }, plural(ofKind("table").length, "table")),
+    h(
+      "figure",
+      {},
+      legend,
+      diagram({ layout: data.dataModel, arrows, drawBox: tableBox, showAll: arrows.length < 60 }),
+    ),
+  ];
+}
+
+const handlerRow = (each) => [
+  row(link(each), muted(each.targetName)),
+  each.guards && h("small", { class: "muted" }, `behind ${each.guards.join(", ")}`),
+];
+
+export function tablePage(table) {
+  const flags = ["primary_key", "foreign_key", "unique", "nullable"];
+  const refersHere = (other) => other.relations?.some((relation) => entries[relation[2]] === table);
+  return [
+    heading(table),
+    h("p", {}, "Mapped by ", link(entries[table.target])),
+    section("Columns", table.columns ?? [], (column) =>
+      row(
+        [
+          h("code", {}, column.name),
+          " ",
+          flags.map((flag) => column[flag] && badge(flag.replace("_", " "))),
+        ],
+        muted(column.type),
+      ),
+    ),
+    section("Relations", table.relations ?? [], ([name, kind, target, targetName]) =>
+      row([h("code", {}, name), " → ", target ? link(entries[target]) : targetName], muted(kind)),
+    ),
+    section("Referred to by", ofKind("table").filter(refersHere), linkedRow),
+    section(
+      "Handlers known to reach it",
+      ofKind("handler").filter((each) => entriesAt(each.tables).includes(table)),
+      handlerRow,
+    ),
+  ];
+}
+
+export function handlersPage() {
+  const groups = [...groupBy(ofKind("handler"), (each) => each.form)];
+  return [
+    h("h1", {}, "Handlers"),
+    groups.map(([kind, found]) =>
+      section(`${kind[0].toUpperCase()}${kind.slice(1)}s`, found, handlerRow),
+    ),
+  ];
+}
+
+export function handlerPage(handler) {
+  const target = entries[handler.target];
+  return [
+    heading(handler),
+    h("p", {}, "Runs ", target ? link(target) : h("code", {}, handler.targetName)),
+    handler.missing && warning("Its target does not exist."),
+    section("Guards", handler.guards ?? [], (guard) => h("code", {}, guard)),
+    section("Tables", entriesAt(handler.tables), linkedRow),
+    handler.incomplete &&
+      h("p", { class: "muted" }, "Not every call could be followed, so it may reach more tables."),
+    target && [
+      calleesView(target),
+      contentsOf(target).map((member) => calleesView(member, `Calls of ${member.short}`)),
+    ],
+  ];
+}
