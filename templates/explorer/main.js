@@ -46,7 +46,7 @@ function pageAt(given) {
     const parts = (end) =>
       given
         .get(end)
-        .split("|")
+        .split("\0")
         .flatMap((id) => named(...id.split(/:(.*)/, 2)));
     const [sources, [target]] = [parts("from"), parts("to")];
     return sources.length && target

@@ -46,7 +46,7 @@ const brokenImports = imports.filter((site) => findingsAt(site).length);
 export const crosses = (site, from, to) => isWithin(site.source, from) && isWithin(site.target, to);
 const partId = (part) => `${part.kind}:${idOf(part)}`;
 export const arrowAddress = (from, to) =>
-  address({ from: [from].flat().map(partId).join("|"), to: partId(to) });
+  address({ from: [from].flat().map(partId).join("\0"), to: partId(to) });
 
 // The start that many names share, as plugins' names often do, is set apart from the rest.
 function sharedStarts(parts) {

@@ -86,7 +86,8 @@ def rows(page):
 def test_the_map_has_layers_whose_boxes_and_arrows_open(explore):
     page = explore()
     assert page.locator(".layer b").all_text_contents() == ["billing", "shop"]
-    page.locator("a.arrow").dispatch_event("click")
+    upper, lower = (each.bounding_box() for each in page.locator(".box").all())
+    page.mouse.click(upper["x"] + upper["width"] / 2, lower["y"] - 15)
     expect(page.locator("#Imports")).to_contain_text("plugins/billing/billing.py:")
     page.go_back()
     page.click(".box >> text=shop")
