@@ -11,7 +11,6 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-import extractor
 from extractor.analysis.options import ReadOptions
 from extractor.languages import LANGUAGES
 from extractor.languages.base import Language
@@ -50,7 +49,7 @@ def program_digest() -> bytes:
     for name in (*parsers, "jinja2", "msgspec"):
         with suppress(metadata.PackageNotFoundError):
             digest.update(metadata.version(name).encode())
-    for folder, folders, names in os.walk(os.path.dirname(extractor.__file__)):
+    for folder, folders, names in os.walk(Path(__file__).parents[1]):
         folders[:] = sorted(set(folders) - _HAVE_NO_SAY)
         for name in sorted(names):
             with open(os.path.join(folder, name), "rb", buffering=0) as file:

@@ -64,7 +64,8 @@ def in_workers(
     pending = deque(sorted(jobs, key=lambda job: -len(job.data)))
     results: SimpleQueue[Done] = SimpleQueue()
     command = [sys.executable, "-P", "-c", start, *filter(None, sys.path)]
-    workers = [_Worker(command, pending, results) for _ in range(min(count, len(jobs)))]
+    batch = min(_BYTES_PER_BATCH, sum(len(job.data) for job in jobs) // (8 * count) + 1)
+    workers = [_Worker(command, pending, results, batch) for _ in range(min(count, len(jobs)))]
     try:
         meanwhile()
         remaining = len(jobs)
@@ -84,9 +85,12 @@ def in_workers(
 class _Worker(threading.Thread):
     """Feeds one process, and starts another when it dies."""
 
-    def __init__(self, command: list[str], pending: deque[Job], results: SimpleQueue[Done]) -> None:
+    def __init__(
+        self, command: list[str], pending: deque[Job], results: SimpleQueue[Done], batch_bytes: int
+    ) -> None:
         super().__init__(daemon=True)
         self._command, self._pending, self._results = command, pending, results
+        self._batch_bytes = batch_bytes
         self._process: subprocess.Popen[bytes] | None = None
         self._busy_since: float | None = None
         self._timed_out = False
@@ -99,7 +103,7 @@ class _Worker(threading.Thread):
 
     def _next_batch(self) -> list[Job]:
         batch: list[Job] = []
-        room = _BYTES_PER_BATCH
+        room = self._batch_bytes
         with suppress(IndexError):
             while room > 0:
                 batch.append(self._pending.popleft())
