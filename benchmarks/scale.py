@@ -3,7 +3,7 @@
     python benchmarks/scale.py [corpus/django]
 
 Each shape is measured at two sizes, with `extract --no-cache`. Given a package, it is also
-measured once and ten times over, as plugins.
+measured once and ten times over, as plugins. Last comes `check` after an edit to one plugin.
 """
 
 import shutil
@@ -12,7 +12,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from measuring import SYSTEM_MODEL, measure
+from measuring import SYSTEM_MODEL, Cost, commit_all, measure
 
 
 def subclasses(root: Path, size: int) -> None:
@@ -45,6 +45,47 @@ def copies(root: Path, size: int) -> None:
         shutil.copytree(package, root / f"plugins/p{n}" / package.name, ignore=ignored)
 
 
+def plugins(root: Path, size: int) -> None:
+    """A host, and plugins of two modules that each implement its base class."""
+    base = "import abc\nclass Base(abc.ABC):\n    @abc.abstractmethod\n    def run(self): ...\n"
+    _project(root / "host", {"__init__.py": base})
+    for n in range(size):
+        classes = "".join(
+            f"class C{k}(Base):\n    def run(self):\n        return work()\n" for k in range(5)
+        )
+        main = f"from host import Base\nfrom .tools import work\n{classes}"
+        _project(
+            root / f"plugins/p{n}", {"__init__.py": main, "tools.py": "def work():\n    pass\n"}
+        )
+
+
+def _project(folder: Path, modules: dict[str, str]) -> None:
+    (folder / folder.name).mkdir(parents=True)
+    (folder / "pyproject.toml").write_text(f'[project]\nname = "{folder.name}"\n')
+    for name, text in modules.items():
+        (folder / folder.name / name).write_text(text)
+
+
+def check_after_an_edit(size: int) -> Cost:
+    """The median of five edits."""
+    with tempfile.TemporaryDirectory() as root, tempfile.TemporaryDirectory() as cache:
+        plugins(Path(root), size)
+        measure([*SYSTEM_MODEL, "generate", root, "--cache-dir", cache])
+        commit_all(Path(root))
+        costs = []
+        for _ in range(5):
+            with Path(root, "plugins/p0/p0/tools.py").open("a") as file:
+                file.write("    work()\n")
+            costs.append(measure([*SYSTEM_MODEL, "check", root, "--cache-dir", cache]))
+    return sorted(costs)[2]
+
+
+def print_row(title: str, size: int, cost: Cost) -> None:
+    print(
+        f"| {title} | {size:,} | {cost.wall:.1f} s | {cost.cpu:.1f} s | {cost.megabytes:.0f} MB |"
+    )
+
+
 def main() -> None:
     shapes: list[tuple[str, Callable[[Path, int], None], tuple[int, int]]] = [
         ("Subclasses of one base", subclasses, (500, 5000)),
@@ -59,9 +100,10 @@ def main() -> None:
         for size in sizes:
             with tempfile.TemporaryDirectory() as root:
                 write(Path(root), size)
-                wall, cpu, megabytes = measure([*SYSTEM_MODEL, "extract", "--no-cache", root])
-            label = title if size == sizes[0] else ""
-            print(f"| {label} | {size:,} | {wall:.1f} s | {cpu:.1f} s | {megabytes:.0f} MB |")
+                cost = measure([*SYSTEM_MODEL, "extract", "--no-cache", root])
+            print_row(title if size == sizes[0] else "", size, cost)
+    print_row("Plugins: `check` after an edit to one", 50, check_after_an_edit(50))
+    print_row("", 500, check_after_an_edit(500))
 
 
 if __name__ == "__main__":

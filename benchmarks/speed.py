@@ -1,58 +1,74 @@
-"""Time system-model beside griffe on one package, and print the table of docs/performance.md.
+"""Time system-model beside its peers on one package, and print the table of docs/performance.md.
 
     pip install --target corpus django==5.2.20
-    python benchmarks/speed.py corpus/django --griffe path/to/griffe
+    python benchmarks/speed.py corpus/django --edit contrib/admindocs/views.py
 
+griffe must be on the PATH. ty and pyrefly are timed too if they are.
 The commands take turns, so that a change in the machine's load meets all of them.
 """
 
 import argparse
+import ast
 import shutil
 import statistics
 import sys
 import tempfile
 from pathlib import Path
 
-from measuring import SYSTEM_MODEL, Cost, measure
+from measuring import SYSTEM_MODEL, Cost, commit_all, measure
 
-# Each goes above the first class of the largest file, and so moves nearly all its lines.
-EDITS = {
-    "`check` after an edit that changes no fact": "# Remark {number}\n",
-    "`check` after an edit that binds a new name": "EDITED_{number} = 1\n",
+AFTER_AN_EDIT = {
+    "`check` after an edit that adds a call": ["check"],
+    "`diff --against HEAD` after such an edit": ["diff", "--against", "HEAD"],
 }
+
+
+def add_a_call(file: Path) -> None:
+    """Make the file's first function call its last."""
+    text = file.read_text(encoding="utf-8")
+    functions = [node for node in ast.parse(text).body if isinstance(node, ast.FunctionDef)]
+    last_statement = functions[0].body[-1]
+    lines = text.splitlines(keepends=True)
+    arguments = ", ".join(["None"] * len(functions[-1].args.args))
+    call = f"{' ' * last_statement.col_offset}{functions[-1].name}({arguments})\n"
+    lines.insert(last_statement.lineno - 1, call)
+    file.write_text("".join(lines), encoding="utf-8")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("package", type=Path)
-    parser.add_argument("--griffe", default="griffe")
+    parser.add_argument("--edit", required=True, help="a file in the package that has functions")
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
-    if not (griffe := shutil.which(options.griffe)):
-        sys.exit("griffe was not found: install it, and name it with --griffe.")
-    with tempfile.TemporaryDirectory() as scratch:
+    if not shutil.which("griffe"):
+        sys.exit("griffe was not found: install it, and put it on the PATH.")
+    with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryDirectory() as cache:
         package = Path(shutil.copytree(options.package, Path(scratch, options.package.name)))
-        cache = ["--cache-dir", Path(scratch, "cache")]
-        measure([*SYSTEM_MODEL, "generate", package, *cache])
-        edited = max(package.rglob("*.py"), key=lambda path: path.stat().st_size)
+        cached = [package, "--cache-dir", cache]
+        measure([*SYSTEM_MODEL, "generate", *cached])
+        commit_all(package)
+        add_a_call(package / options.edit)
+        measure([*SYSTEM_MODEL, "diff", "--against", "HEAD", *cached])
         cold = [*SYSTEM_MODEL, "extract", "--no-cache", package]
-        check = [*SYSTEM_MODEL, "check", package, *cache]
+        checkers = {
+            "`ty check`": ["ty", "check", "--exit-zero", "--project", scratch, package],
+            "`pyrefly check`": ["pyrefly", "check", "--search-path", scratch, package],
+        }
         commands = {
-            "`griffe dump -X`": [griffe, "dump", "-X", "-s", scratch, package.name],
+            "`griffe dump -X`": ["griffe", "dump", "-X", "-s", scratch, package.name],
+            **{name: command for name, command in checkers.items() if shutil.which(command[0])},
             "`extract --no-cache`": cold,
             "`extract --no-cache --jobs 1`": [*cold, "--jobs", "1"],
-            **dict.fromkeys(EDITS, check),
+            **{name: [*SYSTEM_MODEL, *words, *cached] for name, words in AFTER_AN_EDIT.items()},
             "`--help`": [*SYSTEM_MODEL, "--help"],
         }
         costs: dict[str, list[Cost]] = {name: [] for name in commands}
-        for number in range(options.rounds):
+        for _ in range(options.rounds):
             for name, command in commands.items():
-                if name in EDITS:
-                    lines = edited.read_text(encoding="utf-8").splitlines(keepends=True)
-                    at = next(at for at, line in enumerate(lines) if line.startswith("class "))
-                    lines.insert(at, EDITS[name].format(number=number))
-                    edited.write_text("".join(lines), encoding="utf-8")
-                costs[name].append(measure(command))
+                if name in AFTER_AN_EDIT:
+                    add_a_call(package / options.edit)
+                costs[name].append(measure(command, worst_status=int(name in checkers)))
     print("| Command | Wall | Ratio to griffe | CPU | Largest process |")
     print("| --- | ---: | ---: | ---: | ---: |")
     peer = next(iter(costs.values()))
