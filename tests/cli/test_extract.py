@@ -34,6 +34,16 @@ def test_the_api_gives_what_the_command_prints(run, tree):
     assert result.err.startswith("warning: b.py:1: ")
 
 
+@pytest.mark.parametrize("count", [0, 1, 100, 101, 250])
+def test_json_printed_in_pieces_equals_that_of_the_whole_model(run, tree, count):
+    classes = [f'class Café{n}:\n    """Says "hi" ]."""\n' for n in range(count)]
+    root = tree({"a.py": "import os\n" + "".join(classes)})
+    model = extractor.extract(root)
+    assert len(model.cards) == count
+    whole = msgspec.json.format(msgspec.json.encode(model), indent=2)
+    assert run("extract", root).out == whole.decode() + "\n"
+
+
 @pytest.mark.parametrize("record", [extractor.Model, extractor.Card, extractor.Gap])
 def test_the_manual_has_every_key(record):
     named = re.findall(r"`(\w+)`", (ROOT / "docs/model.md").read_text())
