@@ -98,6 +98,8 @@ class _Reach:
             w for w in mentioned if w.endswith("_") and len(w.strip("_")) > 1 and w[-2] != "_"
         )
         self._suffixes = tuple(w for w in mentioned if w.startswith("_") and len(w.strip("_")) > 1)
+        self._prefixes += tuple(word[:-1] for word in words if word.endswith("*"))
+        self._suffixes += tuple(word[1:] for word in words if word.startswith("*"))
         self._words = mentioned.union(words, [call.name for call in model.unresolved_calls])
         self._words.update(name for m in model.modules for name in m.listed or ())
         self._words.update(name for m in model.modules for each in m.imports for name in each.names)
@@ -189,9 +191,12 @@ class _Reach:
         is_declaration = "abstract" in method.sorts or card.kind == "protocol"
         if is_declaration or method.overrides or method.wrapped or self._is_named(method.name):
             return True
+        namesakes = [other for other, _ in self._graph.methods_named(method.name)]
+        if any(other.kind == "protocol" for other in namesakes):  # A class fits one unannounced.
+            return True
         # In a descendant, it may stand before the method of another base.
         heirs = [self._graph.cards[each] for each in self._graph.inherited_by.get(card.id, ())]
-        others = {other.id for other, _ in self._graph.methods_named(method.name)} - {card.id}
+        others = {other.id for other in namesakes} - {card.id}
         return any(not others.isdisjoint(heir.mro_ids) for heir in heirs)
 
     def _may_be_called_unseen(self, card: Card) -> bool:

@@ -1,8 +1,8 @@
-"""The words in a repository's files that are not in the model: tests, templates and settings."""
+"""The words in a repository that the model lacks: those of tests, templates and settings."""
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,6 +11,9 @@ from extractor.project.layout import Workspace
 MAX_BYTES = 2**20
 
 _WORD = re.compile(rb"[A-Za-z_\x80-\xff][\w\x80-\xff]*")
+# The known half of a name that is put together, as in f"{kind}Probe" or "visit" + kind.
+_ENDING = re.compile(rb"""(?:\}|%s|\+ ?["'])([A-Z_]\w{2,})["']""")
+_BEGINNING = re.compile(rb"""["']([A-Za-z_]\w{2,})(?:\{|%s|["'] ?\+)""")
 _STILL_SEARCHED = ("tests", "excluded", "hidden", "no module")
 # Prose may well mention what nothing uses, and our own files mention everything.
 _PROSE = (".md", ".rst")
@@ -19,8 +22,18 @@ _OUR_MARK = b"system-model explorer"
 
 
 def words_outside(workspace: Workspace, modelled: Collection[str]) -> set[str]:
-    skipped = {path for path, why in workspace.left_out.items() if why not in _STILL_SEARCHED}
+    """A half of a name comes with a star for its other half: `*Probe`, `visit*`."""
     words: set[bytes] = set()
+    for path, data in _texts(workspace):
+        if path not in modelled:
+            words.update(_WORD.findall(data))
+        words.update(b"*" + ending for ending in _ENDING.findall(data))
+        words.update(beginning + b"*" for beginning in _BEGINNING.findall(data))
+    return {word.decode(errors="replace") for word in words}
+
+
+def _texts(workspace: Workspace) -> Iterator[tuple[str, bytes]]:
+    skipped = {path for path, why in workspace.left_out.items() if why not in _STILL_SEARCHED}
     for folder, folders, files in os.walk(workspace.root):
         start = Path(folder).relative_to(workspace.root)
         folders[:] = [
@@ -32,7 +45,7 @@ def words_outside(workspace: Workspace, modelled: Collection[str]) -> set[str]:
         ]
         for name in files:
             path, file = (start / name).as_posix(), Path(folder, name)
-            if path in modelled or path in skipped or name.endswith(_PROSE):
+            if path in skipped or name.endswith(_PROSE):
                 continue
             with suppress(OSError):
                 data = (
@@ -41,5 +54,4 @@ def words_outside(workspace: Workspace, modelled: Collection[str]) -> set[str]:
                     else b""
                 )
                 if b"\0" not in data and _OUR_MARK not in data[:200]:
-                    words.update(_WORD.findall(data))
-    return {word.decode(errors="replace") for word in words}
+                    yield path, data

@@ -68,6 +68,16 @@ REACHED = {
         "a.py": "import lib\n" + METHOD.format("") + "def f(): lib.use(A)\nf()"
     },
     "computed name": {"a.py": "def on_start(): ...\nglobals()[f'on_{input()}']()"},
+    "computed ending, in a test": {
+        "a.py": "class CameraProbe: ...",
+        "tests/test_a.py": 'getattr(a, f"{name}Probe")',
+    },
+    "computed beginning": {"a.py": "def visitCall(): ...\nglobals()['visit' + input()]()"},
+    "method of a protocol": {
+        "a.py": "import typing\nclass P(typing.Protocol):\n def target(self): ...\n"
+        + METHOD.format("")
+        + "def f(p: P): p.target()\ndef g(): f(A())\ng()"
+    },
     "override": {
         "a.py": METHOD.format("")
         + "class B(A):\n def target(self): ...\ndef f(a: A): a.target()\nf(B())"
