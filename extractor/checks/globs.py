@@ -46,10 +46,11 @@ def name_matcher(globs: Iterable[str]) -> Callable[[Named], bool]:
     long = [glob for glob in globs if _SEPARATOR.search(glob)]
     short, qualified = matcher(glob for glob in globs if glob not in long), matcher(long)
     reexported = {name for glob in long for name in _reexports(glob)}
+    in_full = set(long)
 
     def matches(named: Named) -> bool:
         if isinstance(named, (Card, Function)):
-            if short(named.short_name):
+            if short(named.short_name) or not in_full.isdisjoint(named.public_names):
                 return True
             return bool(long and (qualified(named.name) or qualified(named.public_name)))
         if isinstance(named, Module):

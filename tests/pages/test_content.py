@@ -227,6 +227,20 @@ def test_layers_leave_out_implied_arrows_and_name_cycles(generated, diagrams_in,
     assert mermaid(diagrams_in(root)) == [{"labels": ["a, b", "db", "web"], "edges": 2}]
 
 
+def test_layers_of_many_outermost_packages_are_those_packages(generated):
+    files = {f"{package}/__init__.py": "" for package in "abc"}
+    files |= {"a/views.py": "import a.models, b.models", "a/models.py": ""}
+    root = generated(files | {"b/models.py": "import c.models", "c/models.py": ""})
+    assert re.findall(r"n_(\w+) --> n_(\w+)", page(root, "index.md")) == [("a", "b"), ("b", "c")]
+
+
+@pytest.mark.parametrize(("target", "example"), [("p", ""), ("p:A", ":MyPlugin")])
+def test_the_guide_shows_a_target_like_those_registered(generated, target, example):
+    project = f'[project]\nname = "p"\nentry-points.g.x = "{target}"'
+    root = generated({"pyproject.toml": project, "p/__init__.py": "class A: ..."})
+    assert f'"my_package.my_module{example}"' in page(root, "how-to-extend.md")
+
+
 def test_a_hierarchy_of_two_classes_is_not_drawn(generated, diagrams_in):
     source = "class A: ...\nclass B(A): ...\n"
     assert diagrams_in(generated({"m.py": source})) == []

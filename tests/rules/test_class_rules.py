@@ -108,6 +108,14 @@ def test_a_misspelt_name_cannot_make_a_ban_pass(findings_of, signal, message):
     assert message in found.message
 
 
+@pytest.mark.parametrize("name", ["shop.Cart", "shop.api.Cart", "shop._cart.Cart"])
+def test_a_class_is_known_by_each_of_its_paths(findings_of, name):
+    export = "from shop._cart import Cart\n__all__ = ['Cart']"
+    files = {"shop/__init__.py": export, "shop/api.py": export, "shop/_cart.py": "class Cart: ..."}
+    (found,) = findings_of(rule(f"forbid = {{ name = '{name}' }}"), files)
+    assert found.path == "shop/_cart.py"
+
+
 @pytest.mark.parametrize(
     ("signal", "meant"),
     [

@@ -55,7 +55,7 @@ class Mentions:
         elif key == "module" or (key == "imports" and self._is_ours(word)):
             noun, known, make = "module", self._module_names, prefix_matcher
         elif key in _ABOUT_CLASSES and self._is_ours(word):
-            functions = {n for f in model.functions for n in (f.name, f.public_name)}
+            functions = {n for f in model.functions for n in (f.name, *f.public_names)}
             noun, known = "class or module", self._class_names | self._module_names | functions
         elif key == "decorator" and self._is_ours(word):
             bound = (f"{module.name}.{name}" for module in model.modules for name in module.names)
@@ -143,7 +143,10 @@ class Mentions:
     def _class_names(self) -> set[str]:
         cards = self._facts.model.cards
         outside = (ancestor.name for ancestor in self._facts.ancestors.values())
-        return {*outside, *(name for card in cards for name in (card.name, card.public_name))}
+        return {
+            *outside,
+            *(name for card in cards for name in (card.name, card.public_name, *card.public_names)),
+        }
 
     @cached_property
     def _namespaces(self) -> set[str]:

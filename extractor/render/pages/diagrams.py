@@ -96,14 +96,19 @@ def _side(component: Sequence[str]) -> str:
 
 
 def _parts(modules: Sequence[Module]) -> dict[str, str]:
-    """By path, the subpackage or public module of an outermost package that holds the file."""
+    """By path, the subpackage or public module of an outermost package that holds the file.
+
+    Where there are enough outermost packages for a diagram, they are the parts themselves.
+    """
     packages = {module.package for module in modules}
-    parts = {}
+    parts, tops = {}, {}
     for module in modules:
         scopes = [*enclosing(module.name), module.name]
         top = next((scope for scope in scopes if scope in packages), None)
         below = scopes[scopes.index(top) + 1 :] if top else scopes
+        if top:
+            tops[module.path] = top
         is_leaf = len(below) == 1 and module.name != module.package
         if below and not (is_leaf and is_private(within(module.name, top or ""))):
             parts[module.path] = below[0]
-    return parts
+    return parts | tops if len(set(tops.values())) >= _FEWEST_NODES else parts

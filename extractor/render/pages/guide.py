@@ -26,6 +26,8 @@ class GroupGuide(Struct, frozen=True):
     name: str
     anchor: str
     toml_key: str
+    names_modules: bool
+    """Whether every target is a whole module."""
     bases: list[str]
     entries: list[tuple[str, str, str]]
     """The name, the target and the unit of each."""
@@ -85,6 +87,7 @@ class GuideView:
             name=code(name),
             anchor=group_anchor(name),
             toml_key=json.dumps(one_line(name), ensure_ascii=False).replace("`", "\\u0060"),
+            names_modules=not any(":" in entry.target for _, entry, _ in group.entries),
             bases=[f"[{code(self._name(base))}](#{self._anchors[base]})" for base in bases],
             entries=entries,
         )
