@@ -10,6 +10,7 @@ from extractor.checks.rules.inference import guesses
 from extractor.checks.rules.judgement import judge
 from extractor.commands.generate import targets, unreadable_errors
 from extractor.commands.modelling import Analysis
+from extractor.commands.wiring import wiring_breaches
 from extractor.model.errors import SystemModelError
 from extractor.model.policy import BASELINE_FILE, BreachKey, Policy
 from extractor.model.proposals import Proposal
@@ -57,7 +58,21 @@ def plan(analysis: Analysis) -> Start:
             continue
         if kept := _kept(_named_apart(guess, start.rules), context):
             start.rules.append(kept)
+    _add_wiring(analysis, start)
     return start
+
+
+def _add_wiring(analysis: Analysis, start: Start) -> None:
+    count = sum(breach.finding.blocking for breach in wiring_breaches(analysis))
+    comment = "Fail on imports, calls and entry points that lead nowhere."
+    if count:
+        comment += " Off until `check --only wiring` passes."
+        start.notes.append(
+            f"Wiring is left off. Its findings today: {count}. To see them, run"
+            " `system-model check --only wiring`. Mend them, or accept them with"
+            " `system-model check --update-baseline`, and then set `wiring = true`."
+        )
+    start.rules.insert(0, Proposal("wiring", not count, comment))
 
 
 def write(analysis: Analysis, start: Start) -> list[str]:
@@ -69,7 +84,8 @@ def write(analysis: Analysis, start: Start) -> list[str]:
             " To see the rules that `init` would write, run `system-model init --print`."
         )
     write_inside(workspace.root, OWN_FILE, config_text(start.rules).encode())
-    done = [f"Wrote {workspace.root / OWN_FILE}. Rules in it: {len(start.rules)}."]
+    written = sum(rule.key != "wiring" for rule in start.rules)
+    done = [f"Wrote {workspace.root / OWN_FILE}. Rules in it: {written}."]
     if start.accepted:
         count = f"Breaches of the converted rules today: {len(start.accepted)}."
         if os.path.lexists(workspace.root / BASELINE_FILE):

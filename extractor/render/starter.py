@@ -10,10 +10,7 @@ _WIDTH = 100
 _HEADER = """\
 # `system-model check` fails when the code breaks one of these rules. They pass today.
 # Delete any that is not meant to last. The exception "x -> **" leaves aside all that x imports,
-# as for a module that is compiled, generated or left out.
-
-# Fail on imports, calls and entry points that lead nowhere.
-wiring = true"""
+# as for a module that is compiled, generated or left out."""
 
 SNIPPETS = """\
 Next, run `system-model generate` and commit the result.

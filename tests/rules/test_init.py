@@ -55,6 +55,14 @@ def test_the_layers_of_the_code_become_a_rule(tree, run, rules_code):
     assert rules_code(tree({"shop/domain.py": "import shop.web"})) == 1
 
 
+def test_wiring_that_fails_today_is_left_off(tree, run):
+    root = tree({**SHOP, "shop/stock.py": "from shop.domain import gone"})
+    assert "Wiring is left off. Its findings today: 1." in run("init", root).out
+    assert "wiring = false" in (root / "system-model.toml").read_text()
+    run("generate", root)
+    assert run("check", root).code == 0
+
+
 def test_plugins_that_are_independent_must_stay_so(tree, run, rules_code):
     files = {"plugins/core/core.py": "class Base: ..."}
     files |= {f"plugins/pay_{name}/pay_{name}.py": "import core" for name in "abc"}
