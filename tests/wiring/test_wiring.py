@@ -176,6 +176,9 @@ def test_two_units_claim_one_entry_point(found):
         ("dependencies = []", "try:\n  import tax\nexcept ImportError: ...", None),
         ("dependencies = []", "import typing\nif typing.TYPE_CHECKING:\n  import tax", None),
         ('dynamic = ["dependencies"]', "import tax", None),
+        ('dynamic = ["dependencies"]\noptional-dependencies = {x = ["y"]}', "import tax", None),
+        ('dynamic = ["optional-dependencies"]', "def f():\n  import tax", None),
+        ('[tool.briefcase]\nrequires = ["../tax"]', "import tax", None),
     ],
 )
 def test_dependencies(found, declared, source, expected):

@@ -133,14 +133,20 @@ def _requirement_lists(files: ProjectFiles) -> Iterator[tuple[str, str | None, o
         lists.append((path, None, required))
         lists += [(each, None, files.text(each)) for each in listed]
         lists += _of_poetry(table(files.tools, "poetry"))
-        if dynamic and not (files.setup_py or any(written for _, _, written in lists)):
+        is_given = any(written for _, extra, written in lists if extra is None)
+        if dynamic and not (files.setup_py or is_given):
             lists.append((_PYPROJECT, None, COMPUTED))
+    elif "briefcase" in files.tools:  # It adds to them for each app and platform.
+        lists.append((_PYPROJECT, None, COMPUTED))
     if not files.project or "optional-dependencies" in dynamic:
         extras, path = files.setup_option("options", "extras_require")
         lists += _with_extras(path, None, extras)
         for extra in table(files.tools, "setuptools", "dynamic", "optional-dependencies"):
             listed = _dynamic_files(files, "optional-dependencies", extra)
             lists += [(each, extra, files.text(each)) for each in listed]
+        is_given = any(extra for _, extra, _ in lists)
+        if "optional-dependencies" in dynamic and not (files.setup_py or is_given):
+            lists.append((_PYPROJECT, COMPUTED, COMPUTED))
     for path, group, written in lists:
         listed = _files_named(written)
         yield from ((each, group, files.text(each)) for each in listed)
