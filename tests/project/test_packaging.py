@@ -271,6 +271,21 @@ def test_lazy_loader_is_followed(model_of, call):
     assert {each.type_only for each in imports if each.name == "kiln._errors"} == {True}
 
 
+def test_a_package_with_getattr_has_the_names_that_its_stub_imports(model_of):
+    model = model_of(
+        {
+            "kiln/__init__.py": "def __getattr__(name): ...\nclass Own: ...",
+            "kiln/__init__.pyi": "from kiln.errors import Cracked as Cracked\nclass Own: ...",
+            "kiln/errors.py": "class Cracked(Exception): ...",
+            "kiln/use.py": "import kiln\nclass Crazed(kiln.Cracked, kiln.Own): ...\nkiln.other",
+        }
+    )
+    cards = {card.short_name: card for card in model.cards}
+    assert (len(model.cards), cards["Cracked"].public_name) == (3, "kiln.Cracked")
+    assert cards["Crazed"].bases == ("kiln.errors.Cracked", "kiln.Own")
+    assert [(each.name, each.certain) for each in model.missing_names] == [("other", False)]
+
+
 @pytest.mark.parametrize("variable", ["HOME", "TMPDIR"])
 def test_a_shared_folder_is_no_workspace(tree, monkeypatch, variable):
     root = tree({".git/HEAD": "", "setup.cfg": "", "code/shop/setup.cfg": ""})

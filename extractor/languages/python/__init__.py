@@ -1,5 +1,6 @@
 """Python: `reading` turns bytes into a ledger, and `resolving` turns ledgers into cards."""
 
+import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from importlib import import_module
@@ -24,6 +25,8 @@ from extractor.languages.python.ledger import Ledger
 from extractor.languages.resolver import FileResolver, Part
 from extractor.model.config import Config
 from extractor.model.verification import Verification
+
+_IS_LAZY = re.compile(rb"attach_stub\(|^(def +)?__getattr__ *[(=]", re.MULTILINE)
 
 
 class Python(Language[Ledger]):
@@ -50,14 +53,14 @@ class Python(Language[Ledger]):
         return config if config.python else replace(config, python=packaging.default_version(root))
 
     def is_superseded(self, folder: str, name: str, siblings: Collection[str]) -> bool:
-        """A stub is by its module, unless that has `lazy_loader` take its names from the stub."""
+        """A stub is by its module, unless that is a package which loads its names lazily."""
         if not (name.endswith(".pyi") and name[:-1] in siblings):
             return False
         module = Path(folder, name[:-1])
         with suppress(OSError):
             if name == "__init__.pyi" and module.is_file():
                 with module.open("rb") as file:
-                    return b"attach_stub(" not in file.read(2**20)
+                    return not _IS_LAZY.search(file.read(2**20))
         return True
 
     def claims(self, path_in_unit: str, unit: UnitOutline) -> bool:

@@ -1,7 +1,9 @@
 """Which module an import means."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
 
 from extractor.languages.base import SourceFile, Sources
 from extractor.languages.python.ledger import (
@@ -9,6 +11,7 @@ from extractor.languages.python.ledger import (
     Attribute,
     Call,
     ExpressionStatement,
+    Import,
     Ledger,
     Step,
     Try,
@@ -16,6 +19,7 @@ from extractor.languages.python.ledger import (
 from extractor.languages.python.resolving.scopes import Interpreter, PyModule
 from extractor.languages.python.resolving.values import Outside, Unknown, Value
 
+_Read = tuple[SourceFile, Ledger | None]
 _SEARCHED = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 
 
@@ -51,6 +55,30 @@ def _is_script(module: PyModule) -> bool:
     return bool(file and file.installed is False and "/" not in file.import_path)
 
 
+def _joined_with_stubs(files: Sequence[_Read]) -> Iterator[_Read]:
+    """A package with `__getattr__` has the names that its stub imports, unless it binds them.
+
+    The rest of the stub only repeats the package. `lazy_loader` has joined its own already.
+    """
+    stubs = {file.path for file, _ in files if file.path.endswith("__init__.pyi")}
+    lazy = {
+        file.path
+        for file, ledger in files
+        if f"{file.path}i" in stubs and ledger and not any(map(_imports_its_stub, ledger.body))
+    }
+    for file, ledger in files:
+        if ledger and file.path in lazy:
+            yield file, replace(ledger, body=(Import(1, ".__init__", "*"), *ledger.body))
+        elif ledger and file.path in stubs and file.path[:-1] in lazy:
+            yield file, Ledger(tuple(step for step in ledger.body if type(step) is Import))
+        else:
+            yield file, ledger
+
+
+def _imports_its_stub(step: Step) -> bool:
+    return type(step) is Import and step.module == ".__init__"
+
+
 class Finder:
     """Looks in the importer's unit, the standard library, the folder of a script, the other
     units, the search paths, and last from the workspace's root."""
@@ -63,7 +91,7 @@ class Finder:
         self._searched: dict[str, PyModule | None] = {}
         self._found: dict[tuple[str, str | None, str], Value] = {}
         # Of two files with one name, a package wins, as on import.
-        files = sorted(sources.files, key=lambda pair: not _is_package(pair[0]))
+        files = sorted(_joined_with_stubs(sources.files), key=lambda pair: not _is_package(pair[0]))
         self.modules = [self._add(file, ledger) for file, ledger in files]
         self.modules.sort(key=lambda module: module.file.path if module.file else "")
         for module in self.modules:
@@ -73,7 +101,7 @@ class Finder:
         name, copy = _dotted(file.import_path), 1
         is_package = _is_package(file)
         if is_package and file.path.endswith(".pyi") and file.unit in self._by_name[name]:
-            name, is_package = f"{name}.__init__", False  # The stub that `lazy_loader` reads.
+            name, is_package = f"{name}.__init__", False  # The stub of a lazy package.
         while file.unit in self._by_name[name]:
             copy += 1
             name = f"{_dotted(file.import_path)}@{copy}"
