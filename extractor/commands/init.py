@@ -63,7 +63,7 @@ def plan(analysis: Analysis) -> Start:
 
 
 def _add_wiring(analysis: Analysis, start: Start) -> None:
-    count = sum(breach.finding.blocking for breach in wiring_breaches(analysis))
+    count = len(wiring_breaches(analysis))
     comment = "Fail on imports, calls and entry points that lead nowhere."
     if count:
         comment += " Off until `check --only wiring` passes."

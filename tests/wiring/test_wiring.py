@@ -51,6 +51,11 @@ def found(tree, run):
         ("class A:\n  def f(self): ...\nclass B(A):\n  def f(self): self.g()", "m.B has no g"),
         ("class A: ...\ndef f(a: A): a.size", "m.A has no size"),
         ("def f(a): ...\nf()", "bad-call: m.f needs a, which it does not get"),
+        (
+            "import lib\nclass M(lib.Manager):\n  def f(self, a): ...\n"
+            "class A(lib.Model):\n  objects = M()\nA.objects.f()",
+            "m.M.f needs a",
+        ),
         ("def f(a): ...\nf(1, 2)", "m.f takes 1 positional argument, but gets 2"),
         ("def f(size=1): ...\nf(sise=1)", "m.f has no parameter sise. Did you mean size?"),
         ("def f(a, /): ...\nf(a=1)", "m.f takes a by position only"),
@@ -108,6 +113,8 @@ def test_one_fault_is_one_finding(found, files, expected):
         CALLER.format("1") + "class P(Base):\n  def run(self, task, more=None): ...",
         CALLER.format("1") + "class P(Base):\n  def run(self): ...\n  def go(self): self.run()",
         HOOK + "class P(Base): ...",
+        HOOK + "  def go(self): self.run()\nclass P(Base):\n  def run(self): ...",
+        "import typing\nclass H(typing.Protocol):\n  def __call__(s, w): ...\ndef f(h: H): h()",
         HOOK + "import lib\nclass P(lib.Runner, Base): ...\nP()",
         ABC + "class A:\n  @abstractmethod\n  def f(self): ...\nA()",
         PLUGGY + "@impl\ndef priced(total, extra=1): ...",
@@ -132,6 +139,8 @@ def test_a_module_that_git_ignores_may_exist(tree, found):
         ("pay.cards:Visa", []),
         ("pay.cards:Visa.run [fast]", []),
         ("requests:get", []),
+        ("pay.cards.Visa", []),
+        ("pay.cards.Vsa", ["there is no module pay.cards.Vsa"]),
         ("pay.cards:Vsa", ["pay.cards has no Vsa. Did you mean Visa?"]),
         ("pay.cards:Visa.rn", ["pay.cards.Visa has no rn. Did you mean run?"]),
         ("pay.card:Visa", ["there is no module pay.card. Did you mean cards?"]),
@@ -228,3 +237,13 @@ def test_findings_warn_until_the_config_makes_them_block_and_a_baseline_accepts_
     tree({"m.py": "def f(): ...\nf()"})
     mended = run("check", root)
     assert (mended.code, "is no longer a breach" in mended.out) == (1, True)
+
+
+@pytest.mark.parametrize(("more", "count"), [("", 2), ('bsd = "b"', 0)])
+def test_back_ends_that_serve_several_names_may_share_one(found, more, count):
+    group = "[project.entry-points.backends]"
+    files = {
+        "a/pyproject.toml": project("a", group, 'linux = "a"'),
+        "b/pyproject.toml": project("b", group, 'linux = "b"', more),
+    }
+    assert len(found(files | {"a/a.py": "", "b/b.py": ""})) == count

@@ -13,7 +13,7 @@ from extractor.model.tree import Model
 from extractor.model.verdicts import Finding, Verdict
 
 # Raise this when the same model can give another verdict.
-_SEMANTICS = 1
+_SEMANTICS = 2
 
 
 def breaches(linker: Linker, *, blocking: bool) -> list[Breach]:

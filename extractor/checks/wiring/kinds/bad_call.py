@@ -79,6 +79,8 @@ def _callee(call: Call, linker: Linker) -> _Callee | None:
     card = found.owner
     parameters = without_receiver(method.parameters) if call.bound else method.parameters
     is_lenient = method.wrapped or bool(card.variants) or bool(method.overloads)
+    # A protocol for callbacks often describes what is given, and not the wrapper that is kept.
+    is_lenient |= card.kind == "protocol" and method.name == "__call__"
     return _Callee(card.id, method.name, card.language, parameters, is_lenient)
 
 

@@ -1,5 +1,6 @@
 """The target of an entry point does not exist, or two units claim one name in a group."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from extractor.checks.wiring.linker import Linker, target_of
@@ -10,6 +11,7 @@ from extractor.graph.grouping import grouped
 from extractor.model.tree import EntryPoint, Module, Unit
 
 _CODE = "bad-entry-point"
+_SCRIPTS = ("console_scripts", "gui_scripts")
 
 
 def bad_entry_points(linker: Linker) -> Iterator[Problem]:
@@ -20,8 +22,23 @@ def bad_entry_points(linker: Linker) -> Iterator[Problem]:
             continue  # A template's placeholder, or a group that holds no import paths.
         if module := linker.module_named(module_name, unit.name):
             yield from _absent_name(entry, module, names, linker)
-        else:
+        elif names or not _is_split_by_its_host(entry, unit, module_name, linker):
             yield from _absent_module(entry, unit, module_name, linker)
+    yield from _rival_claims(entries)
+
+
+def _is_split_by_its_host(entry: EntryPoint, unit: Unit, target: str, linker: Linker) -> bool:
+    """Whether it is `module.Name`, which a host may load itself, though no installer can."""
+    module_name, _, name = target.rpartition(".")
+    module = linker.module_named(module_name, unit.name)
+    return bool(module and entry.group not in _SCRIPTS and name in (*module.names, *module.exports))
+
+
+def _rival_claims(entries: list[tuple[Unit, EntryPoint]]) -> Iterator[Problem]:
+    # Where one target has several names, as a back end has one for each platform, a name tells
+    # when a plugin applies, and not which one it is.
+    targets = Counter((unit.name, entry.group, entry.target) for unit, entry in entries)
+    of_alternatives = {group for (_, group, _), n in targets.items() if n > 1} - {*_SCRIPTS}
     for claims in grouped(((e.group, e.name), (unit, e)) for unit, e in entries).values():
         for unit, entry in claims if len(claims) > 1 else ():
             own = unit.distribution or unit.name
@@ -29,7 +46,10 @@ def bad_entry_points(linker: Linker) -> Iterator[Problem]:
                 message = Message(
                     "{} also claims the entry point {} in {}", (rival.name, entry.name, entry.group)
                 )
-                yield Problem(_CODE, message, entry.path, entry.line, _subject(entry), rival.name)
+                is_meant = entry.group in of_alternatives
+                certainty = Certainty.POSSIBLE if is_meant else Certainty.CERTAIN
+                at = entry.path, entry.line, _subject(entry)
+                yield Problem(_CODE, message, *at, rival.name, certainty=certainty)
 
 
 def _absent_module(entry: EntryPoint, unit: Unit, name: str, linker: Linker) -> Iterator[Problem]:

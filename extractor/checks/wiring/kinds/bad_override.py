@@ -1,6 +1,6 @@
 """An override cannot take the calls that the method of its base gets."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from extractor.checks.wiring.binding import (
     Arguments,
@@ -16,6 +16,7 @@ from extractor.checks.wiring.problems import Certainty, Problem
 from extractor.checks.wording import Message
 from extractor.graph.grouping import grouped
 from extractor.model.cards import Card, Method, OutsideClass
+from extractor.model.signatures import Parameter
 from extractor.model.sites import Call
 
 Base = Card | OutsideClass
@@ -152,7 +153,8 @@ def _against_signature(
         by_name = Arguments(0, tuple(each.name for each in parameters if is_required(each)))
         others = (fullest_arguments(parameters), by_name)
         takes_none = all(_misfit(each, card, override, linker) for each in others)
-        certainty = Certainty.CERTAIN if is_hook and takes_none else Certainty.LIKELY
+        is_sure = is_hook and takes_none and not _is_misdeclared(base, method, own, linker)
+        certainty = Certainty.CERTAIN if is_sure else Certainty.LIKELY
         if (
             is_open
             and misfit(Arguments(*least_arguments(parameters)[:2], ("*", "**")), own) is None
@@ -163,6 +165,14 @@ def _against_signature(
     else:
         return
     yield _problem(card, override, base, method, wrong, certainty, Message(""), linker)
+
+
+def _is_misdeclared(base: Base, method: Method, own: Sequence[Parameter], linker: Linker) -> bool:
+    """Whether the calls that the hook really gets fit the override's parameters, not its own."""
+    calls = linker.graph.calls_of(f"{base.id}.{method.name}") if isinstance(base, Card) else ()
+    given = [arguments_of(call) for call in calls if call.virtual]
+    declared = linker.bound_parameters(base, method)
+    return bool(given) and all(misfit(each, declared) and not misfit(each, own) for each in given)
 
 
 def _misfit(arguments: Arguments, card: Card, override: Method, linker: Linker) -> Misfit | None:

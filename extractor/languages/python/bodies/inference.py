@@ -131,19 +131,22 @@ class Inference:
                     if expr is None
                     else self._of_source(expr, binding.place.scope, {}, depth + 1)
                 )
+                value = self._through_descriptor(value, on_class=receiver is cls)
                 # A subclass may well replace a class attribute.
-                value = self._through_descriptor(value)
                 assigned.append(Subclass(value) if type(value) is PyClass else value)
         found = joined([each for each in assigned if each is not SELF])
         is_fixed = receiver is cls or (isinstance(receiver, Instance) and receiver.exact)
         return doubted(found) if is_bound and not is_fixed else found
 
-    def _through_descriptor(self, held: Type) -> Type:
-        """A class attribute with `__get__`, or of a class that may have it, gives anything."""
+    def _through_descriptor(self, held: Type, *, on_class: bool = False) -> Type:
+        """A class attribute with `__get__`, or of a class that may have it, gives anything.
+
+        Read from the class, as in `Order.objects`, an unknown `__get__` is taken to give itself.
+        """
         if type(held) is Instance and type(held.cls) is PyClass:
             if self.symbols.member(held, "__get__").kind == "method":
                 return None
-            return held if ancestry.is_complete(held.cls) else doubted(held)
+            return held if on_class or ancestry.is_complete(held.cls) else doubted(held)
         return None if type(held) is Callee and not held.bound else held
 
     def _of_source(self, expr: Expr, scope: Scope, variables: Variables, depth: int) -> Type:
