@@ -43,6 +43,7 @@ def diff(path: Path, against: str, options: ReadOptions, users: Sequence[Path] =
             _side(old, before.left_out, apart),
             _side(now, {**today.left_out, **earlier.hidden_today}, apart),
             cache(lambda was, new: _is_same_text(_place(before, was), _place(today, new))),
+            cache(lambda file: _place(today, file).read_bytes().splitlines()),
             {name: language.catch_keyword for name, language in LANGUAGES.items()},
         )
         selects = (lambda _: True) if apart else today.selects

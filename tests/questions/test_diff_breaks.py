@@ -331,3 +331,35 @@ def test_a_constructor_that_cannot_take_what_the_host_now_passes(compare):
     }
     texts = host.format("", ""), host.format(", log=None", "log=1")
     assert compare(*({"plugins/shop/shop.py": t} | plugins for t in texts))["breaks"] == ["own"]
+
+
+def doubted(answer):
+    return [(s["path"], s["line"]) for c in answer["changes"] for s in c["may_break"]]
+
+
+@pytest.mark.parametrize("member", ["@property\n  def {}(self): ...", "{} = True"])
+def test_a_read_on_an_object_of_unknown_type_may_break(compare, member):
+    user = "class O:\n  ok = 1\ndef f(r):\n  # r.ok\n  return r.ok\ndef g(o: O): o.ok"
+    sides = ({"a.py": "class R:\n  " + member.format(n), "b.py": user} for n in ("ok", "fine"))
+    assert doubted(compare(*sides)) == [("b.py", 5)]
+
+
+def test_a_host_may_call_its_plugin_without_knowing_its_type(compare):
+    host = {"plugins/shop/shop.py": "def show(impl): impl.set_text('a')"}
+    plugin = "import shop\nclass Button:\n  def {}(self, text): ..."
+    sides = (host | {"plugins/mac/mac.py": plugin.format(n)} for n in ("set_text", "put"))
+    assert doubted(compare(*sides)) == [("plugins/shop/shop.py", 1)]
+
+
+@pytest.mark.parametrize("base", ["class Node:\n  def add(self, x): ...", "Node = set\n"])
+def test_a_call_of_a_renamed_override_may_break(compare, base):
+    text = base + "\nclass W(Node):\n  def {}(self, x): super().add(x)"
+    text += "\nclass Box(W):\n  def fill(self): self.add(1)"
+    assert doubted(compare(*({"a.py": text.format(n)} for n in ("add", "put")))) == [("a.py", 6)]
+
+
+def test_a_call_through_a_class_attribute_with_an_unknown_base_breaks(compare):
+    text = "import lib\nclass M(lib.Manager):\n  def latest(self{}): ...\n"
+    text += "class A(lib.Model):\n  objects = M()\nA.objects.latest()"
+    [change] = compare(*({"a.py": text.format(more)} for more in ("", ", lang")))["changes"]
+    assert [(site["line"], site["breaks"]) for site in change["consequences"]] == [(6, True)]

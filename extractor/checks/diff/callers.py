@@ -1,5 +1,6 @@
 """Sites that a change breaks, or may break, although wiring finds nothing wrong with them."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from extractor.checks.diff.compatibility import Parameters, Routine, first_shifted
@@ -89,14 +90,53 @@ def _earlier_ancestors(card: Card, sides: Sides) -> set[str]:
 
 def unresolved_calls(defined: Defined, name: str, sides: Sides) -> Iterator[Site]:
     """Calls of that name on objects of unknown type, in the units that can know the definition."""
-    graph, home = sides.now.graph, sides.unit_today(defined.unit)
     earlier = {call.caller for call in sides.before.unresolved_calls.get(name, ())}
     for call in sides.now.unresolved_calls.get(name, ()):
-        unit = graph.unit_of[call.path]
-        is_near = unit == home or (unit, home) in graph.unit_dependencies
-        if call.caller in earlier and is_near:
+        if call.caller in earlier and _is_near(call.path, defined, sides):
             message = Message("{} calls {} on an object of unknown type", (call.caller, name))
             yield Site("may break", message, call.path, call.line)
+
+
+def unresolved_reads(card: Card, name: str, sides: Sides) -> Iterator[Site]:
+    """Likewise for reads. The model knows only their files, so the text gives the lines."""
+    graph = sides.now.graph
+    earlier = {sides.path_today(module.path) for module in sides.before.mentions.get(name, ())}
+    paths = earlier.intersection(module.path for module in sides.now.mentions.get(name, ()))
+    read = re.compile(rb"[^#]*[\w)\]]\.%b\b(?!\s*\()" % re.escape(name.encode()))
+    # A class's reads of its own attributes are not recorded, but are never of an unknown object.
+    own = re.compile(rb"\b(self|cls)\.%b\b" % re.escape(name.encode()))
+    for path in sorted(path for path in paths if _is_near(path, card, sides)):
+        module = graph.modules[path]
+        known = sides.now.lines_with_known_member.get((path, name), ())
+        for line, text in enumerate(sides.lines_today(path), 1):
+            if read.match(own.sub(b"", text)) and line not in known:
+                message = Message("{} reads {} on an object of unknown type", (module.name, name))
+                yield Site("may break", message, path, line)
+
+
+def _is_near(path: str, defined: Defined, sides: Sides) -> bool:
+    """A unit gets objects from those that it uses, and a host gets them from its plugins."""
+    unit, home = sides.now.graph.unit_of[path], sides.unit_today(defined.unit)
+    uses = sides.now.graph.unit_dependencies
+    return unit == home or (unit, home) in uses or (home, unit) in uses
+
+
+def of_uncovered(old: Card, name: str, sides: Sides) -> Iterator[Site]:
+    """The calls that led to a method before, and now lead to the one that it overrode."""
+    model = sides.now.model
+    callers = {call.caller for call in sides.before.graph.calls_of(f"{old.id}.{name}")}
+    earlier = sides.before.model
+    others = {
+        (call.caller, call.callee)
+        for call in (*earlier.calls, *earlier.outside_calls)
+        if call.caller in callers
+    }
+    for call in (*model.calls, *model.outside_calls) if callers else ():
+        is_new = call.caller in callers and (call.caller, call.callee) not in others
+        if is_new and call.callee.endswith(f".{name}"):
+            message = Message("{} now calls {}", (call.caller, call.callee))
+            yield Site("may break", message, call.path, call.line)
+    yield from of_uncallable(old, name, sides, Message("which it now inherits"), "may break")
 
 
 def assignments(card: Card, name: str, sides: Sides) -> Iterator[Site]:

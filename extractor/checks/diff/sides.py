@@ -83,6 +83,17 @@ class Side:
         return grouped((call.name, call) for call in self.model.unresolved_calls)
 
     @cached_property
+    def mentions(self) -> dict[str, list[Module]]:
+        """The modules that may mean something by a word, as an attribute of an unknown object."""
+        return grouped((word, module) for module in self.model.modules for word in module.mentions)
+
+    @cached_property
+    def lines_with_known_member(self) -> dict[tuple[str, str], list[int]]:
+        """By path and the member's own name."""
+        found = self.model.accesses
+        return grouped(((a.path, a.member.rpartition(".")[2]), a.line) for a in found)
+
+    @cached_property
     def guarded_imports(self) -> dict[tuple[str, str], list[tuple[Module, Import]]]:
         """By the module and the name that they take from it."""
         found = ((module, i) for module in self.model.modules for i in module.imports if i.guarded)
@@ -100,8 +111,8 @@ class Side:
 class Sides:
     """Before and now, with units, paths and definitions of before told in today's terms.
 
-    `is_same_text` compares a file of before with one of today, and `catch_keywords` has each
-    language's word for a handler, such as `except`.
+    `is_same_text` compares a file of before with one of today, `lines_today` reads a file, and
+    `catch_keywords` has each language's word for a handler, such as `except`.
     """
 
     def __init__(
@@ -109,9 +120,10 @@ class Sides:
         before: Side,
         now: Side,
         is_same_text: Callable[[str, str], bool],
+        lines_today: Callable[[str], list[bytes]],
         catch_keywords: Mapping[str, str],
     ) -> None:
-        self.before, self.now = before, now
+        self.before, self.now, self.lines_today = before, now, lines_today
         self._is_same_text, self.catch_keywords = is_same_text, catch_keywords
         old, new = before.model, now.model
         self.units = pair_units(old, new)

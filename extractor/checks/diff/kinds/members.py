@@ -139,12 +139,16 @@ class _Members:
                 draft.message = Message(message, (found.owner.name, draft.old or ""))
                 draft.new = _declaration(found.member)
             self._compare(draft, was, found.member, found.owner)
+            if successor and found.owner is not new:
+                draft.sites += callers.of_uncovered(old, name, sides)
             return
         overridden = was.overrides if isinstance(was, Method) else None
         if (
             self._now.has(new, name)
             or overridden in {*new.mro} - sides.now.graph.cards_by_name.keys()
         ):
+            if name not in self._constructors:
+                draft.sites += callers.of_uncovered(old, name, sides)
             return
         if name in self._constructors:
             return  # What a call of the class now takes is compared by itself.
@@ -161,6 +165,8 @@ class _Members:
             effect: Effect = "may break" if draft.hedged else "breaks"
             draft.sites += callers.of_uncallable(old, name, sides, Message("which is gone"), effect)
             draft.sites += callers.unresolved_calls(old, name, sides)
+        if not _is_callable(was):
+            draft.sites += callers.unresolved_reads(old, name, sides)
 
     def _compare(self, draft: Draft, was: Member, now: Member, owner: Card) -> None:
         """`owner` declares the member today."""
@@ -171,6 +177,7 @@ class _Members:
             draft.incompatible = True
             if _is_callable(now):
                 draft.sites += callers.reads(owner, name, sides)
+                draft.sites += callers.unresolved_reads(self._old, name, sides)
             elif isinstance(now, Method):
                 why = Message("which is now a property")
                 draft.sites += callers.of_uncallable(self._old, name, sides, why, "breaks")
