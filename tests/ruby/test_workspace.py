@@ -1,7 +1,10 @@
 """Which files count, how units meet, and every command on Ruby and mixed trees."""
 
+import gzip
 import json
+import re
 import sys
+from base64 import b64decode
 
 import pytest
 
@@ -174,7 +177,8 @@ def test_show_and_html(tree, run, tmp_path):
     assert "Shop::Error" in run("show", "Close::Failed", root).out
     assert "Shop::Close::Failed" in run("show", "StandardError", root).out
     assert run("html", root, "--output", tmp_path / "a.html").code == 0
-    assert "Shop::Close::Failed" in (tmp_path / "a.html").read_text()
+    packed = re.search(r'"text/plain">([^<]*)', (tmp_path / "a.html").read_text())[1]
+    assert b"Shop::Close::Failed" in gzip.decompress(b64decode(packed))
 
 
 def test_a_module_that_extends_itself_is_not_its_own_descendant(tree, run):

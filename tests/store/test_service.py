@@ -2,6 +2,7 @@ import json
 import signal
 import subprocess
 import sys
+from functools import partial
 
 import httpx
 import jsonschema
@@ -135,7 +136,8 @@ def test_a_store_that_a_newer_release_migrates_meanwhile_is_a_503(store, serving
 
 def test_serve_logs_a_line_per_request_and_ends_quietly(file_store):
     command = [sys.executable, "-m", "extractor", "serve", "--store", file_store.url, "--port", "0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # A background job ignores it.
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=heed) as process:
         try:
             url = process.stderr.readline().split()[-1]
             assert url.startswith("http://127.0.0.1:")
