@@ -157,6 +157,10 @@ def test_sites_that_only_may_break_are_apart(review, edits, unit):
     assert unit not in [site["unit"] for site in change["consequences"]]
 
 
+def test_the_last_line_counts_the_sites_that_may_break(review):
+    assert review("_log", "_say", options=()).out.rstrip().endswith("; 1 site may break.")
+
+
 def test_a_catch_all_may_make_up_for_a_lost_name(review):
     answer = review("def guess(domain, depth=1)", "def __getattr__(name)")
     assert answer["breaks"] == []
