@@ -10,6 +10,7 @@ from extractor.commands.modelling import Analysis
 from extractor.model.verdicts import Verdict
 from extractor.project.baseline import read_baseline
 from extractor.project.git.checkout import ignored_among
+from extractor.project.other_files import attributes_set_outside
 
 
 def linker_of(analysis: Analysis, least: Certainty = Certainty.CERTAIN) -> Linker:
@@ -17,6 +18,7 @@ def linker_of(analysis: Analysis, least: Certainty = Certainty.CERTAIN) -> Linke
     files = Files(
         is_shipped=lambda path: path not in unshipped,
         is_ignored=cache(lambda path: bool(ignored_among(analysis.workspace.root, [path]))),
+        set_outside=cache(lambda: attributes_set_outside(analysis.workspace)),
     )
     return Linker(analysis.graph, analysis.surroundings, files, least)
 

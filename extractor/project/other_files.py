@@ -14,6 +14,7 @@ _WORD = re.compile(rb"[A-Za-z_\x80-\xff][\w\x80-\xff]*")
 # The known half of a name that is put together, as in f"{kind}Probe" or "visit" + kind.
 _ENDING = re.compile(rb"""(?:\}|%s|\+ ?["'])([A-Z_]\w{2,})["']""")
 _BEGINNING = re.compile(rb"""["']([A-Za-z_]\w{2,})(?:\{|%s|["'] ?\+)""")
+_ASSIGNED = re.compile(rb"\.(?<!\bself\.)(\w+) *=(?!=)")
 _STILL_SEARCHED = ("tests", "excluded", "hidden", "no module")
 # Prose may well mention what nothing uses, and our own files mention everything.
 _PROSE = (".md", ".rst")
@@ -32,7 +33,19 @@ def words_outside(workspace: Workspace, modelled: Collection[str]) -> set[str]:
     return {word.decode(errors="replace") for word in words}
 
 
-def _texts(workspace: Workspace) -> Iterator[tuple[str, bytes]]:
+def attributes_set_outside(workspace: Workspace) -> set[str]:
+    """Those that unread code, such as a test, gives to an object other than `self`."""
+    modelled = {file.path for file in workspace.files}
+    suffixes = tuple({os.path.splitext(path)[1] for path in modelled})
+    return {
+        name.decode()
+        for path, data in _texts(workspace, suffixes)
+        if path not in modelled
+        for name in _ASSIGNED.findall(data)
+    }
+
+
+def _texts(workspace: Workspace, suffixes: tuple[str, ...] = ("",)) -> Iterator[tuple[str, bytes]]:
     skipped = {path for path, why in workspace.left_out.items() if why not in _STILL_SEARCHED}
     for folder, folders, files in os.walk(workspace.root):
         start = Path(folder).relative_to(workspace.root)
@@ -45,7 +58,7 @@ def _texts(workspace: Workspace) -> Iterator[tuple[str, bytes]]:
         ]
         for name in files:
             path, file = (start / name).as_posix(), Path(folder, name)
-            if path in skipped or name.endswith(_PROSE):
+            if path in skipped or name.endswith(_PROSE) or not name.endswith(suffixes):
                 continue
             with suppress(OSError):
                 data = (

@@ -247,3 +247,14 @@ def test_back_ends_that_serve_several_names_may_share_one(found, more, count):
         "b/pyproject.toml": project("b", group, 'linux = "b"', more),
     }
     assert len(found(files | {"a/a.py": "", "b/b.py": ""})) == count
+
+
+@pytest.mark.parametrize(("folder", "names"), [("probes", ["fast"]), ("src/app", ["fast", "slow"])])
+def test_only_code_that_is_not_installed_may_rely_on_what_tests_assign(found, folder, names):
+    files = {
+        "pyproject.toml": project("app"),
+        "src/app/__init__.py": "class App: ...",
+        "tests/conftest.py": "app.slow = self.fast = app.fast == 1",
+        f"{folder}/probe.py": "from app import App\nApp().fast\nApp().slow",
+    }
+    assert found(files) == [f"missing-name: app.App has no {name}" for name in names]

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -21,12 +21,14 @@ _MADE_BY_A_BUILD = re.compile(r"(\._*version_*|_pb2|_pb2_grpc)\Z")
 
 
 class Files(NamedTuple):
-    """What the model does not say of a path."""
+    """What the model does not say of the files."""
 
     is_shipped: Callable[[str], bool]
     """Whether installing its unit installs it."""
     is_ignored: Callable[[str], bool]
     """Whether git would ignore it, so that it may exist on other machines."""
+    set_outside: Callable[[], Collection[str]]
+    """The attributes that files which are not read, such as tests, assign."""
 
 
 class Found(NamedTuple):

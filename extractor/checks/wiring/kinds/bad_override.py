@@ -170,7 +170,7 @@ def _against_signature(
 def _is_misdeclared(base: Base, method: Method, own: Sequence[Parameter], linker: Linker) -> bool:
     """Whether the calls that the hook really gets fit the override's parameters, not its own."""
     calls = linker.graph.calls_of(f"{base.id}.{method.name}") if isinstance(base, Card) else ()
-    given = [arguments_of(call) for call in calls if call.virtual]
+    given = [arguments_of(call) for call in calls if call.virtual and call.certain]
     declared = linker.bound_parameters(base, method)
     return bool(given) and all(misfit(each, declared) and not misfit(each, own) for each in given)
 

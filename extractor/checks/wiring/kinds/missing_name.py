@@ -17,12 +17,19 @@ def missing_names(linker: Linker) -> Iterator[Problem]:
             continue
         card = linker.graph.cards.get(missing.owner_id or "")
         certainty = _of_member(missing, card, linker) if card else _of_global(missing, linker)
+        if card and certainty is Certainty.CERTAIN and _is_left_to_tests(missing, linker):
+            certainty = Certainty.LIKELY
         message = Message("{} has no {}", (missing.owner, missing.name))
         if certainty is linker.least is Certainty.CERTAIN:  # `diff` knows what became of the name.
             message = with_nearest(message, missing.name, _choices(missing, card, linker))
         at = missing.path, missing.line, missing.user
         owner = card.id if card else missing.owner
         yield Problem("missing-name", message, *at, owner, missing.name, certainty)
+
+
+def _is_left_to_tests(missing: MissingName, linker: Linker) -> bool:
+    """Code that is not installed may be a helper of tests, and rely on what they set up."""
+    return not linker.files.is_shipped(missing.path) and missing.name in linker.files.set_outside()
 
 
 def _as_the_language_sees_it(missing: MissingName) -> Certainty:
