@@ -367,3 +367,10 @@ def test_a_call_through_a_class_attribute_with_an_unknown_base_breaks(compare):
     text += "class A(lib.Model):\n  objects = M()\nA.objects.latest()"
     [change] = compare(*({"a.py": text.format(more)} for more in ("", ", lang")))["changes"]
     assert [(site["line"], site["breaks"]) for site in change["consequences"]] == [(6, True)]
+
+
+def test_a_call_that_the_uncovered_method_cannot_take_is_traced_to_the_rename(compare):
+    text = "class Node:\n  def add(self, x): ...\nclass W(Node):\n  def {}(self, *xs): ..."
+    sides = ({"a.py": text.format(name) + "\nW().add(1, 2)"} for name in ("add", "put"))
+    [change] = compare(*sides)["changes"]
+    assert [(site["line"], site["breaks"]) for site in change["consequences"]] == [(5, True)]

@@ -140,6 +140,7 @@ class _Members:
                 draft.new = _declaration(found.member)
             self._compare(draft, was, found.member, found.owner)
             if successor and found.owner is not new:
+                draft.explains.append((found.owner.id, name))
                 draft.sites += callers.of_uncovered(old, name, sides)
             return
         overridden = was.overrides if isinstance(was, Method) else None
