@@ -61,7 +61,9 @@ def plugins(root: Path, size: int) -> None:
 
 def _project(folder: Path, modules: dict[str, str]) -> None:
     (folder / folder.name).mkdir(parents=True)
-    (folder / "pyproject.toml").write_text(f'[project]\nname = "{folder.name}"\n')
+    (folder / "pyproject.toml").write_text(
+        f'[project]\nname = "{folder.name}"\ndependencies = ["host"]\n'
+    )
     for name, text in modules.items():
         (folder / folder.name / name).write_text(text)
 

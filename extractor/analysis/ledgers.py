@@ -66,6 +66,9 @@ class Ledgers:
             self._decoded[path] = ledger_in(self._payloads[path], self._languages[path])
         return self._decoded.get(path)
 
+    def forget_decoded(self) -> None:
+        self._decoded.clear()
+
     def cached(self, key: str, language: Language[LedgerT]) -> LedgerT | None:
         """An earlier ledger, if the cache still has it."""
         payload = self._cache.get(key) if self._cache and key else None

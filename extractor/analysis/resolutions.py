@@ -7,6 +7,7 @@ The cache keeps each file's records with what was looked up for it. After an edi
     files come or go                      also each file for which an import now means another
 """
 
+import gc
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
@@ -22,7 +23,7 @@ from extractor.languages.base import Language, Resolution, SourceFile, Sources
 from extractor.languages.resolver import FileResolver, Lookups, Part
 
 _FILES_PER_PROCESS = 60  # With fewer, starting a process costs more than it saves.
-
+_FILES_WORTH_A_COLLECTION = 2000
 
 _Outcome = tuple[dict[str, Part], dict[str, Lookups]]
 
@@ -66,6 +67,10 @@ class Resolving:
         now = self._updated(before)
         if now is not before:
             self._kept.replace(now)
+        if len(now) - len(self._opened) > _FILES_WORTH_A_COLLECTION:
+            # The model can then take the memory of the interpreter, whose values form cycles.
+            self._ledgers.forget_decoded()
+            gc.collect()
         return language.combine(
             [
                 self._opened[path]

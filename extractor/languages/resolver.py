@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 
-from msgspec import Raw, Struct
+from msgspec import Struct
 
 
 class Lookups(Struct, array_like=True):
@@ -22,7 +22,7 @@ class Lookups(Struct, array_like=True):
 class Part(Struct, array_like=True):
     """The records of one file, in a form that only its language reads."""
 
-    records: Raw
+    records: bytes
     positions_in: tuple[str, ...] = ()
     """Other files whose lines or bodies the records hold, as those of a class from a factory do."""
 

@@ -1,5 +1,6 @@
 """Join the records of all files, and fill in what only the whole workspace can tell."""
 
+import zlib
 from collections.abc import Sequence
 from typing import Any
 
@@ -35,8 +36,13 @@ def any_name_of(owner: str) -> str:
     return f"{owner}.*"
 
 
+def packed(described: DescribedFile) -> bytes:
+    """Records repeat their keys and paths. Compressed, they take a tenth of the memory."""
+    return zlib.compress(msgpack.encode(described), level=1)
+
+
 def open_part(part: Part) -> DescribedFile:
-    return _DECODER.decode(part.records)
+    return _DECODER.decode(zlib.decompress(part.records))
 
 
 def combine(files: Sequence[DescribedFile]) -> Resolution:

@@ -2,9 +2,8 @@
 
 from collections.abc import Collection
 
-from msgspec import Raw, msgpack
-
 from extractor.languages.base import Sources
+from extractor.languages.python.combining import packed
 from extractor.languages.python.describing.files import Describer
 from extractor.languages.python.ledger import Ledger
 from extractor.languages.python.matchers import MATCHERS
@@ -29,7 +28,7 @@ class PythonResolver(FileResolver):
         module = self._modules[path]
         module.lookups.by_declarations[OWN_PLACE] = self._program.answer(OWN_PLACE, module)
         described, positions_in = self._describer.describe(module)
-        return Part(Raw(msgpack.encode(described)), positions_in)
+        return Part(packed(described), positions_in)
 
     def lookups(self) -> dict[str, Lookups]:
         nothing = Lookups()
