@@ -32,6 +32,7 @@ _BACKTICKS = re.compile("`+")
 _SPAN_OR_PIPE = re.compile(r"\\.|(`+)(.+?)(?<!`)\1(?!`)|\|")
 # Code as docstrings mark it: `x`, ``x`` or :role:`x`.
 _DOC_CODE = re.compile(r"((?::[\w-]+){1,2}:)?(``?)([^`]+)\2(?!`)_{0,2}")
+_DEFAULT_ROLE = re.compile(r"`~\w*(?:\.\w+)+`")  # Sphinx takes it for a reference too.
 _NUMBERED_ROLES = {":pep:": "PEP", ":rfc:": "RFC"}
 # Of plain words only, so that it cannot hold other markup.
 _EMPHASIS = r"(?<!\S)(?P<stars>\*\*?)[A-Za-z0-9](?:[A-Za-z0-9 -]*[A-Za-z0-9])?(?P=stars)"
@@ -148,7 +149,8 @@ def _escaped(found: re.Match[str]) -> str:
 
 def _named(doc_code: re.Match[str]) -> str:
     role, text = doc_code[1], doc_code[3]
-    shown = text.partition(" <")[0].lstrip("~.!") if role else text
+    is_reference = role or _DEFAULT_ROLE.fullmatch(doc_code[0])
+    shown = text.partition(" <")[0].lstrip("~.!") if is_reference else text
     return f"{_NUMBERED_ROLES[role]} {shown}" if role in _NUMBERED_ROLES else shown
 
 

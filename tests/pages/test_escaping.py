@@ -95,6 +95,10 @@ def test_a_docstring_cannot_swallow_what_follows_it(to_html, text):
         ("Uses snake_case and *args.", "Uses snake_case and `*args`."),
         ("*404* `Not Found`, **not** *a<b>*.", "*404* `Not Found`, **not** `*a<b>*`."),
         ("A :pep:`249` cursor.", "A `PEP 249` cursor."),
+        (
+            "See `~shop.Cart`, not `~mask` or `~/.config`.",
+            "See `shop.Cart`, not `~mask` or `~/.config`.",
+        ),
     ],
 )
 def test_code_in_a_summary_stays_code(docstring, expected):
