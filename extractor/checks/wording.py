@@ -7,6 +7,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+_MAX_QUOTED = 1000
+_EXCERPT = 60
+
 
 @dataclass(frozen=True, slots=True)
 class Message:
@@ -78,10 +81,21 @@ def changed_flag(flag: str, *, now_set: bool) -> Message:
 def changed_member(noun: str, before: str | None, after: str | None) -> Message:
     """`noun` is a word of ours, such as "field". A side is the member as written, or None."""
     if before is None:
-        return Message(f"{noun} added: {{}}", (after or "",))
+        return Message(f"{noun} added: {{}}", (_shortened(after or ""),))
     if after is None:
-        return Message(f"{noun} removed: {{}}", (before,))
-    return Message(f"{noun} changed: {{}} (was {{}})", (after, before))
+        return Message(f"{noun} removed: {{}}", (_shortened(before),))
+    sides = _shortened(after, before), _shortened(before, after)
+    return Message(f"{noun} changed: {{}} (was {{}})", sides)
+
+
+def _shortened(text: str, other: str = "") -> str:
+    """Of a very long text, its beginning and the place where it first differs from the other."""
+    if max(len(text), len(other)) <= _MAX_QUOTED:
+        return text
+    differences = (n for n, (a, b) in enumerate(zip(text, other, strict=False)) if a != b)
+    start = max(next(differences, min(len(text), len(other))) - _EXCERPT, _EXCERPT)
+    end = start + 2 * _EXCERPT
+    return text[:_EXCERPT] + " … " * (start > _EXCERPT) + text[start:end] + " …" * (end < len(text))
 
 
 def changed_dependency(target: str, *, now_set: bool) -> Message:

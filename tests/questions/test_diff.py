@@ -305,3 +305,14 @@ def test_a_metaclass_is_reported_where_it_is_given_and_not_at_each_heir(changes)
 def test_an_unnamed_base_is_no_change_of_its_own(changes):
     source = "from collections import namedtuple\nclass A(namedtuple('A', 'x')): ..."
     assert changes("", source) == ["m.A: added (namedtuple, extends m.A@1)"]
+
+
+def test_of_a_very_long_value_the_message_quotes_where_it_differs(tree, run):
+    table = f"TABLE = {list(range(2000))}"
+    root = tree({"old/a.py": table, "new/a.py": table.replace(" 1500,", " -1,")})
+    command = "diff", root / "new", "--against", root / "old"
+    said = run(*command).out.splitlines()[0]
+    assert len(said) < 500
+    assert said.index("1499, -1, 1501") < said.index("1499, 1500, 1501")
+    [change] = json.loads(run(*command, "--format", "json").out)["changes"]
+    assert change["old"] == table
