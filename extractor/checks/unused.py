@@ -201,6 +201,8 @@ class _Reach:
 
     def _may_be_called_unseen(self, card: Card) -> bool:
         """Whether a library's class, a decorator or `getattr` may call any of its methods."""
+        if (outer := self._graph.owner(card.id)) and self._may_be_called_unseen(outer):
+            return True  # As a form does with its `Meta`.
         heirs = [self._graph.cards[each] for each in self._graph.inherited_by.get(card.id, ())]
         return any(
             _has_unknown_part(each)

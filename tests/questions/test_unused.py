@@ -61,6 +61,9 @@ REACHED = {
     "other platform": {"a.py": TARGET + "import sys\nif sys.platform == 'win32':\n target()"},
     "unresolved call": {"a.py": METHOD.format("") + "def f(x): x.target(A())\nf(1)"},
     "outside base": {"a.py": "import lib\n" + METHOD.format("(lib.Base)")},
+    "inner class of a class with an outside base": {
+        "a.py": "import lib\nclass Form(lib.Form):\n class Meta:\n  def target(self): ..."
+    },
     "standard base": {
         "a.py": "import ast\n" + METHOD.format("(ast.NodeVisitor)") + "def f(): A()\nf()"
     },
