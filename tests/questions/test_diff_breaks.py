@@ -374,3 +374,12 @@ def test_a_call_that_the_uncovered_method_cannot_take_is_traced_to_the_rename(co
     sides = ({"a.py": text.format(name) + "\nW().add(1, 2)"} for name in ("add", "put"))
     [change] = compare(*sides)["changes"]
     assert [(site["line"], site["breaks"]) for site in change["consequences"]] == [(5, True)]
+
+
+def test_another_result_type_casts_no_doubt_on_calls_of_unknown_objects(compare):
+    text = "class A:\n  def size(self{}) -> {}: ...\ndef f(x): x.size()"
+    old = {"a.py": text.format("", "int")}
+    retyped = compare(old, {"a.py": text.format("", "str")})
+    assert [change["breaking"] for change in retyped["changes"]] == [True]
+    assert doubted(retyped) == []
+    assert doubted(compare(old, {"a.py": text.format(", unit", "int")})) == [("a.py", 3)]

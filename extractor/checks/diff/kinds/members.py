@@ -203,15 +203,14 @@ class _Members:
         new = self._now.bound_parameters(owner, now)
         calls = sides.now.graph.calls_of(f"{owner.id}.{now.name}")
         receiver = len(new) < len(now.parameters)
-        draft.incompatible = bool(
-            is_called_otherwise(was, now)
-            or incompatible_parameters(old, new)
-            or sides.gives_other_type(was.resolved_returns, now.resolved_returns)
+        affects_calls = is_called_otherwise(was, now) or bool(incompatible_parameters(old, new))
+        draft.incompatible = affects_calls or sides.gives_other_type(
+            was.resolved_returns, now.resolved_returns
         )
         draft.hedged = now.wrapped and was.written_decorators != now.written_decorators
         draft.sites += callers.of_new_parameters(calls, old, new, sides, receiver=receiver)
         draft.sites += callers.of_new_timing(calls, was, now, sides)
-        if draft.incompatible and now.name not in self._constructors:
+        if affects_calls and now.name not in self._constructors:
             draft.sites += callers.unresolved_calls(self._old, now.name, sides)
 
     def _note_demands(self, draft: Draft, was: Member | None, now: Method) -> None:
