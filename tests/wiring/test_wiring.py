@@ -258,3 +258,11 @@ def test_only_code_that_is_not_installed_may_rely_on_what_tests_assign(found, fo
         f"{folder}/probe.py": "from app import App\nApp().fast\nApp().slow",
     }
     assert found(files) == [f"missing-name: app.App has no {name}" for name in names]
+
+
+def test_a_second_try_after_a_type_error_is_meant_for_an_older_override(found):
+    text = "class Base:\n  def run(self, job, ttl): ...\n  def log(self, text): ...\n"
+    text += "  def go(self):\n    try: self.run(1, 2)\n    except {}: self.{}\nBase().go()\n"
+    assert found(text.format("TypeError", "run(1)")) == []
+    assert len(found(text.format("TypeError", "log()"))) == 1
+    assert len(found(text.format("OSError", "run(1)"))) == 1

@@ -58,6 +58,8 @@ class Sites:
         self.statement_line = self.line = 0
         self.expected: frozenset[str] = frozenset()
         """The errors that the code is ready for here."""
+        self.retried: frozenset[str] = frozenset()
+        """Within `except TypeError`, the ids of what its `try` called."""
         self.awaited: Sequence[object] = ()
         """The operands of the innermost `await` around the expression at hand."""
 
@@ -128,7 +130,7 @@ class Sites:
                 unpacks,
                 called.bound,
                 virtual,
-                certain and "TypeError" not in self.expected,
+                certain and "TypeError" not in self.expected and called.id not in self.retried,
                 receiver.id if receiver else None,
                 bool(self.awaited) and self.awaited[0] is call,
             )

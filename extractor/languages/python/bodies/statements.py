@@ -262,9 +262,9 @@ class Block:
             for name in (target_names(arm.test) if arm.test else ["Exception"])
         }
         sites.expected = around.union(caught, ["ImportError"] if caught & _IMPORT_ERRORS else [])
-        before = _copy(frame.variables)
+        before, first_call, retried = _copy(frame.variables), len(sites.calls), sites.retried
         goes_on = self.walk(step.body)
-        sites.expected = around
+        sites.expected, tried = around, sites.calls[first_call:]
         after = _copy(frame.variables)
         goes_on &= self.walk(step.orelse)
         endings = [frame.variables] if goes_on else []
@@ -278,8 +278,12 @@ class Block:
             if body and type(named := body[0]) is Assign and named.value == OPAQUE:
                 frame.assign(named.targets[0], error)
                 body = body[1:]
+            if arm.test and "TypeError" in target_names(arm.test):
+                # A second try with other arguments is meant for an override of an older shape.
+                sites.retried = retried.union(call.callee_id for call in tried)
             if self.walk(body):
                 endings.append(frame.variables)
+            sites.retried = retried
         return self._join(endings)
 
     def _loop(self, step: Loop) -> None:
