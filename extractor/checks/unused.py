@@ -3,6 +3,7 @@
 The list must be safe rather than long, so whatever may be reached counts as reached.
 """
 
+import re
 from collections.abc import Collection, Iterator
 from typing import Literal
 
@@ -18,6 +19,10 @@ _START = ""
 _PLAIN_BASES = ("builtins.", "abc.", "typing.", "collections.abc.")
 _PLAIN_DECORATORS = ("dataclasses.", "typing.", "functools.", "enum.", "attr.", "attrs.")
 _FOUND_BY_TEST_RUNNERS = ("test_", "pytest_", "setUp", "tearDown")
+_FOUND_BY_PLACE = re.compile(  # As `path:name`: the hooks of behave, and the benchmarks of asv.
+    r"(.*/)?environment\.py:(before|after)_(all|feature|rule|scenario|step|tag)"
+    r"|.*benchmarks/.*:((time|timeraw|mem|peakmem|track)_.*|setup|setup_cache|teardown)"
+)
 _FIND_BY_NAME = ("builtins.getattr", "builtins.dir", "inspect.getmembers")
 
 
@@ -115,7 +120,9 @@ class _Reach:
         yield from self._from_sites()
         for function in self._graph.model.functions:
             is_in_named_module = function.module in self._mentioned
-            if function.wrapped or is_in_named_module or self._is_named(function.short_name):
+            is_named = self._is_named(function.short_name)
+            is_run = _is_found_by_a_runner(function.path, function.short_name)
+            if function.wrapped or is_in_named_module or is_named or is_run:
                 yield _START, function.id
         for card in self._graph.model.cards:
             yield from self._of_class(card)
@@ -184,6 +191,8 @@ class _Reach:
         yield from ((methods.get(use.via, card.id), use.id or _START) for use in card.uses)
         for method in card.methods:
             yield methods[method.name], card.id
+            if _is_found_by_a_runner(card.path, method.name):
+                yield _START, methods[method.name]
             if is_opaque or card.local or self._is_called_with_its_class(card, method):
                 yield card.id, methods[method.name]
 
@@ -234,6 +243,10 @@ class _Reach:
         pinned = any(graph.outside[i].public_names for i in card.mro_ids if i in graph.outside)
         hooks = [m.name for owner in graph.lineage(card)[1:] for m in owner.methods]
         return is_listed or pinned or "__init_subclass__" in hooks
+
+
+def _is_found_by_a_runner(path: str, name: str) -> bool:
+    return bool(_FOUND_BY_PLACE.fullmatch(f"{path}:{name}"))
 
 
 def _has_unknown_part(card: Card) -> bool:

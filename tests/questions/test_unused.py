@@ -57,6 +57,8 @@ REACHED = {
     "module in a string": {"p/a.py": TARGET, "p/__init__.py": "X = 'p.a'"},
     "module as a value": {"a.py": TARGET, "b.py": "import a, pm\npm.register(a)"},
     "test": {"a.py": TARGET, "tests/test_a.py": "a.target()"},
+    "hook of behave": {"features/environment.py": TARGET + "def before_all(context): target()"},
+    "benchmark of asv": {"benchmarks/a.py": "class A:\n def setup(s): ...\n def time_load(s): ..."},
     "template": {"a.py": METHOD.format("") + "def f(): A()\nf()", "page.html": "{{ a.target }}"},
     "other platform": {"a.py": TARGET + "import sys\nif sys.platform == 'win32':\n target()"},
     "unresolved call": {"a.py": METHOD.format("") + "def f(x): x.target(A())\nf(1)"},
