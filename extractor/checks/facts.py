@@ -84,10 +84,6 @@ class Facts:
         hidden = any(gap.kind in ("unreadable", "no-card") for gap in self.model.gaps)
         return not hidden and all(map(self.bases_known, self.model.cards))
 
-    def imports_known(self, module: Module) -> bool:
-        is_stub = module.path.endswith(self.around.of(module.language).stub_suffixes)
-        return self.statements_known(module) and not is_stub
-
     def methods(self, card: Card, inherited: bool) -> Names:
         own = self._own_methods[card.id]
         if not inherited:

@@ -267,7 +267,9 @@ class SignalTests:
             "relation": facts.related,
             "guard": lambda handler: Names(handler.guards, handler.target_id is not None),
             "function": facts.functions,
-            "imports": lambda module: Names(_imported(module, asked), facts.imports_known(module)),
+            "imports": lambda module: Names(
+                _imported(module, asked), facts.statements_known(module)
+            ),
         }
         return readers[key]
 

@@ -13,3 +13,12 @@ def test_it_still_accepts_exactly_the_same_breaches(tree, run):
     assert run("check", root, "--only", "rules").code == 1
     run("check", root, "--only", "rules", "--update-baseline")
     assert (root / "design/baseline.jsonl").read_text() == FILES["design/baseline.jsonl"]
+
+
+def test_the_imports_of_a_stub_are_those_in_its_file(places_of):
+    config = (
+        '[[rules]]\nname = "no-http"\nreason = "Because."\napplies-to = "module"\n'
+        'forbid = { imports = "requests" }\n'
+    )
+    files = {"clean.pyi": "import io\n", "web.pyi": "import requests\n"}
+    assert places_of(config, files) == ["web.pyi:1 broken-rule"]
