@@ -91,6 +91,14 @@ def test_accepting_an_undecided_class_does_not_accept_its_breach(tree, update, p
     assert found == ["a.py:1 broken-rule", f"{BASELINE}:1 stale-baseline"]
 
 
+def test_an_undecided_entry_that_is_settled_only_warns(tree, run):
+    entry = '{"rule": "docs", "unit": "b", "name": "b.Fine", "undecided": true}\n'
+    root = tree({**ADOPTED, BASELINE: ADOPTED[BASELINE] + entry})
+    result = run("check", root, "--only", "rules")
+    assert result.code == 0
+    assert "b.Fine is no longer undecided" in result.out
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [("<<<<<<< HEAD", "not one JSON object"), ('{"rul": "docs"}', "unknown key `rul`")],

@@ -90,11 +90,15 @@ def _findings(
         locate = entry_locator(model)
         for entry in stale:
             if setting.selects(locate(entry)):
-                message, line = stale_message(entry), setting.baseline[entry]
-                yield (
-                    entry.unit,
-                    Finding(code="stale-baseline", message=message, path=BASELINE_FILE, line=line),
+                finding = Finding(
+                    code="stale-baseline",
+                    message=stale_message(entry),
+                    path=BASELINE_FILE,
+                    line=setting.baseline[entry],
+                    # An undecided entry accepts no breach, and an upgrade alone can settle it.
+                    blocking=not entry.undecided,
                 )
+                yield entry.unit, finding
 
 
 def _status(findings: list[Finding]) -> Status:
