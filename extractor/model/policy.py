@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from extractor.model.errors import did_you_mean
 from extractor.model.signals import ArtifactType, Signals, Text, Texts
 from extractor.model.verdicts import Evaluator
+from extractor.model.wildcards import check_size
 
 BASELINE_FILE = "design/baseline.jsonl"
 
@@ -69,6 +70,18 @@ class ImportFilter(Struct, frozen=True, kw_only=True, rename="kebab", omit_defau
         for exception in self.exceptions:
             if [len(side.split()) for side in exception.split("->")] != [1, 1]:
                 raise ValueError(f'write the exception `{exception}` as "importer -> imported"')
+        for key in self.__struct_fields__:
+            if key not in ("name", "reason"):
+                _check_patterns(getattr(self, key))
+
+
+def _check_patterns(value: object) -> None:
+    if isinstance(value, tuple):
+        for each in value:
+            _check_patterns(each)
+    elif isinstance(value, str):
+        for side in value.split("->"):
+            check_size(side)
 
 
 class Boundary(ImportFilter, frozen=True, kw_only=True, rename="kebab"):

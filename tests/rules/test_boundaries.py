@@ -112,6 +112,29 @@ def test_a_misshapen_rule_is_refused(findings_of, config, cause):
         findings_of(config, SHOP)
 
 
+@pytest.mark.parametrize(
+    "rule",
+    [
+        '[[layers]]\nname = "x"\norder = ["shop.web", ["PATTERN"]]',
+        '[[forbidden]]\nname = "x"\nmodules = ["shop"]\nmust-not-use = ["PATTERN"]',
+        '[[plugins]]\ngroup = "PATTERN"',
+        'no-package-cycles = { exceptions = ["shop -> PATTERN"] }',
+    ],
+)
+@pytest.mark.parametrize(
+    ("pattern", "cause"),
+    [("**." * 6, "more than 5"), ("{a,*a*b}" * 3, "more than 5"), ("{a,b}" * 40, "over 10,000")],
+)
+def test_a_pattern_that_would_take_very_long_is_refused(findings_of, rule, pattern, cause):
+    with pytest.raises(SystemModelError, match=rf"system-model\.toml.*{cause}"):
+        findings_of(rule.replace("PATTERN", pattern), SHOP)
+
+
+def test_the_stars_of_alternatives_do_not_add_up(findings_of):
+    layers = LAYERS.replace("shop.web", "shop.{w*,we*,web*,*b,*eb,*web}")
+    assert findings_of(layers, SHOP) == []
+
+
 def test_a_rule_that_names_nothing_fails(findings_of):
     (found,) = findings_of(LAYERS.replace("stock", "stok"), SHOP)
     assert "`shop.stok` matches no module" in found.message

@@ -7,13 +7,13 @@ from extractor.checks.facts import Facts
 from extractor.checks.globs import prefixes
 from extractor.checks.rules.mentions import Mentions
 from extractor.checks.rules.strictness import RuleTests
-from extractor.checks.rules.wildcards import alternatives, has_wildcard
 from extractor.graph.graph import Graph
 from extractor.graph.grouping import grouped
 from extractor.graph.imports import ImportGraph, Node
 from extractor.model.conventions import Surroundings
 from extractor.model.patterns import PatternsByUnit
 from extractor.model.policy import Policy
+from extractor.model.wildcards import alternatives, has_wildcard
 
 
 class Context:

@@ -12,12 +12,12 @@ from typing import NamedTuple, TypeVar
 from extractor.checks.globs import prefixes
 from extractor.checks.rules.breaches import Breach, Fault, Report, with_reason
 from extractor.checks.rules.context import Context
-from extractor.checks.rules.wildcards import wildcard_matcher
 from extractor.graph.grouping import grouped
 from extractor.graph.imports import Edge, Node
 from extractor.graph.routes import chains
 from extractor.model.policy import Boundary, BreachKey, ImportFilter
 from extractor.model.verdicts import Finding
+from extractor.model.wildcards import wildcard_matcher
 
 Zone = TypeVar("Zone", bound=Hashable)
 

@@ -8,12 +8,12 @@ from extractor.checks.globs import last_part, prefixes
 from extractor.checks.rules.context import Context
 from extractor.checks.rules.kinds.package_cycles import between_siblings
 from extractor.checks.rules.kinds.plugins import target_of
-from extractor.checks.rules.wildcards import wildcard_matcher
 from extractor.graph.grouping import grouped
 from extractor.graph.routes import levels
 from extractor.model.cards import Card
 from extractor.model.policy import PACKAGE_CYCLES_RULE, REACH_THROUGH_RULE
 from extractor.model.proposals import Proposal
+from extractor.model.wildcards import wildcard_matcher
 
 _SCRIPTS = ("console_scripts", "gui_scripts")
 _PLUGIN_PACKAGES = ("plugins", "extensions", "backends", "providers", "integrations", "adapters")

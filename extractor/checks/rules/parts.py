@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from extractor.checks.globs import prefixes
 from extractor.checks.rules.breaches import Fault, selects_nothing
 from extractor.checks.rules.context import Context
-from extractor.checks.rules.wildcards import alternatives, has_wildcard, wildcard_matcher
 from extractor.graph.imports import Node
 from extractor.model.errors import did_you_mean
 from extractor.model.policy import Boundary
+from extractor.model.wildcards import alternatives, has_wildcard, wildcard_matcher
 
 
 class Parts:

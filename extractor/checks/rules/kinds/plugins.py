@@ -9,7 +9,6 @@ from extractor.checks.rules.context import Context
 from extractor.checks.rules.crossings import check_crossings
 from extractor.checks.rules.explanations import cause_of_doubt
 from extractor.checks.rules.kinds.layers import keep_apart
-from extractor.checks.rules.wildcards import wildcard_matcher
 from extractor.checks.signals import Test
 from extractor.graph.graph import Graph
 from extractor.graph.names import ClassMember, Named, Stop
@@ -20,6 +19,7 @@ from extractor.model.policy import BreachKey, Plugins
 from extractor.model.signals import Signals
 from extractor.model.tree import EntryPoint, Module, Unit
 from extractor.model.verdicts import Finding
+from extractor.model.wildcards import wildcard_matcher
 
 
 def check_plugins(rule: Plugins, context: Context) -> Iterator[Report]:

@@ -8,6 +8,9 @@ shop.{web,cli}      braces list alternatives
 import re
 from collections.abc import Callable
 
+MAX_STARS = 5
+MAX_ALTERNATIVES = 10_000
+
 _BRACES = re.compile(r"\{([^{}]*)\}")
 _WILDCARDS = {"**": ".+", "*": "[^.:/]*", "?": "[^.:/]"}
 
@@ -18,6 +21,23 @@ def alternatives(pattern: str) -> list[str]:
     before, after = pattern[: found.start()], pattern[found.end() :]
     choices = (before + choice.strip() + after for choice in found[1].split(","))
     return [each for choice in choices for each in alternatives(choice)]
+
+
+def check_size(pattern: str) -> None:
+    """Raises ValueError if matching it could take very long."""
+    starriest, count = pattern, 1
+    while count <= MAX_ALTERNATIVES and (found := _BRACES.search(starriest)):
+        choices = found[1].split(",")
+        count *= len(choices)
+        starriest = starriest[: found.start()] + max(choices, key=_stars) + starriest[found.end() :]
+    if count > MAX_ALTERNATIVES:
+        raise ValueError(f"the braces of `{pattern}` give over {MAX_ALTERNATIVES:,} names")
+    if _stars(starriest) > MAX_STARS:
+        raise ValueError(f"`{pattern}` has more than {MAX_STARS} of `*` and `**`")
+
+
+def _stars(pattern: str) -> int:
+    return pattern.count("*") - pattern.count("**")
 
 
 def has_wildcard(pattern: str) -> bool:
