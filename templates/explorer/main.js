@@ -61,7 +61,15 @@ function pageAt(given) {
     : notFound(key, given.get(key), found);
 }
 
+let shownAddress;
+
+// A scroll can end after the address has changed, while the last page is still shown.
+function rememberScroll() {
+  if (location.hash === shownAddress) remember("scroll", scrollY);
+}
+
 function route() {
+  shownAddress = location.hash;
   const given = parameters();
   const focused = document.activeElement;
   const hadFocus = pane.contains(focused);
@@ -130,7 +138,7 @@ const tabs = [
 byId("tabs").append(...tabs.filter(Boolean));
 history.scrollRestoration = "manual";
 for (const event of ["scrollend", "click", "beforeunload"])
-  addEventListener(event, () => remember("scroll", scrollY), true);
+  addEventListener(event, rememberScroll, true);
 searchBox.addEventListener("input", onInput);
 addEventListener("hashchange", route);
 addEventListener("keydown", onKey);

@@ -216,6 +216,8 @@ def test_a_long_list_grows_keeps_the_focus_and_is_restored(explore):
     expect(page.locator("#Descendants li").nth(40)).to_be_focused()
     page.click("text=m.C150")
     expect(page.locator("h1")).to_have_text("C150")
+    # As when a scroll ends just as the address changes.
+    page.evaluate("addEventListener('popstate', () => dispatchEvent(new Event('scrollend')))")
     page.go_back()
     expect(page.locator("text=m.C150")).to_be_in_viewport()
 
