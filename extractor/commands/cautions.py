@@ -1,12 +1,11 @@
 """Warnings for where the pages that are committed may not be those that a fresh clone checks."""
 
-import posixpath
 from collections.abc import Collection, Iterator
 from pathlib import Path, PurePosixPath
 
 from extractor.commands.modelling import Analysis
 from extractor.model.errors import SystemModelError
-from extractor.model.pages import StoredPages
+from extractor.model.pages import StoredPages, output_folder
 from extractor.model.pins import PINS_FILE
 from extractor.model.tree import Model, Unit
 from extractor.project.config import OWN_FILE, config_file
@@ -59,7 +58,9 @@ def unreadable_elsewhere(model: Model, changed: Collection[str]) -> Iterator[str
 def ignored_output(analysis: Analysis) -> Iterator[str]:
     workspace = analysis.workspace
     folders = [folder for folder in workspace.output_folders if workspace.selects(folder)]
-    folders += [output_of(unit, workspace.config.output) for unit in analysis.selected.units]
+    folders += [
+        output_folder(unit.path, workspace.config.output) for unit in analysis.selected.units
+    ]
     paths = {f"{folder}/index.md": folder for folder in folders}
     if workspace.pins.classes:
         paths[PINS_FILE] = PINS_FILE
@@ -70,15 +71,13 @@ def ignored_output(analysis: Analysis) -> Iterator[str]:
         )
 
 
-def output_of(unit: Unit, output: str) -> str:
-    return posixpath.normpath(f"{unit.path}/{output}")
-
-
 def pages_left_behind(analysis: Analysis) -> Iterator[StoredPages]:
     """Our pages in folders that are no units, unless another workspace has its config there."""
     workspace = analysis.workspace
     output = workspace.config.output
-    expected = {output_of(unit, output) for unit in (workspace.root_unit, *workspace.units)}
+    expected = {
+        output_folder(unit.path, output) for unit in (workspace.root_unit, *workspace.units)
+    }
     for folder in sorted(set(workspace.output_folders) - expected):
         above = PurePosixPath(folder).parents[:-1]
         if workspace.selects(folder) and not any(_has_config(workspace.root / f) for f in above):

@@ -14,9 +14,11 @@ from extractor.commands.staged import without_untracked
 from extractor.graph.graph import Graph
 from extractor.model.conventions import Surroundings
 from extractor.model.errors import SystemModelError
+from extractor.model.patterns import PatternsByUnit
 from extractor.model.tree import Model
 from extractor.project.discovery import open_workspace
 from extractor.project.layout import WalkOptions, Workspace
+from extractor.project.patterns import load_patterns
 from extractor.project.surroundings import surroundings
 
 _RECORDS_WITH_A_PATH = (
@@ -44,6 +46,10 @@ class Analysis:
     @cached_property
     def graph(self) -> Graph:
         return Graph(self.model)
+
+    @cached_property
+    def patterns(self) -> PatternsByUnit:
+        return load_patterns(self.workspace)
 
     @cached_property
     def surroundings(self) -> Surroundings:

@@ -14,7 +14,6 @@ from extractor.model.verdicts import Verdict
 from extractor.project.baseline import read_baseline, save_baseline
 from extractor.project.config import config_file, load_config
 from extractor.project.layout import is_within
-from extractor.project.patterns import load_patterns
 from extractor.project.validation import read_text
 from extractor.render.terminal import one_line
 
@@ -26,7 +25,7 @@ def rules_verdicts(analysis: Analysis) -> list[Verdict]:
         workspace_name=workspace.name,
         selects=workspace.selects,
         policy=workspace.config,
-        patterns=load_patterns(workspace),
+        patterns=analysis.patterns,
         config_path=config.name if config else "",
         config_text=read_text(config) if config else "",
         baseline={e: n for e, n in read_baseline(workspace.root).items() if e.evaluator == "rules"},
@@ -37,7 +36,7 @@ def rules_verdicts(analysis: Analysis) -> list[Verdict]:
 
 def judged(analysis: Analysis, policy: Policy) -> Judgement:
     workspace = analysis.workspace
-    context = Context(analysis.graph, policy, load_patterns(workspace), analysis.surroundings)
+    context = Context(analysis.graph, policy, analysis.patterns, analysis.surroundings)
     return judge(context, policy, workspace.selects)
 
 

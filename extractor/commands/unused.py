@@ -2,6 +2,7 @@
 
 from extractor.checks.unused import unused
 from extractor.commands.modelling import Analysis
+from extractor.graph.doubts import unread_files
 from extractor.languages import LANGUAGES
 from extractor.project.other_files import words_outside
 from extractor.render.unused import UnusedReport
@@ -11,7 +12,7 @@ def unused_report(analysis: Analysis) -> UnusedReport:
     """Users anywhere in the workspace count, whatever PATH selects."""
     model, workspace = analysis.model, analysis.workspace
     judged = [name for name, language in LANGUAGES.items() if language.records_every_mention]
-    unread = {gap.path for gap in model.gaps if gap.kind in ("unreadable", "lost-statement")}
+    unread = set(unread_files(model))
     modelled = {file.path for file in model.files if file.language in judged} - unread
     found = unused(analysis.graph, words_outside(workspace, modelled), judged)
     return UnusedReport(

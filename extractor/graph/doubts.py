@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from extractor.graph.graph import Graph
 from extractor.model.sites import UnresolvedCall
+from extractor.model.tree import Model
 
 
 class Doubts(Struct, frozen=True):
@@ -20,11 +21,15 @@ class Doubts(Struct, frozen=True):
         return bool(self.unresolved_calls or self.mentioned_in or self.unread)
 
 
+def unread_files(model: Model) -> list[str]:
+    """The path of each gap that leaves some or all of a file unread."""
+    return [gap.path for gap in model.gaps if gap.kind in ("unreadable", "lost-statement")]
+
+
 def doubts_about(short_name: str, graph: Graph) -> Doubts:
     model = graph.model
-    unread = {gap.path for gap in model.gaps if gap.kind in ("unreadable", "lost-statement")}
     return Doubts(
         tuple(call for call in model.unresolved_calls if call.name == short_name),
         tuple(module.path for module in model.modules if short_name in module.mentions),
-        tuple(sorted(unread)),
+        tuple(sorted(set(unread_files(model)))),
     )

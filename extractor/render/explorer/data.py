@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from extractor.graph.doubts import unread_files
 from extractor.graph.graph import Graph
 from extractor.graph.handling import handler_profile
 from extractor.model.cards import Card
@@ -64,7 +65,7 @@ def explorer_data(subject: Subject) -> dict[str, Any]:
         "uses": list(sites.uses()),
         "calls": list(sites.calls()),
         "unresolved": list(sites.unresolved_calls()),
-        "unread": [g.path for g in graph.model.gaps if g.kind in ("unreadable", "lost-statement")],
+        "unread": unread_files(graph.model),
         "gaps": [[catalog.file(g.path), g.line, g.kind, g.reason] for g in selected.gaps],
         "findings": [
             [catalog.file(each.path), each.line, evaluator, each.message, each.detail]
