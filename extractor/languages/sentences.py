@@ -2,9 +2,11 @@
 
 import re
 
-_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)\s(?![a-z])")
+_SENTENCE_END = re.compile(r"[.!?](?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bvs\.)(?= (?![a-z]))")
 
 
 def first_sentence(text: str) -> str:
     """On one line."""
-    return _SENTENCE_END.split(" ".join(text.split()), maxsplit=1)[0]
+    line = " ".join(text.split())
+    end = _SENTENCE_END.search(line)
+    return line[: end.end()] if end else line

@@ -18,4 +18,5 @@ def read(data: bytes) -> Ledger:
         remedy = "save it as UTF-8, or name its encoding in a coding line"
         raise UnreadableError(f"cannot be decoded ({error}); {remedy}", line) from None
     source = scan(text)
-    return with_lazy_imports(walk(source, *parse(source)))
+    ledger = walk(source, *parse(source))
+    return with_lazy_imports(ledger) if "attach" in text else ledger

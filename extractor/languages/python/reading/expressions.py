@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import Any
 
 import libcst as cst
+from msgspec import Struct
 
 from extractor.languages.base import UnreadableError
 from extractor.languages.python.ledger import (
@@ -28,7 +29,7 @@ from extractor.languages.python.ledger import (
 from extractor.languages.python.reading.lines import Line, scan, syntax_error
 from extractor.languages.python.reading.literals import integer, string, unescaped
 from extractor.languages.python.reading.repairs import MAX_STATEMENT
-from extractor.languages.python.reading.shapes import SHAPES, Piece, shape_of
+from extractor.languages.python.reading.shapes import SHAPES, Filler, Piece, StringAt, shape_of
 from extractor.languages.python.reading.strings import (
     Field,
     formatted_parts,
@@ -90,22 +91,17 @@ class Mentions:
         self.unread: list[UnreadStatement] = []
 
 
-class ParsedLine:
+class ParsedLine(Struct, eq=False, gc=False):
     """The tree of a line's shape, with the words that fill its holes."""
 
-    __slots__ = ("_fillers", "_line", "_mentions", "_offsets", "_parts", "_strings", "tree")
-
-    def __init__(
-        self,
-        line: Line,
-        piece: Piece,
-        parts: Sequence[str],
-        strings: Sequence[str],
-        mentions: Mentions,
-    ) -> None:
-        self.tree, self._fillers = piece
-        self._line, self._parts, self._strings, self._mentions = line, parts, strings, mentions
-        self._offsets: list[int] | None = None
+    _line: Line
+    tree: Any
+    _fillers: list[Filler]
+    """Those of the piece that is being read."""
+    _parts: Sequence[str]
+    _strings: Sequence[str]
+    _mentions: Mentions
+    _offsets: list[int] | None = None
 
     def name(self, node: Any) -> str:
         if type(name := self.expression(node)) is not str:
@@ -120,20 +116,22 @@ class ParsedLine:
         return target
 
     def expression(self, node: Any, depth: int = 0) -> Expr:
-        if type(node) is cst.Name:
-            text = node.value
-            at = _HOLES.get(text)
-            if at is None and (at := _hole_number(text)) is None:
-                return _NAMED_CONSTANTS.get(text, text)
-            if type(filler := self._fillers[at]) is int:
-                return self._parts[filler]
-            if type(filler) is not Piece:
-                return filler  # type: ignore[return-value]
-            around, (node, self._fillers) = self._fillers, filler
-            inner = self._compound(node, depth + 1)
-            self._fillers = around
-            return inner
-        return self._compound(node, depth + 1)
+        if type(node) is not cst.Name:
+            return self._compound(node, depth + 1)
+        at = _HOLES.get(node.value)
+        if at is None and (at := _hole_number(node.value)) is None:
+            return _NAMED_CONSTANTS.get(node.value) or str(node.value)
+        filler = self._fillers[at]
+        if type(filler) is int:
+            return self._parts[filler]
+        if type(filler) is StringAt:
+            return self._string(filler.position) if depth < MAX_DEPTH else OPAQUE
+        if type(filler) is not Piece:
+            return filler  # type: ignore[return-value]
+        around, self._fillers = self._fillers, filler.fillers
+        inner = self._compound(filler.tree, depth + 1)
+        self._fillers = around
+        return inner
 
     def _compound(self, node: Any, depth: int) -> Expr:
         # Matching on the name of the type spares a slow check against each abstract class in turn.
@@ -142,7 +140,7 @@ class ParsedLine:
             case "Call":
                 return self._call(node, depth)
             case "SimpleString":
-                return self._string(node.value)
+                return self._string(self._position_in(node))
             case "Attribute":
                 names = self.name(node.attr).split(".")
                 owner = read(node.value, depth + len(names) - 1)
@@ -152,11 +150,9 @@ class ParsedLine:
             case "Integer":
                 return integer(node.value)
             case "Tuple" | "List" | "Set":
-                elements = [self._element(each, depth) for each in node.elements]
-                return Display(_KINDS[type(node)], tuple(elements))
+                return Display(_KINDS[type(node)], self._elements(node.elements, depth))
             case "Subscript":
-                indexes = [self._index(element.slice, depth) for element in node.slice]
-                index = indexes[0] if len(indexes) == 1 else Display("tuple", tuple(indexes))
+                index = self._indexes(node.slice, depth)
                 return Operation("[]", (read(node.value, depth), index))
             case "BinaryOperation" | "BooleanOperation":
                 return self._chain(node, depth)
@@ -173,11 +169,10 @@ class ParsedLine:
             case "ConcatenatedString":
                 return self._joined_string(node, depth)
             case "IfExp":
-                operands = [read(part, depth) for part in (node.body, node.test, node.orelse)]
-                return Operation("if", tuple(operands))
+                return Operation("if", self._elements((node.body, node.test, node.orelse), depth))
             case "GeneratorExp" | "ListComp" | "SetComp":
                 clauses = tuple(self._clauses(node.for_in, depth))
-                return Comprehension(_KINDS[type(node)], self._element(node.elt, depth), clauses)
+                return Comprehension(_KINDS[type(node)], read(node.elt, depth), clauses)
             case "DictComp":
                 pair = Display("tuple", (read(node.key, depth), read(node.value, depth)))
                 return Comprehension("dict", pair, tuple(self._clauses(node.for_in, depth)))
@@ -258,20 +253,20 @@ class ParsedLine:
         while True:
             kind = type(node).__name__
             brackets += len(getattr(node, "lpar", ())) + (kind in ("List", "ListComp"))
-            if kind in _LEFTMOST:
+            if kind in ("Name", "SimpleString"):
+                word = node.value.strip('"')
+                hole = fillers[int(word[1:])] if word in _HOLES or _hole_number(word) else None
+                if type(hole) is not Piece:
+                    break
+                node, fillers = hole.tree, hole.fillers
+            elif kind in _LEFTMOST:
                 node = getattr(node, _LEFTMOST[kind])
             elif getattr(node, "elements", None) and kind != "Dict":
                 node = node.elements[0]
             else:
-                at = (
-                    _hole_number(node.value.strip('"'))
-                    if kind in ("Name", "SimpleString")
-                    else None
-                )
-                hole = None if at is None else fillers[at]
-                if type(hole) is not Piece:
-                    break
-                node, fillers = hole
+                return self._line.number
+        if type(hole) is StringAt:
+            hole = hole.position
         if type(hole) is not int:
             return self._line.number
         offset, code = self._offset(hole), self._line.code
@@ -281,18 +276,19 @@ class ParsedLine:
 
     def _offset(self, position: int) -> int:
         """Where a word starts in the code."""
-        self._offsets = self._offsets or [0, *accumulate(map(len, self._parts))]
+        self._offsets = self._offsets or list(accumulate(map(len, self._parts), initial=0))
         return self._offsets[position]
 
-    def _string(self, text: str) -> Expr:
-        hole, line = self._fillers[int(text[2:-1])], self._line
-        assert type(hole) is int
-        literal = self._strings[int(self._parts[hole])]
+    def _position_in(self, node: cst.SimpleString) -> int:
+        position = self._fillers[int(node.value[2:-1])]
+        assert type(position) is int
+        return position
+
+    def _string(self, position: int) -> Expr:
+        literal, line = self._strings[int(self._parts[position])], self._line
         if literal[0] in "\"'" or not is_formatted(literal):
             return string(literal, line.number)
-        number = line.number
-        if line.breaks:
-            number = line.number_at(self._offset(hole))
+        number = line.number_at(self._offset(position)) if line.breaks else line.number
         prefix, quote = prefix_and_quote(literal)
         parts: list[Expr] = [
             Const(part if "r" in prefix else unescaped(part, quote, number))
@@ -324,16 +320,21 @@ class ParsedLine:
         line = Line(number, source.lines[0].code)
         if len(source.lines) > 1 or len(line.code) > MAX_STATEMENT or not text.strip():
             return None
-        shape, parts = shape_of(line, line.code, is_case=False)
+        shape, parts = shape_of(line, line.code)
         match SHAPES.of([shape])[shape]:
             case Piece(cst.SimpleStatementLine(body=[cst.Expr(value=node)])) as piece:
-                return ParsedLine(line, piece, parts, source.strings, self._mentions).expression(
-                    node
-                )
+                inner = ParsedLine(line, node, piece.fillers, parts, source.strings, self._mentions)
+                return inner.expression(node)
         return None
 
-    def _element(self, node: Any, depth: int) -> Expr:
-        return self.expression(node.value if type(node) is cst.Element else node, depth)
+    def _elements(self, nodes: Sequence[Any], depth: int) -> tuple[Expr, ...]:
+        read = self.expression
+        return tuple([read(n.value if type(n) is cst.Element else n, depth) for n in nodes])
+
+    def _indexes(self, nodes: Sequence[cst.SubscriptElement], depth: int) -> Expr:
+        if len(nodes) == 1:
+            return self._index(nodes[0].slice, depth)
+        return Display("tuple", tuple([self._index(each.slice, depth) for each in nodes]))
 
     def _index(self, node: Any, depth: int) -> Expr:
         if type(node) is cst.Slice:
@@ -380,7 +381,7 @@ class ParsedLine:
             node = node.right
         parts: list[Expr] = []
         for piece in (*pieces, node):
-            part = self._string(piece.value)
+            part = self._string(self._position_in(piece))
             parts += part.operands if isinstance(part, Operation) else (part,)
         return _formatted(parts)
 

@@ -1,6 +1,5 @@
 """What a function's body says about the function itself, and about its class."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 
 from extractor.languages.python.ledger import (
@@ -15,6 +14,7 @@ from extractor.languages.python.ledger import (
     Expr,
     ExpressionStatement,
     Function,
+    If,
     Import,
     InstanceAttribute,
     Loop,
@@ -22,35 +22,80 @@ from extractor.languages.python.ledger import (
     Operation,
     Parameter,
     Step,
+    blocks_of,
     target_names,
 )
 
-_CHANGES_A_CONTAINER = re.compile(
-    r"(\w+)\.(?:add|append|extend|insert|pop|remove|setdefault|update)"
+_CHANGE_A_CONTAINER = frozenset(
+    ["add", "append", "extend", "insert", "pop", "remove", "setdefault", "update"]
 )
 
 
-def local_names(steps: Sequence[Step]) -> set[str]:
-    """The variables that the flattened steps of one scope bind."""
-    bound: set[str] = set()
-    shared: set[str] = set()
-    for step in steps:
-        if type(step) is Assign:
-            for target in step.targets:
-                bound.update((target,) if type(target) is str else target_names(target))
-        elif type(step) is Loop:
-            bound.update(target_names(step.target))
-        elif type(step) is Function or type(step) is ClassStatement:
-            bound.add(step.name)
-        elif type(step) is Import:
-            bound.add(step.binds)
-        elif type(step) is Names:
-            (bound if step.keyword == "del" else shared).update(step.names)
-    return {name for name in bound - shared if "." not in name}
+class Survey:
+    """What one pass over the steps of a scope finds, within `if`, `try` and loops too."""
+
+    __slots__ = ("_shared", "changed", "local_names", "returned", "stores")
+
+    def __init__(self, steps: Sequence[Step]) -> None:
+        self.local_names: set[str] = set()
+        self.stores: list[Assign | Loop] = []
+        """Those that assign to an attribute."""
+        self.changed: set[str] = set()
+        """The names in statements such as `ERRORS.append(x)` and `CODES[x] = y`."""
+        self.returned: list[Expr | None] = []
+        self._shared: tuple[str, ...] = ()
+        self._add(steps)
+        self.local_names.difference_update(self._shared)
+
+    def _add(self, steps: Sequence[Step]) -> None:
+        for step in steps:
+            if type(step) is Assign:
+                first = step.targets[0]
+                if type(first) is str and "." not in first and len(step.targets) == 1:
+                    self.local_names.add(first)
+                    continue
+                self._store(step, step.targets)
+                if type(first) is Operation:
+                    self.changed.update(target_names(first.operands[0]))
+            elif type(step) is Exit:
+                if step.keyword == "return":
+                    self.returned.append(step.value)
+            elif type(step) is ExpressionStatement:
+                if type(step.value) is Call and type(step.value.callee) is str:
+                    owner, _, method = step.value.callee.partition(".")
+                    if method in _CHANGE_A_CONTAINER:
+                        self.changed.add(owner)
+            elif type(step) is If:
+                for arm in step.arms:
+                    self._add(arm.body)
+            elif type(step) is Function or type(step) is ClassStatement:
+                self.local_names.add(step.name)
+            elif type(step) is Import:
+                self.local_names.add(step.binds)
+            elif type(step) is Names:
+                if step.keyword == "del":
+                    self.local_names.update(step.names)
+                else:
+                    self._shared += step.names
+            else:
+                if type(step) is Loop:
+                    self._store(step, (step.target,))
+                for block in blocks_of(step):
+                    self._add(block)
+
+    def _store(self, step: Assign | Loop, targets: Sequence[Expr | None]) -> None:
+        names = [name for target in targets for name in target_names(target)]
+        plain = [name for name in names if "." not in name]
+        self.local_names.update(plain)
+        if len(plain) < len(names):
+            self.stores.append(step)
 
 
 def assigned_attributes(
-    own: str, parameters: Sequence[Parameter], steps: Sequence[Step], local: Collection[str]
+    own: str,
+    parameters: Sequence[Parameter],
+    stores: Sequence[Assign | Loop],
+    local: Collection[str],
 ) -> Iterator[InstanceAttribute]:
     """Each assignment to an attribute of the variable `own`, which is usually `self`."""
     annotations = {
@@ -58,16 +103,12 @@ def assigned_attributes(
         for each in parameters
         if each.annotation and each.kind[:1] != "*"
     }
-    for step in steps:
-        if type(step) is Assign:
-            if len(step.targets) == 1 and type(only := step.targets[0]) is str and "." not in only:
-                continue
+    for step in stores:
+        if isinstance(step, Assign):
             pairs = [pair for target in step.targets for pair in _paired(target, step.value)]
             declared = step.annotation
-        elif type(step) is Loop:
-            pairs, declared = list(_paired(step.target, OPAQUE)), None
         else:
-            continue
+            pairs, declared = list(_paired(step.target, OPAQUE)), None
         for target, value in pairs:
             owner, _, name = target.rpartition(".")
             if owner == own:
@@ -122,31 +163,15 @@ def _sources(
             yield OPAQUE
 
 
-def changed_containers(steps: Sequence[Step]) -> Iterator[str]:
-    """The names in statements such as `ERRORS.append(x)` and `CODES[x] = y`."""
-    for step in steps:
-        if type(step) is ExpressionStatement:
-            callee = step.value.callee if type(step.value) is Call else None
-            if type(callee) is str and (found := _CHANGES_A_CONTAINER.fullmatch(callee)):
-                yield found[1]
-        elif type(step) is Assign and type(target := step.targets[0]) is Operation:
-            yield from target_names(target.operands[0])
-
-
-def returns_an_object(steps: Sequence[Step]) -> bool:
-    """Whether it may return anything but None or a truth value."""
-    for step in steps:
-        if type(step) is Exit and step.keyword == "return":
-            match step.value:
-                case None | Const(value=None | bool()) | Operation(operator="not"):
-                    continue
+def returns_an_object(returned: Sequence[Expr | None]) -> bool:
+    """Whether any of these may be other than None or a truth value."""
+    for value in returned:
+        if type(value) is Const:
+            if value.value is not None and type(value.value) is not bool:
+                return True
+        elif value is not None and not (type(value) is Operation and value.operator == "not"):
             return True
     return False
-
-
-def always_returns(name: str, steps: Sequence[Step]) -> bool:
-    returned = [step.value for step in steps if type(step) is Exit and step.keyword == "return"]
-    return bool(returned) and all(value == name for value in returned)
 
 
 def only_raises_not_implemented(body: Sequence[Step]) -> bool:

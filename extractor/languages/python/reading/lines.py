@@ -7,9 +7,7 @@ and nesting come from here: libcst gives positions only at several times the pri
 import re
 import unicodedata
 from bisect import bisect_right
-from collections.abc import Iterator
-from itertools import accumulate, count
-from operator import itemgetter
+from itertools import accumulate
 
 from msgspec import Struct
 
@@ -25,7 +23,6 @@ _FIRST_WORD = re.compile(rf"(?:async\s+)?({NAME_CHARACTER}*)")
 _ROUND = bytes.maketrans(b"[]{}", b"()()")
 _NO_BRACKETS = bytes(set(range(256)) - set(b"()[]{}\n"))
 _BLANKS = " \t\f" + HIDDEN_NEWLINE
-_CLAUSES = frozenset(["elif", "else", "except", "finally"])
 _CONFLICT_MARKER = re.compile(r"^<{7}(?: |$)", re.MULTILINE)
 
 
@@ -35,14 +32,14 @@ class Line(Struct, eq=False, gc=False):
     """On one line, with its strings numbered."""
     keyword: str = ""
     """Its first word, past `async`."""
+    indent: int = 0
     block: list["Line"] = []
-    breaks: list[tuple[int, int]] | None = None
-    """If it spans several lines: where each later one starts in `code`, with its number."""
+    breaks: tuple[list[int], list[int]] | None = None
+    """If it spans several lines: where each ends in `code`, and the number of each."""
 
     def number_at(self, offset: int) -> int:
         """The number of the physical line that holds this character of `code`."""
-        before = bisect_right(self.breaks or (), offset, key=itemgetter(0))
-        return self.breaks[before - 1][1] if self.breaks and before else self.number
+        return self.breaks[1][bisect_right(self.breaks[0], offset)] if self.breaks else self.number
 
 
 class Source(Struct):
@@ -61,8 +58,8 @@ def scan(text: str) -> Source:
             code = unicodedata.normalize("NFKC", code)  # As CPython does with names.
             if code.count('"') != 2 * len(strings):
                 raise syntax_error("a character that Python does not allow", 1)
-        lines = list(_logical_lines(code))
-        return Source(_nested(lines), strings, [line for _, line in lines])
+        lines = _logical_lines(code)
+        return Source(_nested(lines), strings, lines)
     except UnreadableError:
         if marker := _CONFLICT_MARKER.search(text):
             raise conflict_error(text.count("\n", 0, marker.start()) + 1) from None
@@ -77,48 +74,43 @@ def conflict_error(line: int) -> UnreadableError:
     return UnreadableError("merge conflict markers; finish the merge", line)
 
 
-def statements(lines: list[Line]) -> Iterator[list[Line]]:
-    """Lines grouped by statement: a header with its further clauses, or with its decorators."""
-    statement: list[Line] = []
-    for line in lines:
-        if statement and line.keyword not in _CLAUSES and statement[-1].code[0] != "@":
-            yield statement
-            statement = []
-        statement.append(line)
-    if statement:
-        yield statement
-
-
-def _logical_lines(code: str) -> Iterator[tuple[int, Line]]:
-    """Each line with the width of its indentation."""
-    number, first, width, depth = 0, 1, 0, 0
-    parts: list[tuple[str, int]] = []
+def _logical_lines(code: str) -> list[Line]:
+    lines: list[Line] = []
+    number, width, depth = 0, 0, 0
+    texts: list[str] = []
+    numbers: list[int] = []
     for physical, brackets in zip(code.split("\n"), _brackets_by_line(code), strict=True):
-        number += 1
+        start = number = number + 1
         if not physical:
             continue
-        is_continued = HIDDEN_NEWLINE in physical
-        if stripped := physical.strip(_BLANKS):
-            start = number
-            if is_continued:
-                start += physical.count(HIDDEN_NEWLINE, 0, physical.index(stripped[0]))
-            if not depth:
-                first, width = start, len(physical) - len(physical.lstrip(" "))
-                if physical[width] in _BLANKS:
-                    width = _width(physical[: len(physical) - len(physical.lstrip(_BLANKS))])
-            if brackets and (depth := depth + 2 * brackets.count(b"(") - len(brackets)) < 0:
-                raise syntax_error("a closing bracket has no opening one", number)
-            if is_continued:
-                parts += zip(stripped.split(HIDDEN_NEWLINE), count(start))
-            elif depth or parts:
-                parts.append((stripped, start))
-            if not depth:
-                yield width, _joined(parts) if parts else _line(first, stripped)
-                parts = []
-        if is_continued:
+        stripped = physical.strip(_BLANKS)
+        if HIDDEN_NEWLINE in physical:
+            start += physical.count(HIDDEN_NEWLINE, 0, physical.find(stripped[:1]))
             number += physical.count(HIDDEN_NEWLINE)
-    if parts:
-        raise syntax_error("a bracket is never closed", first)
+        if not stripped:
+            continue
+        if not depth and physical[width := len(physical) - len(physical.lstrip(" "))] in _BLANKS:
+            width = _width(physical[: len(physical) - len(physical.lstrip(_BLANKS))])
+        if brackets and (depth := depth + 2 * brackets.count(b"(") - len(brackets)) < 0:
+            raise syntax_error("a closing bracket has no opening one", start)
+        if start != number:
+            texts += (pieces := stripped.split(HIDDEN_NEWLINE))
+            numbers += range(start, start + len(pieces))
+        elif depth or texts:
+            texts.append(stripped)
+            numbers.append(start)
+        else:
+            lines.append(Line(start, stripped, "", width))
+        if texts and not depth:
+            lines.append(_joined(texts, numbers, width))
+            texts, numbers = [], []
+    if texts:
+        raise syntax_error("a bracket is never closed", numbers[0])
+    for line in lines:
+        if len(line.code) > MAX_BRACKETS:
+            _check_depth(line)
+        line.keyword = _FIRST_WORD.match(line.code)[1]  # type: ignore[index]
+    return lines
 
 
 def _brackets_by_line(code: str) -> list[bytes]:
@@ -126,27 +118,20 @@ def _brackets_by_line(code: str) -> list[bytes]:
     return code.encode().translate(_ROUND, _NO_BRACKETS).replace(b"()", b"").split(b"\n")
 
 
-def _joined(parts: list[tuple[str, int]]) -> Line:
-    """One line of several physical ones, each given with its number."""
-    texts, numbers = zip(*parts, strict=True)
-    line = _line(numbers[0], " ".join(texts))
-    line.breaks = list(
-        zip(accumulate([len(text) + 1 for text in texts]), numbers[1:], strict=False)
-    )
+def _joined(texts: list[str], numbers: list[int], indent: int) -> Line:
+    """One line of several physical ones."""
+    line = Line(numbers[0], " ".join(texts), "", indent)
+    if len(texts) > 1:
+        line.breaks = list(accumulate([len(text) + 1 for text in texts])), numbers
     return line
 
 
-def _line(number: int, code: str) -> Line:
-    if len(code) > MAX_BRACKETS:
-        marks = code.encode().translate(_ROUND, _NO_BRACKETS)
-        if (
-            max(accumulate(1 if mark == ord("(") else -1 for mark in marks), default=0)
-            > MAX_BRACKETS
-        ):
-            reason = f"brackets nest deeper than the limit of {MAX_BRACKETS}; flatten them"
-            raise UnreadableError(reason, number)
-    word = _FIRST_WORD.match(code)
-    return Line(number, code, word[1] if word else "")
+def _check_depth(line: Line) -> None:
+    marks = line.code.encode().translate(_ROUND, _NO_BRACKETS)
+    steps = (1 if mark == ord("(") else -1 for mark in marks)
+    if len(marks) > MAX_BRACKETS and max(accumulate(steps)) > MAX_BRACKETS:
+        reason = f"brackets nest deeper than the limit of {MAX_BRACKETS}; flatten them"
+        raise UnreadableError(reason, line.number)
 
 
 def _width(margin: str) -> int:
@@ -155,11 +140,12 @@ def _width(margin: str) -> int:
     return len(margin.rpartition("\f")[2].expandtabs(8))
 
 
-def _nested(lines: list[tuple[int, Line]]) -> list[Line]:
+def _nested(lines: list[Line]) -> list[Line]:
     widths: list[int] = [0]
     blocks: list[list[Line]] = [[]]
     header: Line | None = None
-    for width, line in lines:
+    for line in lines:
+        width = line.indent
         if header:
             if width <= widths[-1]:
                 break

@@ -25,13 +25,13 @@ def parse(source: Source) -> tuple[dict[Line, ParsedLine], Mentions]:
     for line in lines:
         if len(line.code) > MAX_STATEMENT and (unread := _shorten(line)):
             mentions.unread.append(unread)
-    shapes = [shape_of(line, line.code, is_case=line in cases) for line in lines]
+    shapes = [shape_of(line, line.code, line in cases) for line in lines]
     pieces = SHAPES.of([text for text, _ in shapes])
-    parsed = {}
+    parsed, strings = {}, source.strings
     for line, (text, parts) in zip(lines, shapes, strict=True):
         if (piece := pieces[text]) is None:
             piece, parts = _second_try(line, line in cases, mentions)
-        parsed[line] = ParsedLine(line, piece, parts, source.strings, mentions)
+        parsed[line] = ParsedLine(line, piece.tree, piece.fillers, parts, strings, mentions)
     return parsed, mentions
 
 
@@ -55,7 +55,7 @@ def _second_try(line: Line, is_case: bool, mentions: Mentions) -> tuple[Piece, l
     for code in attempts:
         if code is None:
             mentions.unread.append(_rejected(line))
-        text, parts = shape_of(line, code or stand_in(line), is_case=is_case)
+        text, parts = shape_of(line, code or stand_in(line), is_case)
         if piece := SHAPES.of([text])[text]:
             return piece, parts
     raise syntax_error("not valid Python", line.number)

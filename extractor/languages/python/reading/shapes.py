@@ -11,11 +11,13 @@ libcst rejects costs no other line.
 import keyword
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import count, groupby
 from operator import itemgetter
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import libcst as cst
+from msgspec import Struct
 
 from extractor.languages.python.ledger import Const
 from extractor.languages.python.reading.lines import NAME_CHARACTER, Line
@@ -23,26 +25,30 @@ from extractor.languages.python.reading.lines import NAME_CHARACTER, Line
 _MAX_REMEMBERED = 400_000  # Characters of pieces. Their trees take about 200 bytes for each.
 _MAX_ROUNDS = 16
 _BATCH = 200
+_SHORT = 200
 _HOLE = "\0"
+_LONE_STRING = '"\0"'
 _KEYWORDS = "|".join(  # By first letter, which is quicker to rule out.
     f"{first}(?:{'|'.join(word[1:] for word in words)})"
     for first, words in groupby(sorted(keyword.kwlist), key=itemgetter(0))
 )
-_NAME = rf"(?!(?:{_KEYWORDS})\b)[A-Za-z_][A-Za-z_0-9]*+(?!{NAME_CHARACTER})"
+_REST = rf"[A-Za-z_0-9]*+(?!{NAME_CHARACTER})"
 # A name, or the number of a string. A soft keyword is neither, nor is the end of `1.e5`.
+# The first character is taken and then looked at again, which lets the search skip ahead.
 _WORD, _DOTTED_WORD = (
     re.compile(
-        rf"(?=\w)(?<!{NAME_CHARACTER})"
-        rf"((?!(?:match|case|type|lazy)\b|(?<=\d\.)[eEjJ]){_NAME}{more}|(?<=\")\d+(?=\"))"
+        rf"([A-Za-z_0-9](?<!{NAME_CHARACTER}.)"
+        rf"(?:(?<=(?!(?:{_KEYWORDS}|match|case|type|lazy)\b|(?<=\d\.)[eEjJ])\D){_REST}{more}"
+        r'|(?<="\d)\d*+(?=")))'
     )
-    for more in ("", rf"(?:\.{_NAME})*+")
+    for more in ("", rf"(?:\.(?!(?:{_KEYWORDS})\b)[A-Za-z_]{_REST})*+")
 )
 _NEEDS_PLAIN_NAMES = frozenset(["def", "class", "case", "global", "nonlocal"])
 _PLAIN_CLAUSES = ("else", "try", "finally")
 
 # In these lines a bracket need not hold an expression.
 _KEPT_WHOLE = re.compile(r"(?:async )?(?:class|match|type)\b(?!\()|.*\bimport\b")
-_PADDING = re.compile(r"(?<=[(\[{ ]) +| +(?=[)\]}])")
+_PADDING = re.compile(r" (?:(?<=[(\[{ ] ) *| *(?=[)\]}]))")
 _LAST_COMMA = re.compile(r"(, \0|\0=\0|\0: \0),(?=[)\]}])")
 _ATOM = re.compile(
     r'"\0"(?: *"\0")*'
@@ -61,18 +67,24 @@ _INNERMOST = re.compile(
 _CONSTANTS = {"None": None, "True": True, "False": False}
 
 
-class Piece(NamedTuple):
+class Piece(Struct, eq=False, gc=False):
     """A tree, and what stands in each of its holes."""
 
     tree: Any
     fillers: "list[Filler]"
 
 
-Filler: TypeAlias = int | Const | Piece
+class StringAt(Struct, eq=False, gc=False):
+    """A lone string, whose number is at this position among the parts of the line."""
+
+    position: int
+
+
+Filler: TypeAlias = int | Const | StringAt | Piece
 """An int is a position among the parts of the line."""
 
 
-def shape_of(line: Line, code: str, *, is_case: bool) -> tuple[str, list[str]]:
+def shape_of(line: Line, code: str, is_case: bool = False) -> tuple[str, list[str]]:
     """A whole statement with a hole for each word, and the parts of `code`, which may be a repair.
 
     The parts are the words, at the odd positions, and all between them.
@@ -95,11 +107,11 @@ def shape_of(line: Line, code: str, *, is_case: bool) -> tuple[str, list[str]]:
     return text, parts
 
 
-class _Cut(NamedTuple):
+class _Cut(Struct, eq=False, gc=False):
     """A piece that is not parsed yet."""
 
     text: str
-    fillers: "list[int | Const | _Cut]"
+    fillers: "list[int | Const | StringAt | _Cut]"
 
 
 class _Shapes:
@@ -171,24 +183,45 @@ def _cut(shape: str, texts: list[str]) -> _Cut:
 
 
 def _replaced(cut: _Cut, pattern: re.Pattern[str], texts: list[str]) -> _Cut:
-    text, old = cut
+    text, old = cut.text, cut.fillers
+    outer, found = (_remembered_matches if len(text) < _SHORT else _matches)(text, pattern)
+    if not found:
+        return cut
+    fillers: list[int | Const | StringAt | _Cut] = []
+    used = 0
+    for inner, start, end in found:
+        fillers += old[used:start]
+        used = end
+        if isinstance(inner, str):
+            if inner == _LONE_STRING and type(position := old[start]) is int:
+                fillers.append(StringAt(position))
+            else:
+                fillers.append(_Cut(inner, old[start:end]))
+                texts.append(inner)
+        else:
+            fillers.append(inner)
+    return _Cut(outer, fillers + old[used:])
+
+
+def _matches(text: str, pattern: re.Pattern[str]) -> tuple[str, list[tuple[str | Const, int, int]]]:
+    """The text with a hole for each match; and each match, with the range of the holes in it."""
     kept: list[str] = []
-    fillers: list[int | Const | _Cut] = []
-    position = used = 0
+    matches: list[tuple[str | Const, int, int]] = []
+    position = end = 0
     for found in pattern.finditer(text):
         kept.append(before := text[position : found.start()])
         inner, position = found[0], found.end()
-        start = used + before.count(_HOLE)
-        fillers += old[used:start]
-        used = start + inner.count(_HOLE)
+        start = end + before.count(_HOLE)
+        end = start + inner.count(_HOLE)
         if inner.isalnum():
-            fillers.append(Const(int(inner) if inner.isdigit() else _CONSTANTS[inner]))
+            matches.append((Const(int(inner) if inner.isdigit() else _CONSTANTS[inner]), start, end))
         else:
-            if inner[-2] == ",":
-                inner = _LAST_COMMA.sub(r"\1", inner)
-            fillers.append(_Cut(inner, old[start:used]))
-            texts.append(inner)
-    return _Cut(_HOLE.join([*kept, text[position:]]), fillers + old[used:]) if kept else cut
+            matches.append((_LAST_COMMA.sub(r"\1", inner) if inner[-2] == "," else inner, start, end))
+    return _HOLE.join([*kept, text[position:]]), matches
+
+
+# With each round of cutting, more shapes come to look alike.
+_remembered_matches = lru_cache(maxsize=20_000)(_matches)
 
 
 def _parsed(texts: list[str]) -> list[Any]:

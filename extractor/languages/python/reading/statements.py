@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from itertools import count
+from typing import Any
 
 import libcst as cst
-from msgspec import Raw, msgpack
+from msgspec import Raw, Struct, msgpack
 
 from extractor.languages.python.deprecation import deprecation_note
 from extractor.languages.python.docstrings import cleaned, summary
@@ -33,20 +34,18 @@ from extractor.languages.python.ledger import (
     Step,
     Try,
     TypeParameter,
-    flattened,
 )
 from extractor.languages.python.reading import functions
 from extractor.languages.python.reading.expressions import Mentions, ParsedLine, operator_of
-from extractor.languages.python.reading.lines import Line, Source, statements, syntax_error
+from extractor.languages.python.reading.lines import Line, Source, syntax_error
 
 _CLAUSE_ORDER = re.compile(
     r"(@ )*(def|class)|if( elif)*( else)?|(for|while)( else)?"
     r"|try(( except)+( else)?( finally)?| finally)"
 )
 _MAY_STAND_ALONE = frozenset(["class", "def", "for", "if", "while", "with"])
-_NEVER_ALONE = frozenset(["@", "elif", "else", "except", "finally", "try"])
-
-
+_CLAUSES = frozenset(["elif", "else", "except", "finally"])
+_NEVER_ALONE = _CLAUSES | {"@", "try"}
 _BINDS_GLOBALS = re.compile(r"global(?:s\(|\s)|modules\[")
 _DYNAMIC_NAMES = (
     "globals(",
@@ -58,6 +57,7 @@ _DYNAMIC_NAMES = (
     "__path__=",
     "declare_namespace",
 )
+_ENCODER = msgpack.Encoder()
 _YIELD = re.compile(r"\byield\b")
 _NEEDS_NO_INSTANCE = re.compile("classmethod|staticmethod")
 
@@ -66,7 +66,7 @@ def walk(source: Source, parsed_lines: Mapping[Line, ParsedLine], mentions: Ment
     walker = _Walker(source, parsed_lines, mentions)
     doc, body = _docstring(walker.block(source.lines))
     code = "\n" + "\n".join(walker.codes)
-    changed = tuple(sorted(walker.changed & functions.local_names(flattened(body))))
+    changed = tuple(sorted(walker.changed & functions.Survey(body).local_names))
     return Ledger(
         body,
         summary(doc),
@@ -96,7 +96,7 @@ def _check_order(statement: list[Line]) -> None:
         raise syntax_error("a clause or decorator is out of place", statement[-1].number)
 
 
-class _Enclosing(NamedTuple):
+class _Enclosing(Struct):
     """A class or function that the walk is in."""
 
     is_class: bool
@@ -111,7 +111,7 @@ class _Walker:
         self, source: Source, parsed_lines: Mapping[Line, ParsedLine], mentions: Mentions
     ) -> None:
         self.codes = [line.code for line in source.in_order]
-        self._positions = {line: at for at, line in enumerate(source.in_order)}
+        self._positions = dict(zip(source.in_order, count()))
         self.bodies: list[Body] = []
         self.changed: set[str] = set()
         self._parsed_lines, self._mentions = parsed_lines, mentions
@@ -122,15 +122,19 @@ class _Walker:
 
     def block(self, lines: list[Line]) -> tuple[Step, ...]:
         steps: list[Step] = []
-        for statement in statements(lines):
-            parsed = self._parsed_lines[statement[0]]
-            if len(statement) == 1 and type(parsed.tree) is cst.SimpleStatementLine:
-                for small in parsed.tree.body:
-                    steps += self._small(small, parsed, statement[0].number)
-            else:
-                if len(statement) > 1 or statement[0].keyword not in _MAY_STAND_ALONE:
-                    _check_order(statement)
+        statement: list[Line] = []  # A header with its further clauses, or with its decorators.
+        for line in lines:
+            if statement and line.keyword not in _CLAUSES and statement[-1].code[0] != "@":
                 steps += self._compound(statement)
+                statement = []
+            parsed = self._parsed_lines[line]
+            if statement or type(parsed.tree) is not cst.SimpleStatementLine:
+                statement.append(line)
+            else:
+                for small in parsed.tree.body:
+                    steps += self._small(small, parsed, line.number)
+        if statement:
+            steps += self._compound(statement)
         return tuple(steps)
 
     def _body(self, line: Line, node: Any) -> tuple[Step, ...]:
@@ -149,12 +153,13 @@ class _Walker:
 
     def _compound(self, statement: list[Line]) -> Sequence[Step]:
         line, last = statement[0], statement[-1]
+        if line is not last or line.keyword not in _MAY_STAND_ALONE:
+            _check_order(statement)
+        if last.keyword in ("def", "class"):
+            decorators = () if line is last else tuple(map(self._decorator, statement[:-1]))
+            return [(self._function if last.keyword == "def" else self._class)(last, decorators)]
         parsed, at = self._parsed_lines[line], line.number
         node, read = parsed.tree, parsed.expression
-        if last.keyword in ("def", "class"):
-            marks = [self._parsed_lines[each] for each in statement[:-1]]
-            decorators = tuple([m.expression(m.tree.decorators[0].decorator) for m in marks])
-            return [(self._function if last.keyword == "def" else self._class)(last, decorators)]
         if line.keyword == "try":
             body = self._clause(statement, "try")
             handlers = tuple(
@@ -189,6 +194,10 @@ class _Walker:
                 return [ExpressionStatement(at, read(node.subject)), If(at, cases)]
         raise syntax_error("not valid Python", at)
 
+    def _decorator(self, line: Line) -> Expr:
+        parsed = self._parsed_lines[line]
+        return parsed.expression(parsed.tree.decorators[0].decorator)
+
     def _loop_else(self, statement: list[Line]) -> list[Step]:
         at, body = statement[-1].number, self._clause(statement, "else")
         return [If(at, (Arm(at, UNBROKEN, body),))] if body else []
@@ -222,11 +231,10 @@ class _Walker:
         read = parsed.expression
         match type(node).__name__:
             case "Assign":
-                return [
-                    Assign(
-                        at, tuple([parsed.target(t.target) for t in node.targets]), read(node.value)
-                    )
-                ]
+                targets: tuple[Expr, ...] = ()
+                for each in node.targets:
+                    targets += (parsed.target(each.target),)
+                return [Assign(at, targets, read(node.value))]
             case "Expr":
                 return [ExpressionStatement(at, read(node.value))]
             case "Return":
@@ -298,15 +306,14 @@ class _Walker:
         self._function_depth -= 1
         self._enclosing.pop()
 
-        steps = flattened(body)
-        local = functions.local_names(steps).union(names, mentions.bound)
+        survey = functions.Survey(body)
+        local = survey.local_names.union(names, mentions.bound)
         mentions.bound = bound_outside
-        self.changed |= set(functions.changed_containers(steps)) - local
-        attributes = (
-            list(functions.assigned_attributes(scope.own, parameters, steps, local))
-            if scope.own
-            else []
-        )
+        if survey.changed:
+            self.changed |= survey.changed - local
+        attributes: list[InstanceAttribute] = []
+        if scope.own and survey.stores:
+            attributes += functions.assigned_attributes(scope.own, parameters, survey.stores, local)
         if scope is around:
             around.attributes.extend(
                 [InstanceAttribute(a.line, a.name, None, (OPAQUE,)) for a in attributes]
@@ -321,14 +328,14 @@ class _Walker:
         code = "\n".join(lines)
         self.bodies.append(
             Body(
-                Raw(msgpack.encode(body)),
+                Raw(_ENCODER.encode(body)),
                 len(lines),
                 tuple(sorted(local)),
                 tuple(dict.fromkeys(mentions.callees[callees:])),
                 tuple(self._imports[imports:]),
                 bool(around and around.is_class)
                 and not (decorators and _NEEDS_NO_INSTANCE.search(str(decorators))),
-                functions.returns_an_object(steps),
+                functions.returns_an_object(survey.returned),
                 self._class_count > classes,
                 ("global" in code or "modules[" in code)
                 and _BINDS_GLOBALS.search(code) is not None,
@@ -346,11 +353,11 @@ class _Walker:
             tuple(attributes),
             node.asynchronous is not None,
             _type_parameters(parsed) if node.type_parameters else (),
-            functions.only_raises_not_implemented(body),
-            functions.opening_warning(body),
+            "NotImplementedError" in code and functions.only_raises_not_implemented(body),
+            functions.opening_warning(body) if "warn" in code else None,
             deprecation_note(doc) if doc else None,
             "setattr" in code or "__dict__" in code or "vars(" in code,
-            bool(names) and functions.always_returns(names[0], steps),
+            bool(names) and 0 < survey.returned.count(names[0]) == len(survey.returned),
             node.asynchronous is not None and _YIELD.search(code) is not None,
         )
 

@@ -14,17 +14,19 @@ from extractor.languages.base import UnreadableError
 HIDDEN_NEWLINE = "\x01"
 MAX_FORMAT_NESTING = 150  # CPython's own limit.
 
-_COMMENT_OR_QUOTE = re.compile(r"""#[^\n]*|["']""")
-# Most strings: on one line, with no prefix and no escape.
-_PLAIN_STRING = re.compile(r"""(?<![A-Za-z])(?:"[^"\\\n]+"|'[^'\\\n]+')""")
+# A comment, a string on one line with no prefix and no escape, or else just the opening quote.
+# Each choice starts with one character, which lets the search skip ahead.
+_COMMENT_OR_STRING = re.compile(
+    r"""#[^\n]*|"(?:(?<![A-Za-z]")[^"\\\n]++")?|'(?:(?<![A-Za-z]')[^'\\\n]++')?"""
+)
 _PREFIX = re.compile(r"(?<!\w)(?<![^\x00-\x7f])(?i:[bft]r|r[bft]|[rbftu])\Z")
 _PREFIX_LETTERS = frozenset("rbftuRBFTU")
 _PLAIN_REST = {
     quote: re.compile(pattern.replace("Q", quote[0]), re.DOTALL)
     for mark in "'\""
     for quote, pattern in (
-        (mark, r"[^Q\\\n]*(?:\\.[^Q\\\n]*)*Q"),
-        (mark * 3, r"[^Q\\]*(?:(?:\\.|Q(?!QQ))[^Q\\]*)*QQQ"),
+        (mark, r"[^Q\\\n]*+(?:\\.[^Q\\\n]*+)*+Q"),
+        (mark * 3, r"[^Q\\]*+(?:(?:\\.|Q(?!QQ))[^Q\\]*+)*+QQQ"),
     )
 }
 _IN_TEXT = re.compile(r"""[\\{}"'\n]""")
@@ -45,16 +47,16 @@ def blank(text: str) -> tuple[str, list[str]]:
     pieces: list[str] = []
     strings: list[str] = []
     position = 0
-    while found := _COMMENT_OR_QUOTE.search(text, position):
-        start = found.start()
+    while found := _COMMENT_OR_STRING.search(text, position):
+        start, end = found.span()
         if text[start] == "#":
-            pieces.append(text[position:start] + " ")
-            position = found.end()
+            pieces.append(f"{text[position:start]} ")
+            position = end
             continue
-        if plain := _PLAIN_STRING.match(text, start):
+        if end - start > 1:
             pieces.append(f'{text[position:start]}"{len(strings)}"')
-            strings.append(plain[0])
-            position = plain.end()
+            strings.append(found[0])
+            position = end
             continue
         prefix = _prefix(text, start)
         try:
