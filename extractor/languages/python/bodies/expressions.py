@@ -7,7 +7,7 @@ from extractor.languages.python.bodies import containers
 from extractor.languages.python.bodies.inference import Inference, Variables
 from extractor.languages.python.bodies.sites import (
     DynamicImport,
-    NamedCall,
+    NamedCallee,
     Sites,
     may_be_of_a_subclass,
 )
@@ -55,12 +55,9 @@ class Frame:
     """One scope of the walk. Names that are not among its `variables` are looked up in `scope`."""
 
     def __init__(self, inference: Inference, sites: Sites, scope: Scope) -> None:
-        self.inference, self.symbols, self.sites, self.scope = (
-            inference,
-            inference.symbols,
-            sites,
-            scope,
-        )
+        self.inference, self.symbols = inference, inference.symbols
+        self.sites, self.scope = sites, scope
+        self._globals = inference.symbols.globals_of[scope]
         self.variables: Variables = {}
         self.imports: dict[str, tuple[Symbol, Import]] = {}
         """Those of a function."""
@@ -109,6 +106,9 @@ class Frame:
         if type(target) is str and "." not in target:
             self.variables[target] = value
             self.imports.pop(target, None)
+        elif type(target) is str:
+            owner, _, name = target.rpartition(".")
+            self._store(owner, name)
         elif type(target) is Display:
             for item, part in zip(
                 target.items, containers.parts_of(value, len(target.items)), strict=True
@@ -116,8 +116,6 @@ class Frame:
                 self.assign(item, part)
         elif type(target) is Operation and target.operator == "*x":
             self.assign(target.operands[0], None)
-        elif type(target) is str:
-            self._store(*target.rpartition(".")[::2])
         elif type(target) is Attribute:
             self._store(target.owner, target.name)
         else:
@@ -140,15 +138,14 @@ class Frame:
         elif first in self.variables:
             known = self.variables[first]
         else:
-            known = self._read(
-                self.symbols.global_name(first, self.scope), None, "refers" if dot else kind
-            )
+            symbol = self._globals.get(first) or self.symbols.global_name(first, self.scope)
+            known = self._read(symbol, None, "refers" if dot else kind)
         while dot:
-            if self.tested and first in self.tested:
-                known = doubted(known)
             name, dot, rest = rest.partition(".")
+            if self.tested:
+                known = doubted(known) if first in self.tested else known
+                first = f"{first}.{name}"
             known = self._member(known, name, "refers" if dot else kind)
-            first = f"{first}.{name}" if self.tested else first
         return known
 
     def _mangled(self, name: str) -> str:
@@ -160,10 +157,16 @@ class Frame:
             if kind != "calls":
                 self.sites.mentioned.add(name)
             return None
-        key = self._mangled(name) if name[:2] == "__" else name
-        if type(owner) is not Candidates:
+        key = self._mangled(name) if "__" in name else name
+        if type(owner) is PyModule:
             return self._read(self.symbols.attribute(owner, key, self.scope.module), owner, kind)
-        self.sites.mentioned.add(name)
+        if type(owner) is Candidates:
+            self.sites.mentioned.add(name)
+            return self._member_of_any(owner, key, kind)
+        symbol = self.symbols.members.get((owner, key)) or self.symbols.member(owner, key)
+        return self._read(symbol, owner, kind)
+
+    def _member_of_any(self, owner: Candidates, key: str, kind: UseKind) -> Type:
         symbols = [
             (self.symbols.attribute(each, key, self.scope.module), each) for each in owner.options
         ]
@@ -176,26 +179,31 @@ class Frame:
 
     def _read(self, symbol: Symbol, receiver: Type, kind: UseKind) -> Type:
         """Record the use of a definition, and return its value."""
-        sites, what = self.sites, symbol.kind
+        sites, what, known = self.sites, symbol.kind, symbol.type
         if what == "other":
-            known = symbol.type
             if kind in ("raises", "catches"):
                 self._record_thrown(known, kind)
-        else:
-            if what == "missing":
-                sites.miss(symbol, "attribute", receiver)
-                sites.mentioned.add(symbol.name)
-            elif what in ("attribute", "property") or (what == "method" and kind != "calls"):
+        elif what in ("attribute", "property"):
+            sites.access(symbol)
+            known = self.inference.value_of(symbol, receiver)
+        elif what == "method":
+            if kind != "calls":
                 sites.access(symbol)
-            elif symbol.id and what != "method":
-                sites.use(_use_kind(what, kind), symbol)
-            if what == "constant" and kind == "catches":
+        elif what == "missing":
+            sites.miss(symbol, "attribute", receiver)
+            sites.mentioned.add(symbol.name)
+        elif symbol.id:
+            sites.use(_use_kind(what, kind), symbol)
+        if what == "constant":
+            if kind == "catches":
                 self._record_caught_tuple(symbol)
             known = self.inference.value_of(symbol, receiver)
-        if symbol.others:
-            others = [self._read(each, receiver, kind) for each in symbol.others]
-            return joined([known, *others])
-        return known
+        if not symbol.others:
+            return known
+        types = [known]
+        for other in symbol.others:
+            types.append(self._read(other, receiver, kind))
+        return joined(types)
 
     def _record_thrown(self, cls: Type, kind: UseKind) -> None:
         registry = self.symbols.registry
@@ -216,25 +224,26 @@ class Frame:
     def _call(self, call: Call, kind: UseKind) -> Type:
         sites, callee = self.sites, call.callee
         outer_line, sites.line = sites.line, call.line
-        called = self.type_of(callee, kind)
+        called = self._name(callee, kind) if type(callee) is str else self.type_of(callee, kind)
         if type(called) is not Callee or type(called.receiver) is not Instance:
             self._note_named_call(call)
         # A logger's name is dotted, but need not be that of any code.
         is_logger = type(called) is Outside and called.name == "logging.getLogger"
-        written = (
-            [a for a in call.arguments if type(a) is not Const] if is_logger else call.arguments
-        )
-        arguments = [self.type_of(argument) for argument in written]
-        if PyModule in map(type, arguments):  # Whoever gets a module may call all that it has.
-            sites.mentioned.update([each.name for each in arguments if type(each) is PyModule])
+        arguments = []
+        for argument in call.arguments:
+            if not (is_logger and type(argument) is Const):
+                arguments.append(known := self.type_of(argument))
+                if type(known) is PyModule:  # Whoever gets a module may call all that it has.
+                    sites.mentioned.add(known.name)
         for keyword in call.keywords:
             self.type_of(keyword.value)
         sites.line = outer_line
-        if type(called) is Candidates:
-            recorded = [self._record_call(each, call, certain=False) for each in called.options]
-            is_resolved = any(recorded)
-        else:
-            is_resolved = called is not None and self._record_call(called, call, certain=True)
+        if called is None:
+            sites.unresolved(_last_word(callee), call)
+            return None
+        is_resolved = False
+        for each in called.options if type(called) is Candidates else (called,):
+            is_resolved |= self._record_call(each, call, each is called)
         if not is_resolved:
             sites.unresolved(_last_word(callee), call)
         if type(called) is Outside and (
@@ -254,11 +263,10 @@ class Frame:
         first = name.partition(".")[0]
         step = self.imports[first][1] if first in self.imports else None
         if step or first not in self.variables or not self.in_function:
-            self.sites.named_calls.append(
-                NamedCall(self.sites.statement_line, name, self.scope, self.in_function, step)
-            )
+            callee = NamedCallee(name, self.scope, self.in_function, step)
+            self.sites.named_calls.append((self.sites.statement_line, callee))
 
-    def _record_call(self, called: Type, call: Call, *, certain: bool) -> bool:
+    def _record_call(self, called: Type, call: Call, certain: bool) -> bool:
         """Returns whether it is known what is called."""
         if type(called) is Instance and type(called.cls) is PyClass:
             called = self.symbols.member(called, "__call__").type
@@ -275,7 +283,7 @@ class Frame:
             called = Callee(symbol.name, symbol.id)
         else:
             return False
-        self.sites.call(called, call, virtual=virtual, certain=certain)
+        self.sites.call(called, call, virtual, certain)
         return True
 
     def _standard_result(self, name: str, call: Call, arguments: list[Type]) -> Type:
@@ -352,11 +360,13 @@ class Frame:
             self.type_of(operands[1])
             return joined([self.type_of(operands[0]), self.type_of(operands[2])])
         if symbol == "await":
-            around, self.sites.awaited = self.sites.awaited, operands
+            around, self.sites.awaited = self.sites.awaited, operands[0]
             awaitable = self.type_of(operands[0])
             self.sites.awaited = around
             return self.inference.unwrapped(awaitable, "await")
-        types = [self.type_of(operand) for operand in operands]
+        types = []
+        for operand in operands:
+            types.append(self.type_of(operand))
         if symbol == "or":
             return joined(types)
         if symbol == "with":
@@ -364,6 +374,8 @@ class Frame:
         return self.inference.text if symbol == "f" else None
 
     def _display(self, display: Display, kind: UseKind) -> Type:
+        if not display.items:
+            return containers.container(self.inference.library, display.kind)
         kind = kind if kind == "catches" else "refers"
         types = [self.type_of(item, kind) if item != "**" else None for item in display.items]
         is_known = (

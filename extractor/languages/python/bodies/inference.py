@@ -51,6 +51,7 @@ class Inference:
         self.library, self._interpreter = registry.library, registry.program
         self._values: dict[tuple[Symbol, Type, int], Type] = {}
         self._results: dict[Type, Type] = {None: None}
+        self._selves: dict[PyClass, Instance] = {}
         self.text = containers.container(self.library, "str")
 
     def value_of(self, symbol: Symbol, receiver: Type = None, depth: int = 0) -> Type:
@@ -293,7 +294,10 @@ class Inference:
         name = function.node.name if isinstance(function.node, Function) else ""
         if "class" in function.sorts or name == "__new__":
             return Subclass(cls)
-        return None if "static" in function.sorts else Instance(cls)
+        if "static" in function.sorts:
+            return None
+        # One object for all methods of the class is quicker to look up.
+        return self._selves.get(cls) or self._selves.setdefault(cls, Instance(cls))
 
 
 _AWAITABLES = (".Awaitable", ".Coroutine", ".Task", ".Future")

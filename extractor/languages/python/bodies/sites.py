@@ -1,7 +1,8 @@
 """Write down what the pass finds in one file, as the model's records."""
 
-from collections.abc import Sequence
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from extractor.languages.python import ledger
 from extractor.languages.python.bodies.symbols import Symbol
@@ -15,10 +16,9 @@ from extractor.model.sites import Access, Call, MissingName, UnresolvedCall
 How = Literal["import", "attribute", "string"]
 
 
-class NamedCall(NamedTuple):
-    """A call by a global or imported name, which may turn out to make a class."""
+class NamedCallee(Struct, frozen=True):
+    """What is called by a global or imported name, and may turn out to make a class."""
 
-    line: int
     name: str
     scope: Scope
     in_function: bool
@@ -43,7 +43,8 @@ class Sites:
         self.unresolved_calls: list[UnresolvedCall] = []
         self.accesses: list[Access] = []
         self.missing: list[MissingName] = []
-        self.named_calls: list[NamedCall] = []
+        self.named_calls: list[tuple[int, NamedCallee]] = []
+        """Each with the line of its statement."""
         self.dynamic_imports: list[DynamicImport] = []
         self.mentioned: set[str] = set()
         """Names that may mean something of the workspace, though that could not be decided."""
@@ -60,15 +61,15 @@ class Sites:
         """The errors that the code is ready for here."""
         self.retried: frozenset[str] = frozenset()
         """Within `except TypeError`, the ids of what its `try` called."""
-        self.awaited: Sequence[object] = ()
-        """The operands of the innermost `await` around the expression at hand."""
+        self.awaited: ledger.Expr | None = None
+        """The operand of the innermost `await` around the expression at hand."""
 
     def use(self, kind: UseKind, symbol: Symbol, via: str = "") -> None:
         self.uses.append(
             Use(kind, symbol.name, symbol.id, via or self.via, self.path, self.statement_line)
         )
 
-    def access(self, symbol: Symbol, *, assigns: bool = False) -> None:
+    def access(self, symbol: Symbol, assigns: bool = False) -> None:
         if symbol.id and (symbol.owner is not self.own_class or symbol.kind != "attribute"):
             self.accesses.append(
                 Access(
@@ -104,19 +105,18 @@ class Sites:
             )
         )
 
-    def call(self, called: Callee, call: ledger.Call, *, virtual: bool, certain: bool) -> None:
+    def call(self, called: Callee, call: ledger.Call, virtual: bool, certain: bool) -> None:
         positional = len(call.arguments)
         unpacks: tuple[Literal["*", "**"], ...] = ()
+        keywords: tuple[str, ...] = ()
         for argument in call.arguments:
             if type(argument) is ledger.Operation and argument.operator == "*x":
                 positional, unpacks = positional - 1, ("*",)
-        keywords = (
-            tuple([each.name for each in call.keywords if each.name]) if call.keywords else ()
-        )
-        if len(keywords) < len(call.keywords):
-            unpacks += ("**",)
+        if call.keywords:
+            keywords = tuple([each.name for each in call.keywords if each.name])
+            unpacks += ("**",) if len(keywords) < len(call.keywords) else ()
         cls = getattr(called.receiver, "cls", None) if virtual and called.id else None
-        receiver = self._registry.entries.get(cls) if isinstance(cls, PyClass) else None
+        receiver = self._registry.entries.get(cls) if type(cls) is PyClass else None
         (self.calls if called.id else self.outside_calls).append(
             Call(
                 self.user,
@@ -132,7 +132,7 @@ class Sites:
                 virtual,
                 certain and "TypeError" not in self.expected and called.id not in self.retried,
                 receiver.id if receiver else None,
-                bool(self.awaited) and self.awaited[0] is call,
+                self.awaited is call,
             )
         )
 

@@ -107,16 +107,17 @@ class Block:
             self.annotate(step.value, "refers")
         elif step.value is not None:
             value = frame.type_of(step.value)
-            self._record_held(target, step.value)
+            if held or type(target) is Display:
+                self._record_held(target, step.value)
         for each in step.targets:
-            if type(each) is str and declared not in (None, SELF):
+            if declared is not None and declared is not SELF and type(each) is str:
                 self.declared[each] = declared
             self._bind(each, value)
 
     def _bind(self, target: Expr, value: Type) -> None:
-        if type(target) is str and target in self.declared and value in (None, NONE):
-            value = self.declared[target]
-        is_global = self.home.kind == "module" and not self.frame.in_function
+        if self.declared and type(target) is str and (value is None or value is NONE):
+            value = self.declared.get(target, value)
+        is_global = not self.frame.in_function and self.home.kind == "module"
         if is_global and type(target) is str and len(self.home.history.get(target, ())) == 1:
             return  # It has one meaning, so a later mention of it is a use of that.
         self.frame.assign(target, value)
@@ -125,9 +126,10 @@ class Block:
         """The attribute that a target sets on the class or on `self`, if any."""
         if type(target) is not str:
             return ""
+        if "." not in target:
+            return "" if self.frame.in_function or self.home.kind != "class" else target
         owner, _, name = target.rpartition(".")
-        in_class = self.home.kind == "class" and not self.frame.in_function
-        return name if owner == self.own or (in_class and not owner) else ""
+        return name if owner == self.own else ""
 
     def _record_held(self, target: Expr, value: Expr) -> None:
         if (
@@ -236,11 +238,12 @@ class Block:
         elif type(test) is Call and test.callee == "isinstance" and len(test.arguments) == 2:
             name, wanted = test.arguments
             if type(name) is str and name in self.frame.variables:
-                classes = wanted.items if type(wanted) is Display else (wanted,)
-                symbols = [symbol for each in classes for symbol in self._symbols_named(each)]
-                known = joined([instance_of(each.type) for each in symbols])
-                narrowed[name] = self.frame.variables[name] = known
+                narrowed[name] = self.frame.variables[name] = self._instance_of_any(wanted)
         return narrowed
+
+    def _instance_of_any(self, wanted: Expr) -> Type:
+        classes = wanted.items if type(wanted) is Display else (wanted,)
+        return joined([instance_of(s.type) for each in classes for s in self._symbols_named(each)])
 
     def _join(self, endings: list[dict[str, Type]]) -> bool:
         if endings:
@@ -298,9 +301,9 @@ class Block:
             return
         # A later round sees what an earlier one assigned.
         for inner in flattened(step.body):
-            if type(inner) is Assign:
-                for name in [name for target in inner.targets for name in target_names(target)]:
-                    if name in frame.variables and name not in self.declared:
+            for target in inner.targets if type(inner) is Assign else ():
+                for name in (target,) if type(target) is str else target_names(target):
+                    if frame.variables.get(name) is not None and name not in self.declared:
                         frame.variables[name] = doubted(frame.variables[name])
         source = frame.type_of(step.source)
         before = _copy(frame.variables)
@@ -320,7 +323,7 @@ class Block:
 
 
 def _copy(variables: dict[str, Type]) -> dict[str, Type]:
-    return dict(variables) if len(variables) <= MAX_TRACKED else variables
+    return variables.copy() if len(variables) <= MAX_TRACKED else variables
 
 
 def _is_with(step: Loop) -> bool:

@@ -22,10 +22,12 @@ def record_string(text: str, module: PyModule, symbols: Symbols, sites: Sites) -
     if text.isidentifier():
         sites.mentioned.add(text)
         return
+    if " " in text:
+        return
     if template := _NAME_TEMPLATE.fullmatch(text):
         sites.mentioned.add(template[1])
         return
-    if " " in text or not _DOTTED.fullmatch(text):
+    if not _DOTTED.fullmatch(text):
         return
     first, *rest = _SEPARATOR.split(text)
     sites.mentioned.add(rest[-1])

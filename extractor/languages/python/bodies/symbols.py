@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Literal
 
@@ -73,8 +74,10 @@ UNKNOWN_SYMBOL = Symbol("unknown")
 class Symbols:
     def __init__(self, registry: Registry) -> None:
         self.registry = registry
-        self._globals: dict[tuple[Scope, str], Symbol] = {}
-        self._members: dict[tuple[Type, str], Symbol] = {}
+        self.globals_of: dict[Scope, dict[str, Symbol]] = defaultdict(dict)
+        """What `global_name` has given so far."""
+        self.members: dict[tuple[Type, str], Symbol] = {}
+        """What `member` has given so far."""
         self._of_modules: dict[tuple[PyModule, str, PyModule, bool], Symbol] = {}
         self._imported: dict[Binding, Symbol] = {}
         self._of_values: dict[Value, Symbol] = {}
@@ -82,7 +85,7 @@ class Symbols:
 
     def global_name(self, name: str, scope: Scope) -> Symbol:
         """What the name means once the scope, or one around it, has run."""
-        symbol = self._globals.get((scope, name))
+        symbol = self.globals_of[scope].get(name)
         if symbol is None:
             place, module = scope.end(), scope.module
             if choices := bindings_of(name, place) or typed_bindings_of(name, place):
@@ -91,7 +94,7 @@ class Symbols:
                 symbol = self._unbound(module, name, may_be_certain=False)
             else:
                 symbol = self.of_value(value)
-            self._globals[scope, name] = symbol
+            self.globals_of[scope][name] = symbol
         return symbol
 
     def attribute(self, owner: Type, name: str, asker: PyModule) -> Symbol:
@@ -105,9 +108,9 @@ class Symbols:
 
     def member(self, owner: Type, name: str) -> Symbol:
         """Of anything but a module."""
-        symbol = self._members.get((owner, name))
+        symbol = self.members.get((owner, name))
         if symbol is None:
-            symbol = self._members[owner, name] = self._member(owner, name)
+            symbol = self.members[owner, name] = self._member(owner, name)
         return symbol
 
     def of_import(self, step: Import, importer: PyModule) -> Symbol:
@@ -128,9 +131,7 @@ class Symbols:
     def of_value(self, value: Value) -> Symbol:
         symbol = self._of_values.get(value)
         if symbol is None:
-            symbol = self._of_values[value] = _several(
-                [self._of_one_value(each) for each in outcomes(value)]
-            )
+            symbol = self._of_values[value] = _several(list(map(self._of_one_value, outcomes(value))))
         return symbol
 
     def _of_one_value(self, value: Value) -> Symbol:
@@ -184,17 +185,17 @@ class Symbols:
         return isinstance(value, (PyModule, PyClass))
 
     def _member(self, owner: Type, name: str) -> Symbol:
-        match owner:
-            case Outside():
-                return self.of_value(self._of_outside(owner, name))
-            case Instance(cls=cls) if name == "__class__":
+        if type(owner) is Instance or type(owner) is Subclass:
+            cls = owner.cls
+            if name == "__class__" and type(owner) is Instance:
                 return Symbol("other", Subclass(cls) if isinstance(cls, PyClass) else cls)
-            case Instance(cls=cls) | Subclass(cls=cls):
-                return self._of_class(cls, name, owner, skip=0)
-            case PyClass():
-                return self._of_class(owner, name, owner, skip=0)
-            case Super():
-                return self._of_class(owner.cls, name, owner.receiver, skip=1)
+            return self._of_class(cls, name, owner, 0)
+        if type(owner) is Outside:
+            return self.of_value(self._of_outside(owner, name))
+        if type(owner) is PyClass:
+            return self._of_class(owner, name, owner, 0)
+        if type(owner) is Super:
+            return self._of_class(owner.cls, name, owner.receiver, 1)
         return UNKNOWN_SYMBOL
 
     def _of_outside(self, owner: Outside, name: str) -> Value:
@@ -296,9 +297,7 @@ class Symbols:
         callee: Type = Callee(full, known_as, function, receiver, bound)
         # A base of which nothing is known comes first, or another branch defines it otherwise.
         earlier = order[: order.index(owner)]
-        if len(owner.body().at(name)) > 1 or any(
-            type(each) is Outside and not each.mro for each in earlier
-        ):
+        if len(owner.body().at(name)) > 1 or any(map(_is_unknown, earlier)):
             callee = Candidates((callee,))
         return Symbol(
             "property" if "property" in sorts else "method", callee, full, known_as, owner=owner
@@ -311,6 +310,10 @@ class Symbols:
             if entry
             else (f"{name_of(owner)}.{name}", None)
         )
+
+
+def _is_unknown(cls: Class) -> bool:
+    return type(cls) is Outside and not cls.mro
 
 
 def _several(symbols: list[Symbol]) -> Symbol:

@@ -14,7 +14,7 @@ from extractor.languages.python.resolving.values import Outside
 MAX_CANDIDATES = 4
 
 
-class Instance(Struct, frozen=True):
+class Instance(Struct, frozen=True, cache_hash=True):
     """An instance of the class or, unless it is `exact`, of a subclass."""
 
     cls: Class
@@ -23,7 +23,7 @@ class Instance(Struct, frozen=True):
     """Those of a generic class, as in `list[Item]`."""
 
 
-class Subclass(Struct, frozen=True):
+class Subclass(Struct, frozen=True, cache_hash=True):
     """The class or a subclass of it, as `cls` is."""
 
     cls: PyClass
@@ -36,7 +36,7 @@ class Super(Struct, frozen=True):
     receiver: Instance | Subclass
 
 
-class Callee(Struct, frozen=True):
+class Callee(Struct, frozen=True, cache_hash=True):
     """A function or a method. One from outside the workspace has no id."""
 
     name: str
@@ -88,9 +88,11 @@ def joined(types: Iterable[Type]) -> Type:
         distinct.pop(NONE, None)
     if len(distinct) == 1:
         return next(iter(distinct))
-    options = dict.fromkeys([each for known in distinct for each in options_of(known)])
-    options.pop(None, None)
-    for each in list(options):
+    distinct.pop(None, None)
+    options = distinct
+    if Candidates in map(type, distinct):
+        options = dict.fromkeys([each for known in distinct for each in options_of(known)])
+    for each in options.copy() if len(options) > 1 else ():
         if type(each) is Instance and each.exact and Instance(each.cls) in options:
             del options[each]
     return Candidates(tuple(options)) if 0 < len(options) <= MAX_CANDIDATES else None
@@ -98,7 +100,7 @@ def joined(types: Iterable[Type]) -> Type:
 
 def doubted(known: Type) -> Type:
     """It may have become something else."""
-    return joined((known, None))
+    return None if known is None else joined((known, None))
 
 
 def instance_of(known: Type) -> Type:

@@ -1,7 +1,6 @@
 """Walk each function and class of a module, and say whose each use and call is."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import cached_property
 
 from extractor.languages.python.bodies.expressions import Frame
@@ -97,19 +96,21 @@ class ModuleWalk:
         cls, sites = entry.cls, self.sites
         sites.uses, sites.own_class = [], cls
         around = cls.place.scope
-        with self._as_user(entry.name, entry.id, ""):
-            sites.statement_line = sites.line = statement.line
-            heading = Block(Frame(self._inference, sites, around), around, self._enter)
-            self._heading(statement, heading)
-            scope = cls.body()
-            frame = Frame(self._inference, sites, scope.outer.scope if scope.outer else scope)
-            Block(frame, scope, self._enter, heading.hidden).walk(statement.body)
+        outer_user = self._become(entry.name, entry.id, "")
+        sites.statement_line = sites.line = statement.line
+        heading = Block(Frame(self._inference, sites, around), around, self._enter)
+        self._heading(statement, heading)
+        scope = cls.body()
+        frame = Frame(self._inference, sites, scope.outer.scope if scope.outer else scope)
+        Block(frame, scope, self._enter, heading.hidden).walk(statement.body)
+        self._become(*outer_user)
         sites.own_class = None
         return sites.uses
 
     def _heading(self, statement: ClassStatement, block: Block) -> None:
         frame, sites = block.frame, self.sites
-        self._type_parameters(statement.type_parameters, block)
+        if statement.type_parameters:
+            self._type_parameters(statement.type_parameters, block)
         for expr in (*statement.decorators, *[keyword.value for keyword in statement.keywords]):
             frame.type_of(expr)
         for base in statement.bases:
@@ -150,17 +151,18 @@ class ModuleWalk:
         key, cls = block.home.key(step.name), sites.own_class
         name = f"{sites.user}.{key}"
         known_as = f"{sites.user_id}.{key}" if cls else card_id(self._module.unit or "", name)
-        with self._as_user(name, known_as, key):
-            self._function(step, block, cls)
+        outer_user = self._become(name, known_as, key)
+        self._function(step, block, cls)
+        self._become(*outer_user)
         return None
 
     def _function(self, node: Function, around: Block, cls: PyClass | None) -> None:
         body, outer = around.home.module.bodies.of(node), around.frame
-        for expr in (
-            *node.decorators,
-            *[p.default for p in node.parameters if p.default is not None],
-        ):
-            outer.type_of(expr)
+        for decorator in node.decorators:
+            outer.type_of(decorator)
+        for parameter in node.parameters:
+            if parameter.default is not None:
+                outer.type_of(parameter.default)
         if outer.in_function:
             frame = outer.inner(body.local_names)
         else:
@@ -168,7 +170,8 @@ class ModuleWalk:
             frame.variables = dict.fromkeys(body.local_names)
         frame.in_function = True
         block = Block(frame, around.home, self._enter, around.hidden)
-        self._type_parameters(node.type_parameters, block)
+        if node.type_parameters:
+            self._type_parameters(node.type_parameters, block)
         self.sites.statement_line = self.sites.line = node.line
         for parameter in node.parameters:
             if parameter.annotation is not None:
@@ -191,16 +194,14 @@ class ModuleWalk:
         self.sites.expected = expected
 
     def _type_parameters(self, parameters: Sequence[TypeParameter], block: Block) -> None:
-        if parameters:
-            block.hidden = block.hidden.union([each.name for each in parameters])
-            for each in parameters:
-                for expr in filter(None, (each.bound, each.default)):
-                    block.annotate(expr, "refers")
+        block.hidden = block.hidden.union([each.name for each in parameters])
+        for each in parameters:
+            for expr in filter(None, (each.bound, each.default)):
+                block.annotate(expr, "refers")
 
-    @contextmanager
-    def _as_user(self, name: str, known_as: str, via: str) -> Iterator[None]:
+    def _become(self, name: str, known_as: str | None, via: str) -> tuple[str, str | None, str]:
+        """Record what follows for this user. Returns the one before."""
         sites = self.sites
         before = sites.user, sites.user_id, sites.via
         sites.user, sites.user_id, sites.via = name, known_as, via
-        yield
-        sites.user, sites.user_id, sites.via = before
+        return before

@@ -153,42 +153,46 @@ class _Reader:
 
     def _function(self, step: ledger.Function, scope: _Scope) -> None:
         around, body = scope.names, self._module.bodies.of(step)
-        watched = self._watched
-        is_watched = any(each.rpartition(".")[2] in watched for each in body.callees)
-        is_watched |= any(
-            type(each) is str and each.rpartition(".")[2] in watched for each in step.decorators
-        )
-        is_watched |= step.name == "__init__" and scope.extends_watched
-        is_marked = any(
-            type(each) is not str or each not in _PLAIN_DECORATORS for each in step.decorators
-        )
-        if is_watched or is_marked or _has_markers(step):
-            name = f"{around.prefix}.{step.name}"
-            decorators = self._decorators(step.decorators, around)
-            parameters = tuple([self._parameter(p, step.line, around) for p in step.parameters])
-            outer = around.outer if scope.attributes is not None else around
-            inner = _Scope(Namespace(f"{name}.<locals>", outer), self.found.calls)
-            if is_watched:
-                for each in parameters:
-                    self._bind(each.name, step.line, Dynamic(each.name), inner, each.annotation)
-                if scope.attributes is not None and body.takes_instance and parameters:
-                    own = Name(around.prefix, self._id(around.prefix), self._path)
-                    self._bind(parameters[0].name, step.line, own, inner)
-                self.walk(steps_of(body), inner)
-            # Handlers often share a name such as `_`.
-            key = f"{name}@{step.line}" if name in self.found.functions else name
-            self.found.functions[key] = FunctionDeclaration(
-                name,
-                self._id(name),
-                self._path,
-                step.line,
-                decorators,
-                parameters,
-                step.summary,
-                tuple(inner.returned),
-            )
+        is_watched = step.name == "__init__" and scope.extends_watched
+        is_marked = False
+        for each in (*body.callees, *step.decorators):
+            if type(each) is str and each.rpartition(".")[2] in self._watched:
+                is_watched = True
+        for each in step.decorators:
+            is_marked |= type(each) is not str or each not in _PLAIN_DECORATORS
+        for parameter in step.parameters:
+            is_marked |= type(parameter.default) is ledger.Call  # Such as `Depends(...)`.
+        if is_watched or is_marked:
+            self._declare(step, scope, is_watched=is_watched)
         if around.outer or step.name in around.bound:
             self._define(step.name, around)
+
+    def _declare(self, step: ledger.Function, scope: _Scope, *, is_watched: bool) -> None:
+        around, body = scope.names, self._module.bodies.of(step)
+        name = f"{around.prefix}.{step.name}"
+        decorators = self._decorators(step.decorators, around)
+        parameters = tuple([self._parameter(p, step.line, around) for p in step.parameters])
+        outer = around.outer if scope.attributes is not None else around
+        inner = _Scope(Namespace(f"{name}.<locals>", outer), self.found.calls)
+        if is_watched:
+            for each in parameters:
+                self._bind(each.name, step.line, Dynamic(each.name), inner, each.annotation)
+            if scope.attributes is not None and body.takes_instance and parameters:
+                own = Name(around.prefix, self._id(around.prefix), self._path)
+                self._bind(parameters[0].name, step.line, own, inner)
+            self.walk(steps_of(body), inner)
+        # Handlers often share a name such as `_`.
+        key = f"{name}@{step.line}" if name in self.found.functions else name
+        self.found.functions[key] = FunctionDeclaration(
+            name,
+            self._id(name),
+            self._path,
+            step.line,
+            decorators,
+            parameters,
+            step.summary,
+            tuple(inner.returned),
+        )
 
     def _define(self, name: str, names: Namespace) -> None:
         full = f"{names.prefix}.{name}"
@@ -209,8 +213,3 @@ class _Reader:
 
     def _id(self, name: str) -> str:
         return card_id(self._module.unit or "", name)
-
-
-def _has_markers(function: ledger.Function) -> bool:
-    """Whether a parameter has a default such as `Depends(...)`."""
-    return any(type(each.default) is ledger.Call for each in function.parameters)

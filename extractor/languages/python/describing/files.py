@@ -12,6 +12,7 @@ from extractor.languages.python.describing.definitions import constants_of, func
 from extractor.languages.python.describing.modules import Modules
 from extractor.languages.python.describing.outside import outside_records
 from extractor.languages.python.describing.sites import (
+    Causes,
     carded_sites,
     class_making_gaps,
     uncarded_sites,
@@ -30,6 +31,7 @@ class Describer:
         self._cards = Cards(self._inference)
         self._modules = Modules(program, self._inference.symbols)
         self._program = program
+        self._causes: Causes = {}
         # Now, since describing one file may run more of another.
         self._uncarded = {each: uncarded_sites(each, self._registry) for each in program.modules}
 
@@ -39,7 +41,7 @@ class Describer:
         with self._program.reading_bodies_of(module):
             uses_of_classes = [walk.uses_of_class(entry) for entry in entries]
             uses, sites = walk.uses_of_module(), walk.sites
-            class_making = tuple(class_making_gaps(module, sites.named_calls))
+            class_making = tuple(class_making_gaps(module, sites.named_calls, self._causes))
             declarations = declarations_of(module, self._inference.symbols, self._watched_calls)
         cards = [self._cards.card(*pair) for pair in zip(entries, uses_of_classes, strict=True)]
         record = self._modules.record(module, uses, sites)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from extractor.languages.python.bodies.sites import NamedCall
+from extractor.languages.python.bodies.sites import NamedCallee
 from extractor.languages.python.combining import Site
 from extractor.languages.python.ledger import Call, Const, Display
 from extractor.languages.python.matchers.six import Six
@@ -10,6 +10,7 @@ from extractor.languages.python.resolving.attributes import attribute_chain
 from extractor.languages.python.resolving.calls import new_classes, run_with_unknown_arguments
 from extractor.languages.python.resolving.factories import may_make, product
 from extractor.languages.python.resolving.matching import maker_for
+from extractor.languages.python.resolving.names import look_up
 from extractor.languages.python.resolving.objects import PyClass, PyFunction, name_of
 from extractor.languages.python.resolving.registry import Entry, Registry
 from extractor.languages.python.resolving.scopes import Binding, Place, PyModule
@@ -18,6 +19,9 @@ from extractor.languages.python.resolving.values import Outside, Partial, Value,
 from extractor.model.tree import Gap, GapKind
 
 _C_TYPES = ("ctypes.POINTER", "ctypes.CFUNCTYPE", "ctypes.PYFUNCTYPE", "ctypes.WINFUNCTYPE")
+
+Causes = dict[tuple[Value, bool], str | None]
+"""A memo of why calling a value, in a function or not, may make a class."""
 
 
 def carded_sites(entries: Sequence[Entry]) -> tuple[Site, ...]:
@@ -40,18 +44,21 @@ def _sites(lines: Sequence[tuple[PyModule, int]]) -> tuple[Site, ...]:
     return tuple(sorted({(module.file.path, line) for module, line in lines if module.file}))
 
 
-def class_making_gaps(module: PyModule, calls: Sequence[NamedCall]) -> Iterator[Gap]:
+def class_making_gaps(
+    module: PyModule, calls: Sequence[tuple[int, NamedCallee]], causes: Causes
+) -> Iterator[Gap]:
     assert module.file
     path = module.file.path
-    causes: dict[object, str | None] = {}
-    for call in calls:
-        key = call[1:]
+    makers = {}
+    for callee in dict.fromkeys([callee for _, callee in calls]):
+        key = _value_of(callee), callee.in_function
         if key not in causes:
-            causes[key] = _cause(_callee(call), call.scope.end(), in_function=call.in_function)
+            causes[key] = _cause(key[0], callee.scope.end(), in_function=callee.in_function)
         if causes[key]:
-            yield Gap(
-                path, call.line, f"`{call.name}(…)` {causes[key]}", "no-card", call.in_function
-            )
+            makers[callee] = f"`{callee.name}(…)` {causes[key]}"
+    for line, callee in calls if makers else ():
+        if callee in makers:
+            yield Gap(path, line, makers[callee], "no-card", callee.in_function)
     for name, (binding, *_) in module.scope.current.items():
         if _is_made_outside(binding):
             reason = f"`{name}` is a class that a library makes at run time"
@@ -66,10 +73,10 @@ def unread_gaps(module: PyModule) -> Iterator[Gap]:
         yield Gap(module.file.path, unread.line, unread.reason, kind)
 
 
-def _callee(call: NamedCall) -> Value:
-    place, (first, *rest) = call.scope.end(), call.name.split(".")
-    root = imported(call.local_import, place) if call.local_import else place.evaluate(first)
-    return attribute_chain(root, rest, place)
+def _value_of(callee: NamedCallee) -> Value:
+    place, (first, *rest) = callee.scope.end(), callee.name.split(".")
+    root = imported(callee.local_import, place) if callee.local_import else look_up(first, place)
+    return attribute_chain(root, rest, place) if rest else root
 
 
 def _is_made_outside(binding: Binding) -> bool:

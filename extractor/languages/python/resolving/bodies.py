@@ -40,10 +40,10 @@ class Bodies:
 
     def names_a_maker(self, callees: Iterable[str]) -> bool:
         words = self._maker_words
-        return any(
-            (word := name.rpartition(".")[2]) in words and (word != "type" or word == name)
-            for name in callees
-        )
+        for name in callees:
+            if (word := name.rpartition(".")[2]) in words and (word != "type" or word == name):
+                return True
+        return False
 
     def may_be_followed(self, position: int) -> bool:
         body = self._ledger.bodies[position]

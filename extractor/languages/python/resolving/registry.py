@@ -47,6 +47,7 @@ class Entry:
 
     cls: PyClass
     name: str
+    id: str
     place: Place
     """Where it gets its name."""
     is_named: bool = True
@@ -57,10 +58,6 @@ class Entry:
     @property
     def module(self) -> PyModule:
         return self.place.scope.module
-
-    @property
-    def id(self) -> str:
-        return card_id(self.module.unit or "", self.name)
 
 
 @dataclass
@@ -211,7 +208,7 @@ class Registry:
             copy = self._copies[unit, namespace.prefix, short]
             name = f"{namespace.prefix}.{short}@{copy}"
         entry = self.entries[cls] = self._taken[unit, name] = Entry(
-            cls, name, place, is_named, namespace.outer
+            cls, name, card_id(unit or "", name), place, is_named, namespace.outer
         )
         self._by_module[entry.module].append(entry)
         self._ids.add(entry.id)
