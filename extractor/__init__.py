@@ -10,9 +10,11 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from extractor.model.cards import Card
 from extractor.model.errors import SystemModelError
-from extractor.model.tree import Gap, Model
+from extractor.model.tree import SITES, Gap, Model
 
 __all__ = ["Card", "Gap", "Model", "SystemModelError", "extract"]
 
@@ -25,4 +27,5 @@ def extract(path: str | os.PathLike[str] = ".", *, cache: bool = True) -> Model:
     from extractor.analysis.options import ReadOptions
     from extractor.commands.modelling import analyse  # Late, so that `--help` stays quick.
 
-    return analyse(Path(path), ReadOptions(cache=cache)).selected
+    model = analyse(Path(path), ReadOptions(cache=cache)).selected
+    return replace(model, **{key: tuple(getattr(model, key)) for key in SITES})

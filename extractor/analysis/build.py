@@ -1,89 +1,114 @@
 """From a workspace to its model: read the ledgers, resolve them, and link the results."""
 
+from collections.abc import Sequence
+from functools import partial
 from operator import attrgetter
 from typing import Any
 
-from msgspec import msgpack
-
-from extractor.analysis.cache import open_cache
-from extractor.analysis.ledgers import Ledgers
+from extractor.analysis.cache import Cache, open_cache
+from extractor.analysis.ledgers import Ledgers, Reading
 from extractor.analysis.options import ReadOptions
 from extractor.analysis.outcomes import file_outcomes
 from extractor.analysis.pinned import with_pinned_members
 from extractor.analysis.resolutions import Resolving
-from extractor.analysis.workers import available_cpus
 from extractor.frameworks.applying import with_frameworks
 from extractor.frameworks.catalogue import frameworks_of
 from extractor.graph.links import linked
 from extractor.languages import LANGUAGES
-from extractor.languages.base import Language, Sources
+from extractor.languages.base import Language, Resolution, Sources
 from extractor.languages.stack import with_deep_stack
-from extractor.model.tree import Model
+from extractor.model.deferred import Deferred, loaded
+from extractor.model.tree import SITES, Gap, Model
 from extractor.project.layout import Workspace
 
-_SITES = ("calls", "unresolved_calls", "outside_calls", "accesses", "missing_names")
 _BY_NAME = attrgetter("unit", "name")
 _BY_PLACE = attrgetter("path", "line")
 
 
 def build_model(workspace: Workspace, options: ReadOptions) -> Model:
     """The model of a workspace, which may be empty. It has no roles yet."""
-    frameworks = frameworks_of(workspace.config)
-    watched = frozenset(word for each in frameworks for word in each.watched_calls)
-    ledgers = Ledgers(workspace, options)
-    names = {file.language for file in workspace.files}
-    pending = [
-        _resolving(workspace, ledgers, options, watched, LANGUAGES[n])
-        for n in LANGUAGES
-        if n in names
-    ]
-    unreadable = ledgers.read_all(
-        lambda: [with_deep_stack(Resolving.prepare, each) for each in pending]
-    )
-    resolutions = [with_deep_stack(Resolving.resolution, each) for each in pending]
+    return Builder(options).build(workspace)
 
-    cards = sorted((c for r in resolutions for c in r.cards), key=_BY_NAME)
-    modules = sorted((m for r in resolutions for m in r.modules), key=lambda m: m.path)
-    outside = sorted((o for r in resolutions for o in r.outside), key=lambda o: o.name)
-    gaps = sorted({*unreadable, *workspace.gaps, *(gap for r in resolutions for gap in r.gaps)})
+
+class Builder:
+    """The models that it builds share the work for the files that they have in common."""
+
+    def __init__(self, options: ReadOptions) -> None:
+        self._options, self._cache = options, open_cache(options)
+        self._readings: dict[bytes, Reading] = {}
+        self._opened: dict[bytes, Any] = {}
+
+    def build(self, workspace: Workspace, state: str = "") -> Model:
+        """`state` names another state of a workspace, such as a commit, so that both are cached."""
+        frameworks = frameworks_of(workspace.config)
+        watched = frozenset(word for each in frameworks for word in each.watched_calls)
+        ledgers = Ledgers(workspace, self._options, self._readings)
+        names = {file.language for file in workspace.files}
+        pending = [
+            self._resolving(workspace, state, ledgers, watched, language)
+            for name, language in LANGUAGES.items()
+            if name in names
+        ]
+        unreadable = ledgers.read_all(
+            lambda: [with_deep_stack(Resolving.prepare, each) for each in pending]
+        )
+        resolutions = [with_deep_stack(Resolving.resolution, each) for each in pending]
+        declarations = [each for r in resolutions for each in r.declarations]
+        model = _joined(workspace, resolutions, unreadable)
+        return linked(with_frameworks(model, declarations, frameworks))
+
+    def _resolving(
+        self,
+        workspace: Workspace,
+        state: str,
+        ledgers: Ledgers,
+        watched: frozenset[str],
+        language: Language[Any],
+    ) -> Resolving:
+        files = [file for file in workspace.files if file.language == language.name]
+
+        def sources() -> Sources[Any]:
+            pairs = [(file, ledgers.get(file.path)) for file in files]
+            search = ledgers.searcher(language)
+            return Sources(pairs, workspace.config, search, workspace.pins, watched)
+
+        # What lies in the search paths may change unseen.
+        cache = Cache(None) if workspace.search_paths else self._cache
+        # The name only keeps workspaces from taking each other's place.
+        settings = cache.key(
+            language.name,
+            ascii((workspace.name, workspace.config)),
+            sorted(watched),
+            workspace.pins,
+        )
+        processes = self._options.processes
+        return Resolving(
+            language, files, ledgers, sources, processes, cache, settings, state, self._opened
+        )
+
+
+def _joined(workspace: Workspace, parts: Sequence[Resolution], unreadable: list[Gap]) -> Model:
+    """The records of all languages, in a fixed order."""
+    cards = sorted((c for r in parts for c in r.cards), key=_BY_NAME)
+    outside = sorted((o for r in parts for o in r.outside), key=lambda o: o.name)
+    gaps = sorted({*unreadable, *workspace.gaps, *(gap for r in parts for gap in r.gaps)})
     sites: dict[str, Any] = {
-        key: tuple(sorted((site for r in resolutions for site in getattr(r, key)), key=_BY_PLACE))
-        for key in _SITES
+        key: Deferred(partial(_by_place, [getattr(r, key) for r in parts])) for key in SITES
     }
-    model = Model(
+    return Model(
         units=workspace.units,
         cards=tuple(cards),
         outside=tuple(with_pinned_members(outside, workspace.pins)),
         distributions=workspace.pins.distributions,
-        modules=tuple(modules),
+        modules=tuple(sorted((m for r in parts for m in r.modules), key=lambda m: m.path)),
         files=file_outcomes(workspace.files, cards, gaps),
         gaps=tuple(gaps),
-        functions=tuple(sorted((f for r in resolutions for f in r.functions), key=_BY_NAME)),
-        constants=tuple(sorted((c for r in resolutions for c in r.constants), key=_BY_NAME)),
+        functions=tuple(sorted((f for r in parts for f in r.functions), key=_BY_NAME)),
+        constants=tuple(sorted((c for r in parts for c in r.constants), key=_BY_NAME)),
+        missing_names=tuple(_by_place([r.missing_names for r in parts])),
         **sites,
     )
-    declarations = [each for r in resolutions for each in r.declarations]
-    return linked(with_frameworks(model, declarations, frameworks))
 
 
-def _resolving(
-    workspace: Workspace,
-    ledgers: Ledgers,
-    options: ReadOptions,
-    watched: frozenset[str],
-    language: Language[Any],
-) -> Resolving:
-    files = [file for file in workspace.files if file.language == language.name]
-
-    def sources() -> Sources[Any]:
-        pairs = [(file, ledgers.get(file.path)) for file in files]
-        return Sources(pairs, workspace.config, ledgers.searcher(language), workspace.pins, watched)
-
-    # What lies in the search paths may change unseen.
-    cache = None if workspace.search_paths else open_cache(options, "resolutions", is_large=True)
-    # The name only keeps workspaces from taking each other's place.
-    settings = ascii((workspace.name, workspace.config, sorted(watched))).encode() + msgpack.encode(
-        workspace.pins
-    )
-    jobs = options.jobs or available_cpus()
-    return Resolving(language, files, ledgers, sources, jobs, cache, settings, options.variant)
+def _by_place(lists: Sequence[Sequence[Any]]) -> list[Any]:
+    return sorted([site for sites in lists for site in loaded(sites)], key=_BY_PLACE)

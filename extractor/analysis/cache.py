@@ -1,36 +1,98 @@
-"""Bytes by the hash of what they were made from. Whatever goes wrong here is only a miss."""
+"""The one cache: bytes under a digest of this program and of all that they were made from.
 
-import hashlib
+Nothing in it is ever out of date, since other inputs give another key. Whatever goes wrong here is
+only a miss.
+"""
+
 import os
 import re
 import sys
 import zlib
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from importlib import metadata
+from hashlib import sha256
 from pathlib import Path
-from typing import Any
+
+from msgspec import msgpack
 
 from extractor.analysis.options import ReadOptions
 from extractor.languages import LANGUAGES
-from extractor.languages.base import Language
 from extractor.project.writing import DRAFT, replace_file
 
-MAX_BYTES = 256 * 2**20
-_SHARDS = 256  # Each is bounded by itself, so that a small write never lists the whole cache.
-_ENTRY = re.compile(rf"[0-9a-f]{{38}}|{DRAFT.pattern}")
+MAX_BYTES = 2**30
 _BLOCK = 4096
+_ENTRY = re.compile(rf"[0-9a-f]{{38}}|{DRAFT.pattern}")
 _HAVE_NO_SAY = {"__pycache__", "cli", "store"}
 
 
-def open_cache(
-    options: ReadOptions, part: str = "ledgers", *, is_large: bool = False
-) -> "Cache | None":
-    """One part of the cache, or None if it is turned off. A large one has large entries."""
-    if not options.cache:
-        return None
-    folder = options.cache_dir or _default_folder()
-    return Cache(folder, MAX_BYTES * (2 if is_large else 1), part=part, is_sharded=not is_large)
+class Cache:
+    """Without a folder it keeps nothing."""
+
+    def __init__(self, folder: Path | None, max_bytes: int = MAX_BYTES) -> None:
+        self.is_on = folder is not None
+        self._folder = os.path.join(folder or "", "entries")
+        self._max_blocks = max_bytes // _BLOCK
+
+    def key(self, *inputs: object) -> str:
+        """The inputs are anything that msgpack can hold. The first says what is made from them."""
+        if not self.is_on:
+            return ""
+        return sha256(_program_digest() + msgpack.encode(inputs)).hexdigest()[:40]
+
+    def recall(self, compute: Callable[[bytes], bytes], data: bytes) -> bytes:
+        """What a pure function gives for the data."""
+        key = self.key(compute.__module__, compute.__qualname__, data)
+        if (result := self.get(key)) is None:
+            self.put(key, result := compute(data))
+        return result
+
+    def get(self, key: str) -> bytes | None:
+        if not (self.is_on and key):
+            return None
+        try:
+            with open(self._path(key), "rb", 0, opener=_open_without_waiting) as file:
+                stored = file.readall()
+        except OSError:
+            return None
+        return value if stored and stored[:4] == _checksum(key, value := stored[4:]) else None
+
+    def put(self, key: str, value: bytes) -> None:
+        if not self.is_on:
+            return
+        with suppress(OSError):
+            path = Path(self._path(key))
+            os.makedirs(self._folder, mode=0o700, exist_ok=True)
+            path.parent.mkdir(exist_ok=True)
+            replace_file(path, _checksum(key, value) + value, durable=False)
+            self._count(_blocks(4 + len(value)))
+
+    def _count(self, blocks: int) -> None:
+        """The tally grows by a byte for each block, so that the entries are seldom listed."""
+        slack = self._max_blocks // 8
+        with open(f"{self._folder}/tally", "ab", 0, opener=_open_without_waiting) as tally:
+            tally.write(b"." * blocks)
+            if tally.tell() > slack:
+                tally.truncate(0)
+                self._drop_oldest(room=self._max_blocks - slack)
+
+    def _drop_oldest(self, room: int) -> None:
+        entries = []
+        for path in Path(self._folder).glob("??/*"):
+            with suppress(OSError):  # Another run may have dropped it.
+                entries += [(path.stat(), path)] if _ENTRY.fullmatch(path.name) else []
+        for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime_ns):
+            if (size := _blocks(status.st_size)) <= room:
+                room -= size
+            else:
+                path.unlink(missing_ok=True)
+
+    def _path(self, key: str) -> str:
+        return f"{self._folder}/{key[:2]}/{key[2:]}"
+
+
+def open_cache(options: ReadOptions) -> Cache:
+    return Cache((options.cache_dir or _default_folder()) if options.cache else None)
 
 
 def _default_folder() -> Path:
@@ -42,76 +104,35 @@ def _default_folder() -> Path:
 
 
 @cache
-def program_digest() -> bytes:
+def _program_digest() -> bytes:
     """Changes with this program, the libraries that have a say in a result, or Python's version."""
-    digest = hashlib.sha256(str(sys.version_info[:2]).encode())
-    parsers = [name for each in LANGUAGES.values() for name in each.parser_distributions]
-    for name in (*parsers, "jinja2", "msgspec"):
-        with suppress(metadata.PackageNotFoundError):
-            digest.update(metadata.version(name).encode())
+    digest = sha256(ascii((sys.version_info[:2], _library_versions())).encode())
     for folder, folders, names in os.walk(Path(__file__).parents[1]):
         folders[:] = sorted(set(folders) - _HAVE_NO_SAY)
         for name in sorted(names):
-            with open(os.path.join(folder, name), "rb", buffering=0) as file:
+            with open(f"{folder}/{name}", "rb", buffering=0) as file:
                 digest.update(file.readall())
     return digest.digest()
 
 
-class Cache:
-    def __init__(
-        self,
-        folder: Path,
-        max_bytes: int = MAX_BYTES,
-        *,
-        part: str = "ledgers",
-        is_sharded: bool = True,
-    ) -> None:
-        self._folder = os.path.join(folder, part)
-        self._shard_bytes = max_bytes // _SHARDS if is_sharded else max_bytes
-        self._is_sharded = is_sharded
-        self._written: set[str] = set()
-
-    def key(self, language: Language[Any], data: bytes) -> str:
-        return hashlib.sha256(program_digest() + language.name.encode() + data).hexdigest()[:40]
-
-    def get(self, key: str) -> bytes | None:
-        try:
-            with open(self._path(key), "rb", 0, opener=_open_without_waiting) as file:
-                stored = file.readall()
-        except OSError:
-            return None
-        return payload if stored and stored[:4] == _checksum(key, payload := stored[4:]) else None
-
-    def put(self, key: str, payload: bytes) -> None:
-        path = self._path(key)
+def _library_versions() -> list[str]:
+    """Such as `libcst-1.10.0.dist-info`. Loading importlib.metadata takes longer than hashing."""
+    parsers = [name for each in LANGUAGES.values() for name in each.parser_distributions]
+    starts = tuple(f"{name.replace('-', '_')}-" for name in (*parsers, "jinja2", "msgspec"))
+    found: list[str] = []
+    for folder in filter(None, sys.path):
         with suppress(OSError):
-            if (shard := os.path.dirname(path)) not in self._written:
-                os.makedirs(shard, mode=0o700, exist_ok=True)
-                self._written.add(shard)
-            replace_file(Path(path), _checksum(key, payload) + payload, durable=False)
-
-    def prune(self) -> None:
-        """Drop the oldest entries of each shard that grew past its share."""
-        for shard in self._written:
-            with suppress(OSError):
-                entries = [
-                    (e.stat(), e.path) for e in os.scandir(shard) if _ENTRY.fullmatch(e.name)
-                ]
-                room = self._shard_bytes
-                for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime_ns):
-                    if (size := max(status.st_size, _BLOCK)) <= room:
-                        room -= size
-                    else:
-                        os.unlink(path)
-        self._written.clear()
-
-    def _path(self, key: str) -> str:
-        return os.path.join(self._folder, key[:2] if self._is_sharded else "all", key[2:])
+            found += sorted(name for name in os.listdir(folder) if name.lower().startswith(starts))
+    return found
 
 
-def _checksum(key: str, payload: bytes) -> bytes:
-    return zlib.crc32(payload, zlib.crc32(key.encode())).to_bytes(4)
+def _blocks(size: int) -> int:
+    return max(1, -(-size // _BLOCK))
+
+
+def _checksum(key: str, value: bytes) -> bytes:
+    return zlib.crc32(value, zlib.crc32(key.encode())).to_bytes(4)
 
 
 def _open_without_waiting(path: str, flags: int) -> int:
-    return os.open(path, flags | getattr(os, "O_NONBLOCK", 0))
+    return os.open(path, flags | getattr(os, "O_NONBLOCK", 0), 0o600)

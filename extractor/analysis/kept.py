@@ -6,7 +6,6 @@ rewrites little, and two runs at once cannot mix their results.
 
 import zlib
 from collections.abc import Mapping
-from hashlib import sha256
 
 from msgspec import Struct, msgpack
 
@@ -34,17 +33,17 @@ class KeptFiles:
     It is empty if any of that is lost.
     """
 
-    def __init__(self, cache: Cache | None, key: str, fallback: str) -> None:
+    def __init__(self, cache: Cache, key: str, fallback: str) -> None:
         self._cache, self._key = cache, key
-        listing = (cache.get(key) or cache.get(fallback)) if cache else None
+        listing = cache.get(key) or cache.get(fallback)
         names = listing.decode().split() if listing else []
-        stored = [cache.get(name) for name in names] if cache else []
+        stored = [cache.get(name) for name in names]
         entries = [_DECODER.decode(data) for data in stored if data]
         self._entries = list(zip(names, entries, strict=True)) if all(stored) else []
         self.by_path = {kept.file.path: kept for _, entry in self._entries for kept in entry}
 
     def replace(self, files: Mapping[str, Kept]) -> None:
-        if self._cache is None:
+        if not self._cache.is_on:
             return
         count = 1 << (len(files) // _FILES_PER_ENTRY // 2).bit_length()
         entries: list[list[Kept]] = [[] for _ in range(count)]
@@ -55,8 +54,7 @@ class KeptFiles:
             name, earlier = self._entries[position] if position < len(self._entries) else ("", None)
             if entry != earlier:
                 data = msgpack.encode(entry)
-                name = sha256(data).hexdigest()[:40]
+                name = self._cache.key("resolved files", data)
                 self._cache.put(name, data)
             names.append(name)
         self._cache.put(self._key, " ".join(names).encode())
-        self._cache.prune()

@@ -13,7 +13,7 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from extractor.analysis.cache import Cache, program_digest
+from extractor.analysis.cache import Cache
 from extractor.graph.graph import Graph, parent_ids
 from extractor.graph.grouping import grouped
 from extractor.model.cards import Card
@@ -33,9 +33,8 @@ class KnownPages:
         self._graph = graph
         self._config = config
         self._is_full = config.detail == "full"
-        program = program_digest()
         layouts = [template.read_bytes() for template in sorted(templates.iterdir())]
-        self._program = _digest(program, layouts, ascii(config))
+        self._settings = cache.key("pages", layouts, ascii(config))
         self._files: dict[str, dict[str, bytes]] = {}
         self._outlines: dict[str, bytes] = {}
 
@@ -44,9 +43,6 @@ class KnownPages:
 
     def add(self, design: bytes, pages: Mapping[str, str]) -> None:
         self._cache.put(self._key(design, pages), b"")
-
-    def prune(self) -> None:
-        self._cache.prune()
 
     def of_unit(self, unit: Unit) -> bytes:
         """The design that all of its pages show. Those of the root show every unit's."""
@@ -60,8 +56,7 @@ class KnownPages:
         return _digest(self._outline(unit.name), own, sorted(page_names))
 
     def _key(self, design: bytes, pages: Mapping[str, str]) -> str:
-        texts = msgspec.msgpack.encode(sorted(pages.items()))
-        return sha256(self._program + design + texts).hexdigest()[:40]
+        return self._cache.key(self._settings, design, sorted(pages.items()))
 
     def _cards(self, unit: str) -> list[Card]:
         return [c for c in self._graph.cards_of(unit) if self._config.local_classes or not c.local]

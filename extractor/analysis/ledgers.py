@@ -1,14 +1,16 @@
 """Get each file's ledger: from the cache, in this process, or from workers."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
+
+from msgspec import Struct
 
 from extractor.analysis.cache import open_cache
 from extractor.analysis.options import ReadOptions
 from extractor.analysis.payloads import ledger_in, read_to_payload, refusal, refusal_in
-from extractor.analysis.workers import Done, Job, available_cpus, in_workers
+from extractor.analysis.workers import Done, Job, in_workers
 from extractor.languages import LANGUAGES
 from extractor.languages.base import Language, LedgerT, UnreadableError
 from extractor.languages.stack import with_deep_stack
@@ -18,14 +20,26 @@ from extractor.project.layout import MAX_FILE_BYTES, Workspace
 _BYTES_PER_WORKER = 300_000  # With less to parse, starting a process costs more than it saves.
 
 
+class Reading(Struct, gc=False):
+    """What one file gave, and its key in the cache."""
+
+    payload: bytes
+    key: str = ""
+
+
 class Ledgers:
     """The ledgers of a workspace. Each is decoded when it is first asked for."""
 
-    def __init__(self, workspace: Workspace, options: ReadOptions) -> None:
+    def __init__(
+        self, workspace: Workspace, options: ReadOptions, known: dict[bytes, Reading] | None = None
+    ) -> None:
+        """`known` has the files that this run has read, by their place on disk. It is added to."""
         self._workspace, self._options, self._cache = workspace, options, open_cache(options)
+        self._known = {} if known is None else known
         self._languages = {file.path: LANGUAGES[file.language] for file in workspace.files}
-        self._payloads: dict[str, bytes] = {}
-        self._keys: dict[str, str] = {}
+        root = os.fsencode(workspace.root) + b"/"
+        self._places = {path: root + path.encode() for path in self._languages}
+        self._places |= {path: os.fsencode(place) for path, place in workspace.stand_ins.items()}
         self._decoded: dict[str, Any] = {}
 
     def read_all(self, meanwhile: Callable[[], object] = tuple) -> list[Gap]:
@@ -33,37 +47,28 @@ class Ledgers:
 
         `meanwhile` is work that may be done while waiting for workers.
         """
-        root, files = os.fsencode(self._workspace.root), self._workspace.files
-        places = {path: os.fsencode(place) for path, place in self._workspace.stand_ins.items()}
-        known, jobs = self._look_up(
-            [
-                (f.path, places.get(f.path) or root + b"/" + f.path.encode(), f.language)
-                for f in files
-            ]
-        )
-        is_large = sum(map(len, known.values())) > _BYTES_PER_WORKER
-        self._payloads = known
-        known |= self._parse(jobs, is_large, meanwhile)
-        refusals = {path: refusal_in(payload) for path, payload in self._payloads.items()}
+        places = {self._places[path]: language for path, language in self._languages.items()}
+        self._parse(self._look_up(places), meanwhile)
+        refusals = {path: refusal_in(self._payload(path)) for path in self._languages}
         return sorted(
             Gap(path, why.line, why.reason, "unreadable") for path, why in refusals.items() if why
         )
 
     def is_at_hand(self, path: str) -> bool:
-        """Whether it needed no parsing."""
-        return path in self._payloads
+        """Whether it needs no more parsing."""
+        return self._places[path] in self._known
 
     def is_readable(self, path: str) -> bool:
-        return refusal_in(self._payloads[path]) is None
+        return refusal_in(self._payload(path)) is None
 
     def key(self, path: str) -> str:
         """It changes with the ledger, and is empty if there is none."""
-        return self._keys.get(path, "") if self.is_readable(path) else ""
+        return self._known[self._places[path]].key if self.is_readable(path) else ""
 
     def get(self, path: str) -> Any:
         """None if the file is unreadable. It needs a deep stack."""
         if path not in self._decoded and self.is_readable(path):
-            self._decoded[path] = ledger_in(self._payloads[path], self._languages[path])
+            self._decoded[path] = ledger_in(self._payload(path), self._languages[path])
         return self._decoded.get(path)
 
     def forget_decoded(self) -> None:
@@ -71,61 +76,55 @@ class Ledgers:
 
     def cached(self, key: str, language: Language[LedgerT]) -> LedgerT | None:
         """An earlier ledger, if the cache still has it."""
-        payload = self._cache.get(key) if self._cache and key else None
+        payload = self._cache.get(key)
         return ledger_in(payload, language) if payload else None
 
     def searcher(self, language: Language[LedgerT]) -> Callable[[str], LedgerT | None]:
         def search(path: str) -> LedgerT | None:
             for folder in self._workspace.search_paths:
-                if os.path.isfile(folder / path):
-                    known, jobs = self._look_up([(path, os.fsencode(folder / path), language.name)])
+                if os.path.isfile(place := os.fsencode(folder / path)):
+                    self._parse(self._look_up({place: language}))
                     with suppress(UnreadableError):
-                        return ledger_in((known or self._parse(jobs))[path], language)
+                        return ledger_in(self._known[place].payload, language)
             return None
 
         return search
 
-    def _look_up(
-        self, files: Sequence[tuple[str, bytes, str]]
-    ) -> tuple[dict[str, bytes], list[Job]]:
-        """`files` are (key in the result, place on disk, language)."""
-        cache, payloads, jobs = self._cache, {}, []
-        unavailable = {name: LANGUAGES[name].unavailable() for name in {f[2] for f in files}}
-        for path, place, language in files:
+    def _payload(self, path: str) -> bytes:
+        return self._known[self._places[path]].payload
+
+    def _look_up(self, places: Mapping[bytes, Language[Any]]) -> list[Job]:
+        """Returns a job for each file that the cache lacks."""
+        jobs = []
+        unavailable = {language: language.unavailable() for language in {*places.values()}}
+        for place, language in places.items():
+            if place in self._known:
+                continue
             data = unavailable[language] or _content(place)
             if isinstance(data, str):
-                payloads[path] = refusal(data)
-                continue
-            key = cache.key(LANGUAGES[language], data) if cache else ""
-            self._keys.setdefault(path, key)
-            if cache and (hit := cache.get(key)):
-                payloads[path] = hit
+                self._known[place] = Reading(refusal(data))
+            elif payload := self._cache.get(key := self._cache.key(language.name, data)):
+                self._known[place] = Reading(payload, key)
             else:
-                jobs.append(Job(path, language, data))
-        return payloads, jobs
+                jobs.append(Job(place, key, language.name, data))
+        return jobs
 
-    def _parse(
-        self, jobs: Sequence[Job], is_large: bool = False, meanwhile: Callable[[], object] = tuple
-    ) -> dict[str, bytes]:
-        """In a large workspace even one file is worth a worker: it loads the parser meanwhile."""
-        if not jobs:
-            return {}
-        cache, progress, payloads = self._cache, self._options.progress, {}
+    def _parse(self, jobs: Sequence[Job], meanwhile: Callable[[], object] = tuple) -> None:
+        options = self._options
         worth_starting = sum(len(job.data) for job in jobs) // _BYTES_PER_WORKER
-        if worth_starting or is_large:
-            count = min(self._options.jobs or available_cpus(), max(worth_starting, 1))
-            results: Iterable[Done] = in_workers(jobs, count, meanwhile)
+        if not (worth_starting or any(LANGUAGES[job.language].slow_reader for job in jobs)):
+            options.early_worker.dismiss()
+        if (early := options.early_worker.take()) or worth_starting:
+            count = min(options.processes, max(worth_starting, 1))
+            results: Iterable[Done] = in_workers(jobs, count, meanwhile, early=early)
         else:
-            results = with_deep_stack(_parse_here, jobs)
-        for job, payload, repeatable in results:
-            payloads[job.path] = payload
-            if cache and repeatable:
-                cache.put(cache.key(LANGUAGES[job.language], job.data), payload)
-            if progress and worth_starting:
-                progress(len(payloads), len(jobs))
-        if cache:
-            cache.prune()
-        return payloads
+            results = with_deep_stack(_parse_here, jobs) if jobs else ()
+        for number, (job, payload, repeatable) in enumerate(results, start=1):
+            self._known[job.place] = Reading(payload, job.key)
+            if repeatable:
+                self._cache.put(job.key, payload)
+            if options.progress and worth_starting:
+                options.progress(number, len(jobs))
 
 
 def _parse_here(jobs: Sequence[Job]) -> list[Done]:

@@ -1,16 +1,21 @@
 """How a run reads source. None of this changes the result."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec import Struct, field
 
-@dataclass(frozen=True, slots=True)
-class ReadOptions:
+from extractor.analysis.processes import EarlyWorker, available_cpus
+
+
+class ReadOptions(Struct, frozen=True):
     jobs: int | None = None
     cache: bool = True
     cache_dir: Path | None = None
     progress: Callable[[int, int], None] | None = None
     """Called with the number of files parsed so far, and the number to parse."""
-    variant: str = ""
-    """Names another state of a workspace, such as a commit, so that the cache keeps both."""
+    early_worker: EarlyWorker = field(default_factory=EarlyWorker)
+
+    @property
+    def processes(self) -> int:
+        return self.jobs or available_cpus()

@@ -2,15 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from extractor.languages.base import SourceFile
 from extractor.model.cards import Card
 from extractor.model.tree import FileOutcome, Gap, Outcome
 
 
-@dataclass(frozen=True, slots=True)
-class Observation:
+class Observation(Struct, frozen=True):
     """What reading one file gave."""
 
     readable: bool = True

@@ -38,13 +38,16 @@ class Resolving:
         ledgers: Ledgers,
         sources: Callable[[], Sources[Any]],
         jobs: int,
-        cache: Cache | None,
-        settings: bytes,
-        variant: str = "",
+        cache: Cache,
+        settings: str,
+        state: str,
+        opened: dict[bytes, Any],
     ) -> None:
-        """`settings` holds all that bears on the result, apart from the files."""
-        self._cache, self._settings, self._variant = cache, settings, variant
-        self._opened: dict[str, Any] = {}
+        """`settings` is a digest of all that bears on the result, apart from the files.
+
+        `opened` has the parts that this run has decoded, and is added to.
+        """
+        self._cache, self._settings, self._state, self._opened = cache, settings, state, opened
         self._language, self._ledgers, self._sources, self._jobs = language, ledgers, sources, jobs
         self._files = {file.path: file for file in files}
 
@@ -54,15 +57,14 @@ class Resolving:
         if self._language.resolves_by_file:
             for path, kept in self._kept.by_path.items():
                 if kept.part and path in self._files and self._ledgers.is_at_hand(path):
-                    self._opened[path] = self._language.open_part(kept.part)
+                    self._open(kept.part)
                     self._ledgers.get(path)
 
     def resolution(self) -> Resolution:
-        language = self._language
         if not any(map(self._ledgers.is_readable, self._files)):
             return Resolution((), (), (), ())
-        if not language.resolves_by_file:
-            return self._as_a_whole(self._cache, self._settings)
+        if not self._language.resolves_by_file:
+            return self._as_a_whole()
         before = self._kept.by_path
         now = self._updated(before)
         if now is not before:
@@ -71,36 +73,28 @@ class Resolving:
             # The model can then take the memory of the interpreter, whose values form cycles.
             self._ledgers.forget_decoded()
             gc.collect()
-        return language.combine(
-            [
-                self._opened[path]
-                if path in self._opened and part is before[path].part
-                else language.open_part(part)
-                for path in self._files
-                if (part := now[path].part)
-            ]
-        )
+        parts = (now[path].part for path in self._files)
+        return self._language.combine([self._open(part) for part in parts if part])
+
+    def _open(self, part: Part) -> Any:
+        if part.records not in self._opened:
+            self._opened[part.records] = self._language.open_part(part)
+        return self._opened[part.records]
 
     @cached_property
     def _kept(self) -> KeptFiles:
-        cache = self._cache
-        own, plain = (
-            cache.key(self._language, self._settings + variant) if cache else ""
-            for variant in (self._variant.encode(), b"")
-        )
-        return KeptFiles(cache, own, fallback=plain)
+        own, plain = (self._cache.key("listing", self._settings, s) for s in (self._state, ""))
+        return KeptFiles(self._cache, own, fallback=plain)
 
-    def _as_a_whole(self, cache: Cache | None, settings: bytes) -> Resolution:
-        if cache is None:
+    def _as_a_whole(self) -> Resolution:
+        def resolve(_: bytes) -> bytes:
+            return msgpack.encode(self._language.resolve(self._sources()))
+
+        if not self._cache.is_on:
             return self._language.resolve(self._sources())
-        inputs = [(file, self._ledgers.key(path)) for path, file in self._files.items()]
-        key = cache.key(self._language, settings + msgpack.encode(inputs))
-        if stored := cache.get(key):
-            return msgpack.decode(stored, type=Resolution)
-        resolution = self._language.resolve(self._sources())
-        cache.put(key, msgpack.encode(resolution))
-        cache.prune()
-        return resolution
+        files = [(file, self._ledgers.key(path)) for path, file in self._files.items()]
+        inputs = msgpack.encode((self._settings, files))
+        return msgpack.decode(self._cache.recall(resolve, inputs), type=Resolution)
 
     def _updated(self, before: dict[str, Kept]) -> dict[str, Kept]:
         files, ledgers = self._files, self._ledgers
@@ -172,7 +166,7 @@ class Resolving:
 
         def work(paths: Iterator[str]) -> bytes:
             parts = {path: resolver.part(path) for path in paths}
-            return msgpack.encode((parts, resolver.lookups() if self._cache else {}))
+            return msgpack.encode((parts, resolver.lookups() if self._cache.is_on else {}))
 
         wanted = [path for path in self._files if path in stale and self._ledgers.is_readable(path)]
         parts: dict[str, Part] = {}

@@ -1,7 +1,6 @@
 """Parse files in worker processes. Each answers file by file, so a crash names its culprit."""
 
 import gc
-import os
 import subprocess
 import sys
 import threading
@@ -9,27 +8,24 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from pathlib import Path
+from importlib import import_module
 from queue import Empty, SimpleQueue
 from typing import IO, NamedTuple
 
 from msgspec import msgpack
 
 from extractor.analysis.payloads import read_to_payload, refusal
+from extractor.analysis.processes import end_worker, start_worker
 from extractor.languages import LANGUAGES
 from extractor.languages.stack import with_deep_stack
 
 SECONDS_PER_FILE = 120.0
 _BYTES_PER_BATCH = 50_000  # A worker would idle between small files.
-# -P keeps the working folder, which may be the analysed tree, off the worker's import path.
-_START = "import sys; sys.path[:] = sys.argv[1:]; import extractor.analysis.workers as w; w.serve()"
-
-# glibc would hand memory back after each parse, and fetch it again for the next.
-_ALLOCATOR = {"MALLOC_ARENA_MAX": "1", "MALLOC_TOP_PAD_": str(16 << 20)}
 
 
 class Job(NamedTuple):
-    path: str
+    place: bytes
+    key: str
     language: str
     data: bytes
 
@@ -41,31 +37,22 @@ class Done(NamedTuple):
     """False for a crash or a time-out, which must not be cached."""
 
 
-def available_cpus() -> int:
-    """The CPUs that this process may run on, within its container's quota."""
-    cpus = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
-        with suppress(OSError, ValueError, ZeroDivisionError):
-            text = " ".join(Path("/sys/fs/cgroup", name).read_text() for name in files)
-            quota, period = map(int, text.split())
-            if quota > 0:
-                cpus = min(cpus, -(-quota // period))
-    return cpus
-
-
 def in_workers(
     jobs: Sequence[Job],
     count: int,
     meanwhile: Callable[[], object] = tuple,
     seconds: float = SECONDS_PER_FILE,
-    start: str = _START,
+    early: subprocess.Popen[bytes] | None = None,
 ) -> Iterator[Done]:
-    """Yield each job's result, in no fixed order. `meanwhile` runs while the workers start."""
+    """Yield each job's result, in no fixed order. `meanwhile` runs while the workers start.
+
+    `early` is a process that has started already.
+    """
     pending = deque(sorted(jobs, key=lambda job: -len(job.data)))
     results: SimpleQueue[Done] = SimpleQueue()
-    command = [sys.executable, "-P", "-c", start, *filter(None, sys.path)]
     batch = min(_BYTES_PER_BATCH, sum(len(job.data) for job in jobs) // (8 * count) + 1)
-    workers = [_Worker(command, pending, results, batch) for _ in range(min(count, len(jobs)))]
+    processes = [early, *[None] * (min(count, len(jobs)) - 1)]
+    workers = [_Worker(process, pending, results, batch) for process in processes]
     try:
         meanwhile()
         remaining = len(jobs)
@@ -86,12 +73,15 @@ class _Worker(threading.Thread):
     """Feeds one process, and starts another when it dies."""
 
     def __init__(
-        self, command: list[str], pending: deque[Job], results: SimpleQueue[Done], batch_bytes: int
+        self,
+        process: subprocess.Popen[bytes] | None,
+        pending: deque[Job],
+        results: SimpleQueue[Done],
+        batch_bytes: int,
     ) -> None:
         super().__init__(daemon=True)
-        self._command, self._pending, self._results = command, pending, results
+        self._process, self._pending, self._results = process, pending, results
         self._batch_bytes = batch_bytes
-        self._process: subprocess.Popen[bytes] | None = None
         self._busy_since: float | None = None
         self._timed_out = False
         self.start()
@@ -119,13 +109,7 @@ class _Worker(threading.Thread):
     def _do(self, batch: list[Job]) -> None:
         done = 0
         try:
-            self._process = self._process or subprocess.Popen(
-                self._command,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                env=_ALLOCATOR | os.environ,
-            )
+            self._process = self._process or start_worker()
             assert self._process.stdin and self._process.stdout
             self._busy_since, self._timed_out = time.monotonic(), False
             _send(self._process.stdin, msgpack.encode([(job.language, job.data) for job in batch]))
@@ -144,11 +128,10 @@ class _Worker(threading.Thread):
     def _end_process(self) -> None:
         if process := self._process:
             self._process = None
-            with suppress(OSError), process:
-                process.kill()
+            end_worker(process)
 
 
-def serve() -> None:
+def serve(is_early: bool = False) -> None:
     """The life of a worker process. It ends when its input does."""
 
     def answer(requests: IO[bytes]) -> None:
@@ -157,6 +140,9 @@ def serve() -> None:
                 _send(sys.stdout.buffer, read_to_payload(LANGUAGES[language], data))
 
     gc.set_threshold(1_000_000)  # Reading leaves next to no cycles.
+    for language in LANGUAGES.values() if is_early else ():
+        if language.slow_reader:
+            import_module(language.slow_reader)
     with suppress(EOFError):
         with_deep_stack(answer, sys.stdin.buffer)
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from extractor.analysis.options import ReadOptions
-from extractor.cli.console import show_progress, warn
+from extractor.cli.console import OWN_PROCESS, show_progress, warn
 from extractor.render.terminal import one_line
 
 if TYPE_CHECKING:
@@ -67,7 +67,13 @@ def reads_source(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
     @functools.wraps(command)
     def with_reading(jobs: int | None, cache_dir: Path | None, no_cache: bool, **rest: Any) -> None:
-        command(reading=ReadOptions(jobs, not no_cache, cache_dir, show_progress), **rest)
+        options = ReadOptions(jobs, not no_cache, cache_dir, show_progress)
+        if click.get_current_context().obj == OWN_PROCESS and options.processes > 1:
+            options.early_worker.start()
+        try:
+            command(reading=options, **rest)
+        finally:
+            options.early_worker.dismiss()
 
     return with_reading
 

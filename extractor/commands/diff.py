@@ -1,12 +1,11 @@
 """What changed in the design since a commit, or against another folder, and what that breaks."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from extractor.analysis.build import build_model
+from extractor.analysis.build import Builder
 from extractor.analysis.options import ReadOptions
 from extractor.checks.diff.compare import compare
 from extractor.checks.diff.report import Difference
@@ -33,10 +32,11 @@ def diff(path: Path, against: str, options: ReadOptions, users: Sequence[Path] =
     others = open_users(users, host)
     with open_earlier(against, host, path) as earlier:
         today, before = with_users(host, others), with_users(earlier.workspace, others)
-        options = replace(options, variant="with users" * bool(others))
-        now = Analysis(today, build_model(today, options))
-        options = replace(options, variant=f"{options.variant} earlier")
-        old = Analysis(before, now.model if before == today else build_model(before, options))
+        builder, state = Builder(options), "with users" * bool(others)
+        now = Analysis(today, builder.build(today, state))
+        old = Analysis(
+            before, now.model if before == today else builder.build(before, f"{state} earlier")
+        )
         # Two different parts, as in `diff v2 --against v1`, are compared with each other alone.
         apart = before.selection not in (".", today.selection)
         sides = Sides(

@@ -1,7 +1,8 @@
 """Render the pages that PATH selects, and write them."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from extractor.analysis.options import ReadOptions
 from extractor.commands.cautions import (
@@ -22,8 +23,7 @@ from extractor.project.pages import Written, write_pages
 from extractor.render.terminal import few, one_line
 
 
-@dataclass(frozen=True, slots=True)
-class Target:
+class Target(Struct, frozen=True):
     """A unit to document, or the root of a tree."""
 
     unit: Unit
@@ -31,8 +31,7 @@ class Target:
     """While there are any, its pages would lack classes."""
 
 
-@dataclass(frozen=True, slots=True)
-class Generated:
+class Generated(Struct, frozen=True):
     written: list[Written]
     errors: list[str]
     warnings: list[str]

@@ -7,8 +7,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from extractor.analysis.build import build_model
+from extractor.analysis.cache import open_cache
 from extractor.analysis.options import ReadOptions
-from extractor.analysis.project_memo import project_memo
 from extractor.commands.roles import with_roles
 from extractor.commands.staged import without_untracked
 from extractor.graph.graph import Graph
@@ -87,7 +87,7 @@ def selected_workspace(
     path: Path, options: ReadOptions, *, submodules: bool = False, staged: bool = False
 ) -> Workspace:
     """Raises SystemModelError if `path` selects no source."""
-    workspace = open_workspace(path, WalkOptions(project_memo(options), submodules))
+    workspace = open_workspace(path, WalkOptions(open_cache(options).recall, submodules))
     if staged:
         workspace = without_untracked(workspace)
     if not any(workspace.selects(file.path) for file in workspace.files):

@@ -40,7 +40,6 @@ class Printer:
             return stored, stored.texts
         pages = self._changed_pages_rendered(unit, readme, stored.texts)
         self._known.add(design, pages)
-        self._known.prune()
         return stored, pages
 
     def _changed_pages_rendered(
@@ -71,8 +70,7 @@ class Printer:
 
     @cached_property
     def _known(self) -> KnownPages:
-        cache = open_cache(self._options, "pages")
-        assert cache
+        cache = open_cache(self._options)
         return KnownPages(cache, self._analysis.graph, self._workspace.config, TEMPLATES / "pages")
 
     @cached_property

@@ -2,9 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, TypeVar
+
+from msgspec import Struct, field
 
 from extractor.languages.projects import Memo, Project
 from extractor.languages.resolver import FileResolver, Part
@@ -30,8 +31,7 @@ class UnreadableError(Exception):
         self.line = line
 
 
-@dataclass(frozen=True, slots=True)
-class SourceFile:
+class SourceFile(Struct, frozen=True):
     """A file to read, and where it stands."""
 
     path: str
@@ -44,8 +44,7 @@ class SourceFile:
     """Whether installing its project makes it importable. None where nothing says."""
 
 
-@dataclass(frozen=True, slots=True)
-class UnitOutline:
+class UnitOutline(Struct, frozen=True):
     """What a unit holds, before any file is read."""
 
     projects: frozenset[str]
@@ -56,8 +55,7 @@ class UnitOutline:
     """Its top-level folders that hold source files."""
 
 
-@dataclass(frozen=True, slots=True)
-class Sources(Generic[LedgerT]):
+class Sources(Struct, Generic[LedgerT], frozen=True):
     """All files of one language in a workspace, in path order."""
 
     files: Sequence[tuple[SourceFile, LedgerT | None]]
@@ -70,8 +68,7 @@ class Sources(Generic[LedgerT]):
     """The last words of the calls that frameworks need to see within functions."""
 
 
-@dataclass(frozen=True, slots=True)
-class Resolution:
+class Resolution(Struct, frozen=True):
     """Cards without `subclasses`, `used_by` and roles, which later stages add. Any order."""
 
     cards: Sequence[Card]
@@ -88,8 +85,7 @@ class Resolution:
     declarations: Sequence[PackedDeclarations] = ()
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class VerificationRequest:
+class VerificationRequest(Struct, frozen=True, kw_only=True):
     """A request to run the files of one language, and compare what they build with the model."""
 
     root: Path
@@ -107,8 +103,7 @@ class VerificationRequest:
     """To be called with the interpreter, before it runs any file."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class PinRequest(Generic[LedgerT]):
+class PinRequest(Struct, Generic[LedgerT], frozen=True, kw_only=True):
     """A request to read outside classes from an environment."""
 
     classes: Sequence[str]
@@ -122,8 +117,7 @@ class PinRequest(Generic[LedgerT]):
     """Gives a `Sources.search` for some folders."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Pinning:
+class Pinning(Struct, frozen=True, kw_only=True):
     """What one environment knows. A distribution may be listed once for each of its modules."""
 
     environment: Path
@@ -144,6 +138,8 @@ class Language(ABC, Generic[LedgerT]):
     """A msgspec Struct, so that it can cross processes and be cached."""
     parser_distributions: tuple[str, ...]
     """Their versions are part of the cache key."""
+    slow_reader: str | None = None
+    """The module that `read` needs, if that is slow to load. The early worker loads it ahead."""
     project_files: tuple[str, ...]
     """Glob patterns of the names of all files that `read_project` may need."""
     package_marks: tuple[str, ...] = ()

@@ -1,5 +1,6 @@
 """The model of a whole source tree. Paths are relative to the workspace, with forward slashes."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -11,6 +12,8 @@ from extractor.model.pins import Distribution
 from extractor.model.sites import Access, Call, MissingName, UnresolvedCall
 
 SCHEMA = 1
+SITES = ("calls", "unresolved_calls", "outside_calls", "accesses")
+"""The long lists of a model, which may be `Deferred`."""
 
 GapKind = Literal[
     "unreadable", "lost-statement", "no-card", "ancestry", "members", "packaging", "framework"
@@ -155,11 +158,11 @@ class Model(Struct, frozen=True, kw_only=True):
     gaps: tuple[Gap, ...] = ()
     functions: tuple[Function, ...] = ()
     constants: tuple[Constant, ...] = ()
-    calls: tuple[Call, ...] = ()
-    unresolved_calls: tuple[UnresolvedCall, ...] = ()
-    outside_calls: tuple[Call, ...] = ()
+    calls: Sequence[Call] = ()
+    unresolved_calls: Sequence[UnresolvedCall] = ()
+    outside_calls: Sequence[Call] = ()
     """Calls of what is imported from outside the workspace. The callee's id is its name."""
-    accesses: tuple[Access, ...] = ()
+    accesses: Sequence[Access] = ()
     missing_names: tuple[MissingName, ...] = ()
     handlers: tuple[Handler, ...] = ()
     registrations: tuple[Registration, ...] = ()

@@ -101,7 +101,7 @@ def _of_folder(folder: Path, today: Workspace) -> Workspace:
         )
     files = other.files
     if _is_package(other) and _is_package(today):  # `shop.bak` is a copy of the package `shop`.
-        files = tuple(replace(f, import_path=f"{today.root.name}/{f.path}") for f in files)
+        files = tuple(structs.replace(f, import_path=f"{today.root.name}/{f.path}") for f in files)
     return replace(
         other, files=files, config=today.config, search_paths=today.search_paths, pins=today.pins
     )

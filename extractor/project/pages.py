@@ -3,8 +3,9 @@
 import os
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+
+from msgspec import Struct
 
 from extractor.model.errors import SystemModelError
 from extractor.model.pages import FORMAT, StoredPage, StoredPages, marked
@@ -12,8 +13,7 @@ from extractor.project.validation import read_text
 from extractor.project.writing import DRAFT, replace_file
 
 
-@dataclass(frozen=True, slots=True)
-class Written:
+class Written(Struct, frozen=True):
     folder: str
     changed: int
     unchanged: int

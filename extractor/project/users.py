@@ -65,6 +65,6 @@ def _seen_from(root: Path, other: Workspace, names: set[str], paths: set[str]) -
     return replace(
         other,
         units=units,
-        files=tuple(replace(f, path=moved(f.path), unit=renamed[f.unit]) for f in files),
+        files=tuple(structs.replace(f, path=moved(f.path), unit=renamed[f.unit]) for f in files),
         stand_ins={moved(file.path): other.root / file.path for file in files},
     )

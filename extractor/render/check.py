@@ -3,9 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from textwrap import indent
 from urllib.parse import quote
+
+from msgspec import Struct
 
 from extractor.model.verdicts import Evaluator, Finding, Status, Verdict
 from extractor.render.github import annotation, from_top
@@ -31,8 +32,7 @@ def worst(verdicts: Iterable[Verdict]) -> Status:
     return max((v.status for v in verdicts), key=_EXIT_CODES.__getitem__, default="compliant")
 
 
-@dataclass(frozen=True, slots=True)
-class Report:
+class Report(Struct, frozen=True):
     verdicts: Sequence[Verdict]
     errors: Sequence[str]
     """Why some could not judge, each with its remedy."""

@@ -3,8 +3,9 @@
 import difflib
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import PurePosixPath
+
+from msgspec import Struct
 
 from extractor.graph.graph import Graph
 from extractor.graph.names import Named, Steps, steps
@@ -15,8 +16,7 @@ from extractor.model.tree import Module
 _NEAR = 0.8
 
 
-@dataclass(frozen=True, slots=True)
-class Miss:
+class Miss(Struct, frozen=True):
     """A name that was not found. It is `certain` if nothing unknown could supply it."""
 
     certain: bool

@@ -1,7 +1,8 @@
 """Run every rule on a whole workspace, and keep what concerns the part that is checked."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from extractor.checks.rules.breaches import Breach, Fault
 from extractor.checks.rules.context import Context
@@ -12,8 +13,7 @@ from extractor.model.policy import Policy
 from extractor.model.tree import Gap
 
 
-@dataclass(frozen=True, slots=True)
-class Judgement:
+class Judgement(Struct, frozen=True):
     """Before the baseline is applied."""
 
     breaches: tuple[Breach, ...] = ()

@@ -4,9 +4,9 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 
 import msgspec
+from msgspec import Struct
 
 from extractor.checks.rules.baseline import entry_locator, stale_message
 from extractor.checks.rules.judgement import Judgement
@@ -19,8 +19,7 @@ from extractor.model.verdicts import Evaluator, Finding, Status, Verdict
 _SEMANTICS = 2
 
 
-@dataclass(frozen=True, slots=True)
-class Setting:
+class Setting(Struct, frozen=True):
     """What a judgement is reported against."""
 
     workspace_name: str

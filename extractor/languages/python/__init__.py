@@ -35,6 +35,7 @@ class Python(Language[Ledger]):
     ledger_type = Ledger
     conventions = CONVENTIONS
     parser_distributions = ("libcst",)
+    slow_reader = "extractor.languages.python.reading"
     project_files = ("pyproject.toml", "setup.py", "setup.cfg", "hatch.toml", "*requirements*")
     package_marks = ("__init__.py",)
     can_pin = True

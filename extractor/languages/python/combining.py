@@ -1,15 +1,18 @@
 """Join the records of all files, and fill in what only the whole workspace can tell."""
 
-import zlib
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
+from lz4 import block
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from extractor.languages.base import Resolution
 from extractor.languages.python.public_names import PublicNames
 from extractor.languages.resolver import Part
+from extractor.model.deferred import Deferred
+from extractor.model.sites import Access, Call, UnresolvedCall
 from extractor.model.tree import Gap
 
 Site = tuple[str, int]
@@ -18,6 +21,9 @@ Site = tuple[str, int]
 
 class DescribedFile(Struct):
     resolution: Resolution
+    """All but its sites."""
+    sites: dict[str, bytes]
+    """Each kind is packed apart, as few commands read them all."""
     assigned: tuple[str, ...]
     """The attributes that it adds to objects and modules of any file."""
     class_making: tuple[Gap, ...]
@@ -29,6 +35,13 @@ class DescribedFile(Struct):
 
 
 _DECODER = msgpack.Decoder(DescribedFile)
+_SITE_DECODERS: dict[str, msgpack.Decoder[Any]] = {
+    "calls": msgpack.Decoder(list[Call]),
+    "unresolved_calls": msgpack.Decoder(list[UnresolvedCall]),
+    "outside_calls": msgpack.Decoder(list[Call]),
+    "accesses": msgpack.Decoder(list[Access]),
+}
+_ENCODER = msgpack.Encoder()
 
 
 def any_name_of(owner: str) -> str:
@@ -36,18 +49,30 @@ def any_name_of(owner: str) -> str:
     return f"{owner}.*"
 
 
-def packed(described: DescribedFile) -> bytes:
-    """Records repeat their keys and paths. Compressed, they take a tenth of the memory."""
-    return zlib.compress(msgpack.encode(described), level=1)
+def packed(records: object) -> bytes:
+    """Records repeat their keys and paths. Compressed, they take a fifth of the memory."""
+    data: bytes = block.compress(_ENCODER.encode(records))
+    return data
 
 
 def open_part(part: Part) -> DescribedFile:
-    return _DECODER.decode(zlib.decompress(part.records))
+    return _DECODER.decode(block.decompress(part.records))
+
+
+def _opened_sites(kind: str, packs: Sequence[bytes]) -> list[Any]:
+    sites = []
+    for pack in packs:
+        sites += _SITE_DECODERS[kind].decode(block.decompress(pack))
+    return sites
 
 
 def combine(files: Sequence[DescribedFile]) -> Resolution:
     def gathered(key: str) -> list[Any]:
         return [record for file in files for record in getattr(file.resolution, key)]
+
+    def deferred(kind: str) -> Deferred[Any]:
+        packs = [file.sites[kind] for file in files if kind in file.sites]
+        return Deferred(partial(_opened_sites, kind, packs))
 
     modules, cards = gathered("modules"), gathered("cards")
     functions, constants = gathered("functions"), gathered("constants")
@@ -65,10 +90,10 @@ def combine(files: Sequence[DescribedFile]) -> Resolution:
         gathered("gaps") + without_card,
         [public.added_to(function) for function in functions],
         [public.added_to(constant) for constant in constants],
-        gathered("calls"),
-        gathered("unresolved_calls"),
-        gathered("outside_calls"),
-        gathered("accesses"),
+        deferred("calls"),
+        deferred("unresolved_calls"),
+        deferred("outside_calls"),
+        deferred("accesses"),
         [
             replace(each, certain=False)
             if {each.name, any_name_of(each.owner)} & assigned

@@ -1,16 +1,16 @@
 """What git says of the files below a folder, in two calls however many they are."""
 
 import os
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from extractor.project.git.command import GitError, NoRepositoryError, git
 
 _SUBMODULE = "160000"
 
 
-@dataclass(frozen=True, slots=True)
-class Checkout:
+class Checkout(Struct, frozen=True):
     """Paths are relative to the folder."""
 
     ignored: frozenset[str]

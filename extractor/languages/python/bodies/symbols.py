@@ -131,7 +131,9 @@ class Symbols:
     def of_value(self, value: Value) -> Symbol:
         symbol = self._of_values.get(value)
         if symbol is None:
-            symbol = self._of_values[value] = _several(list(map(self._of_one_value, outcomes(value))))
+            symbol = self._of_values[value] = _several(
+                list(map(self._of_one_value, outcomes(value)))
+            )
         return symbol
 
     def _of_one_value(self, value: Value) -> Symbol:

@@ -4,8 +4,9 @@ from msgspec.structs import replace
 
 from extractor.languages.base import Resolution
 from extractor.languages.python.bodies.inference import Inference
+from extractor.languages.python.bodies.sites import Sites
 from extractor.languages.python.bodies.walk import ModuleWalk
-from extractor.languages.python.combining import DescribedFile
+from extractor.languages.python.combining import DescribedFile, packed
 from extractor.languages.python.describing.cards import Cards
 from extractor.languages.python.describing.declarations import declarations_of
 from extractor.languages.python.describing.definitions import constants_of, functions_of
@@ -59,16 +60,27 @@ class Describer:
             [*gaps, *unread_gaps(module)],
             list(functions_of(module, self._inference)),
             list(constants_of(module, self._inference)),
-            sites.calls,
-            sites.unresolved_calls,
-            sites.outside_calls,
-            list(dict.fromkeys(sites.accesses)),
-            missing,
-            [declarations],
+            missing_names=missing,
+            declarations=[declarations],
         )
         carded, uncarded = carded_sites(entries), self._uncarded[module]
         others = {path for path, _ in (*carded, *uncarded)} | walk.other_paths
         described = DescribedFile(
-            resolution, tuple(sorted(sites.assigned)), class_making, carded, uncarded
+            resolution,
+            _packed_sites(sites),
+            tuple(sorted(sites.assigned)),
+            class_making,
+            carded,
+            uncarded,
         )
         return described, tuple(sorted(others - {record.path}))
+
+
+def _packed_sites(sites: Sites) -> dict[str, bytes]:
+    found = {
+        "calls": sites.calls,
+        "unresolved_calls": sites.unresolved_calls,
+        "outside_calls": sites.outside_calls,
+        "accesses": list(dict.fromkeys(sites.accesses)),
+    }
+    return {kind: packed(records) for kind, records in found.items() if records}

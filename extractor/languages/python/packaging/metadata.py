@@ -114,7 +114,7 @@ def requirements(files: ProjectFiles) -> tuple[tuple[Requirement, ...], bool]:
                 how = "are computed" if line == COMPUTED else "are not given by name"
                 files.add_gap(path, key if path == "setup.py" else "dynamic", f"some {what} {how}")
                 is_complete = False
-    return tuple(sorted(found, key=lambda each: (each.name, each.extra or ""))), is_complete
+    return tuple(sorted(found, key=lambda r: (r.name, r.extra or "", r.extras))), is_complete
 
 
 def _requirement_lists(files: ProjectFiles) -> Iterator[tuple[str, str | None, object]]:

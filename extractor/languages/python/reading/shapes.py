@@ -214,9 +214,13 @@ def _matches(text: str, pattern: re.Pattern[str]) -> tuple[str, list[tuple[str |
         start = end + before.count(_HOLE)
         end = start + inner.count(_HOLE)
         if inner.isalnum():
-            matches.append((Const(int(inner) if inner.isdigit() else _CONSTANTS[inner]), start, end))
+            matches.append(
+                (Const(int(inner) if inner.isdigit() else _CONSTANTS[inner]), start, end)
+            )
         else:
-            matches.append((_LAST_COMMA.sub(r"\1", inner) if inner[-2] == "," else inner, start, end))
+            matches.append(
+                (_LAST_COMMA.sub(r"\1", inner) if inner[-2] == "," else inner, start, end)
+            )
     return _HOLE.join([*kept, text[position:]]), matches
 
 

@@ -5,7 +5,7 @@ That comes from a table that tools/python_classes.py writes.
 
 from collections.abc import Iterable
 from functools import cache, cached_property
-from importlib import resources
+from pathlib import Path
 from typing import TypeAlias, TypeVar
 
 import msgspec
@@ -52,7 +52,7 @@ class _Table(msgspec.Struct):
 
 @cache
 def _table() -> _Table:
-    data = resources.files(__package__).joinpath("standard.json").read_bytes()
+    data = Path(__file__).with_name("standard.json").read_bytes()
     return msgspec.json.decode(data, type=_Table)
 
 
