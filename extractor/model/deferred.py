@@ -2,9 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 T = TypeVar("T")
+
+# The type of a field that may be deferred. Decoded from JSON, it is a tuple like any other.
+if TYPE_CHECKING:
+    Deferrable = Sequence[T]
+else:
+    Deferrable = tuple[T, ...]
 
 
 class Deferred(Sequence[T]):

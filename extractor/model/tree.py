@@ -1,11 +1,11 @@
 """The model of a whole source tree. Paths are relative to the workspace, with forward slashes."""
 
-from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
 
 from extractor.model.cards import Card, Evidence, OutsideClass, Use
+from extractor.model.deferred import Deferrable
 from extractor.model.definitions import Constant, Function
 from extractor.model.handlers import Handler, Registration
 from extractor.model.pins import Distribution
@@ -158,11 +158,11 @@ class Model(Struct, frozen=True, kw_only=True):
     gaps: tuple[Gap, ...] = ()
     functions: tuple[Function, ...] = ()
     constants: tuple[Constant, ...] = ()
-    calls: Sequence[Call] = ()
-    unresolved_calls: Sequence[UnresolvedCall] = ()
-    outside_calls: Sequence[Call] = ()
+    calls: Deferrable[Call] = ()
+    unresolved_calls: Deferrable[UnresolvedCall] = ()
+    outside_calls: Deferrable[Call] = ()
     """Calls of what is imported from outside the workspace. The callee's id is its name."""
-    accesses: Sequence[Access] = ()
+    accesses: Deferrable[Access] = ()
     missing_names: tuple[MissingName, ...] = ()
     handlers: tuple[Handler, ...] = ()
     registrations: tuple[Registration, ...] = ()

@@ -77,7 +77,8 @@ def _narrower(folder: str, selection: str) -> str:
 
 def _canonical(value: object) -> str:
     # msgspec's own encoder refuses the surrogates that stand for an undecodable file name.
-    return json.dumps(msgspec.to_builtins(value, order="deterministic"), separators=(",", ":"))
+    plain = msgspec.to_builtins(value, order="deterministic", enc_hook=tuple)
+    return json.dumps(plain, separators=(",", ":"))
 
 
 def _digest(text: str) -> str:

@@ -102,10 +102,9 @@ def test_runs_that_share_a_cache_never_see_half_an_entry(folder):
     keys = [f"00{number:038x}" for number in range(4)]
 
     def churn(_):
-        cache, wrong = Cache(folder, max_bytes=256 * 100_000), 0
+        cache, wrong = Cache(folder, max_bytes=24 * 4096), 0
         for key in keys * 20:
             cache.put(key, key.encode() * 1000)
-            cache.prune()
             wrong += sum(cache.get(each) not in (None, each.encode() * 1000) for each in keys)
         return wrong
 
@@ -114,15 +113,24 @@ def test_runs_that_share_a_cache_never_see_half_an_entry(folder):
 
 
 def test_the_oldest_entries_go_and_other_files_stay(folder):
-    cache = Cache(folder, max_bytes=256 * 3 * 4096)
-    keys = [f"00{number:038x}" for number in range(6)]
-    for age, key in enumerate(keys):
-        cache.put(key, b"x" * (99_999 if age == 0 else 9))
-        os.utime(folder / "ledgers/00" / key[2:], (1000 - age,) * 2)
-    (folder / "ledgers/00/notes.txt").write_text("mine")
-    cache.prune()
-    assert [key for key in keys if cache.get(key)] == keys[1:4]
-    assert (folder / "ledgers/00/notes.txt").exists()
+    cache = Cache(folder, max_bytes=16 * 4096)
+    keys = [f"00{number:038x}" for number in range(60)]
+    (folder / "entries/00").mkdir(parents=True)
+    (folder / "entries/00/notes.txt").write_text("mine")
+    for number, key in enumerate(keys):
+        cache.put(key, b"x")
+        os.utime(folder / "entries/00" / key[2:], (number,) * 2)
+        kept = [each for each in keys if cache.get(each)]
+        assert kept == keys[number + 1 - len(kept) : number + 1]
+        assert min(number + 1, 14) <= len(kept) <= 16
+    assert (folder / "entries/00/notes.txt").exists()
+
+
+def test_an_entry_that_is_larger_than_the_cache_drives_out_no_other(folder):
+    cache, small, large = Cache(folder, max_bytes=16 * 4096), "0" * 40, "1" * 40
+    cache.put(small, b"x")
+    cache.put(large, b"x" * 99_999)
+    assert (cache.get(small), cache.get(large)) == (b"x", None)
 
 
 def test_new_code_does_not_read_old_facts(tree, folder, tmp_path):
@@ -130,7 +138,8 @@ def test_new_code_does_not_read_old_facts(tree, folder, tmp_path):
     copy = shutil.copytree(Path(extractor.__file__).parent, tmp_path / "copy/extractor")
     command = [sys.executable, "-m", "extractor", "extract", root, "--cache-dir", folder]
     subprocess.run(command, cwd=copy.parent, check=True, capture_output=True)
+    before = len(entries(folder / "entries"))
     with (copy / "languages/python/docstrings.py").open("a") as file:
         file.write("# changed\n")
     subprocess.run(command, cwd=copy.parent, check=True, capture_output=True)
-    assert (len(entries(folder / "ledgers")), len(entries(folder / "resolutions"))) == (2, 4)
+    assert len(entries(folder / "entries")) == 2 * before - 1, "all but the tally is made anew"

@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from extractor.analysis import ledgers, workers
+from extractor.analysis import ledgers, processes, workers
 
 FAULTY = """
 import os, sys, time
@@ -16,7 +16,7 @@ def faulty(language, data):
     if b"HANG" in data: time.sleep(600)
     return read(language, data)
 w.read_to_payload = faulty
-w.serve()
+w.serve({})
 """
 CHAIN = {f"m{n}.py": f"import m{n - 1}\nclass C(m{n - 1}.C): pass" for n in range(1, 9)}
 FILES = CHAIN | {"m0.py": "class C: pass", "bad.py": "class (:"}
@@ -24,14 +24,14 @@ FILES = CHAIN | {"m0.py": "class C: pass", "bad.py": "class (:"}
 
 @pytest.fixture
 def started(monkeypatch):
-    processes, start = [], subprocess.Popen
+    seen, start = [], subprocess.Popen
 
     def record(*arguments, **keywords):
-        processes.append(start(*arguments, **keywords))
-        return processes[-1]
+        seen.append(start(*arguments, **keywords))
+        return seen[-1]
 
     monkeypatch.setattr(subprocess, "Popen", record)
-    return processes
+    return seen
 
 
 @pytest.fixture
@@ -59,8 +59,8 @@ def test_a_fault_costs_one_file_and_is_not_cached(
     root = tree(CHAIN | {"m0.py": "class C: pass", "z.py": f"class Z: pass  # {fault}" + " " * 99})
     command = ("extract", root, "--jobs", 1, "--cache-dir", tmp_path / "cache")
     with monkeypatch.context() as patch:
-        faulty = partial(workers.in_workers, seconds=seconds, start=FAULTY)
-        patch.setattr(ledgers, "in_workers", faulty)
+        patch.setattr(processes, "_SERVE", FAULTY)
+        patch.setattr(ledgers, "in_workers", partial(workers.in_workers, seconds=seconds))
         model = json.loads(run(*command).out)
     assert len(model["cards"]) == 9
     assert [(gap["path"], reason in gap["reason"]) for gap in model["gaps"]] == [("z.py", True)]
@@ -75,6 +75,6 @@ def test_a_worker_imports_nothing_from_the_working_folder(tree, run, eager, monk
 
 @pytest.mark.parametrize(("quota", "cpus"), [("150000 100000", 2), ("max 100000", 8)])
 def test_the_quota_of_a_container_counts(monkeypatch, quota, cpus):
-    monkeypatch.setattr(workers.os, "sched_getaffinity", lambda _: range(8), raising=False)
-    monkeypatch.setattr(workers.Path, "read_text", lambda _: quota)
-    assert workers.available_cpus() == cpus
+    monkeypatch.setattr(processes.os, "sched_getaffinity", lambda _: range(8), raising=False)
+    monkeypatch.setattr(processes.Path, "read_text", lambda _: quota)
+    assert processes.available_cpus() == cpus
