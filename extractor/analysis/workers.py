@@ -63,10 +63,11 @@ def in_workers(
             for worker in workers:
                 worker.stop_if_busy_for(seconds)
     finally:
-        pending.clear()
         for worker in workers:
-            worker.stop_if_busy_for(0)
-            worker.join()
+            while worker.is_alive():  # It may be about to take a batch, or to put one back.
+                pending.clear()
+                worker.stop_if_busy_for(0)
+                worker.join(timeout=0.05)
 
 
 class _Worker(threading.Thread):

@@ -110,19 +110,20 @@ def test_a_full_disk_is_an_error(tree):
 
 BUSY_HERE = """
 import libcst
+from extractor.analysis import processes
 from extractor.languages.python import Python
 def read(self, data):
     print(flush=True)
     while True: libcst.parse_module("x = 1")
 Python.read = read
+processes.EarlyWorker.start = lambda self: None
 """
 BUSY_IN_WORKERS = """
-import functools
-from extractor.analysis import ledgers, workers
+from extractor.analysis import ledgers, processes, workers
 ledgers._BYTES_PER_WORKER = 1
-def in_workers(jobs, count, meanwhile):
-    print(flush=True)
-    return workers.in_workers(jobs, count, start="import time; time.sleep(600)")
+processes._SERVE = "import time; time.sleep(90)"
+def in_workers(jobs, count, meanwhile, early):
+    return workers.in_workers(jobs, count, lambda: print(flush=True), early=early)
 ledgers.in_workers = in_workers
 """
 
