@@ -68,9 +68,8 @@ class Builder:
         files = [file for file in workspace.files if file.language == language.name]
 
         def sources() -> Sources[Any]:
-            pairs = [(file, ledgers.get(file.path)) for file in files]
             search = ledgers.searcher(language)
-            return Sources(pairs, workspace.config, search, workspace.pins, watched)
+            return Sources(files, ledgers.get, workspace.config, search, workspace.pins, watched)
 
         # What lies in the search paths may change unseen.
         cache = Cache(None) if workspace.search_paths else self._cache

@@ -58,7 +58,6 @@ class Resolving:
             for path, kept in self._kept.by_path.items():
                 if kept.part and path in self._files and self._ledgers.is_at_hand(path):
                     self._open(kept.part)
-                    self._ledgers.get(path)
 
     def resolution(self) -> Resolution:
         if not any(map(self._ledgers.is_readable, self._files)):

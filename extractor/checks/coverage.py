@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from typing import TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from extractor.model.cards import Card, OutsideClass
 from extractor.model.sites import Call, UnresolvedCall
@@ -67,8 +68,10 @@ def unknown_ancestors(model: Model) -> list[OutsideClass]:
     return [unknown[name] for name in sorted(heirs, key=lambda name: (-heirs[name], name))]
 
 
-def by_unit(model: Model) -> dict[str, Model]:
+def by_unit(model: Model, *, with_calls: bool = True) -> dict[str, Model]:
     """What the figures of each unit are made from."""
+    if not with_calls:
+        model = replace(model, calls=(), outside_calls=(), unresolved_calls=())
     folders = {unit.path: unit.name for unit in model.units}
     unit_of = {file.path: file.unit for file in model.files}
     for gap in model.gaps:  # A project file is no source file.

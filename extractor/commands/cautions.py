@@ -1,14 +1,14 @@
 """Warnings for where the pages that are committed may not be those that a fresh clone checks."""
 
 from collections.abc import Collection, Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import PurePosixPath
 
 from extractor.commands.modelling import Analysis
 from extractor.model.errors import SystemModelError
 from extractor.model.pages import StoredPages, output_folder
 from extractor.model.pins import PINS_FILE
 from extractor.model.tree import Model, Unit
-from extractor.project.config import OWN_FILE, config_file
+from extractor.project.config import OWN_FILE, has_config
 from extractor.project.discovery import stands_apart
 from extractor.project.git.checkout import ignored_among
 from extractor.project.pages import read_pages
@@ -17,8 +17,7 @@ from extractor.render.terminal import few
 
 def unapplied_config(analysis: Analysis) -> Iterator[str]:
     workspace = analysis.workspace
-    units = [u.path for u in _selected_units(analysis) if _has_config(workspace.root / u.path)]
-    for path in sorted({*units, *filter(workspace.selects, workspace.inner_configs)}):
+    for path in analysis.folders_with_config:
         yield (
             f"{path} has config of its own, which applies only when PATH is in that folder, so"
             " its rules and limits do not count here, and its pages may differ. Move that config"
@@ -34,7 +33,7 @@ def units_apart(analysis: Analysis) -> Iterator[str]:
     apart = [
         unit
         for unit in _selected_units(analysis)
-        if not _has_config(root / unit.path) and stands_apart(root / unit.path, root)
+        if not has_config(root / unit.path) and stands_apart(root / unit.path, root)
     ]
     linked = {name for pair in analysis.graph.unit_dependencies for name in pair} if apart else ()
     if paths := [unit.path for unit in apart if unit.name in linked]:
@@ -80,7 +79,7 @@ def pages_left_behind(analysis: Analysis) -> Iterator[StoredPages]:
     }
     for folder in sorted(set(workspace.output_folders) - expected):
         above = PurePosixPath(folder).parents[:-1]
-        if workspace.selects(folder) and not any(_has_config(workspace.root / f) for f in above):
+        if workspace.selects(folder) and not any(has_config(workspace.root / f) for f in above):
             try:
                 stored = read_pages(workspace.root, folder)
             except SystemModelError:  # No page of this run depends on it.
@@ -99,10 +98,3 @@ def leftovers(analysis: Analysis) -> Iterator[str]:
 
 def _selected_units(analysis: Analysis) -> list[Unit]:
     return [unit for unit in analysis.selected.units if unit.path != "."]
-
-
-def _has_config(folder: Path) -> bool:
-    try:
-        return config_file(folder) is not None
-    except SystemModelError:  # It is faulty, but no page of this run depends on it.
-        return True

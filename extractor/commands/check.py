@@ -84,7 +84,7 @@ class _Run:
         return list(self._each("drift", self._targets, judge))
 
     def coverage(self, fail_under: float | None) -> list[Verdict]:
-        parts = by_unit(self._analysis.selected)
+        parts = by_unit(self._analysis.selected, with_calls=False)
 
         def judge(unit: Unit) -> Verdict:
             limit = self._fail_under(unit) if fail_under is None else fail_under

@@ -16,6 +16,7 @@ from extractor.model.conventions import Surroundings
 from extractor.model.errors import SystemModelError
 from extractor.model.patterns import PatternsByUnit
 from extractor.model.tree import Model
+from extractor.project.config import has_config
 from extractor.project.discovery import open_workspace
 from extractor.project.layout import WalkOptions, Workspace
 from extractor.project.patterns import load_patterns
@@ -54,6 +55,14 @@ class Analysis:
     @cached_property
     def surroundings(self) -> Surroundings:
         return surroundings(self.workspace)
+
+    @cached_property
+    def folders_with_config(self) -> list[str]:
+        """Those below the root that PATH selects."""
+        workspace = self.workspace
+        units = {unit.path for unit in self.selected.units} - {"."}
+        found = {folder for folder in units if has_config(f"{workspace.root}/{folder}")}
+        return sorted(found.union(filter(workspace.selects, workspace.inner_configs)))
 
     @cached_property
     def selected(self) -> Model:

@@ -43,8 +43,7 @@ def judged(analysis: Analysis, policy: Policy) -> Judgement:
 def _inner_rules(analysis: Analysis) -> Iterator[tuple[str, str]]:
     """An inner config counts only when PATH is within it. Its rules must not pass unseen."""
     workspace = analysis.workspace
-    folders = {unit.path for unit in analysis.selected.units if unit.path != "."}
-    for folder in sorted({*folders, *filter(workspace.selects, workspace.inner_configs)}):
+    for folder in analysis.folders_with_config:
         file = config_file(workspace.root / folder)
         if file and load_config(file.parent).rule_count:
             path = file.relative_to(workspace.root).as_posix()

@@ -58,8 +58,9 @@ class UnitOutline(Struct, frozen=True):
 class Sources(Struct, Generic[LedgerT], frozen=True):
     """All files of one language in a workspace, in path order."""
 
-    files: Sequence[tuple[SourceFile, LedgerT | None]]
-    """An unreadable file has no ledger; its gap is reported already."""
+    files: Sequence[SourceFile]
+    ledger: Callable[[str], LedgerT | None]
+    """By path. An unreadable file has none; its gap is reported already."""
     config: Config
     search: Callable[[str], LedgerT | None]
     """The ledger of a path below the search paths, if there is such a file."""

@@ -17,24 +17,33 @@ PROJECT_FILE = "pyproject.toml"
 _TABLE = "system-model"
 
 
-def config_file(folder: Path) -> Path | None:
+def config_file(folder: Path | str) -> Path | None:
     """The file that holds this folder's config, if it has any."""
-    own, shared = folder / OWN_FILE, folder / PROJECT_FILE
+    own, shared = os.path.join(folder, OWN_FILE), os.path.join(folder, PROJECT_FILE)
     if not os.path.lexists(own):
-        return shared if _has_our_table(shared) else None
+        return Path(shared) if _has_our_table(shared) else None
     if _has_our_table(shared):
         raise SystemModelError(
             f"{own}: {PROJECT_FILE} beside it has [tool.{_TABLE}] too. Keep the config in one."
         )
-    return own
+    return Path(own)
 
 
-def _has_our_table(file: Path) -> bool:
+def has_config(folder: Path | str) -> bool:
+    """A faulty one counts."""
+    try:
+        return config_file(folder) is not None
+    except SystemModelError:
+        return True
+
+
+def _has_our_table(file: str) -> bool:
     # Someone else's broken pyproject.toml is not our concern unless it may hold our table.
     if not os.path.isfile(file):
         return False
-    with suppress(OSError), file.open("rb") as stream:
-        if not re.search(rb"system[-_]model", stream.read(MAX_TEXT_BYTES).replace(b"\0", b"")):
+    with suppress(OSError), open(file, "rb", buffering=0) as stream:
+        start = stream.read(min(os.path.getsize(file), MAX_TEXT_BYTES))
+        if not re.search(rb"system[-_]model", start.replace(b"\0", b"")):
             return False
     tools = _table(_toml(file), "tool")
     if "system_model" in tools:
@@ -65,7 +74,7 @@ def _settings(file: Path) -> object:
     return raw["tool"][_TABLE]
 
 
-def _toml(file: Path) -> dict[str, Any]:
+def _toml(file: Path | str) -> dict[str, Any]:
     try:
         return tomllib.loads(read_text(file))
     except (ValueError, RecursionError) as error:

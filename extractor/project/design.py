@@ -56,7 +56,7 @@ def read_templates(root: Path, unit_path: str) -> dict[str, str]:
 def _read(root: Path, folder: str, wanted: Callable[[str], bool]) -> dict[str, str]:
     folder = posixpath.normpath(folder)
     try:
-        names = sorted(os.listdir(root / folder))
+        names = sorted(os.listdir(f"{root}/{folder}"))
     except (FileNotFoundError, NotADirectoryError):
         return {}
     except OSError as error:

@@ -1,6 +1,8 @@
 """Output folders. Each page is replaced whole or not at all, and others' files are left alone."""
 
 import os
+import posixpath
+import stat
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
@@ -22,17 +24,13 @@ class Written(Struct, frozen=True):
 
 def read_pages(root: Path, folder: str) -> StoredPages:
     """What is in a folder of the workspace, which need not exist."""
-    for step in (PurePosixPath(folder), *PurePosixPath(folder).parents[:-1]):
-        place = root / step
-        if place.is_symlink() or (place.exists() and not place.is_dir()):
-            what = "a link, and pages are not written through links"
-            raise SystemModelError(
-                f"{step}: {what if place.is_symlink() else 'a file, where pages need a folder'}."
-                " Make it a folder, or set `output` in the config to another."
-            )
+    step = folder
+    while step:
+        _refuse_unless_folder(root, step)
+        step = posixpath.dirname(step)
     pages, foreign = {}, []
     for name in _names_in(root, folder):
-        if page := _own_page(root / folder / name):
+        if page := _own_page(f"{root}/{folder}/{name}", name):
             pages[name] = page
         else:
             foreign.append(name)
@@ -78,21 +76,34 @@ def write_pages(root: Path, stored: StoredPages, pages: Mapping[str, str]) -> Wr
     return Written(stored.folder, len(changed), len(pages) - len(changed), len(orphans))
 
 
+def _refuse_unless_folder(root: Path, path: str) -> None:
+    try:
+        mode = os.lstat(f"{root}/{path}").st_mode
+    except OSError:
+        return
+    if not stat.S_ISDIR(mode):
+        what = "a link, and pages are not written through links"
+        raise SystemModelError(
+            f"{path}: {what if stat.S_ISLNK(mode) else 'a file, where pages need a folder'}."
+            " Make it a folder, or set `output` in the config to another."
+        )
+
+
 def _names_in(root: Path, folder: str) -> list[str]:
     try:
-        return sorted(os.listdir(root / folder))
+        return sorted(os.listdir(f"{root}/{folder}"))
     except FileNotFoundError:
         return []
     except OSError as error:
         raise SystemModelError(f"{folder}: {error.strerror}. Make it readable.") from error
 
 
-def _own_page(path: Path) -> StoredPage | None:
-    if path.suffix != ".md" or path.is_symlink():
+def _own_page(path: str, name: str) -> StoredPage | None:
+    if not name.endswith(".md") or os.path.islink(path):
         return None
     try:
         text = read_text(path)
     except SystemModelError:
         return None
     mark = marked(text)
-    return StoredPage(text, mark[1]) if mark and mark[0] == path.name else None
+    return StoredPage(text, mark[1]) if mark and mark[0] == name else None

@@ -1,13 +1,11 @@
 """Load the shipped patterns, and each `design/patterns.yaml`."""
 
 import os
-from collections.abc import Hashable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import msgspec
-import yaml
 
 from extractor.model.errors import SystemModelError
 from extractor.model.patterns import Pattern, PatternsByUnit
@@ -25,27 +23,38 @@ class _PatternsFile(msgspec.Struct):
 
 def load_patterns(workspace: Workspace) -> PatternsByUnit:
     """Shipped patterns, then the workspace's, then the unit's. A later one replaces its id."""
-    everywhere = {**_known_patterns(), **_patterns_in(workspace.root)}
+    known = _decoded(workspace.walk_options.memo(_as_json, KNOWN_PATTERNS.read_bytes()))
+    everywhere = known | _patterns_in(str(workspace.root))
+    shared = tuple(everywhere.values())
+    own = {unit.name: _patterns_in(f"{workspace.root}/{unit.path}") for unit in workspace.units}
     return {
-        unit.name: tuple({**everywhere, **_patterns_in(workspace.root / unit.path)}.values())
-        for unit in workspace.units
+        unit: tuple((everywhere | patterns).values()) if patterns else shared
+        for unit, patterns in own.items()
     }
 
 
 @cache
-def _known_patterns() -> dict[str, Pattern]:
-    """Every run reads these, so they skip the careful loader. A test puts them through it."""
+def _as_json(shipped: bytes) -> bytes:
+    """These skip the careful loader. A test puts them through it."""
+    import yaml
+
     quickest = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    entries = yaml.load(KNOWN_PATTERNS.read_bytes(), quickest)["patterns"]
-    return {pattern.id: pattern for pattern in msgspec.convert(entries, list[Pattern])}
+    return msgspec.json.encode(yaml.load(shipped, quickest)["patterns"])
 
 
-def _patterns_in(folder: Path) -> dict[str, Pattern]:
-    path = folder / USER_PATTERNS
+@cache
+def _decoded(patterns: bytes) -> dict[str, Pattern]:
+    return {pattern.id: pattern for pattern in msgspec.json.decode(patterns, type=list[Pattern])}
+
+
+def _patterns_in(folder: str) -> dict[str, Pattern]:
+    path = f"{folder}/{USER_PATTERNS}"
     if os.path.lexists(path):
-        return read_patterns(path)
-    if os.path.lexists(misnamed := path.with_suffix(".yml")):
-        raise SystemModelError(f"{misnamed}: patterns are read from {path.name}. Rename it.")
+        return read_patterns(Path(path))
+    if os.path.lexists(misnamed := path.removesuffix(".yaml") + ".yml"):
+        raise SystemModelError(
+            f"{Path(misnamed)}: patterns are read from {Path(path).name}. Rename it."
+        )
     return {}
 
 
@@ -65,41 +74,12 @@ def read_patterns(path: Path) -> dict[str, Pattern]:
 
 
 def _entries(path: Path) -> tuple[Any, ...]:
+    from extractor.project.careful_yaml import parse_yaml  # Most runs need no YAML parser.
+
     text = read_text(path)
     if len(text) > MAX_CHARACTERS:
         raise SystemModelError(f"{path}: over the limit of 256 KiB. Split it among the units.")
-    try:
-        document = yaml.load(text, _CarefulLoader)
-    except yaml.MarkedYAMLError as error:
-        line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
-        cause = ", ".join(filter(None, (error.context, error.problem)))
-        hint = (
-            "Quote text that starts with `*` or `!`." if "alias" in cause else "Correct the YAML."
-        )
-        raise SystemModelError(f"{path}{line}: {cause}. {hint}") from error
-    except (yaml.YAMLError, ValueError) as error:  # A date such as 2024-13-01 gives the latter.
-        raise SystemModelError(f"{path}: {str(error).splitlines()[0]}. Correct it.") from error
+    document = parse_yaml(text, path)
     if not isinstance(document, dict | None):
         raise SystemModelError(f"{path}: no `patterns:` key. Put the list of patterns below one.")
     return validated(document or {}, _PatternsFile, str(path)).patterns or ()
-
-
-class _CarefulLoader(yaml.SafeLoader):
-    """Plain data only. A repeated key would drop a signal, and aliases can grow without bound."""
-
-    def compose_node(self, parent: yaml.Node | None, index: Any) -> yaml.Node:
-        event = self.peek_event()  # type: ignore[no-untyped-call]
-        if isinstance(event, yaml.AliasEvent) or event.tag:
-            problem = "aliases and tags are not supported"
-            raise yaml.MarkedYAMLError(problem=problem, problem_mark=event.start_mark)
-        return super().compose_node(parent, index)
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
-        mapping = super().construct_mapping(node, deep)
-        seen = set()
-        for key, _ in node.value:
-            if key.value in seen:
-                problem = f"the key `{key.value}` is repeated"
-                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
-            seen.add(key.value)
-        return mapping

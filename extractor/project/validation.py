@@ -1,5 +1,6 @@
 """Read what users write by hand into records, with errors that say what to change."""
 
+import os
 import re
 from pathlib import Path
 from typing import TypeVar
@@ -13,14 +14,15 @@ T = TypeVar("T")
 MAX_TEXT_BYTES = 16 * 2**20
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path | str) -> str:
     """A UTF-8 file, with or without a byte order mark, and with any line ends."""
     try:
-        if not path.is_file():
+        if not os.path.isfile(path):
             raise SystemModelError(f"{path}: not a regular file. Replace it with one.")
-        if path.stat().st_size > MAX_TEXT_BYTES:
+        if os.path.getsize(path) > MAX_TEXT_BYTES:
             raise SystemModelError(f"{path}: over the limit of 16 MiB. Make it smaller.")
-        return path.read_text(encoding="utf-8-sig")
+        with open(path, encoding="utf-8-sig") as file:
+            return file.read()
     except OSError as error:
         raise SystemModelError(f"{path}: {error.strerror}. Make it readable.") from error
     except UnicodeDecodeError as error:

@@ -79,7 +79,7 @@ class Python(Language[Ledger]):
 
     def resolve(self, sources: Sources[Ledger]) -> Resolution:
         resolver = self.resolver(sources)
-        paths = [file.path for file, ledger in sources.files if ledger is not None]
+        paths = [file.path for file in sources.files if sources.ledger(file.path)]
         resolver.load(set(paths))
         return self.combine([self.open_part(resolver.part(path)) for path in paths])
 

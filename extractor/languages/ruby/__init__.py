@@ -67,4 +67,4 @@ class Ruby(Language[Ledger]):
     def resolve(self, sources: Sources[Ledger]) -> Resolution:
         from extractor.languages.ruby.resolving.resolution import resolve
 
-        return resolve(sources.files)
+        return resolve([(file, sources.ledger(file.path)) for file in sources.files])

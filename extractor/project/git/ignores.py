@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
@@ -58,7 +59,8 @@ class IgnoreFiles:
         self._root = root
         top = (inherit and repository_top(root)) or root
         self._prefix = "".join(f"{part}/" for part in root.relative_to(top).parts)
-        self._layers: dict[str, list[Patterns]] = {}
+        self._files: dict[str, list[Path]] = {}
+        self._patterns = cache(_patterns_in)  # Where git is asked, none is ever read.
         self._add("", top / ".git/info/exclude")
         for above in reversed(PurePosixPath(self._prefix).parents):
             self._add("".join(f"{part}/" for part in above.parts), top / above / ".gitignore")
@@ -73,18 +75,21 @@ class IgnoreFiles:
         cut = len(full) - 1
         while cut > 0:
             cut = full.rfind("/", 0, cut)
-            for patterns in self._layers.get(full[: cut + 1], ()):
-                if (verdict := patterns.verdict(full[cut + 1 :])) is not None:
+            for file in self._files.get(full[: cut + 1], ()):
+                if (verdict := self._patterns(file).verdict(full[cut + 1 :])) is not None:
                     return verdict
         return False
 
     def _add(self, folder: str, file: Path) -> None:
-        if not os.path.isfile(file):
-            return
-        lines = []
-        with suppress(OSError):
-            for line in file.read_text("utf-8-sig", errors="replace").split("\n"):
-                with suppress(ValueError):  # Git skips such a line too.
-                    Patterns([line], reach_below=True)
-                    lines.append(line)
-        self._layers.setdefault(folder, []).insert(0, Patterns(lines))
+        if os.path.isfile(file):
+            self._files.setdefault(folder, []).insert(0, file)
+
+
+def _patterns_in(file: Path) -> Patterns:
+    lines = []
+    with suppress(OSError):
+        for line in file.read_text("utf-8-sig", errors="replace").split("\n"):
+            with suppress(ValueError):  # Git skips such a line too.
+                Patterns([line], reach_below=True)
+                lines.append(line)
+    return Patterns(lines)

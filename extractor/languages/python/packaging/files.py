@@ -1,6 +1,5 @@
 """A project's files as plain tables, and the gaps in them."""
 
-import configparser
 import io
 import json
 import os
@@ -64,15 +63,20 @@ class ProjectFiles:
         present = [name for name in PROJECT_FILES if name in names]
         self.main = next((name for name in present if declares[name]), present[0])
 
+    def place(self, *parts: str) -> str:
+        """With hundreds of projects, `Path` objects cost more than the disk does."""
+        return os.path.join(self.folder, *parts)
+
     def content(self, name: str) -> bytes:
-        path = self.folder / name
+        path = self.place(name)
         try:
-            if not path.is_file():
+            if not os.path.isfile(path):
                 self._unreadable(name, "it is missing, or no regular file")
             elif os.path.getsize(path) > _MAX_BYTES:
                 self._unreadable(name, "it is larger than the limit of 1 MiB")
             else:
-                return path.read_bytes()
+                with open(path, "rb", buffering=0) as file:
+                    return file.readall()
         except OSError as error:
             self._unreadable(name, str(error.strerror))
         return b""
@@ -96,6 +100,8 @@ class ProjectFiles:
             return {}
 
     def ini(self, name: str, text: str) -> Table:
+        import configparser  # Few projects have such a file.
+
         parser = configparser.ConfigParser(interpolation=None, delimiters="=", strict=False)
         parser.optionxform = str  # type: ignore[assignment,method-assign]
         try:

@@ -32,7 +32,7 @@ def roots(files: ProjectFiles, name: str) -> tuple[Root, ...]:
         for root in dict.fromkeys(tidy)
         if root != Root(".", "")
         and not root.path.startswith("..")
-        and os.path.exists(files.folder / root.path)
+        and os.path.exists(files.place(root.path))
     )
 
 
@@ -181,7 +181,7 @@ def _pdm(files: ProjectFiles, name: str) -> list[Root]:
     build = table(files.tools, "pdm") | table(files.tools, "pdm", "build")
     included = [_before_any_glob(path) for path in strings(build.get("includes"))]
     in_src = not included or any(f"{path}/".startswith("src/") for path in included)
-    default = "src" if in_src and os.path.isdir(files.folder / "src") else "."
+    default = "src" if in_src and os.path.isdir(files.place("src")) else "."
     if base := _tidy(str(build.get("package-dir", default))):
         others = [path for path in included if not f"{path}/".startswith(f"{base}/")]
         return [Root(base, ""), *(Root(path, path) for path in others)]
@@ -191,7 +191,7 @@ def _pdm(files: ProjectFiles, name: str) -> list[Root]:
 def _uv(files: ProjectFiles, name: str) -> list[Root]:
     options = table(files.tools, "uv", "build-backend")
     if base := _tidy(str(options.get("module-root", "src"))):
-        return [Root(base, "")] if os.path.isdir(files.folder / base) else _discovered(files, name)
+        return [Root(base, "")] if os.path.isdir(files.place(base)) else _discovered(files, name)
     modules = strings(options.get("module-name", name.lower()))
     return [_below(".", module.partition(".")[0]) for module in modules]
 
@@ -217,7 +217,7 @@ def _module(files: ProjectFiles, name: str, bases: list[str]) -> list[Root]:
     """The package or module of this name, in the first of the folders that has it."""
     for base in bases if name else ():
         for each in (name, name.lower(), f"{name}.py", f"{name.lower()}.py"):
-            if os.path.exists(files.folder / base / each):
+            if os.path.exists(files.place(base, each)):
                 return [_below(base, each)]
     return []
 
@@ -242,14 +242,14 @@ def _matches(name: str, patterns: list[str]) -> bool:
 
 def _folders_in(files: ProjectFiles, path: str) -> list[str]:
     try:
-        with os.scandir(files.folder / path) as entries:
+        with os.scandir(files.place(path)) as entries:
             return sorted(e.name for e in entries if e.name.isidentifier() and e.is_dir())
     except OSError:
         return []
 
 
 def _is_package(files: ProjectFiles, path: str) -> bool:
-    return os.path.isfile(files.folder / path / "__init__.py")
+    return os.path.isfile(files.place(path, "__init__.py"))
 
 
 def _is_library(files: ProjectFiles, top: str) -> bool:

@@ -45,7 +45,7 @@ def setup_arguments(content: bytes) -> Table | None:
         return None
     ledger = replace(ledger, body=_rewritten(_with_main_inlined(ledger)))
     script = SourceFile("setup.py", "", "python", "setup.py")
-    program = Program(Sources([(script, ledger)], Config(), lambda _: None), ())
+    program = Program(Sources([script], lambda _: ledger, Config(), lambda _: None), ())
     program.load([script.path])
     (module,) = program.modules
     calls = [

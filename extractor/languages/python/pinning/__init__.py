@@ -75,8 +75,9 @@ class _Reader:
             lines.append(f"class Probe{number}(module_{number}{name.removeprefix(module)}): ...")
             lines.append(f"class Meta{number}(type(Probe{number})): ...")
         probe = SourceFile(f"{_PROBE}.py", _PROBE, "python", f"{_PROBE}.py")
-        files = [(probe, self._language.read("\n".join(lines).encode()))]
-        resolution = self._language.resolve(Sources(files, self._config, self._search))
+        ledger = self._language.read("\n".join(lines).encode())
+        sources = Sources([probe], lambda _: ledger, self._config, self._search)
+        resolution = self._language.resolve(sources)
         known = {card.short_name: card.mro[1:] for card in resolution.cards if card.mro_complete}
         return {
             name: (*known[f"Probe{number}"], *known.get(f"Meta{number}", ()))
@@ -89,8 +90,9 @@ class _Reader:
         environment = self._environment
         modules = {module for name in names for module in environment.modules_on_the_way(name)}
         paths = sorted(filter(None, map(environment.source_of, modules)))
-        files = [(SourceFile(p, _PROBE, "python", p, True), self._search(p)) for p in paths]
-        resolution = self._language.resolve(Sources(files, self._config, self._search))
+        files = [SourceFile(path, _PROBE, "python", path, True) for path in paths]
+        sources = Sources(files, self._search, self._config, self._search)
+        resolution = self._language.resolve(sources)
         open_ended = {(gap.path, gap.line) for gap in resolution.gaps if gap.kind == "members"}
         found = {card.name: card for card in resolution.cards}
         pinned = {

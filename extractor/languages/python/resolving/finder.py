@@ -1,7 +1,8 @@
 """Which module an import means."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Container, Sequence
+from functools import cache, partial
 
 from msgspec.structs import replace
 
@@ -19,7 +20,6 @@ from extractor.languages.python.ledger import (
 from extractor.languages.python.resolving.scopes import Interpreter, PyModule
 from extractor.languages.python.resolving.values import Outside, Unknown, Value
 
-_Read = tuple[SourceFile, Ledger | None]
 _SEARCHED = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
 
 
@@ -55,24 +55,20 @@ def _is_script(module: PyModule) -> bool:
     return bool(file and file.installed is False and "/" not in file.import_path)
 
 
-def _joined_with_stubs(files: Sequence[_Read]) -> Iterator[_Read]:
+def _joined_with_stub(sources: Sources[Ledger], stubs: Container[str], path: str) -> Ledger | None:
     """A package with `__getattr__` has the names that its stub imports, unless it binds them.
 
     The rest of the stub only repeats the package. `lazy_loader` has joined its own already.
     """
-    stubs = {file.path for file, _ in files if file.path.endswith("__init__.pyi")}
-    lazy = {
-        file.path
-        for file, ledger in files
-        if f"{file.path}i" in stubs and ledger and not any(map(_imports_its_stub, ledger.body))
-    }
-    for file, ledger in files:
-        if ledger and file.path in lazy:
-            yield file, replace(ledger, body=(Import(1, ".__init__", "*"), *ledger.body))
-        elif ledger and file.path in stubs and file.path[:-1] in lazy:
-            yield file, Ledger(tuple(step for step in ledger.body if type(step) is Import))
-        else:
-            yield file, ledger
+    ledger, package = sources.ledger(path), path.removesuffix("i")
+    if not (ledger and f"{package}i" in stubs):
+        return ledger
+    code = sources.ledger(package)
+    if not code or any(map(_imports_its_stub, code.body)):
+        return ledger
+    if path == package:
+        return replace(ledger, body=(Import(1, ".__init__", "*"), *ledger.body))
+    return Ledger(tuple(step for step in ledger.body if type(step) is Import))
 
 
 def _imports_its_stub(step: Step) -> bool:
@@ -90,14 +86,18 @@ class Finder:
         self._script_folders: set[tuple[str | None, str]] = set()
         self._searched: dict[str, PyModule | None] = {}
         self._found: dict[tuple[str, str | None, str], Value] = {}
+        paths = {file.path for file in sources.files}
+        stubs = {path for path in paths if path.endswith("__init__.pyi") and path[:-1] in paths}
         # Of two files with one name, a package wins, as on import.
-        files = sorted(_joined_with_stubs(sources.files), key=lambda pair: not _is_package(pair[0]))
-        self.modules = [self._add(file, ledger) for file, ledger in files]
+        self.modules = [
+            self._add(file, partial(_joined_with_stub, sources, stubs, file.path))
+            for file in sorted(sources.files, key=lambda file: not _is_package(file))
+        ]
         self.modules.sort(key=lambda module: module.file.path if module.file else "")
         for module in self.modules:
             self._add_folders(module)
 
-    def _add(self, file: SourceFile, ledger: Ledger | None) -> PyModule:
+    def _add(self, file: SourceFile, read: Callable[[], Ledger | None]) -> PyModule:
         name, copy = _dotted(file.import_path), 1
         is_package = _is_package(file)
         if is_package and file.path.endswith(".pyi") and file.unit in self._by_name[name]:
@@ -109,7 +109,7 @@ class Finder:
             self._interpreter,
             name,
             file.unit,
-            ledger,
+            read,
             file,
             is_package=is_package,
             is_stub=file.path.endswith(".pyi"),
@@ -129,7 +129,7 @@ class Finder:
             self._by_path[name] = self._folder(name, None)
 
     def _folder(self, name: str, unit: str | None) -> PyModule:
-        return PyModule(self._interpreter, name, unit, Ledger(), is_package=True)
+        return PyModule(self._interpreter, name, unit, Ledger, is_package=True)
 
     def packages_of(self, module: PyModule) -> list[PyModule]:
         """The packages with a file that enclose it, the outermost first."""
@@ -218,12 +218,12 @@ class Finder:
             self._searched[name] = None
             endings = (".pyi",) if name.endswith(".__init__") else _SEARCHED
             for ending in endings if all(map(str.isidentifier, name.split("."))) else ():
-                if (ledger := self._search(name.replace(".", "/") + ending)) is not None:
+                if (read := cache(partial(self._search, name.replace(".", "/") + ending)))():
                     self._searched[name] = PyModule(
                         self._interpreter,
                         name,
                         None,
-                        ledger,
+                        read,
                         is_package="/" in ending,
                         is_stub=ending.endswith(".pyi"),
                     )

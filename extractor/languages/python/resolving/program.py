@@ -52,7 +52,7 @@ class Program:
     def load(self, paths: Collection[str]) -> None:
         """Run these modules. Any other runs only if one of them needs it."""
         self.modules = [
-            m for m in self.finder.modules if m.ledger and m.file and m.file.path in paths
+            m for m in self.finder.modules if m.file and m.file.path in paths and m.ledger
         ]
         for module in self.modules:
             module.run()

@@ -252,14 +252,14 @@ class PyModule(AbstractValue):
         interpreter: Interpreter,
         name: str,
         unit: str | None,
-        ledger: Ledger | None,
+        read: Callable[[], Ledger | None],
         file: SourceFile | None = None,
         *,
         is_package: bool = False,
         is_stub: bool = False,
     ) -> None:
         self.interpreter, self.name, self.unit = interpreter, name, unit
-        self.ledger, self.file = ledger, file
+        self._read, self.file = read, file
         self.is_package, self.is_stub = is_package, is_stub
         self.package = name if is_package else name.rpartition(".")[0]
         self.scope = Scope("module", self)
@@ -275,6 +275,11 @@ class PyModule(AbstractValue):
         self.lookups = Lookups()
         self.loaded: set[str] = set()
         """The modules that its imports name, and their packages."""
+
+    @cached_property
+    def ledger(self) -> Ledger | None:
+        """After an edit, few are asked for."""
+        return self._read()
 
     @cached_property
     def bodies(self) -> Bodies:
