@@ -1,56 +1,85 @@
-"""Share work among copies of this process, which see all that it has worked out so far."""
+"""Hand work to copies of this process, which see all that it has worked out so far.
 
+Where a process cannot be forked, or a copy fails, this one does the work, and so meets the error.
+"""
+
+import os
+import pickle
 import signal
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from typing import Any, TypeVar
+from contextlib import ExitStack, contextmanager, suppress
+from typing import NoReturn, TypeVar
 
 T = TypeVar("T")
+FILES_WORTH_A_FORK = 200  # In a smaller workspace, a step is over before a copy has got going.
 _ITEMS_PER_DRAW = 8  # Neighbours need much of the same, which each process works out anew.
+_MOST_DRAWS = 256  # Each is one byte in a pipe.
+
+
+@contextmanager
+def aside(work: Callable[[], T], *, in_a_fork: bool) -> Iterator[Callable[[], T]]:
+    """Gives the function that waits for the work's result. Call it once."""
+    if not in_a_fork:
+        yield work
+        return
+    with _forked(lambda: pickle.dumps(work())) as result:
+        yield lambda: pickle.loads(data) if (data := result()) else work()
 
 
 def in_forks(work: Callable[[Iterator[T]], bytes], items: Sequence[T], count: int) -> list[bytes]:
-    """Call `work` in `count` processes. Each draws items until none is left.
-
-    Where processes cannot be forked, or one fails, this process does all the work itself.
-    """
+    """Call `work` in `count` processes. Each draws items until none is left."""
     if count > 1:
-        with suppress(ValueError, OSError, EOFError, ImportError):
-            return _in_forks(work, items, count)
+        size = max(_ITEMS_PER_DRAW, -(-len(items) // _MOST_DRAWS))
+        shares = [items[start : start + size] for start in range(0, len(items), size)]
+        with ExitStack() as stack:
+            lots, filling = os.pipe()
+            stack.callback(os.close, lots)
+            os.write(filling, bytes(range(len(shares))))
+            os.close(filling)
+
+            def draw() -> Iterator[T]:
+                while lot := os.read(lots, 1):
+                    yield from shares[lot[0]]
+
+            forks = [stack.enter_context(_forked(lambda: work(draw()))) for _ in range(count)]
+            if all(results := [result() for result in forks]):
+                return results
     return [work(iter(items))]
 
 
-def _in_forks(work: Callable[[Iterator[T]], bytes], items: Sequence[T], count: int) -> list[bytes]:
-    import multiprocessing
+@contextmanager
+def _forked(work: Callable[[], bytes]) -> Iterator[Callable[[], bytes]]:
+    """The result is empty if there is no copy, or if it failed."""
+    reading, writing = os.pipe()
+    pid = None
+    # Python warns of other threads, but ours only wait.
+    with suppress(OSError, AttributeError), warnings.catch_warnings(action="ignore"):
+        pid = os.fork()
+    if pid == 0:
+        _serve(work, reading, writing)
+    os.close(writing)
 
-    context = multiprocessing.get_context("fork")
-    taken: Any = context.Value("i", 0)
+    def result() -> bytes:
+        size = int.from_bytes(pipe.read(8))
+        return data if len(data := pipe.read(size)) == size else b""
 
-    def draw() -> Iterator[T]:
-        while True:
-            with taken.get_lock():
-                position, taken.value = taken.value, taken.value + _ITEMS_PER_DRAW
-            if position >= len(items):
-                return
-            yield from items[position : position + _ITEMS_PER_DRAW]
-
-    def serve(sender: Any) -> None:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-        with suppress(Exception):  # The parent will meet it too, and report it.
-            sender.send_bytes(work(draw()))
-
-    started = []
     try:
-        for _ in range(count):
-            receiver, sender = context.Pipe(duplex=False)
-            process = context.Process(target=serve, args=(sender,), daemon=True)
-            with sender, warnings.catch_warnings(action="ignore"):  # Our other thread only waits.
-                process.start()
-            started.append((process, receiver))
-        return [receiver.recv_bytes() for _, receiver in started]
+        with open(reading, "rb") as pipe:
+            yield result
     finally:
-        for process, receiver in started:
-            receiver.close()
-            process.kill()
-            process.join()
+        if pid:
+            with suppress(OSError):
+                os.kill(pid, signal.SIGKILL)
+                os.waitpid(pid, 0)
+
+
+def _serve(work: Callable[[], bytes], reading: int, writing: int) -> NoReturn:
+    try:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        os.close(reading)
+        data = work()
+        with open(writing, "wb") as pipe:
+            pipe.writelines([len(data).to_bytes(8), data])
+    finally:
+        os._exit(0)

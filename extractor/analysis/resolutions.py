@@ -15,7 +15,7 @@ from typing import Any
 from msgspec import msgpack
 
 from extractor.analysis.cache import Cache
-from extractor.analysis.forks import in_forks
+from extractor.analysis.forks import FILES_WORTH_A_FORK, aside, in_forks
 from extractor.analysis.kept import Kept, KeptFiles
 from extractor.analysis.ledgers import Ledgers
 from extractor.graph.grouping import grouped
@@ -55,25 +55,38 @@ class Resolving:
         """Do what needs no edited file, while those are being parsed."""
         self._language.prepare()
         if self._language.resolves_by_file:
-            for path, kept in self._kept.by_path.items():
-                if kept.part and path in self._files and self._ledgers.is_at_hand(path):
-                    self._open(kept.part)
+            _ = self._kept
 
     def resolution(self) -> Resolution:
         if not any(map(self._ledgers.is_readable, self._files)):
             return Resolution((), (), (), ())
         if not self._language.resolves_by_file:
             return self._as_a_whole()
-        before = self._kept.by_path
-        now = self._updated(before)
-        if now is not before:
-            self._kept.replace(now)
+        now = self._brought_up_to_date()
         if len(now) - len(self._opened) > _FILES_WORTH_A_COLLECTION:
             # The model can then take the memory of the interpreter, whose values form cycles.
             self._ledgers.forget_decoded()
             gc.collect()
         parts = (now[path].part for path in self._files)
         return self._language.combine([self._open(part) for part in parts if part])
+
+    def _brought_up_to_date(self) -> dict[str, Kept]:
+        files, before = self._files, self._kept.by_path
+        placed_alike = {path for path, kept in before.items() if files.get(path) == kept.file}
+        moved = (before.keys() | files.keys()) - placed_alike
+        edited = moved | {p for p in placed_alike if before[p].ledger_key != self._ledgers.key(p)}
+        if not edited:
+            return before
+        untouched = [part for path in placed_alike - edited if (part := before[path].part)]
+        unopened = [part for part in untouched if part.records not in self._opened]
+        is_worth_it = self._jobs > 1 and len(unopened) >= FILES_WORTH_A_FORK
+        with aside(lambda: self._updates(before, moved, edited), in_a_fork=is_worth_it) as result:
+            for part in unopened:
+                self._open(part)
+            updates = result()
+        now = {path: updates.get(path) or before[path] for path in files}
+        self._kept.replace(now)
+        return now
 
     def _open(self, part: Part) -> Any:
         if part.records not in self._opened:
@@ -95,18 +108,16 @@ class Resolving:
         inputs = msgpack.encode((self._settings, files))
         return msgpack.decode(self._cache.recall(resolve, inputs), type=Resolution)
 
-    def _updated(self, before: dict[str, Kept]) -> dict[str, Kept]:
-        files, ledgers = self._files, self._ledgers
-        placed_alike = {path for path, kept in before.items() if files.get(path) == kept.file}
-        moved = (before.keys() | files.keys()) - placed_alike
-        edited = moved | {p for p in placed_alike if before[p].ledger_key != ledgers.key(p)}
-        if not edited:
-            return before
+    def _updates(
+        self, before: dict[str, Kept], moved: set[str], edited: set[str]
+    ) -> dict[str, Kept]:
+        """`moved` are those of the edited files that came, went or have another name."""
+        files, ledgers, edited = self._files, self._ledgers, set(edited)
         sources = self._sources()
         resolver = self._language.resolver(sources)
         changed = {p for p in edited if p in moved or not self._looks_the_same(p, before[p])}
         if moved or any(path.endswith(self._language.package_marks) for path in changed):
-            for path in placed_alike - changed:
+            for path in before.keys() - changed:
                 asked = before[path].lookups
                 if _has_new_answers(resolver, path, asked.by_declarations):
                     changed.add(path)
@@ -149,7 +160,7 @@ class Resolving:
                 parts.get(path) if path in stale else before[path].part,
             )
 
-        return {path: kept(path) if path in loaded else before[path] for path in files}
+        return {path: kept(path) for path in loaded}
 
     def _looks_the_same(self, path: str, kept: Kept) -> bool:
         earlier, now = (

@@ -1,6 +1,5 @@
 """Observation: which patterns match a card or a module. Nothing here ranks, merges or decides."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 
@@ -15,13 +14,17 @@ class PatternEvaluator:
 
     def __init__(self, patterns: PatternsByUnit, tests: SignalTests) -> None:
         test_of = cache(tests.test)
-        self._tests: dict[tuple[str, str], list[tuple[Pattern, Test]]] = defaultdict(list)
-        for unit, found in patterns.items():
-            for pattern in found:
-                self._tests[unit, pattern.applies_to].append((pattern, test_of(pattern.signals)))
+        distinct = {id(found): found for found in patterns.values()}  # Units often share a list.
+        self._list_of = {unit: id(found) for unit, found in patterns.items()}
+        self._tests = {
+            (key, kind): [(p, test_of(p.signals)) for p in found if p.applies_to == kind]
+            for key, found in distinct.items()
+            for kind in ("card", "module")
+        }
 
     def applicable(self, artifact: Artifact) -> Sequence[tuple[Pattern, Test]]:
-        return self._tests[artifact.unit, "card" if isinstance(artifact, Card) else "module"]
+        kind = "card" if isinstance(artifact, Card) else "module"
+        return self._tests[self._list_of[artifact.unit], kind]
 
     def evidence(self, artifact: Artifact) -> tuple[Evidence, ...]:
         """One record per match, in the order of the patterns. What cannot be known is no match."""

@@ -225,17 +225,23 @@ class SignalTests:
 
     def _collection(self, key: str, value: Any) -> Test:
         asked = value if isinstance(value, Members) else Members(any=words(value))
-        counted = self._matcher(key, asked.any) if asked.any else None
+        counted = self._matcher(key, asked.any) if asked.any else lambda _: True
         required = [self._matcher(key, [glob]) for glob in asked.all]
         least = asked.min if asked.min is not None else int(bool(asked.any) and asked.max is None)
         most = asked.max
         read = self._reader(key, asked)
 
         def count(names: Collection[str]) -> int:
-            return len([*filter(counted, names)]) if counted and names else len(names)
+            return len([*filter(counted, names)])
 
         def has_enough(names: Collection[str]) -> bool:
             return count(names) >= least and all(any(map(m, names)) for m in required)
+
+        def has_one(artifact: Artifact) -> Truth:
+            known, complete, possible = read(artifact)
+            if any(map(counted, known)):
+                return True
+            return _absent(complete and not any(map(counted, possible)))
 
         def test(artifact: Artifact) -> Truth:
             known, complete, possible = read(artifact)
@@ -247,7 +253,7 @@ class SignalTests:
             is_safe = most is None or (complete and count([*known, *possible]) <= most)
             return True if is_safe else None
 
-        return test
+        return has_one if (least, most, required) == (1, None, []) else test
 
     def _reader(self, key: str, asked: Members) -> Callable[[Any], Names]:
         facts = self.facts

@@ -72,14 +72,14 @@ def command(
         raise click.UsageError("--store and --run-id go with --record. Add it, or leave them out.")
 
     from extractor.commands.check import check
-    from extractor.commands.modelling import analyse
+    from extractor.commands.modelling import selected_workspace, without_roles
     from extractor.commands.rules import write_baseline
     from extractor.commands.staged import left_out_of_commit
     from extractor.render.check import FORMATS, step_summary
 
-    analysis = analyse(path, reading, staged=staged)
+    analysis = without_roles(selected_workspace(path, reading, staged=staged), reading)
     if update_baseline:
-        click.echo(printable(write_baseline(analysis)), err=True)
+        click.echo(printable(write_baseline(analysis.with_roles)), err=True)
     mend = shlex.join(["system-model", "generate", *([] if path == Path() else [str(path)])])
     report = check(analysis, reading, only, fail_under, mend)
     say_data(FORMATS[output_format](report))
@@ -93,7 +93,8 @@ def command(
     if record:
         from extractor.commands.record import record as record_verdicts
 
-        click.echo(printable(record_verdicts(analysis, report.verdicts, store, run_id)), err=True)
+        recorded = record_verdicts(analysis.with_roles, report.verdicts, store, run_id)
+        click.echo(printable(recorded), err=True)
     if remedy := staged and left_out_of_commit(analysis.workspace):
         complain(f"error: {one_line(remedy)}")
     raise click.exceptions.Exit(max(report.exit_code, int(bool(remedy))))

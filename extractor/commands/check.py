@@ -4,8 +4,9 @@ import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
 from functools import cache
-from typing import get_args
+from typing import NamedTuple, get_args
 
+from extractor.analysis.forks import FILES_WORTH_A_FORK, aside
 from extractor.analysis.options import ReadOptions
 from extractor.checks.coverage import by_unit, coverage_verdict
 from extractor.checks.digest import digest
@@ -32,35 +33,68 @@ from extractor.project.git.checkout import place_in_repository
 from extractor.render.check import Report, worst
 from extractor.render.pages.outline import outlines
 
+_Evaluators = dict[Evaluator, Callable[[], list[Verdict]]]
+
+
+class _Results(NamedTuple):
+    verdicts: dict[Evaluator, list[Verdict]]
+    errors: list[str]
+    warnings: list[str]
+
 
 def check(
-    analysis: Analysis,
+    bare: Analysis,
     options: ReadOptions,
     only: Collection[str],
     fail_under: float | None,
     mend: str,
 ) -> Report:
-    """One verdict for each evaluator and unit. `mend` is the command that regenerates pages."""
-    run = _Run(analysis)
-    evaluators: dict[Evaluator, Callable[[], list[Verdict]]] = {
-        "drift": lambda: run.drift(Printer(analysis, options)),
-        "coverage": lambda: run.coverage(fail_under),
-        "references": run.references,
-        "rules": run.rules,
-        "wiring": lambda: run.wiring(blocking="wiring" in only or analysis.workspace.config.wiring),
-    }
-    verdicts = [
-        verdict
-        for name in get_args(Evaluator)
-        if not only or name in only
-        for verdict in _one_per_unit(evaluators[name]())
-    ]
-    drifted = {v.unit for v in verdicts if v.evaluator == "drift" and v.status == "non_compliant"}
-    warnings = [*unapplied_config(analysis), *unreadable_elsewhere(analysis.model, drifted)]
-    if not only or "drift" in only:
-        warnings += [*ignored_output(analysis), *leftovers(analysis)]
-    errors = list(dict.fromkeys(run.errors))
-    return Report(verdicts, errors, warnings, mend, place_in_repository(analysis.workspace.root))
+    """One verdict for each evaluator and unit. `mend` is the command that regenerates pages.
+
+    `bare` has no roles yet. What needs none is judged beside the rest.
+    """
+    chosen = [name for name in get_args(Evaluator) if not only or name in only]
+    blocking = "wiring" in only or bare.workspace.config.wiring
+
+    def without_roles() -> _Results:
+        run = _Run(bare)
+        evaluators: _Evaluators = {
+            "coverage": lambda: run.coverage(fail_under),
+            "references": run.references,
+            "wiring": lambda: run.wiring(blocking=blocking),
+        }
+        warnings = [*ignored_output(bare), *leftovers(bare)] if "drift" in chosen else []
+        return _Results(_verdicts(evaluators, chosen), run.errors, warnings)
+
+    def with_roles() -> _Results:
+        analysis = bare.with_roles
+        run = _Run(analysis)
+        evaluators: _Evaluators = {
+            "drift": lambda: run.drift(Printer(analysis, options)),
+            "rules": run.rules,
+        }
+        verdicts = _verdicts(evaluators, chosen)
+        drifted = {v.unit for v in verdicts.get("drift", ()) if v.status == "non_compliant"}
+        warnings = [*unapplied_config(analysis), *unreadable_elsewhere(analysis.model, drifted)]
+        return _Results(verdicts, run.errors, warnings)
+
+    is_worth_it = options.processes > 1 and len(bare.model.files) >= FILES_WORTH_A_FORK
+    with aside(without_roles, in_a_fork=is_worth_it) as result:
+        first, second = with_roles(), result()
+    verdicts = first.verdicts | second.verdicts
+    return Report(
+        [verdict for name in chosen for verdict in verdicts[name]],
+        list(dict.fromkeys(first.errors + second.errors)),
+        first.warnings + second.warnings,
+        mend,
+        place_in_repository(bare.workspace.root),
+    )
+
+
+def _verdicts(
+    evaluators: _Evaluators, chosen: Collection[Evaluator]
+) -> dict[Evaluator, list[Verdict]]:
+    return {name: _one_per_unit(judge()) for name, judge in evaluators.items() if name in chosen}
 
 
 class _Run:

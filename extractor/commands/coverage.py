@@ -3,12 +3,15 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from extractor.analysis.build import build_model
 from extractor.analysis.options import ReadOptions
 from extractor.checks.coverage import below, totals, unit_totals, unknown_ancestors
-from extractor.commands.modelling import Analysis, model_of
+from extractor.commands.modelling import Analysis
 from extractor.languages import LANGUAGES
 from extractor.languages.base import VerificationRequest
+from extractor.model.config import Config
 from extractor.model.errors import SystemModelError
+from extractor.model.tree import Model
 from extractor.model.verification import Verification
 from extractor.render.coverage import CoverageReport
 from extractor.render.terminal import plural
@@ -34,6 +37,10 @@ def run_the_code(
     announce: Callable[[str], None],
 ) -> Verification:
     workspace = analysis.workspace
+
+    def model_for(config: Config) -> Model:
+        return build_model(replace(workspace, config=config), reading)
+
     for language in LANGUAGES.values():
         files = [file for file in workspace.files if file.language == language.name]
         request = VerificationRequest(
@@ -42,7 +49,7 @@ def run_the_code(
             selected=[file for file in files if workspace.selects(file.path)],
             search_paths=workspace.search_paths,
             config=workspace.config,
-            model_for=lambda config: model_of(replace(workspace, config=config), reading),
+            model_for=model_for,
             interpreter=interpreter,
             seconds=seconds,
             announce=announce,

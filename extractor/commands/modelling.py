@@ -53,6 +53,10 @@ class Analysis:
         return load_patterns(self.workspace)
 
     @cached_property
+    def with_roles(self) -> "Analysis":
+        return Analysis(self.workspace, with_roles(self.model, self.patterns))
+
+    @cached_property
     def surroundings(self) -> Surroundings:
         return surroundings(self.workspace)
 
@@ -89,7 +93,7 @@ def analyse(
 ) -> Analysis:
     """Model the workspace of `path`."""
     workspace = selected_workspace(path, options, submodules=submodules, staged=staged)
-    return Analysis(workspace, model_of(workspace, options))
+    return without_roles(workspace, options).with_roles
 
 
 def selected_workspace(
@@ -108,6 +112,6 @@ def selected_workspace(
     return workspace
 
 
-def model_of(workspace: Workspace, options: ReadOptions) -> Model:
-    """The model of a workspace, with roles. It may be empty."""
-    return with_roles(build_model(workspace, options), workspace)
+def without_roles(workspace: Workspace, options: ReadOptions) -> Analysis:
+    """Its model may be empty."""
+    return Analysis(workspace, build_model(workspace, options))

@@ -10,15 +10,13 @@ from extractor.checks.patterns import PatternEvaluator
 from extractor.checks.signals import SignalTests
 from extractor.graph.graph import Graph
 from extractor.model.cards import Card
+from extractor.model.patterns import PatternsByUnit
 from extractor.model.tree import Model, Module
-from extractor.project.layout import Workspace
-from extractor.project.patterns import load_patterns
 
 ArtifactT = TypeVar("ArtifactT", Card, Module)
 
 
-def with_roles(model: Model, workspace: Workspace) -> Model:
-    patterns = load_patterns(workspace)
+def with_roles(model: Model, patterns: PatternsByUnit) -> Model:
     evaluator = PatternEvaluator(patterns, SignalTests(Facts(Graph(model))))
     fallbacks = {unit: {p.id for p in found if p.fallback} for unit, found in patterns.items()}
 

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Literal
 
 from msgspec import Struct
@@ -80,3 +80,7 @@ class Outline(Struct, frozen=True):
     """By label, in lower case."""
     members: dict[tuple[str, str], OutlinedMember] = {}
     """By noun, such as "field", and name."""
+
+
+Outliner = Callable[[Mapping[str, str]], list[Outline]]
+"""Reads the design back from pages."""

@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from extractor.checks.rules.breaches import Breach, Fault
 from extractor.checks.rules.context import Context
-from extractor.checks.rules.kinds import KINDS
 from extractor.graph.graph import Graph
 from extractor.graph.routes import reachable
 from extractor.model.policy import Policy
@@ -26,6 +25,8 @@ class Judgement(Struct, frozen=True):
 def judge(context: Context, policy: Policy, selects: Callable[[str], bool]) -> Judgement:
     if not policy.rule_count:
         return Judgement()
+    from extractor.checks.rules.kinds import KINDS
+
     reports = [
         report
         for key, check in KINDS.items()
