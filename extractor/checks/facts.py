@@ -112,6 +112,8 @@ class Facts:
         }
 
     def flags(self, card: Card, complete: bool) -> Names:
+        if not (card.variants or card.unknown_flags or card.kind in _IMMUTABLE_KINDS):
+            return Names(card.flags, complete)
         known, _, possible = _on_every_branch(card, card.flags, lambda other: other.flags, True)
         known = {*known, *["frozen"] * (card.kind in _IMMUTABLE_KINDS)} - {*card.unknown_flags}
         return Names(known, complete, {*possible, *card.unknown_flags} - known)

@@ -47,6 +47,10 @@ def name_matcher(globs: Iterable[str]) -> Callable[[Named], bool]:
     short, qualified = matcher(glob for glob in globs if glob not in long), matcher(long)
     reexported = {name for glob in long for name in _reexports(glob)}
     in_full = set(long)
+    if not long:
+        return lambda named: bool(
+            short(last_part(named.name) if isinstance(named, Module) else named.short_name)
+        )
 
     def matches(named: Named) -> bool:
         if isinstance(named, (Card, Function)):
@@ -77,4 +81,4 @@ def prefixes(name: str) -> Iterator[str]:
 
 
 def last_part(name: str) -> str:
-    return _SEPARATOR.split(name)[-1]
+    return name[max(map(name.rfind, "./:")) + 1 :]

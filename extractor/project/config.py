@@ -19,7 +19,7 @@ _TABLE = "system-model"
 
 def config_file(folder: Path | str) -> Path | None:
     """The file that holds this folder's config, if it has any."""
-    own, shared = os.path.join(folder, OWN_FILE), os.path.join(folder, PROJECT_FILE)
+    own, shared = f"{folder}/{OWN_FILE}", f"{folder}/{PROJECT_FILE}"
     if not os.path.lexists(own):
         return Path(shared) if _has_our_table(shared) else None
     if _has_our_table(shared):

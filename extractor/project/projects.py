@@ -38,7 +38,7 @@ def read_projects(root: Path, path: str, names: Collection[str], memo: Memo) -> 
     """The projects in one folder, by language, with paths that are relative to `root`."""
 
     def placed(inner: str) -> str:
-        return posixpath.normpath(posixpath.join(path, inner))
+        return posixpath.normpath(f"{path}/{inner}")
 
     folder, found = root / path, {}
     for name, language in LANGUAGES.items():

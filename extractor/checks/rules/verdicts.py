@@ -48,6 +48,7 @@ def verdicts(model: Model, judgement: Judgement, setting: Setting) -> list[Verdi
     )
     policy = _policy_digest(setting)
     baseline = _digest(sorted(setting.baseline))
+    clean = _digest([baseline, []])
     return [
         Verdict(
             evaluator=setting.evaluator,
@@ -57,7 +58,7 @@ def verdicts(model: Model, judgement: Judgement, setting: Setting) -> list[Verdi
             figures={"rules": setting.policy.rule_count, "baselined": accepted[unit]},
             policy=policy,
             # The findings stand in for the other units, which the rules read as well.
-            inputs=_digest([baseline, found]),
+            inputs=_digest([baseline, found]) if found else clean,
         )
         for unit, found in findings.items()
     ]

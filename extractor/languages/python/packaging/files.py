@@ -37,13 +37,15 @@ def strings(value: object) -> list[str]:
 
 def lines(value: object) -> list[str]:
     """As `strings`, but split into lines, without comments and empty ones."""
+    if not value:
+        return []
     rows = (re.sub(r"(^|\s)#.*", "", row) for text in strings(value) for row in text.splitlines())
     return [row.strip() for row in rows if row.strip()]
 
 
 class ProjectFiles:
     def __init__(self, folder: Path, names: Collection[str], memo: Memo = no_memo) -> None:
-        self.folder, self.names = folder, names
+        self.folder, self.names, self._prefix = folder, names, os.path.join(folder, "")
         self.gaps: set[Gap] = set()
         self.are_whole = True
         """False if one of the files could not be read."""
@@ -63,9 +65,9 @@ class ProjectFiles:
         present = [name for name in PROJECT_FILES if name in names]
         self.main = next((name for name in present if declares[name]), present[0])
 
-    def place(self, *parts: str) -> str:
+    def place(self, path: str) -> str:
         """With hundreds of projects, `Path` objects cost more than the disk does."""
-        return os.path.join(self.folder, *parts)
+        return self._prefix + path
 
     def content(self, name: str) -> bytes:
         path = self.place(name)

@@ -126,12 +126,12 @@ def _discovered(files: ProjectFiles, name: str) -> list[Root]:
     """The layouts that back ends find by themselves."""
     if not name and not files.setup_py:  # The files may only configure tools.
         return []
-    if _folders_in(files, "src") and not _is_package(files, "src"):
+    if "src" in files.names and _folders_in(files, "src") and not _is_package(files, "src"):
         return [Root("src", "")]
     wanted = (name.lower(), name.lower().partition("_")[0])
     tops = _folders_in(files, ".")
     named = [top for top in tops if top.lower() in wanted]
-    regular = [top for top in tops if top not in _NO_LIBRARY and _is_package(files, top)]
+    regular = (top for top in tops if top not in _NO_LIBRARY and _is_package(files, top))
     if found := [Root(top, top) for top in named or regular if _is_library(files, top)]:
         return found
     return _module(files, name, ["src", "."])
@@ -217,7 +217,7 @@ def _module(files: ProjectFiles, name: str, bases: list[str]) -> list[Root]:
     """The package or module of this name, in the first of the folders that has it."""
     for base in bases if name else ():
         for each in (name, name.lower(), f"{name}.py", f"{name.lower()}.py"):
-            if os.path.exists(files.place(base, each)):
+            if os.path.exists(files.place(f"{base}/{each}")):
                 return [_below(base, each)]
     return []
 
@@ -249,7 +249,7 @@ def _folders_in(files: ProjectFiles, path: str) -> list[str]:
 
 
 def _is_package(files: ProjectFiles, path: str) -> bool:
-    return os.path.isfile(files.place(path, "__init__.py"))
+    return os.path.isfile(files.place(f"{path}/__init__.py"))
 
 
 def _is_library(files: ProjectFiles, top: str) -> bool:
