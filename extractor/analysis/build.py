@@ -74,9 +74,10 @@ class Builder:
         # What lies in the search paths may change unseen.
         cache = Cache(None) if workspace.search_paths else self._cache
         # The name only keeps workspaces from taking each other's place.
+        name = workspace.root.name if workspace.name == "root" else workspace.name
         settings = cache.key(
             language.name,
-            ascii((workspace.name, workspace.config)),
+            ascii((name, workspace.config)),
             sorted(watched),
             workspace.pins,
         )

@@ -8,7 +8,6 @@ import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from hashlib import sha256
-from pathlib import Path
 
 import msgspec
 from msgspec.structs import replace
@@ -28,13 +27,12 @@ _LINE = re.compile(rb',"line":\d+')
 class KnownPages:
     """For the built-in templates only: a user's may print anything, line numbers too."""
 
-    def __init__(self, cache: Cache, graph: Graph, config: Config, templates: Path) -> None:
+    def __init__(self, cache: Cache, settings: str, graph: Graph, config: Config) -> None:
         self._cache = cache
         self._graph = graph
         self._config = config
         self._is_full = config.detail == "full"
-        layouts = [template.read_bytes() for template in sorted(templates.iterdir())]
-        self._settings = cache.key("pages", layouts, ascii(config))
+        self._settings = settings
         self._files: dict[str, dict[str, bytes]] = {}
         self._outlines: dict[str, bytes] = {}
 
@@ -47,13 +45,15 @@ class KnownPages:
     def of_unit(self, unit: Unit) -> bytes:
         """The design that all of its pages show. Those of the root show every unit's."""
         names = sorted(self._graph.units) if unit.path == "." else [unit.name]
-        return _digest(unit, [(self._outline(name), self._files_of(name)) for name in names])
+        return digest_without_lines(
+            unit, [(self._outline(name), self._files_of(name)) for name in names]
+        )
 
     def of_files(self, unit: Unit, paths: Iterable[str], page_names: Iterable[str]) -> bytes:
         """The design that the page of one package shows."""
         files = self._files_of(unit.name)
         own = [files[path] for path in sorted(paths)]
-        return _digest(self._outline(unit.name), own, sorted(page_names))
+        return digest_without_lines(self._outline(unit.name), own, sorted(page_names))
 
     def _key(self, design: bytes, pages: Mapping[str, str]) -> str:
         return self._cache.key(self._settings, design, sorted(pages.items()))
@@ -76,7 +76,7 @@ class KnownPages:
                 (m.name, m.summary, m.doc * self._is_full) for m in modules if m.name == m.package
             ]
             exports = [m.exports for m in modules] if graph.units[unit].entry_points else []
-            self._outlines[unit] = _digest(
+            self._outlines[unit] = digest_without_lines(
                 graph.units[unit], packages, exports, [self._identity(i) for i in sorted(named)]
             )
         return self._outlines[unit]
@@ -95,7 +95,7 @@ class KnownPages:
     @cached_property
     def _outside(self) -> dict[str, bytes]:
         """Hundreds of plugins may share one."""
-        return {name: _digest(known) for name, known in self._graph.outside.items()}
+        return {name: digest_without_lines(known) for name, known in self._graph.outside.items()}
 
     @cached_property
     def _registered(self) -> dict[str, list[object]]:
@@ -134,7 +134,7 @@ class KnownPages:
         about = module.path, module.name, module.package, module.summary
         registered = self._registered.get(module.path), module.role
         offered = module.listed, module.reexports
-        return _digest(
+        return digest_without_lines(
             about,
             registered,
             offered,
@@ -166,5 +166,5 @@ class KnownPages:
         )
 
 
-def _digest(*values: object) -> bytes:
+def digest_without_lines(*values: object) -> bytes:
     return sha256(_LINE.sub(b"", msgspec.json.encode(values))).digest()

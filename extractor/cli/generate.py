@@ -25,10 +25,10 @@ def command(path: Path, staged: bool, reading: ReadOptions) -> None:
       system-model generate plugins/shop
     """
     from extractor.commands.generate import generate
-    from extractor.commands.modelling import analyse
+    from extractor.commands.modelling import selected_workspace, without_roles
     from extractor.commands.staged import left_out_of_commit
 
-    analysis = analyse(path, reading, staged=staged)
+    analysis = without_roles(selected_workspace(path, reading, staged=staged), reading)
     result = generate(analysis, reading)
     for done in result.written:
         counts = f"{done.unchanged} unchanged, {done.removed} removed"

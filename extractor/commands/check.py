@@ -2,9 +2,9 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cache
-from typing import NamedTuple, get_args
+from typing import get_args
 
 from extractor.analysis.forks import FILES_WORTH_A_FORK, aside
 from extractor.analysis.options import ReadOptions
@@ -33,17 +33,9 @@ from extractor.project.git.checkout import place_in_repository
 from extractor.render.check import Report, worst
 from extractor.render.pages.outline import outlines
 
-_Evaluators = dict[Evaluator, Callable[[], list[Verdict]]]
-
-
-class _Results(NamedTuple):
-    verdicts: dict[Evaluator, list[Verdict]]
-    errors: list[str]
-    warnings: list[str]
-
 
 def check(
-    bare: Analysis,
+    analysis: Analysis,
     options: ReadOptions,
     only: Collection[str],
     fail_under: float | None,
@@ -51,50 +43,37 @@ def check(
 ) -> Report:
     """One verdict for each evaluator and unit. `mend` is the command that regenerates pages.
 
-    `bare` has no roles yet. What needs none is judged beside the rest.
+    `analysis` has no roles yet.
     """
     chosen = [name for name in get_args(Evaluator) if not only or name in only]
-    blocking = "wiring" in only or bare.workspace.config.wiring
+    run = _Run(analysis)
+    evaluators: dict[Evaluator, Callable[[], list[Verdict]]] = {
+        "drift": lambda: run.drift(options),
+        "coverage": lambda: run.coverage(fail_under),
+        "references": run.references,
+        "rules": run.rules,
+        "wiring": lambda: run.wiring(blocking="wiring" in only or analysis.workspace.config.wiring),
+    }
 
-    def without_roles() -> _Results:
-        run = _Run(bare)
-        evaluators: _Evaluators = {
-            "coverage": lambda: run.coverage(fail_under),
-            "references": run.references,
-            "wiring": lambda: run.wiring(blocking=blocking),
-        }
-        warnings = [*ignored_output(bare), *leftovers(bare)] if "drift" in chosen else []
-        return _Results(_verdicts(evaluators, chosen), run.errors, warnings)
+    def judged(names: Iterable[Evaluator]) -> dict[Evaluator, list[Verdict]]:
+        return {name: _one_per_unit(evaluators[name]()) for name in names if name in chosen}
 
-    def with_roles() -> _Results:
-        analysis = bare.with_roles
-        run = _Run(analysis)
-        evaluators: _Evaluators = {
-            "drift": lambda: run.drift(Printer(analysis, options)),
-            "rules": run.rules,
-        }
-        verdicts = _verdicts(evaluators, chosen)
-        drifted = {v.unit for v in verdicts.get("drift", ()) if v.status == "non_compliant"}
-        warnings = [*unapplied_config(analysis), *unreadable_elsewhere(analysis.model, drifted)]
-        return _Results(verdicts, run.errors, warnings)
+    def beside() -> tuple[dict[Evaluator, list[Verdict]], list[str], list[str]]:
+        cautions = [*ignored_output(analysis), *leftovers(analysis)] if "drift" in chosen else []
+        return judged(("coverage", "references", "wiring")), run.errors, cautions
 
-    is_worth_it = options.processes > 1 and len(bare.model.files) >= FILES_WORTH_A_FORK
-    with aside(without_roles, in_a_fork=is_worth_it) as result:
-        first, second = with_roles(), result()
-    verdicts = first.verdicts | second.verdicts
+    is_worth_it = options.processes > 1 and len(analysis.model.files) >= FILES_WORTH_A_FORK
+    with aside(beside, in_a_fork=is_worth_it) as result:
+        verdicts = judged(("drift", "rules"))
+        others, errors, cautions = result()
+    drifted = {v.unit for v in verdicts.get("drift", ()) if v.status == "non_compliant"}
     return Report(
-        [verdict for name in chosen for verdict in verdicts[name]],
-        list(dict.fromkeys(first.errors + second.errors)),
-        first.warnings + second.warnings,
+        [verdict for name in chosen for verdict in (verdicts | others)[name]],
+        list(dict.fromkeys(run.errors + errors)),
+        [*unapplied_config(analysis), *unreadable_elsewhere(analysis.model, drifted), *cautions],
         mend,
-        place_in_repository(bare.workspace.root),
+        place_in_repository(analysis.workspace.root),
     )
-
-
-def _verdicts(
-    evaluators: _Evaluators, chosen: Collection[Evaluator]
-) -> dict[Evaluator, list[Verdict]]:
-    return {name: _one_per_unit(judge()) for name, judge in evaluators.items() if name in chosen}
 
 
 class _Run:
@@ -110,12 +89,13 @@ class _Run:
         ]
         self.errors = unreadable_errors(analysis, self._targets)
 
-    def drift(self, printer: Printer) -> list[Verdict]:
+    def drift(self, options: ReadOptions) -> list[Verdict]:
         def judge(unit: Unit) -> Verdict:
             stored, pages = printer.pages(unit)
             return drift_verdict(unit.name, pages, stored, outlines)
 
-        return list(self._each("drift", self._targets, judge))
+        with Printer(self._analysis, options) as printer:
+            return list(self._each("drift", self._targets, judge))
 
     def coverage(self, fail_under: float | None) -> list[Verdict]:
         parts = by_unit(self._analysis.selected, with_calls=False)

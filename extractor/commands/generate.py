@@ -38,19 +38,23 @@ class Generated(Struct, frozen=True):
 
 
 def generate(analysis: Analysis, options: ReadOptions) -> Generated:
-    """A unit that cannot be done keeps its pages, and does not stop the others."""
-    printer, chosen = Printer(analysis, options), targets(analysis)
+    """A unit that cannot be done keeps its pages, and does not stop the others.
+
+    `analysis` has no roles yet.
+    """
+    chosen = targets(analysis)
     written, errors = [], unreadable_errors(analysis, chosen)
     changed = set()
-    for unit in (target.unit for target in chosen if not target.unreadable):
-        try:
-            stored, pages = printer.pages(unit)
-            if pages or stored.pages:
-                written.append(write_pages(analysis.workspace.root, stored, pages))
-            if pages != stored.texts:
-                changed.add(unit.name)
-        except SystemModelError as error:
-            errors.append(str(error))
+    with Printer(analysis, options) as printer:
+        for unit in (target.unit for target in chosen if not target.unreadable):
+            try:
+                stored, pages = printer.pages(unit)
+                if pages or stored.pages:
+                    written.append(write_pages(analysis.workspace.root, stored, pages))
+                if pages != stored.texts:
+                    changed.add(unit.name)
+            except SystemModelError as error:
+                errors.append(str(error))
     if not errors:  # A unit may seem to be none while its files cannot be read.
         root = analysis.workspace.root
         written += [write_pages(root, stored, {}) for stored in pages_left_behind(analysis)]

@@ -88,12 +88,11 @@ class Analysis:
         )
 
 
-def analyse(
-    path: Path, options: ReadOptions, *, submodules: bool = False, staged: bool = False
-) -> Analysis:
+def analyse(path: Path, options: ReadOptions, *, submodules: bool = False) -> Analysis:
     """Model the workspace of `path`."""
-    workspace = selected_workspace(path, options, submodules=submodules, staged=staged)
-    return without_roles(workspace, options).with_roles
+    return without_roles(
+        selected_workspace(path, options, submodules=submodules), options
+    ).with_roles
 
 
 def selected_workspace(
@@ -113,5 +112,6 @@ def selected_workspace(
 
 
 def without_roles(workspace: Workspace, options: ReadOptions) -> Analysis:
-    """Its model may be empty."""
-    return Analysis(workspace, build_model(workspace, options))
+    analysis = Analysis(workspace, build_model(workspace, options))
+    _ = analysis.patterns  # A faulty file of them stops the command, needed or not.
+    return analysis

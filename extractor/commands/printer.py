@@ -1,9 +1,11 @@
 """A unit's pages as they are, and as they should be."""
 
+from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from extractor.analysis.cache import open_cache
+from extractor.analysis.known_design import KnownDesign
 from extractor.analysis.known_pages import KnownPages
 from extractor.analysis.options import ReadOptions
 from extractor.commands.modelling import Analysis
@@ -18,12 +20,16 @@ if TYPE_CHECKING:  # Late: a run that finds its pages up to date needs no jinja2
     from extractor.render.pages.book import Book
 
 
-class Printer:
-    def __init__(self, analysis: Analysis, options: ReadOptions) -> None:
-        self._analysis = analysis
-        self._workspace = analysis.workspace
-        self._options = options
+class Printer(AbstractContextManager["Printer"]):
+    """`bare` gets its roles only if its design is new. What was learnt is cached on leaving."""
+
+    def __init__(self, bare: Analysis, options: ReadOptions) -> None:
+        self._bare, self._workspace, self._cache = bare, bare.workspace, open_cache(options)
         self._templates: dict[str, dict[str, str]] = {}
+
+    def __exit__(self, *_: object) -> None:
+        if self._cache.is_on:
+            self._known_design.save()
 
     def pages(self, unit: Unit) -> tuple[StoredPages, dict[str, str]]:
         """Those on disk, and the text that each should have."""
@@ -31,15 +37,18 @@ class Printer:
         has_templates = bool(self._templates_of(unit))
         stored = read_pages(root, output_folder(unit.path, config.output))
         readme = read_readme_summary(root) if unit.path == "." and not unit.summary else ""
-        if has_templates or not self._options.cache:
+        if has_templates or not self._cache.is_on:
             return stored, self._book.pages(unit, readme)
-        design = self._known.of_unit(unit) + readme.encode(errors="replace")
-        if unit.path == ".":  # It links to cards, which a unit with templates has on other pages.
-            design += bytes(map(self._has_templates, self._analysis.model.units))
-        if self._known.has(design, stored.texts):
-            return stored, stored.texts
-        pages = self._changed_pages_rendered(unit, readme, stored.texts)
-        self._known.add(design, pages)
+        # The root's pages link to cards, which a unit with templates has on other pages.
+        linked = self._bare.model.units if unit.path == "." else ()
+        about = ascii((unit, readme, [*map(self._has_templates, linked)])).encode()
+        pages = stored.texts
+        if not self._known_design.has(about, pages):
+            design = self._known.of_unit(unit) + about
+            if not self._known.has(design, pages):
+                pages = self._changed_pages_rendered(unit, readme, pages)
+                self._known.add(design, pages)
+            self._known_design.add(about, pages)
         return stored, pages
 
     def _changed_pages_rendered(
@@ -69,13 +78,23 @@ class Printer:
             return True
 
     @cached_property
+    def _settings(self) -> str:
+        layouts = [template.read_bytes() for template in sorted((TEMPLATES / "pages").iterdir())]
+        return self._cache.key("pages", layouts, ascii(self._workspace.config))
+
+    @cached_property
+    def _known_design(self) -> KnownDesign:
+        bare, config = self._bare, self._workspace.config
+        return KnownDesign(self._cache, self._settings, bare.model, bare.patterns, config)
+
+    @cached_property
     def _known(self) -> KnownPages:
-        cache = open_cache(self._options)
-        return KnownPages(cache, self._analysis.graph, self._workspace.config, TEMPLATES / "pages")
+        graph = self._bare.with_roles.graph
+        return KnownPages(self._cache, self._settings, graph, self._workspace.config)
 
     @cached_property
     def _book(self) -> "Book":
         from extractor.render.pages.book import Book
 
         config = self._workspace.config
-        return Book(self._analysis.graph, config, self._templates_of, self._has_templates)
+        return Book(self._bare.with_roles.graph, config, self._templates_of, self._has_templates)

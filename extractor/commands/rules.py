@@ -19,7 +19,7 @@ from extractor.render.terminal import one_line
 
 
 def rules_verdicts(analysis: Analysis) -> list[Verdict]:
-    """Judge the whole workspace, and report on the part that PATH selects."""
+    """Judge the whole workspace, which has no roles yet. Report on what PATH selects."""
     workspace, config = analysis.workspace, analysis.workspace.config_file
     setting = Setting(
         workspace_name=workspace.name,
@@ -31,7 +31,9 @@ def rules_verdicts(analysis: Analysis) -> list[Verdict]:
         baseline={e: n for e, n in read_baseline(workspace.root).items() if e.evaluator == "rules"},
         inner_rules=dict(_inner_rules(analysis)),
     )
-    return verdicts(analysis.model, judged(analysis, workspace.config), setting)
+    policy = workspace.config
+    judgement = judged(analysis.with_roles, policy) if policy.rule_count else Judgement()
+    return verdicts(analysis.model, judgement, setting)
 
 
 def judged(analysis: Analysis, policy: Policy) -> Judgement:

@@ -1,6 +1,7 @@
 """Names and links as they are written on one page."""
 
 import posixpath
+from functools import lru_cache
 from urllib.parse import quote
 
 from extractor.model.cards import Card
@@ -76,4 +77,9 @@ class Links:
         return f"{base.rstrip('/')}/{quote(path)}" if base else self._relative(path)
 
     def _relative(self, path: str) -> str:
-        return quote(posixpath.relpath(f"/{path}", f"/{self._folder}"))
+        return _relative_url(path, self._folder)
+
+
+@lru_cache(maxsize=256)
+def _relative_url(path: str, folder: str) -> str:
+    return quote(posixpath.relpath(f"/{path}", f"/{folder}"))
