@@ -2,12 +2,14 @@
 
 import os
 import random
+import shutil
 from itertools import pairwise
 
 import pytest
 
 import extractor
 from extractor.analysis import resolutions
+from extractor.commands import check
 from extractor.languages.python.describing.resolver import PythonResolver
 
 PROJECT = '[project]\nname = "{0}"\n[tool.setuptools.packages.find]\nwhere = ["{1}"]\n'
@@ -65,7 +67,10 @@ CHOICES = {
         ["  super().go()", "  self.gone", '  print("host.base.Base", "host.extra.helper")'],
     ],
     "plugins/two/host.py": [[None, None, None, "class Base: pass"]],
-    "system-model.toml": [["", "", 'python = "3.13"', 'exclude = ["cycle.py"]']],
+    "system-model.toml": [
+        ["", "", 'python = "3.13"', 'exclude = ["cycle.py"]'],
+        ["", "", "", 'detail = "full"'],
+    ],
     "design/outside.json": [[None, None, '{"format": 1}']],
 }
 
@@ -79,21 +84,48 @@ def write(root, path, lines):
         file.write_text("\n".join(lines) + "\n")
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SYSTEM_MODEL_TEST_SEEDS", 5))))
-def test_random_edits_give_the_model_of_a_fresh_run(tmp_path, seed):
+SEEDS = range(int(os.environ.get("SYSTEM_MODEL_TEST_SEEDS", 5)))
+
+
+def random_edits(root, seed, count):
+    """Writes a tree, and gives its state after each edit."""
     chance = random.Random(seed)
     state = {path: [chance.choice(slot) for slot in slots] for path, slots in CHOICES.items()}
     for path, lines in state.items():
-        write(tmp_path, path, lines)
+        write(root, path, lines)
     slots = [(path, at) for path, found in CHOICES.items() for at in range(len(found))]
-    models = []
-    for _ in range(40):
+    for _ in range(count):
         for path, at in chance.sample(slots, chance.choice([1, 1, 3])):
             state[path][at] = chance.choice(CHOICES[path][at])
-            write(tmp_path, path, state[path])
+            write(root, path, state[path])
+        yield state
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_random_edits_give_the_model_of_a_fresh_run(tmp_path, seed):
+    models = []
+    for state in random_edits(tmp_path, seed, 40):
         models.append(extractor.extract(tmp_path))
         assert models[-1] == extractor.extract(tmp_path, cache=False), state
     assert sum(one != other for one, other in pairwise(models)) > 5
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_random_edits_give_the_reports_of_a_fresh_run(tmp_path, run, monkeypatch, seed):
+    """The cached runs also fork, as they do in a large workspace."""
+    for module in (resolutions, check):
+        monkeypatch.setattr(module, "FILES_WORTH_A_FORK", 0)
+    root, earlier, reports = tmp_path / "now", tmp_path / "earlier", set()
+    for step, state in enumerate(random_edits(root, seed, 15)):
+        if step % 3 == 0:
+            run("generate", root)
+            shutil.rmtree(earlier, ignore_errors=True)
+            shutil.copytree(root, earlier)
+        for command in (["check", root], ["diff", root, "--against", earlier]):
+            cached = run(*command, "--jobs", 2)
+            assert cached == run(*command, "--jobs", 1, "--no-cache"), state
+            reports.add(cached.out)
+    assert len(reports) > 3
 
 
 @pytest.fixture
@@ -124,6 +156,7 @@ FILES = {
         ({"p/base.py": "\n\nclass Base:\n def run(self):\n  print(Base())\n"}, "base"),
         ({"p/base.py": "class Base:\n def run(self, x): pass\n"}, "base child grandchild late"),
         ({"p/grandchild.py": "class Last: pass\n"}, "grandchild"),
+        ({"p/apart.py": "from p import child\nclass New(child.Child): pass\n"}, "apart"),
         ({"p/new.py": ""}, "apart new"),
     ],
 )
@@ -133,6 +166,23 @@ def test_an_edit_costs_what_it_reaches(tree, resolved, edit, reached):
     model = extractor.extract(root := tree(edit))
     assert sorted(set(resolved)) == [f"p/{name}.py" for name in reached.split()]
     assert model == extractor.extract(root, cache=False)
+
+
+def test_workspaces_without_a_name_keep_their_own_resolutions(tree, resolved):
+    root = tree({"one/a.py": "", "one/b.py": "", "two/c.py": "", "two/d.py": ""})
+    for name in ("one", "two"):
+        assert extractor.extract(root / name).units[0].name == "root"
+    resolved.clear()
+    extractor.extract(root / "one")
+    assert resolved == []
+
+
+def test_diff_resolves_what_both_sides_share_once(tree, run, resolved):
+    root = tree({f"{side}/{path}": text for path, text in FILES.items() for side in ("a/x", "b/x")})
+    tree({"b/x/p/grandchild.py": "class Last: pass\n"})
+    done = run("diff", root / "b/x", "--against", root / "a/x", "--cache-dir", root / "cache")
+    assert "Last" in done.out
+    assert [path for path in FILES if resolved.count(path) != 1] == ["p/grandchild.py"]
 
 
 def test_processes_that_share_the_files_give_the_same_model(tree, run, monkeypatch):

@@ -1,10 +1,14 @@
 import json
 import subprocess
+import sys
 from functools import partial
 
 import pytest
+from click.testing import CliRunner
 
 from extractor.analysis import ledgers, processes, workers
+from extractor.cli.console import OWN_PROCESS
+from extractor.cli.main import cli
 
 FAULTY = """
 import os, sys, time
@@ -48,6 +52,22 @@ def test_one_job_and_many_give_the_same_bytes(tree, run, started, request):
     assert run("extract", root, "--no-cache", "--jobs", 3) == here
     assert len(started) == 4
     assert None not in [process.poll() for process in started]
+
+
+@pytest.mark.parametrize(("jobs", "count"), [("1", 0), ("2", 1)])
+def test_the_early_worker_reads_the_files_and_never_outlives_its_command(
+    tree, run, started, jobs, count
+):
+    root = tree(FILES)
+    expected = run("extract", root, "--no-cache").out
+    (empty := root / "empty").mkdir()
+    for path, out in [(root, expected), (root, expected), (empty, "")]:  # Cold, warm, an error.
+        started.clear()
+        done = CliRunner().invoke(cli, ["extract", str(path), "--jobs", jobs], obj=OWN_PROCESS)
+        assert done.stdout == out
+        ours = [process for process in started if process.args[0] == sys.executable]
+        assert len(ours) == count
+        assert None not in [process.poll() for process in ours]
 
 
 @pytest.mark.parametrize(

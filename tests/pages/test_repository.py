@@ -224,6 +224,28 @@ def test_remembered_pages_are_those_of_a_fresh_run(generated, tree, run):
         assert run("check", root, "--no-cache").code == 0, edit
 
 
+def test_an_edit_to_a_body_needs_no_roles(generated, tree, run, monkeypatch):
+    generated({"shop/m.py": "class Cart:\n def add(self):\n  pass"})
+    monkeypatch.delattr("extractor.commands.modelling.with_roles")
+    assert run("check", tree({"shop/m.py": "\r\nclass Cart:\n def add(self):\n  Cart()"})).code == 0
+
+
+def test_a_call_that_gives_a_role_is_drift(generated, tree, run):
+    pattern = """
+        patterns:
+          - id: sender
+            applies_to: card
+            signals: {calls: smtplib.SMTP}
+            role: sender
+            confidence: high
+            rationale: It sends mail.
+    """
+    source = "import smtplib\nclass Mail:\n def go(self):\n  {}"
+    generated({"design/patterns.yaml": pattern, "shop/m.py": source.format("pass")})
+    done = run("check", tree({"shop/m.py": source.format("smtplib.SMTP()")}))
+    assert (done.code, "sender" in done.out) == (1, True)
+
+
 def test_a_new_plugin_only_adds_lines_to_the_roots_pages(generated, pages_in):
     before = pages_in(generated(TREE))
     after = pages_in(generated({**plugin("bank"), **plugin("slip", "shop.printers")}))
