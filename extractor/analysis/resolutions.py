@@ -140,10 +140,12 @@ class Resolving:
                 if path not in affected
                 and not each.influenced_by <= before[path].lookups.influenced_by
             }
-            if not (unloaded or influenced):
+            if unloaded:  # Read out of turn, a file only seems to be influenced.
+                needed |= unloaded
+            elif influenced:
+                changed |= influenced
+            else:
                 break
-            changed |= influenced
-            needed |= unloaded
             resolver = self._language.resolver(sources)
 
         def kept(path: str) -> Kept:
