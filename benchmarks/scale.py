@@ -84,7 +84,7 @@ def check_after_an_edit(size: int) -> Cost:
 
 def print_row(title: str, size: int, cost: Cost) -> None:
     print(
-        f"| {title} | {size:,} | {cost.wall:.1f} s | {cost.cpu:.1f} s | {cost.megabytes:.0f} MB |"
+        f"| {title} | {size:,} | {cost.wall:.2f} s | {cost.cpu:.2f} s | {cost.megabytes:.0f} MB |"
     )
 
 
