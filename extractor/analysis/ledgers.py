@@ -54,10 +54,6 @@ class Ledgers:
             Gap(path, why.line, why.reason, "unreadable") for path, why in refusals.items() if why
         )
 
-    def is_at_hand(self, path: str) -> bool:
-        """Whether it needs no more parsing."""
-        return self._places[path] in self._known
-
     def is_readable(self, path: str) -> bool:
         return refusal_in(self._payload(path)) is None
 

@@ -44,19 +44,19 @@ def name_matcher(globs: Iterable[str]) -> Callable[[Named], bool]:
     """
     globs = list(globs)
     long = [glob for glob in globs if _SEPARATOR.search(glob)]
-    short, qualified = matcher(glob for glob in globs if glob not in long), matcher(long)
-    reexported = {name for glob in long for name in _reexports(glob)}
-    in_full = set(long)
+    short = matcher(glob for glob in globs if glob not in long)
     if not long:
         return lambda named: bool(
             short(last_part(named.name) if isinstance(named, Module) else named.short_name)
         )
+    qualified, in_full = matcher(long), set(long)
+    reexported = {name for glob in long for name in _reexports(glob)}
 
     def matches(named: Named) -> bool:
         if isinstance(named, (Card, Function)):
             if short(named.short_name) or not in_full.isdisjoint(named.public_names):
                 return True
-            return bool(long and (qualified(named.name) or qualified(named.public_name)))
+            return bool(qualified(named.name) or qualified(named.public_name))
         if isinstance(named, Module):
             return bool(short(last_part(named.name)) or qualified(named.name))
         if short(named.short_name) or named.name in reexported:
