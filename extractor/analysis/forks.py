@@ -13,7 +13,6 @@ from typing import NoReturn, TypeVar
 
 T = TypeVar("T")
 FILES_WORTH_A_FORK = 200  # In a smaller workspace, a step is over before a copy has got going.
-_ITEMS_PER_DRAW = 8  # Neighbours need much of the same, which each process works out anew.
 _MOST_DRAWS = 256  # Each is one byte in a pipe.
 
 
@@ -30,8 +29,7 @@ def aside(work: Callable[[], T], *, in_a_fork: bool) -> Iterator[Callable[[], T]
 def in_forks(work: Callable[[Iterator[T]], bytes], items: Sequence[T], count: int) -> list[bytes]:
     """Call `work` in `count` processes. Each draws items until none is left."""
     if count > 1:
-        size = max(_ITEMS_PER_DRAW, -(-len(items) // _MOST_DRAWS))
-        shares = [items[start : start + size] for start in range(0, len(items), size)]
+        shares = list(_shares(items, count))
         with ExitStack() as stack:
             lots, filling = os.pipe()
             stack.callback(os.close, lots)
@@ -46,6 +44,18 @@ def in_forks(work: Callable[[Iterator[T]], bytes], items: Sequence[T], count: in
             if all(results := [result() for result in forks]):
                 return results
     return [work(iter(items))]
+
+
+def _shares(items: Sequence[T], count: int) -> Iterator[Sequence[T]]:
+    """Long runs first, since neighbours need much of the same, which each process works out anew.
+
+    Short ones come last, so that all processes end together.
+    """
+    start, least = 0, len(items) // _MOST_DRAWS + 1
+    while start < len(items):
+        size = max(least, (len(items) - start) // (2 * count))
+        yield items[start : start + size]
+        start += size
 
 
 @contextmanager

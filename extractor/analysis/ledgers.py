@@ -108,7 +108,7 @@ class Ledgers:
     def _parse(self, jobs: Sequence[Job], meanwhile: Callable[[], object] = tuple) -> None:
         options = self._options
         worth_starting = sum(len(job.data) for job in jobs) // _BYTES_PER_WORKER
-        if not (worth_starting or any(LANGUAGES[job.language].slow_reader for job in jobs)):
+        if not (worth_starting or any(LANGUAGES[job.language].has_slow_reader for job in jobs)):
             options.early_worker.dismiss()
         if (early := options.early_worker.take()) or worth_starting:
             count = min(options.processes, max(worth_starting, 1))

@@ -8,15 +8,16 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from importlib import import_module
+from functools import cache
 from queue import Empty, SimpleQueue
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from msgspec import msgpack
 
 from extractor.analysis.payloads import read_to_payload, refusal
 from extractor.analysis.processes import end_worker, start_worker
 from extractor.languages import LANGUAGES
+from extractor.languages.base import Language
 from extractor.languages.stack import with_deep_stack
 
 SECONDS_PER_FILE = 120.0
@@ -137,15 +138,21 @@ def serve(is_early: bool = False) -> None:
 
     def answer(requests: IO[bytes]) -> None:
         while True:
-            for language, data in msgpack.decode(_receive(requests)):
-                _send(sys.stdout.buffer, read_to_payload(LANGUAGES[language], data))
+            for name, data in msgpack.decode(_receive(requests)):
+                _send(sys.stdout.buffer, read_to_payload(_ready_to_read(name), data))
 
     gc.set_threshold(1_000_000)  # Reading leaves next to no cycles.
-    for language in LANGUAGES.values() if is_early else ():
-        if language.slow_reader:
-            import_module(language.slow_reader)
+    for name, language in LANGUAGES.items() if is_early else ():
+        if language.has_slow_reader:
+            _ready_to_read(name)
     with suppress(EOFError):
         with_deep_stack(answer, sys.stdin.buffer)
+
+
+@cache
+def _ready_to_read(name: str) -> Language[Any]:
+    LANGUAGES[name].load_reader()
+    return LANGUAGES[name]
 
 
 def _send(pipe: IO[bytes], message: bytes) -> None:

@@ -139,8 +139,8 @@ class Language(ABC, Generic[LedgerT]):
     """A msgspec Struct, so that it can cross processes and be cached."""
     parser_distributions: tuple[str, ...]
     """Their versions are part of the cache key."""
-    slow_reader: str | None = None
-    """The module that `read` needs, if that is slow to load. The early worker loads it ahead."""
+    has_slow_reader = False
+    """Whether `load_reader` takes long. The early worker then calls it ahead."""
     project_files: tuple[str, ...]
     """Glob patterns of the names of all files that `read_project` may need."""
     package_marks: tuple[str, ...] = ()
@@ -192,6 +192,9 @@ class Language(ABC, Generic[LedgerT]):
     def pin(self, request: PinRequest[LedgerT]) -> Pinning | None:
         """None if this language has no pins. It runs with a deep stack."""
         return None
+
+    def load_reader(self) -> None:
+        """Load what `read` needs. It is called only in a worker, which has no other job."""
 
     @abstractmethod
     def read(self, data: bytes) -> LedgerT:

@@ -22,6 +22,7 @@ from extractor.languages.projects import Memo, Project
 from extractor.languages.python import packaging
 from extractor.languages.python.conventions import CONVENTIONS
 from extractor.languages.python.ledger import Ledger
+from extractor.languages.python.quick_libcst import load_libcst
 from extractor.languages.resolver import FileResolver, Part
 from extractor.model.config import Config
 from extractor.model.verification import Verification
@@ -35,7 +36,7 @@ class Python(Language[Ledger]):
     ledger_type = Ledger
     conventions = CONVENTIONS
     parser_distributions = ("libcst",)
-    slow_reader = "extractor.languages.python.reading"
+    has_slow_reader = True
     project_files = ("pyproject.toml", "setup.py", "setup.cfg", "hatch.toml", "*requirements*")
     package_marks = ("__init__.py",)
     can_pin = True
@@ -67,6 +68,10 @@ class Python(Language[Ledger]):
     def claims(self, path_in_unit: str, unit: UnitOutline) -> bool:
         """A file such as `rates.old.py` cannot be imported."""
         return path_in_unit.rpartition("/")[2].count(".") == 1
+
+    def load_reader(self) -> None:
+        load_libcst()
+        import_module("extractor.languages.python.reading")
 
     def read(self, data: bytes) -> Ledger:
         from extractor.languages.python.reading import read
