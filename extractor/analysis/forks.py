@@ -27,7 +27,7 @@ def aside(work: Callable[[], T], *, in_a_fork: bool) -> Iterator[Callable[[], T]
 
 
 def in_forks(work: Callable[[Iterator[T]], bytes], items: Sequence[T], count: int) -> list[bytes]:
-    """Call `work` in `count` processes. Each draws items until none is left."""
+    """Call `work` here and in `count - 1` copies. Each draws items until none is left."""
     if count > 1:
         shares = list(_shares(items, count))
         with ExitStack() as stack:
@@ -40,8 +40,8 @@ def in_forks(work: Callable[[Iterator[T]], bytes], items: Sequence[T], count: in
                 while lot := os.read(lots, 1):
                     yield from shares[lot[0]]
 
-            forks = [stack.enter_context(_forked(lambda: work(draw()))) for _ in range(count)]
-            if all(results := [result() for result in forks]):
+            forks = [stack.enter_context(_forked(lambda: work(draw()))) for _ in range(count - 1)]
+            if all(results := [work(draw()), *[result() for result in forks]]):
                 return results
     return [work(iter(items))]
 

@@ -8,6 +8,7 @@ The cache keeps each file's records with what was looked up for it. After an edi
 """
 
 import gc
+import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
@@ -176,8 +177,14 @@ class Resolving:
     ) -> _Outcome:
         resolver.load(loaded)
 
+        home, is_small = os.getpid(), len(stale) <= _FILES_WORTH_A_COLLECTION
+
         def work(paths: Iterator[str]) -> bytes:
-            parts = {path: resolver.part(path) for path in paths}
+            parts = {}
+            for path in paths:
+                parts[path], opened = resolver.part(path)
+                if is_small and os.getpid() == home:  # Many would add to the peak of memory.
+                    self._opened[parts[path].records] = opened
             return msgpack.encode((parts, resolver.lookups() if self._cache.is_on else {}))
 
         wanted = [path for path in self._files if path in stale and self._ledgers.is_readable(path)]

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection
+from typing import Any
 
 from msgspec import Struct
 
@@ -39,8 +40,11 @@ class FileResolver(ABC):
         """Resolve the declarations of these files. It is called once, before `part`."""
 
     @abstractmethod
-    def part(self, path: str) -> Part:
-        """It does not depend on which parts were asked for before, so processes can share them."""
+    def part(self, path: str) -> tuple[Part, Any]:
+        """The part, and what `open_part` would give for it.
+
+        It does not depend on which parts were asked for before, so processes can share them.
+        """
 
     @abstractmethod
     def lookups(self) -> dict[str, Lookups]:

@@ -86,7 +86,7 @@ class Python(Language[Ledger]):
         resolver = self.resolver(sources)
         paths = [file.path for file in sources.files if sources.ledger(file.path)]
         resolver.load(set(paths))
-        return self.combine([self.open_part(resolver.part(path)) for path in paths])
+        return self.combine([resolver.part(path)[1] for path in paths])
 
     def resolver(self, sources: Sources[Ledger]) -> FileResolver:
         from extractor.languages.python.describing.resolver import PythonResolver
