@@ -40,6 +40,8 @@ def chain(link):
 
 VALID = {
     "match": "match x:\n case A(y=[1, *z]) | {'k': z} if z: pass",
+    "words in patterns": "match x:\n case 'a' 'b' | -1 | None | a.b | {a.b: c, 'k': 1+2j}: pass",
+    "attributes of literals": "x = None.__class__, 1 .real, 1.5e-3.real, 'a'\t'b'.upper()",
     "soft keywords": "match = case = type = lazy = 1\nmatch(x)[0]: int = 1",
     "bracketed target": "(x): int\n(y.z): int = 1",
     "except star": "try: pass\nexcept* OSError: pass",
@@ -72,6 +74,11 @@ def test_valid_code_costs_nothing(model_of, statement):
         ("a.Z", 3 + statement.count("\n")),
     ]
     assert model.gaps == ()
+
+
+def test_a_long_run_of_strings_keeps_its_text(model_of):
+    model = model_of(around("X = (" + "'a'\n" * 3001 + ")"))
+    assert model.constants[0].value == f'"{"a" * 3001}"'
 
 
 def test_a_starred_base_after_a_keyword(model_of):
@@ -121,6 +128,10 @@ INVALID = {
     "call as a target": (b"def f():\n    g(x) = 1", 2, "cannot be assigned to"),
     "constant as a target": (b"for None in x: pass", 1, "cannot be assigned to"),
     "call as a keyword": (b"f(g()=1)", 1, "a name is expected"),
+    "dotted keyword": (b"f(a.b=1)", 1, "a name is expected"),
+    "dotted function": (b"def a.b(): pass", 1, "a name is expected"),
+    "string as a module": (b"import 'a'", 1, "a name is expected"),
+    "constant as an attribute": (b"x = a.None", 1, "a name is expected"),
     "faulty escape": (b"x = '\\N{NO SUCH NAME}'", 1, "faulty escape"),
     "binary": (b"\x7fELF\0\0", 1, "binary"),
     "UTF-16": ("class A: pass".encode("utf-16"), 1, "save it as UTF-8"),

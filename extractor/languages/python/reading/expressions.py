@@ -29,7 +29,7 @@ from extractor.languages.python.ledger import (
 from extractor.languages.python.reading.lines import Line, scan, syntax_error
 from extractor.languages.python.reading.literals import integer, string, unescaped
 from extractor.languages.python.reading.repairs import MAX_STATEMENT
-from extractor.languages.python.reading.shapes import SHAPES, Filler, Piece, StringAt, shape_of
+from extractor.languages.python.reading.shapes import SHAPES, Filler, Piece, shape_of
 from extractor.languages.python.reading.strings import (
     Field,
     formatted_parts,
@@ -39,6 +39,7 @@ from extractor.languages.python.reading.strings import (
 
 MAX_DEPTH = 100
 _HOLES = {f"_{number}": number for number in range(200)}
+_NUMBER = re.compile(r"\d+")
 _DOTTED_NAME = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)*", re.ASCII)
 # The child that an expression starts with.
 _LEFTMOST = {
@@ -48,7 +49,6 @@ _LEFTMOST = {
     "BinaryOperation": "left",
     "BooleanOperation": "left",
     "Comparison": "left",
-    "ConcatenatedString": "left",
     "IfExp": "body",
     "Await": "expression",
     "Element": "value",
@@ -104,6 +104,12 @@ class ParsedLine(Struct, eq=False, gc=False):
     _offsets: list[int] | None = None
 
     def name(self, node: Any) -> str:
+        """libcst saw only a hole here, which may stand for any word."""
+        if type(name := self.expression(node)) is not str or "." in name:
+            raise syntax_error("a name is expected", self._line.number)
+        return name
+
+    def dotted_name(self, node: Any) -> str:
         if type(name := self.expression(node)) is not str:
             raise syntax_error("a name is expected", self._line.number)
         return name
@@ -122,12 +128,13 @@ class ParsedLine(Struct, eq=False, gc=False):
         if at is None and (at := _hole_number(node.value)) is None:
             return _NAMED_CONSTANTS.get(node.value) or str(node.value)
         filler = self._fillers[at]
-        if type(filler) is int:
-            return self._parts[filler]
-        if type(filler) is StringAt:
-            return self._string(filler.position) if depth < MAX_DEPTH else OPAQUE
-        if type(filler) is not Piece:
-            return filler  # type: ignore[return-value]
+        if isinstance(filler, int):
+            word = self._parts[filler]
+            if word >= "A":  # Quotes and digits sort before all names.
+                return _NAMED_CONSTANTS.get(word, word)
+            if word[0] != '"':
+                return Const(int(word))
+            return self._strings_at(filler) if depth < MAX_DEPTH else OPAQUE
         around, self._fillers = self._fillers, filler.fillers
         inner = self._compound(filler.tree, depth + 1)
         self._fillers = around
@@ -140,9 +147,9 @@ class ParsedLine(Struct, eq=False, gc=False):
             case "Call":
                 return self._call(node, depth)
             case "SimpleString":
-                return self._string(self._position_in(node))
+                return self._strings_at(self._position_in(node))
             case "Attribute":
-                names = self.name(node.attr).split(".")
+                names = self.dotted_name(node.attr).split(".")
                 owner = read(node.value, depth + len(names) - 1)
                 if isinstance(owner, str) and not node.value.lpar:
                     return ".".join([owner, *names])
@@ -166,8 +173,6 @@ class ParsedLine(Struct, eq=False, gc=False):
                     key = read(element.key, depth) if hasattr(element, "key") else "**"
                     items += (key, read(element.value, depth))
                 return Display("dict", tuple(items))
-            case "ConcatenatedString":
-                return self._joined_string(node, depth)
             case "IfExp":
                 return Operation("if", self._elements((node.body, node.test, node.orelse), depth))
             case "GeneratorExp" | "ListComp" | "SetComp":
@@ -265,8 +270,6 @@ class ParsedLine(Struct, eq=False, gc=False):
                 node = node.elements[0]
             else:
                 return self._line.number
-        if type(hole) is StringAt:
-            hole = hole.position
         if type(hole) is not int:
             return self._line.number
         offset, code = self._offset(hole), self._line.code
@@ -284,11 +287,23 @@ class ParsedLine(Struct, eq=False, gc=False):
         assert type(position) is int
         return position
 
-    def _string(self, position: int) -> Expr:
-        literal, line = self._strings[int(self._parts[position])], self._line
+    def _strings_at(self, position: int) -> Expr:
+        """One string, or several that are written side by side."""
+        word = self._parts[position]
+        if (number := word[1:-1]).isdigit():
+            return self._string(int(number), position, 0)
+        parts: list[Expr] = []
+        for each in _NUMBER.finditer(word):
+            part = self._string(int(each[0]), position, each.start())
+            parts += part.operands if isinstance(part, Operation) else (part,)
+        return _formatted(parts)
+
+    def _string(self, index: int, position: int, offset: int) -> Expr:
+        """It stands at this offset within the word at this position."""
+        literal, line = self._strings[index], self._line
         if literal[0] in "\"'" or not is_formatted(literal):
             return string(literal, line.number)
-        number = line.number_at(self._offset(position)) if line.breaks else line.number
+        number = line.number_at(self._offset(position) + offset) if line.breaks else line.number
         prefix, quote = prefix_and_quote(literal)
         parts: list[Expr] = [
             Const(part if "r" in prefix else unescaped(part, quote, number))
@@ -320,7 +335,7 @@ class ParsedLine(Struct, eq=False, gc=False):
         line = Line(number, source.lines[0].code)
         if len(source.lines) > 1 or len(line.code) > MAX_STATEMENT or not text.strip():
             return None
-        shape, parts = shape_of(line, line.code)
+        shape, parts = shape_of(line.code)
         match SHAPES.of([shape])[shape]:
             case Piece(cst.SimpleStatementLine(body=[cst.Expr(value=node)])) as piece:
                 inner = ParsedLine(line, node, piece.fillers, parts, source.strings, self._mentions)
@@ -373,17 +388,6 @@ class ParsedLine(Struct, eq=False, gc=False):
             conditions = tuple([read(condition.test, depth) for condition in node.ifs])
             yield Clause(read(node.target, depth), read(node.iter, depth), conditions)
             node = node.inner_for_in
-
-    def _joined_string(self, node: Any, depth: int) -> Expr:
-        pieces: list[Any] = []
-        while type(node) is cst.ConcatenatedString:
-            pieces.append(node.left)
-            node = node.right
-        parts: list[Expr] = []
-        for piece in (*pieces, node):
-            part = self._string(self._position_in(piece))
-            parts += part.operands if isinstance(part, Operation) else (part,)
-        return _formatted(parts)
 
     def _unquoted(self, expr: Expr) -> Expr:
         match expr:

@@ -19,7 +19,7 @@ MAX_BRACKETS = 200
 MAX_INDENTS = 100
 
 NAME_CHARACTER = r"[^\x00-\x2f\x3a-\x40\x5b-\x5e\x60\x7b-\x7f]"
-_FIRST_WORD = re.compile(rf"(?:async\s+)?({NAME_CHARACTER}*)")
+_FIRST_WORDS = re.compile(rf"(?:async[^\S\n]+)?({NAME_CHARACTER}*+).*+\n")
 _ROUND = bytes.maketrans(b"[]{}", b"()()")
 _NO_BRACKETS = bytes(set(range(256)) - set(b"()[]{}\n"))
 _BLANKS = " \t\f" + HIDDEN_NEWLINE
@@ -66,6 +66,12 @@ def scan(text: str) -> Source:
         raise
 
 
+def first_word(code: str) -> str:
+    """Past `async`."""
+    word: str = _FIRST_WORDS.findall(f"{code}\n")[0]
+    return word
+
+
 def syntax_error(cause: str, line: int) -> UnreadableError:
     return UnreadableError(f"syntax error: {cause}; mend it", line)
 
@@ -106,10 +112,11 @@ def _logical_lines(code: str) -> list[Line]:
             texts, numbers = [], []
     if texts:
         raise syntax_error("a bracket is never closed", numbers[0])
-    for line in lines:
+    words = _FIRST_WORDS.findall("\n".join([line.code for line in lines]) + "\n")
+    for line, word in zip(lines, words, strict=False):
+        line.keyword = word
         if len(line.code) > MAX_BRACKETS:
             _check_depth(line)
-        line.keyword = _FIRST_WORD.match(line.code)[1]  # type: ignore[index]
     return lines
 
 

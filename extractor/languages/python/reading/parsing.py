@@ -25,7 +25,7 @@ def parse(source: Source) -> tuple[dict[Line, ParsedLine], Mentions]:
     for line in lines:
         if len(line.code) > MAX_STATEMENT and (unread := _shorten(line)):
             mentions.unread.append(unread)
-    shapes = [shape_of(line, line.code, line in cases) for line in lines]
+    shapes = [shape_of(line.code, line in cases) for line in lines]
     pieces = SHAPES.of([text for text, _ in shapes])
     parsed, strings = {}, source.strings
     for line, (text, parts) in zip(lines, shapes, strict=True):
@@ -55,7 +55,7 @@ def _second_try(line: Line, is_case: bool, mentions: Mentions) -> tuple[Piece, l
     for code in attempts:
         if code is None:
             mentions.unread.append(_rejected(line))
-        text, parts = shape_of(line, code or stand_in(line), is_case)
+        text, parts = shape_of(code or stand_in(line), is_case)
         if piece := SHAPES.of([text])[text]:
             return piece, parts
     raise syntax_error("not valid Python", line.number)

@@ -29,8 +29,7 @@ def repairs(line: Line) -> Iterator[str]:
     if line.keyword == "class":
         yield (code := _keywords_last(code))
     # `(x): int = 1` binds x, but does not annotate it.
-    yield (code := re.sub(r"^(\(+[\w. ]+\)+) *:[^=;]*", r"\1", code))
-    yield re.sub(r'"\d+"(?:\s*"\d+")+', " ... ", code)  # Very long runs of strings.
+    yield re.sub(r"^(\(+[\w. ]+\)+) *:[^=;]*", r"\1", code)
 
 
 def stand_in(line: Line) -> str:

@@ -1,9 +1,9 @@
 """Let libcst parse each shape of line once.
 
-    self.total = Price("EUR")      has the shape      _ = _("_")
-    kind = errors.make("plain")    has the same
+    self.total = Price("EUR")      has the shape      _ = _(_)
+    kind = errors.make(404)        has the same
 
-A shape is cut further at its brackets, here into `_ = _` and `_("_")`. Real code has few such
+A shape is cut further at its brackets, here into `_ = _` and `_(_)`. Real code has few such
 pieces, and libcst takes five times as long as CPython's parser. A line is parsed by itself, so what
 libcst rejects costs no other line.
 """
@@ -19,52 +19,47 @@ from typing import Any, TypeAlias
 import libcst as cst
 from msgspec import Struct
 
-from extractor.languages.python.ledger import Const
-from extractor.languages.python.reading.lines import NAME_CHARACTER, Line
+from extractor.languages.python.reading.lines import NAME_CHARACTER, first_word
 
 _MAX_REMEMBERED = 400_000  # Characters of pieces. Their trees take about 200 bytes for each.
 _MAX_ROUNDS = 16
 _BATCH = 200
 _SHORT = 200
 _HOLE = "\0"
-_LONE_STRING = '"\0"'
+_CONSTANTS = ("False", "None", "True")
 _KEYWORDS = "|".join(  # By first letter, which is quicker to rule out.
     f"{first}(?:{'|'.join(word[1:] for word in words)})"
-    for first, words in groupby(sorted(keyword.kwlist), key=itemgetter(0))
+    for first, words in groupby(sorted({*keyword.kwlist} - {*_CONSTANTS}), key=itemgetter(0))
 )
-_REST = rf"[A-Za-z_0-9]*+(?!{NAME_CHARACTER})"
-# A name, or the number of a string. A soft keyword is neither, nor is the end of `1.e5`.
-# The first character is taken and then looked at again, which lets the search skip ahead.
-_WORD, _DOTTED_WORD = (
-    re.compile(
-        rf"([A-Za-z_0-9](?<!{NAME_CHARACTER}.)"
-        rf"(?:(?<=(?!(?:{_KEYWORDS}|match|case|type|lazy)\b|(?<=\d\.)[eEjJ])\D){_REST}{more}"
-        r'|(?<="\d)\d*+(?=")))'
-    )
-    for more in ("", rf"(?:\.(?!(?:{_KEYWORDS})\b)[A-Za-z_]{_REST})*+")
-)
-_NEEDS_PLAIN_NAMES = frozenset(["def", "class", "case", "global", "nonlocal"])
+_CONSTANT = f"(?:{'|'.join(_CONSTANTS)})"
+# The first character of a word is taken and then looked at again, which lets the search skip ahead.
+_FIRST = r'[A-Za-z_0-9"]'
+_STARTS = rf"(?<!{NAME_CHARACTER}.)"
+_ENDS = rf"[A-Za-z_0-9]*+(?!{NAME_CHARACTER})"
+# A soft keyword is no name, nor is the end of `1.e5`.
+_NO_NAME = rf"(?:{_KEYWORDS}|match|case|type|lazy)\b|{_CONSTANT}\.|(?<=\d\.)[eEjJ]"
+_NAME = rf"{_STARTS}(?<=(?!{_NO_NAME})[A-Za-z_]){_ENDS}"
+_ATTRIBUTES = rf"(?:\.(?!(?:{_KEYWORDS}|{_CONSTANT})\b)[A-Za-z_]{_ENDS})*+"
+_STRINGS = r'(?<=")\d++"(?:\s*+"\d++")*+'
+_INTEGER = rf"{_STARTS}(?<!\..)(?<![eE][-+].)(?:(?<=0)|(?<=[1-9])\d{{0,8}}+)(?!\.|{NAME_CHARACTER})"
+_WORD = re.compile(rf"({_FIRST}(?:{_NAME}{_ATTRIBUTES}|{_STRINGS}|{_INTEGER}))")
+_WORD_OF_A_CASE = re.compile(rf"({_FIRST}(?:(?<=(?!{_CONSTANT}\b).){_NAME}|{_STRINGS}))")
 _PLAIN_CLAUSES = ("else", "try", "finally")
 
 # In these lines a bracket need not hold an expression.
-_KEPT_WHOLE = re.compile(r"(?:async )?(?:class|match|type)\b(?!\()|.*\bimport\b")
+_KEPT_WHOLE = re.compile(r"(?:async )?(?:class|def|match|type)\b(?!\()|.*\bimport\b")
 _PADDING = re.compile(r" (?:(?<=[(\[{ ] ) *| *(?=[)\]}]))")
-_LAST_COMMA = re.compile(r"(, \0|\0=\0|\0: \0),(?=[)\]}])")
-_ATOM = re.compile(
-    r'"\0"(?: *"\0")*'
-    r"|(?<![\w.\0])(?<!\. )(?<![eE][-+])(?:None|True|False|0|[1-9]\d{0,8})(?![\w.\0])"
-)
+_LAST_COMMA = re.compile(r",(?=[)\]}])(?:(?<=, \0,)|(?<=\0=\0,)|(?<=\0: \0,))")
 _INSIDE = r"[^()\[\]{}]"
 _AFTER_A_KEYWORD = "|".join(
     rf"(?<=\b{word} )" for word in ("and", "if", "in", "not", "or", "return")
 )
 # A call or a subscript with no brackets inside, an attribute, or else a display or a parenthesis.
 _INNERMOST = re.compile(
-    rf"\0(?<![.\w]\0)(?<!\. \0)(?:\({_INSIDE}*+\)|\[{_INSIDE}*+\]|\.\0)"
+    rf"(\0(?<![.\w]\0)(?<!\. \0)(?:\({_INSIDE}*+\)|\[{_INSIDE}*+\]|\.\0)"
     rf"|(?=[(\[{{])(?:(?<![\w\0)\]}}.])(?<![\w\0)\]}}.] )|{_AFTER_A_KEYWORD})"
-    rf"(?:\[{_INSIDE}*+\]|\{{{_INSIDE}*+\}}|\((?={_INSIDE}*[ ,]){_INSIDE}*+\))"
+    rf"(?:\[{_INSIDE}*+\]|\{{{_INSIDE}*+\}}|\((?={_INSIDE}*[ ,]){_INSIDE}*+\)))"
 )
-_CONSTANTS = {"None": None, "True": True, "False": False}
 
 
 class Piece(Struct, eq=False, gc=False):
@@ -74,44 +69,49 @@ class Piece(Struct, eq=False, gc=False):
     fillers: "list[Filler]"
 
 
-class StringAt(Struct, eq=False, gc=False):
-    """A lone string, whose number is at this position among the parts of the line."""
-
-    position: int
-
-
-Filler: TypeAlias = int | Const | StringAt | Piece
+Filler: TypeAlias = int | Piece
 """An int is a position among the parts of the line."""
 
 
-def shape_of(line: Line, code: str, is_case: bool = False) -> tuple[str, list[str]]:
-    """A whole statement with a hole for each word, and the parts of `code`, which may be a repair.
+def shape_of(code: str, is_case: bool = False) -> tuple[str, list[str]]:
+    """The code with a hole for each word, and its parts.
 
-    The parts are the words, at the odd positions, and all between them.
+    A word is a dotted name, a constant, a small integer or a run of strings. The parts are the
+    words, at the odd positions, and all between them.
     """
-    keyword = line.keyword
-    parts = (_WORD if keyword in _NEEDS_PLAIN_NAMES else _DOTTED_WORD).split(code)
-    text = _HOLE.join(parts[::2])
-    if line.block:
-        text += "\n case _: pass" if keyword == "match" and not is_case else " pass"
     if is_case:
-        text = f"match x:\n {text}"
-    elif keyword == "elif":
-        text = text.removeprefix("el")
-    elif keyword in _PLAIN_CLAUSES:
-        text = f"if x: pass\nelse{text.removeprefix(keyword)}"
-    elif keyword == "except":
-        text = f"try: pass\n{text}"
-    elif code[0] == "@":
-        text += "\ndef f(): pass"
-    return text, parts
+        return _shape_of_a_case(code)
+    parts = _WORD.split(code)
+    return _HOLE.join(parts[::2]), parts
+
+
+def _shape_of_a_case(code: str) -> tuple[str, list[str]]:
+    """In a pattern, a plain name means something else than any other word."""
+    parts = _WORD_OF_A_CASE.split(code)
+    marked = parts.copy()
+    marked[1::2] = [f'"{_HOLE}"' if word[0] == '"' else _HOLE for word in parts[1::2]]
+    return f"match x:\n {''.join(marked)}", parts
+
+
+def _whole_statement(shape: str) -> str:
+    """With what a header, a clause or a decorator needs around it."""
+    keyword = first_word(shape)
+    if shape[-1] == ":":
+        shape += "\n case _: pass" if keyword == "match" and "\n" not in shape else " pass"
+    if keyword == "elif":
+        return shape.removeprefix("el")
+    if keyword in _PLAIN_CLAUSES:
+        return f"if x: pass\nelse{shape.removeprefix(keyword)}"
+    if keyword == "except":
+        return f"try: pass\n{shape}"
+    return f"{shape}\ndef f(): pass" if shape[0] == "@" else shape
 
 
 class _Cut(Struct, eq=False, gc=False):
     """A piece that is not parsed yet."""
 
     text: str
-    fillers: "list[int | Const | StringAt | _Cut]"
+    fillers: "list[int | _Cut]"
 
 
 class _Shapes:
@@ -127,7 +127,7 @@ class _Shapes:
             self._pieces, self._trees, self._size = {}, {}, 0
         texts: list[str] = []
         new = {
-            shape: _cut(shape, texts)
+            shape: _cut(_whole_statement(shape), texts)
             for shape in dict.fromkeys(shapes)
             if shape not in self._pieces
         }
@@ -136,8 +136,8 @@ class _Shapes:
             self._size += len(shape) // 8
             piece = self._assembled(cut, is_statement=True)
             if piece is None:  # Perhaps it was cut where it should not be.
-                self._parse([shape])
-                piece = self._assembled(_uncut(shape), is_statement=True)
+                self._parse([statement := _whole_statement(shape)])
+                piece = self._assembled(_uncut(statement), is_statement=True)
             self._pieces[shape] = piece
         return self._pieces
 
@@ -173,55 +173,36 @@ def _cut(shape: str, texts: list[str]) -> _Cut:
     The text of each piece is added to `texts`.
     """
     cut = _uncut(_PADDING.sub("", shape))
-    if not _KEPT_WHOLE.match(shape):
-        cut = _replaced(cut, _ATOM, texts)
-        for _ in range(0 if shape.startswith(("def", "async def")) else _MAX_ROUNDS):
-            if cut is (cut := _replaced(cut, _INNERMOST, texts)):
-                break
+    for _ in range(0 if _KEPT_WHOLE.match(shape) else _MAX_ROUNDS):
+        text, old = cut.text, cut.fillers
+        outer, found = (_remembered_matches if len(text) < _SHORT else _matches)(text)
+        if not found:
+            break
+        cut, used = _Cut(outer, []), 0
+        for inner, start, end in found:
+            cut.fillers += old[used:start]
+            cut.fillers.append(_Cut(inner, old[start:end]))
+            texts.append(inner)
+            used = end
+        cut.fillers += old[used:]
+    cut.text = _without_last_commas(cut.text)
     texts.append(cut.text)
     return cut
 
 
-def _replaced(cut: _Cut, pattern: re.Pattern[str], texts: list[str]) -> _Cut:
-    text, old = cut.text, cut.fillers
-    outer, found = (_remembered_matches if len(text) < _SHORT else _matches)(text, pattern)
-    if not found:
-        return cut
-    fillers: list[int | Const | StringAt | _Cut] = []
-    used = 0
-    for inner, start, end in found:
-        fillers += old[used:start]
-        used = end
-        if isinstance(inner, str):
-            if inner == _LONE_STRING and type(position := old[start]) is int:
-                fillers.append(StringAt(position))
-            else:
-                fillers.append(_Cut(inner, old[start:end]))
-                texts.append(inner)
-        else:
-            fillers.append(inner)
-    return _Cut(outer, fillers + old[used:])
+def _matches(text: str) -> tuple[str, list[tuple[str, int, int]]]:
+    """The text with a hole for each innermost expression; and each, with its range of holes."""
+    parts = _INNERMOST.split(text)
+    matches, end = [], 0
+    for position in range(1, len(parts), 2):
+        start = end + parts[position - 1].count(_HOLE)
+        end = start + parts[position].count(_HOLE)
+        matches.append((_without_last_commas(parts[position]), start, end))
+    return _HOLE.join(parts[::2]), matches
 
 
-def _matches(text: str, pattern: re.Pattern[str]) -> tuple[str, list[tuple[str | Const, int, int]]]:
-    """The text with a hole for each match; and each match, with the range of the holes in it."""
-    kept: list[str] = []
-    matches: list[tuple[str | Const, int, int]] = []
-    position = end = 0
-    for found in pattern.finditer(text):
-        kept.append(before := text[position : found.start()])
-        inner, position = found[0], found.end()
-        start = end + before.count(_HOLE)
-        end = start + inner.count(_HOLE)
-        if inner.isalnum():
-            matches.append(
-                (Const(int(inner) if inner.isdigit() else _CONSTANTS[inner]), start, end)
-            )
-        else:
-            matches.append(
-                (_LAST_COMMA.sub(r"\1", inner) if inner[-2] == "," else inner, start, end)
-            )
-    return _HOLE.join([*kept, text[position:]]), matches
+def _without_last_commas(text: str) -> str:
+    return _LAST_COMMA.sub("", text) if "," in text else text
 
 
 # With each round of cutting, more shapes come to look alike.

@@ -390,10 +390,10 @@ def _entered(item: cst.WithItem, parsed: ParsedLine, at: int) -> Step:
 
 def _imports(node: Any, parsed: ParsedLine, at: int) -> list[Import]:
     def text(part: Any) -> str:
-        return str(parsed.expression(part)) if part else ""
+        return parsed.dotted_name(part) if part else ""
 
     def alias(name: cst.ImportAlias) -> str | None:
-        return text(name.asname.name) if name.asname else None
+        return parsed.name(name.asname.name) if name.asname else None
 
     if not hasattr(node, "relative"):
         return [Import(at, text(each.name), None, alias(each)) for each in node.names]
