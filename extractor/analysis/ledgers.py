@@ -109,9 +109,9 @@ class Ledgers:
         options = self._options
         worth_starting = sum(len(job.data) for job in jobs) // _BYTES_PER_WORKER
         if not (worth_starting or any(LANGUAGES[job.language].has_slow_reader for job in jobs)):
-            options.early_worker.dismiss()
-        if (early := options.early_worker.take()) or worth_starting:
-            count = min(options.processes, max(worth_starting, 1))
+            options.early_workers.dismiss()
+        count = min(options.processes, max(worth_starting, 1))
+        if (early := options.early_workers.take(count)) or worth_starting:
             results: Iterable[Done] = in_workers(jobs, count, meanwhile, early=early)
         else:
             results = with_deep_stack(_parse_here, jobs) if jobs else ()

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from msgspec import Struct, field
 
-from extractor.analysis.processes import EarlyWorker, available_cpus
+from extractor.analysis.early_workers import EarlyWorkers
+from extractor.analysis.processes import available_cpus
 
 
 class ReadOptions(Struct, frozen=True):
@@ -14,7 +15,7 @@ class ReadOptions(Struct, frozen=True):
     cache_dir: Path | None = None
     progress: Callable[[int, int], None] | None = None
     """Called with the number of files parsed so far, and the number to parse."""
-    early_worker: EarlyWorker = field(default_factory=EarlyWorker)
+    early_workers: EarlyWorkers = field(default_factory=EarlyWorkers)
 
     @property
     def processes(self) -> int:

@@ -3,15 +3,15 @@
 import os
 import subprocess
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import IO, NamedTuple
 
 _SERVE = (
-    "import sys; sys.path[:] = sys.argv[1:]; import extractor.analysis.workers as w; w.serve({})"
+    "import sys; sys.path[:] = sys.argv[1:]; import extractor.analysis.serving as s;"
+    " s.serve(sys.stdin.buffer, sys.stdout.buffer); import os; os._exit(0)"
 )
-
-# glibc would hand memory back after each parse, and fetch it again for the next.
-_ALLOCATOR = {"MALLOC_ARENA_MAX": "1", "MALLOC_TOP_PAD_": str(16 << 20)}
 
 
 def available_cpus() -> int:
@@ -26,37 +26,26 @@ def available_cpus() -> int:
     return cpus
 
 
-def start_worker(*, is_early: bool = False) -> subprocess.Popen[bytes]:
+class WorkerProcess(NamedTuple):
+    requests: IO[bytes]
+    answers: IO[bytes]
+    kill: Callable[[], object]
+    wait: Callable[[], object]
+
+    def end(self) -> None:
+        """It must be idle or killed."""
+        with suppress(OSError), self.answers:
+            self.requests.close()
+        self.wait()
+
+
+def start_worker() -> WorkerProcess:
     # -P keeps the working folder, which may be the analysed tree, off the worker's import path.
-    return subprocess.Popen(
-        [sys.executable, "-P", "-c", _SERVE.format(is_early), *filter(None, sys.path)],
+    process = subprocess.Popen(
+        [sys.executable, "-P", "-c", _SERVE, *filter(None, sys.path)],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        env=_ALLOCATOR | os.environ,
     )
-
-
-def end_worker(process: subprocess.Popen[bytes]) -> None:
-    with suppress(OSError), process:
-        process.kill()
-
-
-class EarlyWorker:
-    """It starts with the command, and loads the parser while the tree is walked and hashed."""
-
-    def __init__(self) -> None:
-        self._process: subprocess.Popen[bytes] | None = None
-
-    def start(self) -> None:
-        with suppress(OSError):
-            self._process = start_worker(is_early=True)
-
-    def take(self) -> subprocess.Popen[bytes] | None:
-        """Whoever takes it has to end it."""
-        process, self._process = self._process, None
-        return process
-
-    def dismiss(self) -> None:
-        if process := self.take():
-            end_worker(process)
+    assert process.stdin and process.stdout
+    return WorkerProcess(process.stdin, process.stdout, process.kill, process.wait)

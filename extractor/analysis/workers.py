@@ -1,24 +1,18 @@
 """Parse files in worker processes. Each answers file by file, so a crash names its culprit."""
 
-import gc
-import subprocess
-import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import cache
 from queue import Empty, SimpleQueue
-from typing import IO, Any, NamedTuple
+from typing import NamedTuple
 
 from msgspec import msgpack
 
-from extractor.analysis.payloads import read_to_payload, refusal
-from extractor.analysis.processes import end_worker, start_worker
-from extractor.languages import LANGUAGES
-from extractor.languages.base import Language
-from extractor.languages.stack import with_deep_stack
+from extractor.analysis.payloads import refusal
+from extractor.analysis.processes import WorkerProcess, start_worker
+from extractor.analysis.serving import receive, send
 
 SECONDS_PER_FILE = 120.0
 _BYTES_PER_BATCH = 50_000  # A worker would idle between small files.
@@ -43,16 +37,16 @@ def in_workers(
     count: int,
     meanwhile: Callable[[], object] = tuple,
     seconds: float = SECONDS_PER_FILE,
-    early: subprocess.Popen[bytes] | None = None,
+    early: Sequence[WorkerProcess] = (),
 ) -> Iterator[Done]:
     """Yield each job's result, in no fixed order. `meanwhile` runs while the workers start.
 
-    `early` is a process that has started already.
+    `early` are processes that have started already.
     """
     pending = deque(sorted(jobs, key=lambda job: -len(job.data)))
     results: SimpleQueue[Done] = SimpleQueue()
     batch = min(_BYTES_PER_BATCH, sum(len(job.data) for job in jobs) // (8 * count) + 1)
-    processes = [early, *[None] * (min(count, len(jobs)) - 1)]
+    processes = [*early, *[None] * (min(count, len(jobs)) - len(early))]
     workers = [_Worker(process, pending, results, batch) for process in processes]
     try:
         meanwhile()
@@ -64,11 +58,12 @@ def in_workers(
             for worker in workers:
                 worker.stop_if_busy_for(seconds)
     finally:
-        for worker in workers:
-            while worker.is_alive():  # It may be about to take a batch, or to put one back.
-                pending.clear()
+        # One may be about to take a batch or to put one back, or be waiting for another.
+        while alive := [worker for worker in workers if worker.is_alive()]:
+            pending.clear()
+            for worker in alive:
                 worker.stop_if_busy_for(0)
-                worker.join(timeout=0.05)
+            alive[0].join(timeout=0.05)
 
 
 class _Worker(threading.Thread):
@@ -76,7 +71,7 @@ class _Worker(threading.Thread):
 
     def __init__(
         self,
-        process: subprocess.Popen[bytes] | None,
+        process: WorkerProcess | None,
         pending: deque[Job],
         results: SimpleQueue[Done],
         batch_bytes: int,
@@ -111,12 +106,11 @@ class _Worker(threading.Thread):
     def _do(self, batch: list[Job]) -> None:
         done = 0
         try:
-            self._process = self._process or start_worker()
-            assert self._process.stdin and self._process.stdout
+            process = self._process = self._process or start_worker()
             self._busy_since, self._timed_out = time.monotonic(), False
-            _send(self._process.stdin, msgpack.encode([(job.language, job.data) for job in batch]))
+            send(process.requests, msgpack.encode([(job.language, job.data) for job in batch]))
             for job in batch:
-                self._results.put(Done(job, _receive(self._process.stdout), repeatable=True))
+                self._results.put(Done(job, receive(process.answers), repeatable=True))
                 self._busy_since, done = time.monotonic(), done + 1
         except (OSError, EOFError):
             self._end_process()
@@ -130,39 +124,4 @@ class _Worker(threading.Thread):
     def _end_process(self) -> None:
         if process := self._process:
             self._process = None
-            end_worker(process)
-
-
-def serve(is_early: bool = False) -> None:
-    """The life of a worker process. It ends when its input does."""
-
-    def answer(requests: IO[bytes]) -> None:
-        while True:
-            for name, data in msgpack.decode(_receive(requests)):
-                _send(sys.stdout.buffer, read_to_payload(_ready_to_read(name), data))
-
-    gc.set_threshold(1_000_000)  # Reading leaves next to no cycles.
-    for name, language in LANGUAGES.items() if is_early else ():
-        if language.has_slow_reader:
-            _ready_to_read(name)
-    with suppress(EOFError):
-        with_deep_stack(answer, sys.stdin.buffer)
-
-
-@cache
-def _ready_to_read(name: str) -> Language[Any]:
-    LANGUAGES[name].load_reader()
-    return LANGUAGES[name]
-
-
-def _send(pipe: IO[bytes], message: bytes) -> None:
-    pipe.write(len(message).to_bytes(4) + message)
-    pipe.flush()
-
-
-def _receive(pipe: IO[bytes]) -> bytes:
-    header = pipe.read(4)
-    message = pipe.read(size := int.from_bytes(header))
-    if len(header) < 4 or len(message) < size:
-        raise EOFError
-    return message
+            process.end()

@@ -69,11 +69,11 @@ def reads_source(command: Callable[..., None]) -> Callable[..., None]:
     def with_reading(jobs: int | None, cache_dir: Path | None, no_cache: bool, **rest: Any) -> None:
         options = ReadOptions(jobs, not no_cache, cache_dir, show_progress)
         if click.get_current_context().obj == OWN_PROCESS and options.processes > 1:
-            options.early_worker.start()
+            options.early_workers.start(options.processes)
         try:
             command(reading=options, **rest)
         finally:
-            options.early_worker.dismiss()
+            options.early_workers.dismiss()
 
     return with_reading
 

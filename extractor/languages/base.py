@@ -140,7 +140,7 @@ class Language(ABC, Generic[LedgerT]):
     parser_distributions: tuple[str, ...]
     """Their versions are part of the cache key."""
     has_slow_reader = False
-    """Whether `load_reader` takes long. The early worker then calls it ahead."""
+    """Whether `load_reader` takes long. It is then called ahead, as the command starts."""
     project_files: tuple[str, ...]
     """Glob patterns of the names of all files that `read_project` may need."""
     package_marks: tuple[str, ...] = ()

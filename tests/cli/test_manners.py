@@ -97,8 +97,10 @@ def test_a_closed_pipe_ends_quietly(tree, command):
 
 @posix
 def test_closed_streams_do_no_harm(tree):
-    command = ["sh", "-c", '"$@" >&- 2>&-', "sh", *PROGRAM, "coverage", tree(SHOP)]
-    assert subprocess.run(command).returncode == 0
+    command = [*PROGRAM, "coverage", tree(SHOP), "--no-cache", "--jobs", "2"]
+    assert subprocess.run(["sh", "-c", '"$@" >&- 2>&-', "sh", *command]).returncode == 0
+    shown = subprocess.run(["sh", "-c", '"$@" <&- 2>&-', "sh", *command], capture_output=True)
+    assert shown.stdout == subprocess.run(command, capture_output=True).stdout
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
@@ -110,17 +112,19 @@ def test_a_full_disk_is_an_error(tree):
 
 BUSY_HERE = """
 import libcst
-from extractor.analysis import processes
+from extractor.analysis.early_workers import EarlyWorkers
 from extractor.languages.python import Python
 def read(self, data):
     print(flush=True)
     while True: libcst.parse_module("x = 1")
 Python.read = read
-processes.EarlyWorker.start = lambda self: None
+EarlyWorkers.start = lambda *_: None
 """
 BUSY_IN_WORKERS = """
-from extractor.analysis import ledgers, processes, workers
+import time
+from extractor.analysis import ledgers, processes, serving, workers
 ledgers._BYTES_PER_WORKER = 1
+serving.read_to_payload = lambda *_: time.sleep(90)
 processes._SERVE = "import time; time.sleep(90)"
 def in_workers(jobs, count, meanwhile, early):
     return workers.in_workers(jobs, count, lambda: print(flush=True), early=early)
