@@ -11,7 +11,7 @@ an edit within a body seldom concerns them.
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Literal, TypeAlias
+from typing import Literal, TypeAlias, final
 
 from msgspec import Raw, Struct
 
@@ -195,6 +195,7 @@ class Loop(Node, frozen=True):
     body: tuple[Step, ...]
 
 
+@final
 class Function(Node, frozen=True):
     line: int
     name: str
@@ -219,6 +220,7 @@ class Function(Node, frozen=True):
     is_generator: bool = False
 
 
+@final
 class ClassStatement(Node, frozen=True):
     line: int
     name: str

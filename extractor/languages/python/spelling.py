@@ -1,5 +1,6 @@
 """Expressions as text, in one style, so that reformatting the source changes no page."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from extractor.languages.python.ledger import (
@@ -100,13 +101,10 @@ def _parameters(parameters: Sequence[Parameter]) -> str:
 def _spell(expr: Expr, within: int = 0) -> str:
     """`within` is how tightly the surrounding operator binds."""
     match expr:
+        case Const():
+            return _quoted(expr.value) if type(expr.value) is str else str(expr.value)
         case str():
             return expr
-        case Const(value=str() as text):
-            # Unlike repr, this does not depend on the host's Unicode tables.
-            return f'"{text.translate(_ESCAPES)}"'
-        case Const():
-            return str(expr.value)
         case Verbatim():
             return expr.text
         case Attribute():
@@ -129,6 +127,12 @@ def _spell(expr: Expr, within: int = 0) -> str:
 
 _ESCAPES = {code: ascii(chr(code))[1:-1] for code in (*range(32), *range(127, 160), 92, 8232, 8233)}
 _ESCAPES[ord('"')] = '\\"'
+_NEEDS_ESCAPES = re.compile(f"[{re.escape(''.join(map(chr, _ESCAPES)))}]")
+
+
+def _quoted(text: str) -> str:
+    """Unlike repr, this does not depend on the host's Unicode tables."""
+    return f'"{text.translate(_ESCAPES) if _NEEDS_ESCAPES.search(text) else text}"'
 
 
 def _listed(items: tuple[Expr, ...], more: Iterable[str] = ()) -> str:

@@ -153,9 +153,9 @@ class Symbols:
 
     def _of_binding(self, binding: Binding) -> Symbol:
         step, scope = binding.step, binding.place.scope
-        if isinstance(step, Import) and binding.name != "*":
+        if type(step) is Import and binding.name != "*":
             return self._imported.get(binding) or self._followed(binding, step)
-        if isinstance(step, Assign) and not self._is_alias(binding):
+        if type(step) is Assign and not self._is_alias(binding):
             if scope.kind != "module" or not scope.module.file:
                 return UNKNOWN_SYMBOL
             name = f"{scope.module.name}.{binding.name}"
@@ -242,7 +242,7 @@ class Symbols:
         order = ancestry.mro(cls)[skip:]
         assigner: PyClass | None = None
         for owner in order:
-            if isinstance(owner, Outside):
+            if type(owner) is Outside:
                 if not assigner and (name in owner.members or (owner is cls and not owner.mro)):
                     callee = Callee(f"{owner.name}.{name}", None, None, receiver, bound=True)
                     return Symbol("other", callee)

@@ -60,7 +60,8 @@ class ModuleWalk:
         return tuple(dict.fromkeys(self.sites.uses))
 
     def uses_of_class(self, entry: Entry) -> tuple[Use, ...]:
-        cls, sites, uses = entry.cls, self.sites, list[Use]()
+        cls, sites = entry.cls, self.sites
+        uses: list[Use] = []
         home = cls.place.scope.module
         if cls.statement and home.file:
             # The text of a factory is its own module's, however many classes come from it.
@@ -136,7 +137,7 @@ class ModuleWalk:
     def _enter(self, step: Function | ClassStatement, block: Block) -> Type:
         """Returns what the statement binds to its name."""
         sites = self.sites
-        if isinstance(step, ClassStatement):
+        if type(step) is ClassStatement:
             entry = self._written_here.get(step.line)
             if entry is None:
                 sites.mentioned.update(words_in(step, self._module))

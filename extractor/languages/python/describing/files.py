@@ -11,7 +11,7 @@ from extractor.languages.python.describing.cards import Cards
 from extractor.languages.python.describing.declarations import declarations_of
 from extractor.languages.python.describing.definitions import constants_of, functions_of
 from extractor.languages.python.describing.modules import Modules
-from extractor.languages.python.describing.outside import outside_records
+from extractor.languages.python.describing.outside import OutsideRecords
 from extractor.languages.python.describing.sites import (
     Causes,
     carded_sites,
@@ -31,6 +31,7 @@ class Describer:
         self._inference = Inference(self._registry)
         self._cards = Cards(self._inference)
         self._modules = Modules(program, self._inference.symbols)
+        self._outside = OutsideRecords(self._registry)
         self._program = program
         self._causes: Causes = {}
         # Now, since describing one file may run more of another.
@@ -56,7 +57,7 @@ class Describer:
         resolution = Resolution(
             cards,
             [record],
-            outside_records(referred, self._registry),
+            self._outside.among(referred),
             [*gaps, *unread_gaps(module)],
             list(functions_of(module, self._inference)),
             list(constants_of(module, self._inference)),

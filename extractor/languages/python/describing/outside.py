@@ -1,6 +1,7 @@
 """The records of classes that cards refer to, but that the workspace does not declare."""
 
 from collections.abc import Iterable
+from functools import cache, partial
 
 from extractor.languages.python.resolving import ancestry
 from extractor.languages.python.resolving.objects import Class, PyClass, name_of
@@ -8,16 +9,21 @@ from extractor.languages.python.resolving.registry import ERROR_ROOT, Registry
 from extractor.model.cards import OutsideClass
 
 
-def outside_records(ids: Iterable[str | None], registry: Registry) -> list[OutsideClass]:
-    """Of the outside classes among these, and of their ancestors."""
-    records: dict[str, OutsideClass] = {}
-    pending = list(dict.fromkeys(ids))
-    while pending:
-        name = pending.pop()
-        if name and name not in records and name in registry.outside:
-            records[name] = _record(registry.outside[name], registry)
-            pending += records[name].mro
-    return list(records.values())
+class OutsideRecords:
+    def __init__(self, registry: Registry) -> None:
+        self._classes = registry.outside
+        self._record = cache(partial(_record, registry=registry))
+
+    def among(self, ids: Iterable[str | None]) -> list[OutsideClass]:
+        """Of the outside classes among these, and of their ancestors."""
+        records: dict[str, OutsideClass] = {}
+        pending = list(dict.fromkeys(ids))
+        while pending:
+            name = pending.pop()
+            if name and name not in records and name in self._classes:
+                records[name] = self._record(self._classes[name])
+                pending += records[name].mro
+        return list(records.values())
 
 
 def _record(cls: Class, registry: Registry) -> OutsideClass:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Sequence
-from functools import cache, partial
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -218,12 +218,12 @@ class Finder:
             self._searched[name] = None
             endings = (".pyi",) if name.endswith(".__init__") else _SEARCHED
             for ending in endings if all(map(str.isidentifier, name.split("."))) else ():
-                if (read := cache(partial(self._search, name.replace(".", "/") + ending)))():
+                if self._search(path := name.replace(".", "/") + ending):
                     self._searched[name] = PyModule(
                         self._interpreter,
                         name,
                         None,
-                        read,
+                        partial(self._search, path),
                         is_package="/" in ending,
                         is_stub=ending.endswith(".pyi"),
                     )

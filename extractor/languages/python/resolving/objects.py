@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, final
 
 from msgspec import Struct
 
@@ -99,6 +99,7 @@ class Shape(NamedTuple):
     """Whether a constructor is generated from the fields, and what else that accepts."""
 
 
+@final
 class PyClass(Struct, AbstractValue, eq=False):
     """One class, however it was declared. `name` is its `__name__`, if that is known."""
 

@@ -79,7 +79,8 @@ class Stars:
         if choices:
             self._offers[key] = choices
         elif is_outermost and all(each.progress == "done" for each, _ in visited):
-            self._offers.update(dict.fromkeys(visited - self._offers.keys(), ()))
+            for each in visited:
+                self._offers.setdefault(each, ())
         return choices
 
     def _exported(self, module: PyModule, name: str, star: Binding) -> Choices:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias, final
 
 from msgspec import Struct
 
@@ -103,6 +103,7 @@ def for_each(value: Either, work: Callable[[Value], Value]) -> Value:
     return either([option._replace(value=work(option.value)) for option in value.options])
 
 
+@final
 class Outside(Struct, AbstractValue, eq=False):
     """A dotted name that leads out of the tree. Only a standard or pinned class has an `mro`."""
 
