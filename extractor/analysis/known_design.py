@@ -3,7 +3,7 @@
 It is asked first, and needs no roles. Where it knows nothing, `KnownPages` finds what changed.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -12,6 +12,8 @@ from extractor.analysis.known_pages import digest_without_lines
 from extractor.model.config import Config
 from extractor.model.patterns import PatternsByUnit
 from extractor.model.tree import SITES, Model
+
+_RECORDS_PER_DIGEST = 20  # Short texts reuse their memory, and fresh memory is slow.
 
 
 class KnownDesign:
@@ -49,15 +51,19 @@ class KnownDesign:
 
 def _design_of(model: Model) -> tuple[object, ...]:
     """All of the model but what bodies use, and its lines."""
-    design = replace(
-        model,
-        cards=[replace(card, uses=(), used_by=()) for card in model.cards],
-        modules=[replace(module, uses=(), mentions=()) for module in model.modules],
-        functions=[replace(function, used_by=()) for function in model.functions],
-        constants=[replace(constant, used_by=()) for constant in model.constants],
-        **dict.fromkeys((*SITES, "missing_names"), ()),
-    )
+    lists: dict[str, Sequence[object]] = {
+        "cards": [replace(card, uses=(), used_by=()) for card in model.cards],
+        "modules": [replace(module, uses=(), mentions=()) for module in model.modules],
+        "functions": [replace(function, used_by=()) for function in model.functions],
+        "constants": [replace(constant, used_by=()) for constant in model.constants],
+    }
+    digests = [
+        digest_without_lines(key, records[start : start + _RECORDS_PER_DIGEST])
+        for key, records in lists.items()
+        for start in range(0, len(records), _RECORDS_PER_DIGEST)
+    ]
+    rest = replace(model, **dict.fromkeys((*lists, *SITES, "missing_names"), ()))
     # Which class a gap is about goes by their lines.
     with_gaps = {gap.path for gap in model.gaps}
     lines = [card.line for card in model.cards if card.path in with_gaps]
-    return digest_without_lines(design), lines, [gap.line for gap in model.gaps]
+    return digests, digest_without_lines(rest), lines, [gap.line for gap in model.gaps]

@@ -4,7 +4,6 @@ An entry holds nothing: its key is a digest of this program, the config, the des
 So a lost or damaged cache can only cost time. A key must cover all that its pages may print.
 """
 
-import re
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from hashlib import sha256
@@ -20,8 +19,7 @@ from extractor.model.config import Config
 from extractor.model.definitions import Function
 from extractor.model.tree import Module, Unit
 
-# No string can hold this, since a quote in one is escaped.
-_LINE = re.compile(rb',"line":\d+')
+_LINE = b',"line":'  # No string can hold this, since a quote in one is escaped.
 
 
 class KnownPages:
@@ -167,4 +165,5 @@ class KnownPages:
 
 
 def digest_without_lines(*values: object) -> bytes:
-    return sha256(_LINE.sub(b"", msgspec.json.encode(values))).digest()
+    pieces = msgspec.json.encode(values).split(_LINE)
+    return sha256(_LINE.join([piece.lstrip(b"0123456789") for piece in pieces])).digest()

@@ -15,6 +15,8 @@ class ReadOptions(Struct, frozen=True):
     cache_dir: Path | None = None
     progress: Callable[[int, int], None] | None = None
     """Called with the number of files parsed so far, and the number to parse."""
+    meanwhile: Callable[[], object] = tuple
+    """Work that may be done while waiting for another process, such as loading a later step."""
     early_workers: EarlyWorkers = field(default_factory=EarlyWorkers)
 
     @property

@@ -58,12 +58,13 @@ class Resolving:
         if self._language.resolves_by_file:
             _ = self._kept
 
-    def resolution(self) -> Resolution:
+    def resolution(self, meanwhile: Callable[[], object]) -> Resolution:
+        """`meanwhile` is work that may be done while a fork resolves what an edit reached."""
         if not any(map(self._ledgers.is_readable, self._files)):
             return Resolution((), (), (), ())
         if not self._language.resolves_by_file:
             return self._as_a_whole()
-        now = self._brought_up_to_date()
+        now = self._brought_up_to_date(meanwhile)
         if len(now) - len(self._opened) > _FILES_WORTH_A_COLLECTION:
             # The model can then take the memory of the interpreter, whose values form cycles.
             self._ledgers.forget_decoded()
@@ -71,7 +72,7 @@ class Resolving:
         parts = (now[path].part for path in self._files)
         return self._language.combine([self._open(part) for part in parts if part])
 
-    def _brought_up_to_date(self) -> dict[str, Kept]:
+    def _brought_up_to_date(self, meanwhile: Callable[[], object]) -> dict[str, Kept]:
         files, before = self._files, self._kept.by_path
         placed_alike = {path for path, kept in before.items() if files.get(path) == kept.file}
         moved = (before.keys() | files.keys()) - placed_alike
@@ -84,6 +85,7 @@ class Resolving:
         with aside(lambda: self._updates(before, moved, edited), in_a_fork=is_worth_it) as result:
             for part in unopened:
                 self._open(part)
+            meanwhile()
             updates = result()
         now = {path: updates.get(path) or before[path] for path in files}
         self._kept.replace(now)

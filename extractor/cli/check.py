@@ -1,8 +1,11 @@
 import os
 import shlex
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 import click
+from msgspec.structs import replace
 
 from extractor.analysis.options import ReadOptions
 from extractor.cli.console import complain, say_data, warn
@@ -71,13 +74,16 @@ def command(
     if not record and (store is not None or run_id is not None):
         raise click.UsageError("--store and --run-id go with --record. Add it, or leave them out.")
 
-    from extractor.commands.check import check
     from extractor.commands.modelling import selected_workspace, without_roles
+
+    reading = replace(reading, meanwhile=partial(import_module, "extractor.commands.check"))
+    analysis = without_roles(selected_workspace(path, reading, staged=staged), reading)
+
+    from extractor.commands.check import check
     from extractor.commands.rules import write_baseline
     from extractor.commands.staged import left_out_of_commit
     from extractor.render.check import FORMATS, step_summary
 
-    analysis = without_roles(selected_workspace(path, reading, staged=staged), reading)
     if update_baseline:
         click.echo(printable(write_baseline(analysis.with_roles)), err=True)
     mend = shlex.join(["system-model", "generate", *([] if path == Path() else [str(path)])])

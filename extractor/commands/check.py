@@ -59,16 +59,17 @@ def check(
         return {name: _one_per_unit(evaluators[name]()) for name in names if name in chosen}
 
     def beside() -> tuple[dict[Evaluator, list[Verdict]], list[str], list[str]]:
+        verdicts = judged(["drift", "coverage", "references", "rules"])
         cautions = [*ignored_output(analysis), *leftovers(analysis)] if "drift" in chosen else []
-        return judged(("coverage", "references", "wiring")), run.errors, cautions
+        return verdicts, run.errors, cautions
 
     is_worth_it = options.processes > 1 and len(analysis.model.files) >= FILES_WORTH_A_FORK
     with aside(beside, in_a_fork=is_worth_it) as result:
-        verdicts = judged(("drift", "rules"))
-        others, errors, cautions = result()
+        wiring = judged(["wiring"])
+        verdicts, errors, cautions = result()
     drifted = {v.unit for v in verdicts.get("drift", ()) if v.status == "non_compliant"}
     return Report(
-        [verdict for name in chosen for verdict in (verdicts | others)[name]],
+        [verdict for name in chosen for verdict in (verdicts | wiring)[name]],
         list(dict.fromkeys(run.errors + errors)),
         [*unapplied_config(analysis), *unreadable_elsewhere(analysis.model, drifted), *cautions],
         mend,

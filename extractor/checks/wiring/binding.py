@@ -55,9 +55,9 @@ def misfit(arguments: Arguments, parameters: Sequence[Parameter]) -> Misfit | No
     """The first reason why the call must fail, whatever it unpacks."""
     given, keywords, unpacks = arguments
     if (
-        given == len(parameters)
-        and not keywords
-        and (not given or parameters[-1].kind in POSITIONAL)
+        not keywords
+        and (not given or (given <= len(parameters) and parameters[given - 1].kind in POSITIONAL))
+        and not any(map(is_required, parameters[given:]))
     ):
         return None  # The commonest call by far.
     kinds = {each.kind for each in parameters}
