@@ -2,11 +2,11 @@
 
 import posixpath
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import cache
+from collections.abc import Callable, Collection, Iterator
+from functools import cache, partial
 from typing import get_args
 
-from extractor.analysis.forks import FILES_WORTH_A_FORK, aside
+from extractor.analysis.forks import FILES_WORTH_A_FORK, side_by_side
 from extractor.analysis.options import ReadOptions
 from extractor.checks.coverage import by_unit, coverage_verdict
 from extractor.checks.digest import digest
@@ -55,23 +55,26 @@ def check(
         "wiring": lambda: run.wiring(blocking="wiring" in only or analysis.workspace.config.wiring),
     }
 
-    def judged(names: Iterable[Evaluator]) -> dict[Evaluator, list[Verdict]]:
-        return {name: _one_per_unit(evaluators[name]()) for name in names if name in chosen}
+    def outcome(name: Evaluator) -> tuple[list[Verdict], list[str]]:
+        return _one_per_unit(evaluators[name]()), run.errors[name]
 
-    def beside() -> tuple[dict[Evaluator, list[Verdict]], list[str], list[str]]:
-        verdicts = judged(["drift", "coverage", "references", "rules"])
-        cautions = [*ignored_output(analysis), *leftovers(analysis)] if "drift" in chosen else []
-        return verdicts, run.errors, cautions
+    def cautions() -> list[str]:
+        of_pages = [*ignored_output(analysis), *leftovers(analysis)] if "drift" in chosen else []
+        return [*unapplied_config(analysis), *of_pages]
 
+    # The longest first, so that the processes end together.
+    order = sorted(chosen, key=lambda name: name not in ("drift", "wiring"))
     is_worth_it = options.processes > 1 and len(analysis.model.files) >= FILES_WORTH_A_FORK
-    with aside(beside, in_a_fork=is_worth_it) as result:
-        wiring = judged(["wiring"])
-        verdicts, errors, cautions = result()
+    *outcomes, warnings = side_by_side(
+        [*[partial(outcome, name) for name in order], cautions], 2 if is_worth_it else 1
+    )
+    verdicts = {name: found for name, (found, _) in zip(order, outcomes, strict=True)}
+    errors = [error for _, found in outcomes for error in found]
     drifted = {v.unit for v in verdicts.get("drift", ()) if v.status == "non_compliant"}
     return Report(
-        [verdict for name in chosen for verdict in (verdicts | wiring)[name]],
-        list(dict.fromkeys(run.errors + errors)),
-        [*unapplied_config(analysis), *unreadable_elsewhere(analysis.model, drifted), *cautions],
+        [verdict for name in chosen for verdict in verdicts[name]],
+        list(dict.fromkeys(run.unreadable + errors)),
+        [*unreadable_elsewhere(analysis.model, drifted), *warnings],
         mend,
         place_in_repository(analysis.workspace.root),
     )
@@ -88,7 +91,8 @@ class _Run:
             for target in self._targets
             if target.unit in units and target.unit.name in with_source
         ]
-        self.errors = unreadable_errors(analysis, self._targets)
+        self.unreadable = unreadable_errors(analysis, self._targets)
+        self.errors: dict[Evaluator, list[str]] = defaultdict(list)
 
     def drift(self, options: ReadOptions) -> list[Verdict]:
         def judge(unit: Unit) -> Verdict:
@@ -165,7 +169,7 @@ class _Run:
                 yield verdict
 
     def _failed(self, evaluator: Evaluator, unit: Unit, error: SystemModelError) -> Verdict:
-        self.errors.append(str(error))
+        self.errors[evaluator].append(str(error))
         root = self._analysis.workspace.root
         message = str(error).replace(f"{root}/", "")
         path = message.partition(":")[0]

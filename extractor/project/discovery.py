@@ -33,7 +33,7 @@ def workspace_at(
     root: Path, config: Config, options: WalkOptions, selection: str = ".", *, alone: bool
 ) -> Workspace:
     """The workspace with this root. With `alone`, no .gitignore above it counts."""
-    walk = FileWalk(root, config, options, alone=alone)
+    walk = FileWalk(root, config, options, alone=alone).found
     folders = walk.unit_folders
     if config.units is not None:
         folders = [f for f in configured_units(root, config.units) if f not in walk.left_out]
@@ -47,17 +47,17 @@ def workspace_at(
         selection=selection,
         units=units.units,
         files=units.files,
-        left_out=walk.left_out | dict.fromkeys(units.unclaimed, "no module"),
+        left_out=dict(sorted(walk.left_out.items())) | dict.fromkeys(units.unclaimed, "no module"),
         search_paths=tuple(_search_path(root, entry) for entry in config.search_paths),
         pins=read_pins(root),
         gaps=tuple(
             gap
-            for projects in walk.projects.values()
+            for _, projects in sorted(walk.projects.items())
             for language in languages.intersection(projects)
             for gap in projects[language].gaps
         ),
         inner_configs=tuple(sorted(walk.inner_configs)),
-        output_folders=tuple(walk.output_folders),
+        output_folders=tuple(sorted(walk.output_folders)),
         walk_options=options,
     )
 
@@ -89,7 +89,7 @@ def _locate(target: Path, options: WalkOptions) -> tuple[Path | None, bool]:
         if root == target:
             break
         selection = target.relative_to(root).as_posix()
-        walk = FileWalk(root, load_config(root), options, alone=alone, toward=selection)
+        walk = FileWalk(root, load_config(root), options, alone=alone, toward=selection).found
         skipped = next((place for place in walk.left_out if is_within(selection, place)), None)
         if skipped is None:
             break

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from extractor.languages import LANGUAGES
 from extractor.languages.projects import Memo, Project
 
-_PACKAGE_MARKS = [mark for language in LANGUAGES.values() for mark in language.package_marks]
+_PACKAGE_MARKS = {mark for language in LANGUAGES.values() for mark in language.package_marks}
 
 
 def names_in(folder: Path) -> list[str]:
@@ -27,7 +27,7 @@ def is_project(folder: Path, names: Collection[str] | None = None) -> bool:
 
 
 def has_package_mark(names: Collection[str]) -> bool:
-    return any(mark in names for mark in _PACKAGE_MARKS)
+    return not _PACKAGE_MARKS.isdisjoint(names)
 
 
 def is_package(folder: Path) -> bool:

@@ -2,9 +2,10 @@
 
 import os
 import re
+from collections import deque
 from collections.abc import Collection
 from fnmatch import fnmatchcase, translate
-from functools import cache
+from functools import cache, partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -22,6 +23,8 @@ from extractor.project.git.ignores import IgnoreFiles, Patterns
 from extractor.project.layout import ANOTHER_REPOSITORY, SPARSE, WalkOptions, is_within
 from extractor.project.projects import has_package_mark, read_projects
 
+_FOLDERS_WORTH_SHARING = 200
+_FOLDERS_PER_TASK = 10
 _NEVER_SOURCE = {".git", ".hg", ".svn", "__pycache__", ".system-model"}
 _ODD = re.compile(r"[\ufffd\n\r\\]")
 _ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
@@ -62,20 +65,34 @@ class _Folder(Struct):
     """Set where it is entered only to look for what `include` brings back."""
 
 
+class Found(Struct):
+    """In no fixed order."""
+
+    files: dict[str, Language[Any]] = {}
+    unit_folders: list[str] = []
+    projects: dict[str, dict[str, Project]] = {}
+    """By folder and language."""
+    output_folders: list[str] = []
+    inner_configs: list[str] = []
+    left_out: dict[str, str] = {}
+
+    def add(self, more: "Found") -> None:
+        self.files |= more.files
+        self.unit_folders += more.unit_folders
+        self.projects |= more.projects
+        self.output_folders += more.output_folders
+        self.inner_configs += more.inner_configs
+        self.left_out |= more.left_out
+
+
 class FileWalk:
     """The walk. With `toward`, it goes down that one path only."""
 
     def __init__(
         self, root: Path, config: Config, options: WalkOptions, *, alone: bool, toward: str = "."
     ) -> None:
-        self.files: dict[str, Language[Any]] = {}
-        self.unit_folders: list[str] = []
-        self.projects: dict[str, dict[str, Project]] = {}
-        """By folder and language."""
-        self.output_folders: list[str] = []
+        self.found = Found()
         self._output = f"/{PurePosixPath(config.output)}"
-        self.inner_configs: list[str] = []
-        self.left_out: dict[str, str] = {}
         self._root = root
         self._options = options
         self._configured_units = config.units or ()
@@ -97,16 +114,34 @@ class FileWalk:
                 f"{config_file(root)}: {error}. Write `include` and `exclude` as in .gitignore."
             ) from error
         top = _Folder("", self._listing(""))
-        pending = [top]
-        while pending:
-            pending += self._visit(pending.pop())
+        self._walk_from(top)
         for path in self._checkout.absent if self._checkout else ():
             if self._would_take(path):
-                self.left_out[path] = SPARSE
+                self.found.left_out[path] = SPARSE
         if top.holds_plugins:  # The workspace's own notes and pages then lie among its plugins.
             own = {"design", PurePosixPath(config.output).parts[0]}
-            own -= {path.partition("/")[0] for path in self.files}
-            self.unit_folders = [folder for folder in self.unit_folders if folder not in own]
+            own -= {path.partition("/")[0] for path in self.found.files}
+            self.found.unit_folders = [folder for folder in self.found.unit_folders if folder not in own]
+
+    def _walk_from(self, top: _Folder) -> None:
+        """Where the tree grows wide, as among many plugins, processes share its branches."""
+        pending = deque([top])
+        while 0 < len(pending) < _FOLDERS_WORTH_SHARING:
+            pending += self._visit(pending.popleft())
+        found, folders = self.found, list(pending)
+        tasks = [
+            partial(self._found_below, folders[start : start + _FOLDERS_PER_TASK])
+            for start in range(0, len(folders), _FOLDERS_PER_TASK)
+        ]
+        for more in self._options.share(tasks):
+            found.add(more)
+        self.found = found
+
+    def _found_below(self, folders: list[_Folder]) -> Found:
+        self.found, pending = Found(), folders.copy()
+        while pending:
+            pending += self._visit(pending.pop())
+        return self.found
 
     def _listing(self, path: str) -> dict[str, os.DirEntry[bytes]] | None:
         try:
@@ -118,12 +153,12 @@ class FileWalk:
     def _visit(self, folder: _Folder) -> list[_Folder]:
         if (entries := folder.entries) is None:
             if self._languages and not folder.left_out:  # Reading it will fail too, as a gap.
-                self.files[folder.path[:-1] or "."] = next(iter(self._languages.values()))
+                self.found.files[folder.path[:-1] or "."] = next(iter(self._languages.values()))
             return []
         if ".gitignore" in entries and not self._asks_git(folder):
             self._ignore_files.enter(folder.path)
         if OWN_FILE in entries and folder.path and not folder.left_out:
-            self.inner_configs.append(folder.path[:-1])
+            self.found.inner_configs.append(folder.path[:-1])
         self._classify(folder, entries)
         below = []
         for name, entry in entries.items():
@@ -136,7 +171,7 @@ class FileWalk:
             elif language := self._languages.get(name[name.rfind(".") :]):
                 self._take_file(folder, name, entry, language, entries)
             elif entry.is_symlink() and os.path.isdir(entry.path):
-                self.left_out[path] = "link"
+                self.found.left_out[path] = "link"
         return below
 
     def _classify(self, folder: _Folder, names: Collection[str]) -> None:
@@ -151,8 +186,8 @@ class FileWalk:
         is_plugins = name in PLUGIN_FOLDERS and not (folder.in_code or declared)
         folder.among_plugins |= is_plugins
         if projects := read_projects(self._root, path, names, self._options.memo):
-            self.projects[path] = projects
-            self.unit_folders += [path] if folder.path else []
+            self.found.projects[path] = projects
+            self.found.unit_folders += [path] if folder.path else []
             folder.roots = tuple(root for each in projects.values() for root in each.roots)
             folder.in_code, folder.among_plugins = False, is_plugins
         elif is_marked:
@@ -171,16 +206,16 @@ class FileWalk:
         child.in_other_repository |= ".git" in (entries or ())
         is_ours = not (parent.left_out or child.in_other_repository)
         if is_ours and f"/{path}".endswith(self._output):
-            self.output_folders.append(path)
+            self.found.output_folders.append(path)
         if not reason and not self._include.verdict(f"{path}/"):
             reason = parent.left_out or self._default_for_folder(parent, name, entries or ())
             if reason and self._may_include_below(path):
                 return replace(child, left_out=reason)
         if reason:
-            self.left_out[path] = reason
+            self.found.left_out[path] = reason
             return None
         if parent.holds_plugins:
-            self.unit_folders.append(path)
+            self.found.unit_folders.append(path)
             child.among_plugins = False
         return child
 
@@ -264,9 +299,9 @@ class FileWalk:
             elif _any_of(language.test_files).match(name):
                 reason = "tests"
         if reason:
-            self.left_out[path] = reason
+            self.found.left_out[path] = reason
         else:
-            self.files[path] = language
+            self.found.files[path] = language
 
     def _refusal(self, path: str) -> str | None:
         """The reasons that `include` does not overrule."""

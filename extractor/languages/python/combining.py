@@ -21,9 +21,9 @@ Site = tuple[str, int]
 
 class DescribedFile(Struct):
     resolution: Resolution
-    """All but its sites."""
+    """Of its sites, it has only the calls."""
     sites: dict[str, bytes]
-    """Each kind is packed apart, as few commands read them all."""
+    """Each other kind is packed apart, as few commands read it."""
     assigned: tuple[str, ...]
     """The attributes that it adds to objects and modules of any file."""
     class_making: tuple[Gap, ...]
@@ -36,7 +36,6 @@ class DescribedFile(Struct):
 
 _DECODER = msgpack.Decoder(DescribedFile)
 _SITE_DECODERS: dict[str, msgpack.Decoder[Any]] = {
-    "calls": msgpack.Decoder(list[Call]),
     "unresolved_calls": msgpack.Decoder(list[UnresolvedCall]),
     "outside_calls": msgpack.Decoder(list[Call]),
     "accesses": msgpack.Decoder(list[Access]),
@@ -90,7 +89,7 @@ def combine(files: Sequence[DescribedFile]) -> Resolution:
         gathered("gaps") + without_card,
         [public.added_to(function) for function in functions],
         [public.added_to(constant) for constant in constants],
-        deferred("calls"),
+        gathered("calls"),
         deferred("unresolved_calls"),
         deferred("outside_calls"),
         deferred("accesses"),

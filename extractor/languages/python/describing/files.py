@@ -61,6 +61,7 @@ class Describer:
             [*gaps, *unread_gaps(module)],
             list(functions_of(module, self._inference)),
             list(constants_of(module, self._inference)),
+            calls=sites.calls,
             missing_names=missing,
             declarations=[declarations],
         )
@@ -79,7 +80,6 @@ class Describer:
 
 def _packed_sites(sites: Sites) -> dict[str, bytes]:
     found = {
-        "calls": sites.calls,
         "unresolved_calls": sites.unresolved_calls,
         "outside_calls": sites.outside_calls,
         "accesses": list(dict.fromkeys(sites.accesses)),
