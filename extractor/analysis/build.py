@@ -52,7 +52,9 @@ class Builder:
         unreadable = ledgers.read_all(
             lambda: [with_deep_stack(Resolving.prepare, each) for each in pending]
         )
-        resolutions = [with_deep_stack(each.resolution, self._options.meanwhile) for each in pending]
+        resolutions = [
+            with_deep_stack(each.resolution, self._options.meanwhile) for each in pending
+        ]
         declarations = [each for r in resolutions for each in r.declarations]
         model = _joined(workspace, resolutions, unreadable)
         return linked(with_frameworks(model, declarations, frameworks))

@@ -121,7 +121,9 @@ class FileWalk:
         if top.holds_plugins:  # The workspace's own notes and pages then lie among its plugins.
             own = {"design", PurePosixPath(config.output).parts[0]}
             own -= {path.partition("/")[0] for path in self.found.files}
-            self.found.unit_folders = [folder for folder in self.found.unit_folders if folder not in own]
+            self.found.unit_folders = [
+                folder for folder in self.found.unit_folders if folder not in own
+            ]
 
     def _walk_from(self, top: _Folder) -> None:
         """Where the tree grows wide, as among many plugins, processes share its branches."""
