@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from importlib import import_module
 from operator import attrgetter
 from typing import Any
 
@@ -44,13 +45,11 @@ class Builder:
         watched = frozenset(word for each in frameworks for word in each.watched_calls)
         ledgers = Ledgers(workspace, self._options, self._readings)
         names = {file.language for file in workspace.files}
-        pending = [
-            self._resolving(workspace, state, ledgers, watched, language)
-            for name, language in LANGUAGES.items()
-            if name in names
-        ]
+        languages = [language for name, language in LANGUAGES.items() if name in names]
+        pending = [self._resolving(workspace, state, ledgers, watched, each) for each in languages]
         unreadable = ledgers.read_all(
-            lambda: [with_deep_stack(Resolving.prepare, each) for each in pending]
+            [partial(import_module, name) for each in languages for name in each.resolver_modules],
+            readable={key for each in pending for key in each.ledger_keys()},
         )
         resolutions = [
             with_deep_stack(each.resolution, self._options.meanwhile) for each in pending

@@ -38,6 +38,8 @@ class EarlyWorkers:
             if (pid := os.fork()) == 0:
                 _live(theirs, ours)
             self._pid, self._ends, ours = pid, ours, []
+            # A worker ends when its pipe closes, so no other fork may hold that open.
+            os.register_at_fork(after_in_child=lambda: _close(self._ends))
         _close(theirs + ours)
 
     def take(self, count: int) -> list[WorkerProcess]:

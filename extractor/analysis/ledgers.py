@@ -1,7 +1,7 @@
 """Get each file's ledger: from the cache, in this process, or from workers."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -10,7 +10,7 @@ from msgspec import Struct
 from extractor.analysis.cache import open_cache
 from extractor.analysis.options import ReadOptions
 from extractor.analysis.payloads import ledger_in, read_to_payload, refusal, refusal_in
-from extractor.analysis.workers import Done, Job, in_workers
+from extractor.analysis.workers import Chores, Done, Job, in_workers
 from extractor.languages import LANGUAGES
 from extractor.languages.base import Language, LedgerT, UnreadableError
 from extractor.languages.stack import with_deep_stack
@@ -25,6 +25,8 @@ class Reading(Struct, gc=False):
 
     payload: bytes
     key: str = ""
+    put_off: Job | None = None
+    """Set, in place of the payload, for a file that is known to be readable."""
 
 
 class Ledgers:
@@ -42,13 +44,14 @@ class Ledgers:
         self._places |= {path: os.fsencode(place) for path, place in workspace.stand_ins.items()}
         self._decoded: dict[str, Any] = {}
 
-    def read_all(self, meanwhile: Callable[[], object] = tuple) -> list[Gap]:
+    def read_all(self, meanwhile: Chores = (), readable: Container[str] = ()) -> list[Gap]:
         """Returns a gap for each file that has no ledger.
 
-        `meanwhile` is work that may be done while waiting for workers.
+        `meanwhile` is work that may be done while waiting for workers. `readable` has the keys of
+        earlier ledgers, which are fetched only if they are needed.
         """
         places = {self._places[path]: language for path, language in self._languages.items()}
-        self._parse(self._look_up(places), meanwhile)
+        self._parse(self._look_up(places, readable), meanwhile)
         refusals = {path: refusal_in(self._payload(path)) for path in self._languages}
         return sorted(
             Gap(path, why.line, why.reason, "unreadable") for path, why in refusals.items() if why
@@ -64,6 +67,7 @@ class Ledgers:
     def get(self, path: str) -> Any:
         """None if the file is unreadable. It needs a deep stack."""
         if path not in self._decoded and self.is_readable(path):
+            self._fetch(self._known[self._places[path]].put_off)
             self._decoded[path] = ledger_in(self._payload(path), self._languages[path])
         return self._decoded.get(path)
 
@@ -80,6 +84,7 @@ class Ledgers:
             for folder in self._workspace.search_paths:
                 if os.path.isfile(place := os.fsencode(folder / path)):
                     self._parse(self._look_up({place: language}))
+                    self._fetch(self._known[place].put_off)
                     with suppress(UnreadableError):
                         return ledger_in(self._known[place].payload, language)
             return None
@@ -89,7 +94,9 @@ class Ledgers:
     def _payload(self, path: str) -> bytes:
         return self._known[self._places[path]].payload
 
-    def _look_up(self, places: Mapping[bytes, Language[Any]]) -> list[Job]:
+    def _look_up(
+        self, places: Mapping[bytes, Language[Any]], readable: Container[str] = ()
+    ) -> list[Job]:
         """Returns a job for each file that the cache lacks."""
         jobs = []
         unavailable = {language: language.unavailable() for language in {*places.values()}}
@@ -99,13 +106,26 @@ class Ledgers:
             data = unavailable[language] or _content(place)
             if isinstance(data, str):
                 self._known[place] = Reading(refusal(data))
-            elif payload := self._cache.get(key := self._cache.key(language.name, data)):
-                self._known[place] = Reading(payload, key)
-            else:
-                jobs.append(Job(place, key, language.name, data))
+                continue
+            job = Job(place, self._cache.key(language.name, data), language.name, data)
+            if job.key in readable:
+                self._known[place] = Reading(b"", job.key, put_off=job)
+            elif not self._from_cache(job):
+                jobs.append(job)
         return jobs
 
-    def _parse(self, jobs: Sequence[Job], meanwhile: Callable[[], object] = tuple) -> None:
+    def _from_cache(self, job: Job) -> bool:
+        if payload := self._cache.get(job.key):
+            self._known[job.place] = Reading(payload, job.key)
+        return bool(payload)
+
+    def _fetch(self, job: Job | None) -> None:
+        """If the cache has lost one, it may have lost many, and those are best parsed together."""
+        if job and not self._from_cache(job):
+            others = [each.put_off for each in self._known.values() if each.put_off]
+            self._parse([each for each in others if not self._from_cache(each)])
+
+    def _parse(self, jobs: Sequence[Job], meanwhile: Chores = ()) -> None:
         options = self._options
         worth_starting = sum(len(job.data) for job in jobs) // _BYTES_PER_WORKER
         if not (worth_starting or any(LANGUAGES[job.language].has_slow_reader for job in jobs)):

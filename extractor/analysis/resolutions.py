@@ -52,11 +52,10 @@ class Resolving:
         self._language, self._ledgers, self._sources, self._jobs = language, ledgers, sources, jobs
         self._files = {file.path: file for file in files}
 
-    def prepare(self) -> None:
-        """Do what needs no edited file, while those are being parsed."""
-        self._language.prepare()
-        if self._language.resolves_by_file:
-            _ = self._kept
+    def ledger_keys(self) -> set[str]:
+        """Those of the files that the last resolution could read."""
+        kept = self._kept.by_path.values() if self._language.resolves_by_file else ()
+        return {each.ledger_key for each in kept if each.ledger_key}
 
     def resolution(self, meanwhile: Callable[[], object]) -> Resolution:
         """`meanwhile` is work that may be done while a fork resolves what an edit reached."""

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from msgspec import msgpack
 
@@ -16,6 +16,8 @@ from extractor.analysis.serving import receive, send
 
 SECONDS_PER_FILE = 120.0
 _BYTES_PER_BATCH = 50_000  # A worker would idle between small files.
+
+Chores: TypeAlias = Sequence[Callable[[], object]]
 
 
 class Job(NamedTuple):
@@ -35,13 +37,13 @@ class Done(NamedTuple):
 def in_workers(
     jobs: Sequence[Job],
     count: int,
-    meanwhile: Callable[[], object] = tuple,
+    meanwhile: Chores = (),
     seconds: float = SECONDS_PER_FILE,
     early: Sequence[WorkerProcess] = (),
 ) -> Iterator[Done]:
-    """Yield each job's result, in no fixed order. `meanwhile` runs while the workers start.
+    """Yield each job's result, in no fixed order. `early` are processes that have started already.
 
-    `early` are processes that have started already.
+    The chores of `meanwhile` are done in turn, for as long as results are outstanding.
     """
     pending = deque(sorted(jobs, key=lambda job: -len(job.data)))
     results: SimpleQueue[Done] = SimpleQueue()
@@ -49,7 +51,9 @@ def in_workers(
     processes = [*early, *[None] * (min(count, len(jobs)) - len(early))]
     workers = [_Worker(process, pending, results, batch) for process in processes]
     try:
-        meanwhile()
+        for chore in meanwhile:
+            if results.qsize() < len(jobs):
+                chore()
         remaining = len(jobs)
         while remaining:
             with suppress(Empty):

@@ -1,11 +1,8 @@
 import os
 import shlex
-from functools import partial
-from importlib import import_module
 from pathlib import Path
 
 import click
-from msgspec.structs import replace
 
 from extractor.analysis.options import ReadOptions
 from extractor.cli.console import complain, say_data, warn
@@ -74,10 +71,10 @@ def command(
     if not record and (store is not None or run_id is not None):
         raise click.UsageError("--store and --run-id go with --record. Add it, or leave them out.")
 
-    from extractor.commands.modelling import selected_workspace, without_roles
+    from extractor.commands.check_inputs import check_inputs
 
-    reading = replace(reading, meanwhile=partial(import_module, "extractor.commands.check"))
-    analysis = without_roles(selected_workspace(path, reading, staged=staged), reading)
+    inputs = check_inputs(path, reading, staged=staged, pages=not only or "drift" in only)
+    analysis = inputs.analysis
 
     from extractor.commands.check import check
     from extractor.commands.rules import write_baseline
@@ -87,7 +84,7 @@ def command(
     if update_baseline:
         click.echo(printable(write_baseline(analysis.with_roles)), err=True)
     mend = shlex.join(["system-model", "generate", *([] if path == Path() else [str(path)])])
-    report = check(analysis, reading, only, fail_under, mend)
+    report = check(inputs, reading, only, fail_under, mend)
     say_data(FORMATS[output_format](report))
     if output_format == "github" and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
         with open(summary, "a", encoding="utf-8") as file:

@@ -1,23 +1,24 @@
 """Warnings for where the pages that are committed may not be those that a fresh clone checks."""
 
 from collections.abc import Collection, Iterator
-from pathlib import PurePosixPath
 
 from extractor.commands.modelling import Analysis
-from extractor.model.errors import SystemModelError
-from extractor.model.pages import StoredPages, output_folder
-from extractor.model.pins import PINS_FILE
 from extractor.model.tree import Model, Unit
 from extractor.project.config import OWN_FILE, has_config
 from extractor.project.discovery import stands_apart
-from extractor.project.git.checkout import ignored_among
-from extractor.project.pages import read_pages
+from extractor.project.layout import Workspace
 from extractor.render.terminal import few
 
 
-def unapplied_config(analysis: Analysis) -> Iterator[str]:
-    workspace = analysis.workspace
-    for path in analysis.folders_with_config:
+def folders_with_config(workspace: Workspace) -> list[str]:
+    """Those below the root that PATH selects."""
+    units = _units_below_the_root(workspace)
+    found = {unit.path for unit in units if has_config(f"{workspace.root}/{unit.path}")}
+    return sorted(found.union(filter(workspace.selects, workspace.inner_configs)))
+
+
+def unapplied_config(workspace: Workspace, folders: list[str]) -> Iterator[str]:
+    for path in folders:
         yield (
             f"{path} has config of its own, which applies only when PATH is in that folder, so"
             " its rules and limits do not count here, and its pages may differ. Move that config"
@@ -32,7 +33,7 @@ def units_apart(analysis: Analysis) -> Iterator[str]:
         return
     apart = [
         unit
-        for unit in _selected_units(analysis)
+        for unit in _units_below_the_root(analysis.workspace)
         if not has_config(root / unit.path) and stands_apart(root / unit.path, root)
     ]
     linked = {name for pair in analysis.graph.unit_dependencies for name in pair} if apart else ()
@@ -54,47 +55,5 @@ def unreadable_elsewhere(model: Model, changed: Collection[str]) -> Iterator[str
         )
 
 
-def ignored_output(analysis: Analysis) -> Iterator[str]:
-    workspace = analysis.workspace
-    folders = [folder for folder in workspace.output_folders if workspace.selects(folder)]
-    folders += [
-        output_folder(unit.path, workspace.config.output) for unit in analysis.selected.units
-    ]
-    paths = {f"{folder}/index.md": folder for folder in folders}
-    if workspace.pins.classes:
-        paths[PINS_FILE] = PINS_FILE
-    if ignored := sorted(paths[path] for path in ignored_among(workspace.root, list(paths))):
-        yield (
-            f"git ignores {', '.join(few(ignored))}, so a fresh clone lacks it, and `check` fails"
-            " there. Change the rule that `git check-ignore -v` names, or the config's `output`."
-        )
-
-
-def pages_left_behind(analysis: Analysis) -> Iterator[StoredPages]:
-    """Our pages in folders that are no units, unless another workspace has its config there."""
-    workspace = analysis.workspace
-    output = workspace.config.output
-    expected = {
-        output_folder(unit.path, output) for unit in (workspace.root_unit, *workspace.units)
-    }
-    for folder in sorted(set(workspace.output_folders) - expected):
-        above = PurePosixPath(folder).parents[:-1]
-        if workspace.selects(folder) and not any(has_config(workspace.root / f) for f in above):
-            try:
-                stored = read_pages(workspace.root, folder)
-            except SystemModelError:  # No page of this run depends on it.
-                continue
-            if stored.pages:
-                yield stored
-
-
-def leftovers(analysis: Analysis) -> Iterator[str]:
-    if folders := [stored.folder for stored in pages_left_behind(analysis)]:
-        yield (
-            f"{', '.join(few(folders))}: pages of a folder that is no longer a unit."
-            " Run `system-model generate`, which removes them."
-        )
-
-
-def _selected_units(analysis: Analysis) -> list[Unit]:
-    return [unit for unit in analysis.selected.units if unit.path != "."]
+def _units_below_the_root(workspace: Workspace) -> list[Unit]:
+    return [unit for unit in workspace.selected_units() if unit.path != "."]

@@ -13,14 +13,11 @@ from extractor.checks.digest import digest
 from extractor.checks.drift import drift_verdict
 from extractor.checks.references.existence import Existence
 from extractor.checks.references.verdict import references_verdict
-from extractor.commands.cautions import (
-    ignored_output,
-    leftovers,
-    unapplied_config,
-    unreadable_elsewhere,
-)
+from extractor.commands.cautions import unapplied_config, unreadable_elsewhere
+from extractor.commands.check_inputs import CheckInputs
 from extractor.commands.generate import Target, targets, unreadable_errors
 from extractor.commands.modelling import Analysis
+from extractor.commands.output_folders import OutputFolders
 from extractor.commands.printer import Printer
 from extractor.commands.rules import rules_verdicts
 from extractor.commands.wiring import wiring_verdicts
@@ -35,46 +32,42 @@ from extractor.render.pages.outline import outlines
 
 
 def check(
-    analysis: Analysis,
+    inputs: CheckInputs,
     options: ReadOptions,
     only: Collection[str],
     fail_under: float | None,
     mend: str,
 ) -> Report:
-    """One verdict for each evaluator and unit. `mend` is the command that regenerates pages.
-
-    `analysis` has no roles yet.
-    """
+    """One verdict for each evaluator and unit. `mend` is the command that regenerates pages."""
+    analysis = inputs.analysis
     chosen = [name for name in get_args(Evaluator) if not only or name in only]
     run = _Run(analysis)
     evaluators: dict[Evaluator, Callable[[], list[Verdict]]] = {
-        "drift": lambda: run.drift(options),
+        "drift": lambda: run.drift(inputs.output, options),
         "coverage": lambda: run.coverage(fail_under),
         "references": run.references,
-        "rules": run.rules,
+        "rules": lambda: run.rules(inputs.folders_with_config),
         "wiring": lambda: run.wiring(blocking="wiring" in only or analysis.workspace.config.wiring),
     }
 
     def outcome(name: Evaluator) -> tuple[list[Verdict], list[str]]:
         return _one_per_unit(evaluators[name]()), run.errors[name]
 
-    def cautions() -> list[str]:
-        of_pages = [*ignored_output(analysis), *leftovers(analysis)] if "drift" in chosen else []
-        return [*unapplied_config(analysis), *of_pages]
-
     # The longest first, so that the processes end together.
     order = sorted(chosen, key=lambda name: name not in ("drift", "wiring"))
     is_worth_it = options.processes > 1 and len(analysis.model.files) >= FILES_WORTH_A_FORK
-    *outcomes, warnings = side_by_side(
-        [*[partial(outcome, name) for name in order], cautions], 2 if is_worth_it else 1
-    )
+    outcomes = side_by_side([partial(outcome, name) for name in order], 2 if is_worth_it else 1)
     verdicts = {name: found for name, (found, _) in zip(order, outcomes, strict=True)}
     errors = [error for _, found in outcomes for error in found]
     drifted = {v.unit for v in verdicts.get("drift", ()) if v.status == "non_compliant"}
     return Report(
         [verdict for name in chosen for verdict in verdicts[name]],
         list(dict.fromkeys(run.unreadable + errors)),
-        [*unreadable_elsewhere(analysis.model, drifted), *warnings],
+        [
+            *unapplied_config(analysis.workspace, inputs.folders_with_config),
+            *unreadable_elsewhere(analysis.model, drifted),
+            *inputs.output.cautions,
+        ],
         mend,
         place_in_repository(analysis.workspace.root),
     )
@@ -94,9 +87,9 @@ class _Run:
         self.unreadable = unreadable_errors(analysis, self._targets)
         self.errors: dict[Evaluator, list[str]] = defaultdict(list)
 
-    def drift(self, options: ReadOptions) -> list[Verdict]:
+    def drift(self, output: OutputFolders, options: ReadOptions) -> list[Verdict]:
         def judge(unit: Unit) -> Verdict:
-            stored, pages = printer.pages(unit)
+            stored, pages = printer.pages(unit, output.stored)
             return drift_verdict(unit.name, pages, stored, outlines)
 
         with Printer(self._analysis, options) as printer:
@@ -140,8 +133,8 @@ class _Run:
 
         return list(self._each("references", self._targets, judge))
 
-    def rules(self) -> list[Verdict]:
-        return self._at_once("rules", lambda: rules_verdicts(self._analysis))
+    def rules(self, folders_with_config: list[str]) -> list[Verdict]:
+        return self._at_once("rules", lambda: rules_verdicts(self._analysis, folders_with_config))
 
     def wiring(self, *, blocking: bool) -> list[Verdict]:
         return self._at_once("wiring", lambda: wiring_verdicts(self._analysis, blocking=blocking))

@@ -6,13 +6,13 @@ from msgspec import Struct
 
 from extractor.analysis.options import ReadOptions
 from extractor.commands.cautions import (
-    ignored_output,
-    pages_left_behind,
+    folders_with_config,
     unapplied_config,
     units_apart,
     unreadable_elsewhere,
 )
 from extractor.commands.modelling import Analysis
+from extractor.commands.output_folders import ignored_output, pages_left_behind
 from extractor.commands.printer import Printer
 from extractor.commands.sparse import NOT_CHECKED_OUT, absent_source
 from extractor.languages import LANGUAGES
@@ -42,7 +42,7 @@ def generate(analysis: Analysis, options: ReadOptions) -> Generated:
 
     `analysis` has no roles yet.
     """
-    chosen = targets(analysis)
+    workspace, chosen = analysis.workspace, targets(analysis)
     written, errors = [], unreadable_errors(analysis, chosen)
     changed = set()
     with Printer(analysis, options) as printer:
@@ -50,17 +50,16 @@ def generate(analysis: Analysis, options: ReadOptions) -> Generated:
             try:
                 stored, pages = printer.pages(unit)
                 if pages or stored.pages:
-                    written.append(write_pages(analysis.workspace.root, stored, pages))
+                    written.append(write_pages(workspace.root, stored, pages))
                 if pages != stored.texts:
                     changed.add(unit.name)
             except SystemModelError as error:
                 errors.append(str(error))
     if not errors:  # A unit may seem to be none while its files cannot be read.
-        root = analysis.workspace.root
-        written += [write_pages(root, stored, {}) for stored in pages_left_behind(analysis)]
+        written += [write_pages(workspace.root, old, {}) for old in pages_left_behind(workspace)]
     warnings = [
-        *ignored_output(analysis),
-        *unapplied_config(analysis),
+        *ignored_output(workspace),
+        *unapplied_config(workspace, folders_with_config(workspace)),
         *units_apart(analysis),
         *unreadable_elsewhere(analysis.model, changed),
     ]

@@ -17,7 +17,6 @@ from extractor.model.conventions import Surroundings
 from extractor.model.errors import SystemModelError
 from extractor.model.patterns import PatternsByUnit
 from extractor.model.tree import Model
-from extractor.project.config import has_config
 from extractor.project.discovery import open_workspace
 from extractor.project.layout import WalkOptions, Workspace
 from extractor.project.patterns import load_patterns
@@ -25,6 +24,7 @@ from extractor.project.surroundings import surroundings
 
 _MOST_WALKERS = 4  # Each further fork would cost more than it saves.
 _RECORDS_WITH_A_PATH = (
+    "files",
     "modules",
     "gaps",
     "functions",
@@ -63,26 +63,15 @@ class Analysis:
         return surroundings(self.workspace)
 
     @cached_property
-    def folders_with_config(self) -> list[str]:
-        """Those below the root that PATH selects."""
-        workspace = self.workspace
-        units = {unit.path for unit in self.selected.units} - {"."}
-        found = {folder for folder in units if has_config(f"{workspace.root}/{folder}")}
-        return sorted(found.union(filter(workspace.selects, workspace.inner_configs)))
-
-    @cached_property
     def selected(self) -> Model:
         """The part of the model at or below PATH, with the units that have a file there."""
         model, selects = self.model, self.workspace.selects
-        files = tuple(file for file in model.files if selects(file.path))
-        units = {file.unit for file in files}
-        model = replace(model, units=tuple(unit for unit in model.units if unit.name in units))
+        model = replace(model, units=tuple(self.workspace.selected_units()))
         if self.workspace.selection == ".":
             return model
         return replace(
             model,
             cards=tuple(c for c in model.cards if any(map(selects, (c.path, *c.other_paths)))),
-            files=files,
             **{
                 key: tuple(record for record in getattr(model, key) if selects(record.path))
                 for key in _RECORDS_WITH_A_PATH

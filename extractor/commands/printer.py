@@ -1,5 +1,6 @@
 """A unit's pages as they are, and as they should be."""
 
+from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -31,11 +32,14 @@ class Printer(AbstractContextManager["Printer"]):
         if self._cache.is_on:
             self._known_design.save()
 
-    def pages(self, unit: Unit) -> tuple[StoredPages, dict[str, str]]:
+    def pages(
+        self, unit: Unit, read_ahead: Mapping[str, StoredPages] = {}
+    ) -> tuple[StoredPages, dict[str, str]]:
         """Those on disk, and the text that each should have."""
         root, config = self._workspace.root, self._workspace.config
         has_templates = bool(self._templates_of(unit))
-        stored = read_pages(root, output_folder(unit.path, config.output))
+        folder = output_folder(unit.path, config.output)
+        stored = read_ahead.get(folder) or read_pages(root, folder)
         readme = read_readme_summary(root) if unit.path == "." and not unit.summary else ""
         if has_templates or not self._cache.is_on:
             return stored, self._book.pages(unit, readme)
@@ -67,9 +71,11 @@ class Printer(AbstractContextManager["Printer"]):
         return rendered | kept
 
     def _templates_of(self, unit: Unit) -> dict[str, str]:
-        if unit.path not in self._templates:
-            self._templates[unit.path] = read_templates(self._workspace.root, unit.path)
-        return self._templates[unit.path]
+        """The workspace's, and then the unit's own."""
+        for owner in (".", unit.path):
+            if owner not in self._templates:
+                self._templates[owner] = read_templates(self._workspace.root, owner)
+        return self._templates["."] | self._templates[unit.path]
 
     def _has_templates(self, unit: Unit) -> bool:
         try:

@@ -18,7 +18,7 @@ from extractor.project.validation import read_text
 from extractor.render.terminal import one_line
 
 
-def rules_verdicts(analysis: Analysis) -> list[Verdict]:
+def rules_verdicts(analysis: Analysis, folders_with_config: list[str]) -> list[Verdict]:
     """Judge the whole workspace, which has no roles yet. Report on what PATH selects."""
     workspace, config = analysis.workspace, analysis.workspace.config_file
     setting = Setting(
@@ -29,7 +29,7 @@ def rules_verdicts(analysis: Analysis) -> list[Verdict]:
         config_path=config.name if config else "",
         config_text=read_text(config) if config else "",
         baseline={e: n for e, n in read_baseline(workspace.root).items() if e.evaluator == "rules"},
-        inner_rules=dict(_inner_rules(analysis)),
+        inner_rules=dict(_inner_rules(analysis, folders_with_config)),
     )
     policy = workspace.config
     judgement = judged(analysis.with_roles, policy) if policy.rule_count else Judgement()
@@ -42,10 +42,10 @@ def judged(analysis: Analysis, policy: Policy) -> Judgement:
     return judge(context, policy, workspace.selects)
 
 
-def _inner_rules(analysis: Analysis) -> Iterator[tuple[str, str]]:
+def _inner_rules(analysis: Analysis, folders: list[str]) -> Iterator[tuple[str, str]]:
     """An inner config counts only when PATH is within it. Its rules must not pass unseen."""
     workspace = analysis.workspace
-    for folder in analysis.folders_with_config:
+    for folder in folders:
         file = config_file(workspace.root / folder)
         if file and load_config(file.parent).rule_count:
             path = file.relative_to(workspace.root).as_posix()

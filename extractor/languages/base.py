@@ -141,6 +141,8 @@ class Language(ABC, Generic[LedgerT]):
     """Their versions are part of the cache key."""
     has_slow_reader = False
     """Whether `load_reader` takes long. It is then called ahead, as the command starts."""
+    resolver_modules: tuple[str, ...] = ()
+    """Slow imports that `resolve` needs, the lowest first. They fill the wait for the workers."""
     project_files: tuple[str, ...]
     """Glob patterns of the names of all files that `read_project` may need."""
     package_marks: tuple[str, ...] = ()
@@ -199,9 +201,6 @@ class Language(ABC, Generic[LedgerT]):
     @abstractmethod
     def read(self, data: bytes) -> LedgerT:
         """The facts of one file, from its bytes alone. Raises UnreadableError."""
-
-    def prepare(self) -> None:
-        """Load what `resolve` will need. It may be called while workers parse."""
 
     @abstractmethod
     def resolve(self, sources: Sources[LedgerT]) -> Resolution:

@@ -41,16 +41,12 @@ def read_notes(root: Path, unit_path: str) -> dict[str, str]:
 
 
 def read_templates(root: Path, unit_path: str) -> dict[str, str]:
-    """The workspace's templates and then the unit's own, by path."""
+    """Those in one unit's folder, by path."""
 
     def is_template(name: str) -> bool:
         return not name.endswith("~") and not name.upper().startswith("README")
 
-    return {
-        path: text
-        for owner in dict.fromkeys((".", unit_path))
-        for path, text in _read(root, f"{owner}/design/templates", is_template).items()
-    }
+    return _read(root, f"{unit_path}/design/templates", is_template)
 
 
 def _read(root: Path, folder: str, wanted: Callable[[str], bool]) -> dict[str, str]:

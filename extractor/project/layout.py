@@ -69,6 +69,11 @@ class Workspace:
     def selects(self, path: str) -> bool:
         return is_within(path, self.selection)
 
+    def selected_units(self) -> list[Unit]:
+        """Those that have a file at or below PATH."""
+        names = {file.unit for file in self.files if self.selects(file.path)}
+        return [unit for unit in self.units if unit.name in names]
+
     def exclusion_advice(self, paths: list[str]) -> str:
         """The config line that would leave these files out, and where it goes."""
         import json

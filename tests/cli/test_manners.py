@@ -127,7 +127,7 @@ ledgers._BYTES_PER_WORKER = 1
 serving.read_to_payload = lambda *_: time.sleep(90)
 processes._SERVE = "import time; time.sleep(90)"
 def in_workers(jobs, count, meanwhile, early):
-    return workers.in_workers(jobs, count, lambda: print(flush=True), early=early)
+    return workers.in_workers(jobs, count, [lambda: print(flush=True)], early=early)
 ledgers.in_workers = in_workers
 """
 

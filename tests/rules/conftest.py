@@ -1,6 +1,7 @@
 import pytest
 
 from extractor.analysis.options import ReadOptions
+from extractor.commands.cautions import folders_with_config
 from extractor.commands.modelling import analyse
 from extractor.commands.rules import rules_verdicts
 
@@ -11,7 +12,8 @@ def verdicts_of(tree):
 
     def judge(config, files, path="."):
         root = tree({"system-model.toml": config, **files})
-        return rules_verdicts(analyse(root / path, ReadOptions(jobs=1)))
+        analysis = analyse(root / path, ReadOptions(jobs=1))
+        return rules_verdicts(analysis, folders_with_config(analysis.workspace))
 
     return judge
 

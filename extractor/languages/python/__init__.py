@@ -37,6 +37,12 @@ class Python(Language[Ledger]):
     conventions = CONVENTIONS
     parser_distributions = ("libcst",)
     has_slow_reader = True
+    resolver_modules = (
+        "extractor.languages.python.resolving.objects",
+        "extractor.languages.python.bodies.inference",
+        "extractor.languages.python.describing.resolver",
+        "extractor.languages.python.describing.changes",
+    )
     project_files = ("pyproject.toml", "setup.py", "setup.cfg", "hatch.toml", "*requirements*")
     package_marks = ("__init__.py",)
     can_pin = True
@@ -77,10 +83,6 @@ class Python(Language[Ledger]):
         from extractor.languages.python.reading import read
 
         return read(data)
-
-    def prepare(self) -> None:
-        import_module("extractor.languages.python.describing.resolver")
-        import_module("extractor.languages.python.describing.changes")
 
     def resolve(self, sources: Sources[Ledger]) -> Resolution:
         resolver = self.resolver(sources)

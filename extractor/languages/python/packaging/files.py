@@ -117,6 +117,8 @@ class ProjectFiles:
         """An option of setuptools from setup.py, else from setup.cfg, and that file."""
         if self.setup_py.get(key) is not None:
             return self.setup_py[key], "setup.py"
+        if not self.setup_cfg:
+            return None, "setup.cfg"
         written = table(self.setup_cfg, section)
         options = {name.lower().replace("-", "_"): value for name, value in written.items()}
         return self.setup_cfg.get(f"{section}.{key}", options.get(key)), "setup.cfg"
