@@ -35,7 +35,8 @@ def ignored_output(workspace: Workspace) -> Iterator[str]:
     paths = {f"{folder}/index.md": folder for folder in folders}
     if workspace.pins.classes:
         paths[PINS_FILE] = PINS_FILE
-    if ignored := sorted(paths[path] for path in ignored_among(workspace.root, list(paths))):
+    untracked = [path for path in paths if path not in workspace.tracked]
+    if ignored := sorted(paths[path] for path in ignored_among(workspace.root, untracked)):
         yield (
             f"git ignores {', '.join(few(ignored))}, so a fresh clone lacks it, and `check` fails"
             " there. Change the rule that `git check-ignore -v` names, or the config's `output`."

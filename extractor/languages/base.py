@@ -164,7 +164,7 @@ class Language(ABC, Generic[LedgerT]):
     """The optional part of this package that installs its parser."""
 
     @abstractmethod
-    def is_project(self, folder: Path, names: Collection[str]) -> bool:
+    def is_project(self, folder: str, names: Collection[str]) -> bool:
         """Whether a folder that holds these names is a project. It is asked of every folder."""
 
     @abstractmethod

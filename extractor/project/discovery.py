@@ -33,11 +33,12 @@ def workspace_at(
     root: Path, config: Config, options: WalkOptions, selection: str = ".", *, alone: bool
 ) -> Workspace:
     """The workspace with this root. With `alone`, no .gitignore above it counts."""
-    walk = FileWalk(root, config, options, alone=alone).found
-    folders = walk.unit_folders
+    walk = FileWalk(root, config, options, alone=alone)
+    found = walk.found
+    folders = found.unit_folders
     if config.units is not None:
-        folders = [f for f in configured_units(root, config.units) if f not in walk.left_out]
-    units = Units(root, config, folders, walk.files, walk.projects)
+        folders = [f for f in configured_units(root, config.units) if f not in found.left_out]
+    units = Units(root, config, folders, found.files, found.projects)
     languages = {file.language for file in units.files}
     return Workspace(
         root=root,
@@ -47,17 +48,18 @@ def workspace_at(
         selection=selection,
         units=units.units,
         files=units.files,
-        left_out=dict(sorted(walk.left_out.items())) | dict.fromkeys(units.unclaimed, "no module"),
+        left_out=dict(sorted(found.left_out.items())) | dict.fromkeys(units.unclaimed, "no module"),
         search_paths=tuple(_search_path(root, entry) for entry in config.search_paths),
         pins=read_pins(root),
         gaps=tuple(
             gap
-            for _, projects in sorted(walk.projects.items())
+            for _, projects in sorted(found.projects.items())
             for language in languages.intersection(projects)
             for gap in projects[language].gaps
         ),
-        inner_configs=tuple(sorted(walk.inner_configs)),
-        output_folders=tuple(sorted(walk.output_folders)),
+        inner_configs=tuple(sorted(found.inner_configs)),
+        output_folders=tuple(sorted(found.output_folders)),
+        tracked=walk.tracked,
         walk_options=options,
     )
 

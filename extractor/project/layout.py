@@ -57,6 +57,8 @@ class Workspace:
     """The folders below the root that have a config file of their own."""
     output_folders: tuple[str, ...] = ()
     """The folders of this repository whose path ends as `output` does."""
+    tracked: frozenset[str] = field(default=frozenset(), compare=False)
+    """The files in git's index."""
     walk_options: WalkOptions = field(default_factory=WalkOptions)
     stand_ins: Mapping[str, Path] = field(default_factory=dict)
     """Where to read each file whose content is not at its path below the root."""

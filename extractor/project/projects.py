@@ -23,7 +23,7 @@ def names_in(folder: Path) -> list[str]:
 def is_project(folder: Path, names: Collection[str] | None = None) -> bool:
     """`names` is the folder's listing, if that is at hand."""
     names = names_in(folder) if names is None else names
-    return any(language.is_project(folder, names) for language in LANGUAGES.values())
+    return any(language.is_project(str(folder), names) for language in LANGUAGES.values())
 
 
 def has_package_mark(names: Collection[str]) -> bool:
@@ -40,10 +40,10 @@ def read_projects(root: Path, path: str, names: Collection[str], memo: Memo) -> 
     def placed(inner: str) -> str:
         return posixpath.normpath(f"{path}/{inner}")
 
-    folder, found = root / path, {}
+    folder, found = f"{root}/{path}", {}  # Most folders are no project, and a `Path` is costly.
     for name, language in LANGUAGES.items():
         if language.is_project(folder, names):
-            project = language.read_project(folder, names, memo)
+            project = language.read_project(Path(folder), names, memo)
             found[name] = replace(
                 project,
                 file=placed(project.file),

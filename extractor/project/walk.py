@@ -101,6 +101,7 @@ class FileWalk:
         # git has nothing to say of what lies in a folder that it ignores.
         is_gits = not alone or os.path.exists(root / ".git")
         self._checkout: Checkout | None = read_checkout(root) if is_gits else None
+        self.tracked = self._checkout.tracked if self._checkout else frozenset()
         self._ignore_files = IgnoreFiles(root, inherit=not (alone or self._checkout))
         chosen = LANGUAGES if config.languages is None else config.languages
         self._languages = {s: LANGUAGES[name] for name in chosen for s in LANGUAGES[name].suffixes}

@@ -51,7 +51,7 @@ class Python(Language[Ledger]):
     test_folders = ("tests", "test")
     test_files = ("test_*.py", "*_test.py", "tests.py", "conftest.py")
 
-    def is_project(self, folder: Path, names: Collection[str]) -> bool:
+    def is_project(self, folder: str, names: Collection[str]) -> bool:
         return packaging.is_project(folder, names)
 
     def read_project(self, folder: Path, names: Collection[str], memo: Memo) -> Project:

@@ -33,7 +33,7 @@ class Ruby(Language[Ledger]):
     installed_folders = ("vendor/bundle", "vendor/cache")
     catch_keyword = "rescue"
 
-    def is_project(self, folder: Path, names: Collection[str]) -> bool:
+    def is_project(self, folder: str, names: Collection[str]) -> bool:
         return packaging.is_project(folder, names)
 
     def read_project(self, folder: Path, names: Collection[str], memo: Memo) -> Project:

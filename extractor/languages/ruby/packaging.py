@@ -14,7 +14,7 @@ _DEPENDENCY = re.compile(
 )
 
 
-def is_project(folder: Path, names: Collection[str]) -> bool:
+def is_project(folder: str, names: Collection[str]) -> bool:
     """A gem, a Rack application, or a pack, component or engine of one.
 
     A Gemfile is no sign: Python projects keep one beside their Jekyll docs.
@@ -22,10 +22,10 @@ def is_project(folder: Path, names: Collection[str]) -> bool:
     if "config.ru" in names or any(name.endswith(".gemspec") for name in names):
         return True
     if "package.yml" not in names and not (
-        "app" in names and folder.parent.name in _HOLDERS_OF_PARTS
+        "app" in names and Path(folder).parent.name in _HOLDERS_OF_PARTS
     ):
         return False
-    return any(any((folder / code).rglob("*.rb")) for code in ("app", "lib") if code in names)
+    return any(any(Path(folder, code).rglob("*.rb")) for code in ("app", "lib") if code in names)
 
 
 def read_project(folder: Path, names: Collection[str]) -> Project:

@@ -13,6 +13,7 @@ _SUBMODULE = "160000"
 class Checkout(Struct, frozen=True):
     """Paths are relative to the folder."""
 
+    tracked: frozenset[str]
     ignored: frozenset[str]
     """What is untracked and ignored. A folder's path ends in a slash."""
     submodules: frozenset[str]
@@ -43,6 +44,7 @@ def read_checkout(folder: Path) -> Checkout | None:
     ignored = _rows(git(folder, *only_the_repositorys, *listing))
     skipped = (row.partition("\t")[2] for row in index if row[0] == "S")
     return Checkout(
+        frozenset([row.partition("\t")[2] for row in index]),
         frozenset(ignored),
         frozenset(row.partition("\t")[2] for row in index if row.startswith(_SUBMODULE, 2)),
         tuple(path for path in skipped if not os.path.lexists(folder / path)),

@@ -17,11 +17,11 @@ _LOWEST_DEFAULT_MINOR = 11
 _USES_SETUPTOOLS = re.compile(rb"^\s*(from|import)\s+(setuptools|distutils)\b", re.MULTILINE)
 
 
-def is_project(folder: Path, names: Collection[str]) -> bool:
+def is_project(folder: str, names: Collection[str]) -> bool:
     found = [name for name in PROJECT_FILES if name in names]
     if found != ["setup.py"] or "__init__.py" not in names:
         return bool(found)
-    script = folder / "setup.py"  # In a package, it may be just a module.
+    script = Path(folder, "setup.py")  # In a package, it may be just a module.
     try:
         return script.is_file() and bool(_USES_SETUPTOOLS.search(script.read_bytes()))
     except OSError:

@@ -16,6 +16,7 @@ PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
 COMPUTED = "\0"
 """Stands for a value of setup.py, or for further items, that only running it would tell."""
 _MAX_BYTES = 2**20
+_CHARACTERS_WORTH_RECALLING = 200  # Shorter TOML is parsed sooner than the cache answers.
 
 Table: TypeAlias = dict[str, Any]
 
@@ -50,13 +51,14 @@ class ProjectFiles:
         self.are_whole = True
         """False if one of the files could not be read."""
         self._texts: dict[str, str] = {}
+        self._memo = memo
         self.pyproject = self.toml("pyproject.toml")
         self.project = table(self.pyproject, "project")
         self.tools = table(self.pyproject, "tool")
         self.setup_cfg = (
             self.ini("setup.cfg", self.text("setup.cfg")) if "setup.cfg" in names else {}
         )
-        self.setup_py = self._setup_arguments(memo) if "setup.py" in names else {}
+        self.setup_py = self._setup_arguments() if "setup.py" in names else {}
         declares = {
             "pyproject.toml": self.project or table(self.tools, "poetry"),
             "setup.py": self.setup_py,
@@ -96,7 +98,11 @@ class ProjectFiles:
 
     def toml(self, name: str) -> Table:
         try:
-            return tomllib.loads(self.text(name)) if name in self.names else {}
+            text = self.text(name) if name in self.names else ""
+            if len(text) < _CHARACTERS_WORTH_RECALLING:
+                return tomllib.loads(text)
+            tables: Table = json.loads(self._memo(_toml_as_json, text.encode()))
+            return tables
         except (ValueError, RecursionError):
             self._unreadable(name, "it is not valid TOML")
             return {}
@@ -136,18 +142,23 @@ class ProjectFiles:
         self.are_whole = False
         self.add_gap(name, "", f"what this file declares is unknown: {cause}")
 
-    def _setup_arguments(self, memo: Memo) -> Table:
+    def _setup_arguments(self) -> Table:
         content = self.content("setup.py")
         if b"setup" not in content:
             return {}
         self._texts["setup.py"] = content.decode(errors="replace")  # For line numbers only.
-        arguments: Table | None = json.loads(memo(_evaluate, content))
+        arguments: Table | None = json.loads(self._memo(_evaluate, content))
         if arguments is None:
             self._unreadable("setup.py", "no call of `setup` could be followed")
         elif COMPUTED in arguments:
             self.are_whole = False
             self.add_gap("setup.py", "**", "`setup` may get further arguments, which are computed")
         return arguments or {}
+
+
+def _toml_as_json(content: bytes) -> bytes:
+    """No key that we read takes a date."""
+    return json.dumps(tomllib.loads(content.decode()), default=lambda _: None).encode()
 
 
 def _evaluate(content: bytes) -> bytes:
