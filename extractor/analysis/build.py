@@ -11,7 +11,7 @@ from extractor.analysis.ledgers import Ledgers, Reading
 from extractor.analysis.options import ReadOptions
 from extractor.analysis.outcomes import file_outcomes
 from extractor.analysis.pinned import with_pinned_members
-from extractor.analysis.resolutions import Resolving
+from extractor.analysis.resolutions import FILES_WORTH_FREEING, Resolving
 from extractor.frameworks.applying import with_frameworks
 from extractor.frameworks.catalogue import frameworks_of
 from extractor.graph.links import linked
@@ -55,8 +55,11 @@ class Builder:
             with_deep_stack(each.resolution, self._options.meanwhile) for each in pending
         ]
         declarations = [each for r in resolutions for each in r.declarations]
-        model = _joined(workspace, resolutions, unreadable)
-        return linked(with_frameworks(model, declarations, frameworks))
+        joined = _joined(workspace, resolutions, unreadable)
+        model = linked(with_frameworks(joined, declarations, frameworks))
+        if len(workspace.files) <= FILES_WORTH_FREEING:
+            self._options.hold((pending, joined, model))
+        return model
 
     def _resolving(
         self,

@@ -17,6 +17,8 @@ class ReadOptions(Struct, frozen=True):
     """Called with the number of files parsed so far, and the number to parse."""
     meanwhile: Callable[[], object] = tuple
     """Work that may be done while waiting for another process, such as loading a later step."""
+    hold: Callable[[object], object] = id
+    """Is handed records that a process which is about to end need not spend time on freeing."""
     early_workers: EarlyWorkers = field(default_factory=EarlyWorkers)
 
     @property

@@ -24,7 +24,7 @@ from extractor.languages.base import Language, Resolution, SourceFile, Sources
 from extractor.languages.resolver import FileResolver, Lookups, Part
 
 _FILES_PER_PROCESS = 60  # With fewer, starting a process costs more than it saves.
-_FILES_WORTH_A_COLLECTION = 2000
+FILES_WORTH_FREEING = 2000  # With more, memory matters more than the time that this takes.
 
 _Outcome = tuple[dict[str, Part], dict[str, Lookups]]
 
@@ -64,7 +64,7 @@ class Resolving:
         if not self._language.resolves_by_file:
             return self._as_a_whole()
         now = self._brought_up_to_date(meanwhile)
-        if len(now) - len(self._opened) > _FILES_WORTH_A_COLLECTION:
+        if len(now) - len(self._opened) > FILES_WORTH_FREEING:
             # The model can then take the memory of the interpreter, whose values form cycles.
             self._ledgers.forget_decoded()
             gc.collect()
@@ -178,7 +178,7 @@ class Resolving:
     ) -> _Outcome:
         resolver.load(loaded)
 
-        home, is_small = os.getpid(), len(stale) <= _FILES_WORTH_A_COLLECTION
+        home, is_small = os.getpid(), len(stale) <= FILES_WORTH_FREEING
 
         def work(paths: Iterator[str]) -> bytes:
             parts = {}

@@ -24,12 +24,11 @@ def command(path: Path, staged: bool, reading: ReadOptions) -> None:
       system-model generate
       system-model generate plugins/shop
     """
-    from extractor.analysis.build import Builder
     from extractor.commands.generate import generate
     from extractor.commands.modelling import selected_workspace, without_roles
     from extractor.commands.staged import left_out_of_commit
 
-    analysis = without_roles(selected_workspace(path, reading, staged=staged), Builder(reading))
+    analysis = without_roles(selected_workspace(path, reading, staged=staged), reading)
     result = generate(analysis, reading)
     for done in result.written:
         counts = f"{done.unchanged} unchanged, {done.removed} removed"

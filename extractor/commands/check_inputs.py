@@ -7,7 +7,6 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from extractor.analysis.build import Builder
 from extractor.analysis.forks import FILES_WORTH_A_FORK, aside
 from extractor.analysis.options import ReadOptions
 from extractor.commands.cautions import folders_with_config
@@ -20,8 +19,6 @@ class CheckInputs(Struct, frozen=True):
     """It has no roles yet."""
     output: OutputFolders
     folders_with_config: list[str]
-    builder: Builder
-    """Held only so that its records are not freed, which would slow a short run by a twentieth."""
 
 
 def check_inputs(path: Path, options: ReadOptions, *, staged: bool, pages: bool) -> CheckInputs:
@@ -35,5 +32,4 @@ def check_inputs(path: Path, options: ReadOptions, *, staged: bool, pages: bool)
 
     is_worth_it = options.processes > 1 and len(workspace.files) >= FILES_WORTH_A_FORK
     with aside(read_the_rest, in_a_fork=is_worth_it) as the_rest:
-        builder = Builder(options)
-        return CheckInputs(without_roles(workspace, builder), *the_rest(), builder)
+        return CheckInputs(without_roles(workspace, options), *the_rest())

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from extractor.analysis.build import Builder
+from extractor.analysis.build import build_model
 from extractor.analysis.cache import open_cache
 from extractor.analysis.forks import side_by_side
 from extractor.analysis.options import ReadOptions
@@ -81,8 +81,9 @@ class Analysis:
 
 def analyse(path: Path, options: ReadOptions, *, submodules: bool = False) -> Analysis:
     """Model the workspace of `path`."""
-    workspace = selected_workspace(path, options, submodules=submodules)
-    return without_roles(workspace, Builder(options)).with_roles
+    return without_roles(
+        selected_workspace(path, options, submodules=submodules), options
+    ).with_roles
 
 
 def selected_workspace(
@@ -102,7 +103,7 @@ def selected_workspace(
     return workspace
 
 
-def without_roles(workspace: Workspace, builder: Builder) -> Analysis:
-    analysis = Analysis(workspace, builder.build(workspace))
+def without_roles(workspace: Workspace, options: ReadOptions) -> Analysis:
+    analysis = Analysis(workspace, build_model(workspace, options))
     _ = analysis.patterns  # A faulty file of them stops the command, needed or not.
     return analysis
