@@ -141,7 +141,8 @@ class FileWalk:
         self.found = found
 
     def _found_below(self, folders: list[_Folder]) -> Found:
-        self.found, pending = Found(), folders.copy()
+        """It visits copies, since a visit changes a folder and a task may be done again."""
+        self.found, pending = Found(), [replace(folder) for folder in folders]
         while pending:
             pending += self._visit(pending.pop())
         return self.found

@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -56,6 +57,29 @@ def test_only_an_edited_file_is_parsed_whatever_its_size_and_time(extract, parse
     os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
     assert "EOFError" in extract().out
     assert parsed[3:] == [file.read_bytes()]
+
+
+def test_lost_ledgers_are_parsed_again_only_when_an_edit_needs_one(extract, parsed, folder, tree):
+    cold = extract()
+    for text in (FILES["a.py"], FILES["b.py"]):
+        key = Cache(folder).key("python", text.encode())
+        (folder / "entries" / key[:2] / key[2:]).unlink()
+    assert extract() == cold
+    assert parsed[3:] == []
+    tree({"b.py": "import a\nclass Heir(a.A): pass"})
+    edited = extract()
+    assert parsed[4:] == [FILES["a.py"].encode()]
+    assert edited == extract("--no-cache")
+
+
+def test_a_long_project_file_is_parsed_once(extract, tree, monkeypatch):
+    project = f'[project]\nname = "shop"\ndescription = "{"é" * 300}"\n[tool.x]\nday = 2020-01-02'
+    tree({"shop/pyproject.toml": project, "shop/shop.py": ""})
+    cold, texts, loads = extract(), [], tomllib.loads
+    monkeypatch.setattr(tomllib, "loads", lambda text: texts.append(text) or loads(text))
+    assert extract() == cold
+    assert "é" * 300 in cold.out
+    assert project not in texts
 
 
 def test_no_cache_neither_writes_nor_reads(extract, parsed, folder):

@@ -1,9 +1,10 @@
 import os
 import time
+from functools import partial
 
 import pytest
 
-from extractor.analysis.forks import aside, in_forks
+from extractor.analysis.forks import aside, in_forks, side_by_side
 
 HERE = os.getpid()
 
@@ -52,3 +53,9 @@ def test_each_item_is_drawn_once(size):
     results = in_forks(lambda items: b" " + b" ".join(b"%d" % n for n in items), range(size), 3)
     assert len(results) == 3
     assert sorted(map(int, b"".join(results).split())) == list(range(size))
+
+
+@pytest.mark.parametrize("count", [1, 3])
+def test_tasks_side_by_side_keep_their_order(count):
+    tasks = [partial(str, number) for number in range(700)]
+    assert side_by_side(tasks, count) == list(map(str, range(700)))

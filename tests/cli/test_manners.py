@@ -143,6 +143,19 @@ def test_ctrl_c_ends_quietly(tree, prelude):
     assert process.returncode == 130
 
 
+@posix
+def test_a_fork_that_reads_pages_keeps_no_worker_waiting(tree, run):
+    """The pages are more than a pipe holds, so that fork lives until the model is built."""
+    root = tree({"m.py": "".join(f"class C{number}(KeyError): pass\n" for number in range(900))})
+    run("generate", root)
+    prelude = "from extractor.commands import check_inputs; check_inputs.FILES_WORTH_A_FORK = 0"
+    with started("check", root, "--no-cache", "-j2", prelude=prelude) as process:
+        try:
+            assert process.wait(timeout=120) == 0
+        finally:
+            process.kill()
+
+
 def test_a_fault_of_our_own_is_not_taken_for_findings(tree):
     prelude = "from extractor.languages.python import Python; Python.combine = lambda *_: 1 / 0"
     code, _, err = finished("extract", tree(SHOP), prelude=prelude)

@@ -73,6 +73,12 @@ def test_an_ignored_output_folder_gets_a_warning(tree, run, command):
     assert done.err.startswith("warning: git ignores design/generated, so a fresh clone lacks it")
 
 
+def test_only_untracked_pages_count_as_ignored(repository, run, tree):
+    tree({".gitignore": "generated/", "plugins/new/new.py": "class New: pass"})
+    warning = run("generate", repository).err
+    assert warning.startswith("warning: git ignores plugins/new/design/generated, so")
+
+
 def test_a_linked_worktree_obeys_info_exclude(repository, tmp_path):
     git(repository, "worktree", "add", "-q", tmp_path / "linked")
     (repository / ".git/info/exclude").write_text("scratch.py")
