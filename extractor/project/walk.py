@@ -257,7 +257,7 @@ class FileWalk:
 
     def _is_ignored(self, parent: _Folder, path: str) -> bool:
         if self._checkout and self._asks_git(parent):
-            return path in self._checkout.ignored
+            return self._checkout.ignores(path)
         return self._ignore_files.ignores(path)
 
     def _would_take(self, path: str) -> bool:

@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 import extractor
+from extractor.project.git import checkout
 
 PLUGINS = {
     "plugins/core/core.py": "class Base: pass",
@@ -77,6 +78,18 @@ def test_only_untracked_pages_count_as_ignored(repository, run, tree):
     tree({".gitignore": "generated/", "plugins/new/new.py": "class New: pass"})
     warning = run("generate", repository).err
     assert warning.startswith("warning: git ignores plugins/new/design/generated, so")
+
+
+def test_git_is_asked_what_it_ignores_only_once_something_is_untracked(
+    repository, tree, monkeypatch
+):
+    asked, ask = [], checkout.git
+    monkeypatch.setattr(checkout, "git", lambda *words: asked.extend(words) or ask(*words))
+    assert len(extractor.extract(repository).cards) == len(PLUGINS)
+    assert "--ignored" not in asked
+    tree({".gitignore": "scratch/", "plugins/lone/scratch/a.py": "class Scratch: pass"})
+    assert len(extractor.extract(repository).cards) == len(PLUGINS)
+    assert asked.count("--ignored") == 1
 
 
 def test_a_linked_worktree_obeys_info_exclude(repository, tmp_path):

@@ -1,24 +1,39 @@
-"""What git says of the files below a folder, in two calls however many they are."""
+"""What git says of the files below a folder, in at most two calls however many they are."""
 
 import os
+from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
-
-from msgspec import Struct
 
 from extractor.project.git.command import GitError, NoRepositoryError, git
 
 _SUBMODULE = "160000"
+_LIST_THE_INDEX = ("ls-files", "-z", "-t", "--stage")
+_LIST_THE_IGNORED = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 
 
-class Checkout(Struct, frozen=True):
-    """Paths are relative to the folder."""
+class Checkout:
+    """Paths are relative to the folder, and a folder's path ends in a slash."""
 
-    tracked: frozenset[str]
-    ignored: frozenset[str]
-    """What is untracked and ignored. A folder's path ends in a slash."""
-    submodules: frozenset[str]
-    absent: tuple[str, ...]
-    """The files that a sparse checkout keeps off the disk."""
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        index = [row.partition("\t") for row in _rows(git(folder, *_LIST_THE_INDEX))]
+        self.tracked = frozenset([path for _, _, path in index])
+        self.submodules = {path for about, _, path in index if about.startswith(_SUBMODULE, 2)}
+        skipped = [path for about, _, path in index if about[0] == "S"]
+        self.absent = [path for path in skipped if not os.path.lexists(folder / path)]
+        """The files that a sparse checkout keeps off the disk."""
+        self._tracked_folders = _folders_of(self.tracked)
+
+    def ignores(self, path: str) -> bool:
+        """git walks the whole tree to answer, so it is asked only once something is untracked."""
+        return not (path in self.tracked or path in self._tracked_folders) and path in self._ignored
+
+    @cached_property
+    def _ignored(self) -> set[str]:
+        # A user's global ignore file is in no clone of anyone else.
+        only_the_repositorys = ("-c", f"core.excludesFile={os.devnull}")
+        return set(_rows(git(self._folder, *only_the_repositorys, *_LIST_THE_IGNORED)))
 
 
 def repository_top(folder: Path) -> Path | None:
@@ -35,20 +50,9 @@ def read_checkout(folder: Path) -> Checkout | None:
     if repository_top(folder) is None:
         return None
     try:
-        index = _rows(git(folder, "ls-files", "-z", "-t", "--stage"))
+        return Checkout(folder)
     except NoRepositoryError:
         return None
-    # A user's global ignore file is in no clone of anyone else.
-    only_the_repositorys = ("-c", f"core.excludesFile={os.devnull}")
-    listing = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-    ignored = _rows(git(folder, *only_the_repositorys, *listing))
-    skipped = (row.partition("\t")[2] for row in index if row[0] == "S")
-    return Checkout(
-        frozenset([row.partition("\t")[2] for row in index]),
-        frozenset(ignored),
-        frozenset(row.partition("\t")[2] for row in index if row.startswith(_SUBMODULE, 2)),
-        tuple(path for path in skipped if not os.path.lexists(folder / path)),
-    )
 
 
 def ignored_among(folder: Path, paths: list[str]) -> list[str]:
@@ -64,3 +68,10 @@ def ignored_among(folder: Path, paths: list[str]) -> list[str]:
 
 def _rows(output: bytes) -> list[str]:
     return output.decode(errors="replace").split("\0")[:-1]
+
+
+def _folders_of(paths: Iterable[str]) -> set[str]:
+    found: set[str] = set()
+    while paths := {path[: path.rfind("/", 0, -1) + 1] for path in paths} - found:
+        found |= paths
+    return found
