@@ -9,10 +9,12 @@ measured once and ten times over, as plugins. Last comes `check` after an edit t
 import shutil
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from measuring import SYSTEM_MODEL, Cost, commit_all, measure
+
+EDITS = 15
 
 
 def subclasses(root: Path, size: int) -> None:
@@ -68,18 +70,20 @@ def _project(folder: Path, modules: dict[str, str]) -> None:
         (folder / folder.name / name).write_text(text)
 
 
-def check_after_an_edit(size: int) -> Cost:
-    """The median of five edits."""
-    with tempfile.TemporaryDirectory() as root, tempfile.TemporaryDirectory() as cache:
-        plugins(Path(root), size)
-        measure([*SYSTEM_MODEL, "generate", root, "--cache-dir", cache])
-        commit_all(Path(root))
-        costs = []
-        for _ in range(5):
-            with Path(root, "plugins/p0/p0/tools.py").open("a") as file:
-                file.write("    work()\n")
-            costs.append(measure([*SYSTEM_MODEL, "check", root, "--cache-dir", cache]))
-    return sorted(costs)[2]
+def check_after_an_edit(sizes: Sequence[int]) -> list[Cost]:
+    """The median for each size. They take turns, so that a change in load meets all of them."""
+    with tempfile.TemporaryDirectory() as scratch:
+        costs: dict[Path, list[Cost]] = {Path(scratch, str(size)): [] for size in sizes}
+        for root, size in zip(costs, sizes, strict=True):
+            plugins(root, size)
+            measure([*SYSTEM_MODEL, "generate", root, "--cache-dir", f"{root}.cache"])
+            commit_all(root)
+        for _ in range(EDITS):
+            for root, runs in costs.items():
+                with (root / "plugins/p0/p0/tools.py").open("a") as file:
+                    file.write("    work()\n")
+                runs.append(measure([*SYSTEM_MODEL, "check", root, "--cache-dir", f"{root}.cache"]))
+    return [sorted(runs)[EDITS // 2] for runs in costs.values()]
 
 
 def print_row(title: str, size: int, cost: Cost) -> None:
@@ -104,8 +108,9 @@ def main() -> None:
                 write(Path(root), size)
                 cost = measure([*SYSTEM_MODEL, "extract", "--no-cache", root])
             print_row(title if size == sizes[0] else "", size, cost)
-    print_row("Plugins: `check` after an edit to one", 50, check_after_an_edit(50))
-    print_row("", 500, check_after_an_edit(500))
+    few, many = check_after_an_edit((50, 500))
+    print_row("Plugins: `check` after an edit to one", 50, few)
+    print_row("", 500, many)
 
 
 if __name__ == "__main__":

@@ -131,8 +131,8 @@ def _discovered(files: ProjectFiles, name: str) -> list[Root]:
     if "src" in files.names and _folders_in(files, "src") and not _is_package(files, "src"):
         return [Root("src", "")]
     wanted = (name.lower(), name.lower().partition("_")[0])
-    tops = _folders_in(files, ".")
-    named = [top for top in tops if top.lower() in wanted]
+    tops = sorted(filter(str.isidentifier, files.names))
+    named = [top for top in tops if top.lower() in wanted and os.path.isdir(files.place(top))]
     regular = (top for top in tops if top not in _NO_LIBRARY and _is_package(files, top))
     if found := [Root(top, top) for top in named or regular if _is_library(files, top)]:
         return found
