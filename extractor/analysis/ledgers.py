@@ -14,6 +14,7 @@ from extractor.analysis.workers import Chores, Done, Job, in_workers
 from extractor.languages import LANGUAGES
 from extractor.languages.base import Language, LedgerT, UnreadableError
 from extractor.languages.stack import with_deep_stack
+from extractor.model.errors import SystemModelError
 from extractor.model.tree import Gap
 from extractor.project.layout import MAX_FILE_BYTES, Workspace
 
@@ -123,7 +124,13 @@ class Ledgers:
         """If the cache has lost one, it may have lost many, and those are best parsed together."""
         if job and not self._from_cache(job):
             others = [each.put_off for each in self._known.values() if each.put_off]
-            self._parse([each for each in others if not self._from_cache(each)])
+            self._parse(lost := [each for each in others if not self._from_cache(each)])
+            for each in lost:  # It is too late for a gap: the file has counted as readable.
+                if refusal_in(self._known[each.place].payload):
+                    raise SystemModelError(
+                        f"{os.fsdecode(each.place)}: the parser crashed or ran out of time on it,"
+                        " though it was read before. Run the command again."
+                    )
 
     def _parse(self, jobs: Sequence[Job], meanwhile: Chores = ()) -> None:
         options = self._options

@@ -1,4 +1,4 @@
-"""Start worker processes. This loads little, so that one can start before all else is loaded."""
+"""Start and end worker processes, and count the CPUs that they may use."""
 
 import os
 import subprocess

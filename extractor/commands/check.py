@@ -56,9 +56,10 @@ def check(
     # The longest first, so that the processes end together.
     order = sorted(chosen, key=lambda name: name not in ("drift", "wiring"))
     is_worth_it = options.processes > 1 and len(analysis.model.files) >= FILES_WORTH_A_FORK
-    outcomes = side_by_side([partial(outcome, name) for name in order], 2 if is_worth_it else 1)
-    verdicts = {name: found for name, (found, _) in zip(order, outcomes, strict=True)}
-    errors = [error for _, found in outcomes for error in found]
+    done = side_by_side([partial(outcome, name) for name in order], 2 if is_worth_it else 1)
+    outcomes = dict(zip(order, done, strict=True))
+    verdicts = {name: found for name, (found, _) in outcomes.items()}
+    errors = [error for name in chosen for error in outcomes[name][1]]
     drifted = {v.unit for v in verdicts.get("drift", ()) if v.status == "non_compliant"}
     return Report(
         [verdict for name in chosen for verdict in verdicts[name]],

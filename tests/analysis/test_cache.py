@@ -73,13 +73,21 @@ def test_lost_ledgers_are_parsed_again_only_when_an_edit_needs_one(extract, pars
 
 
 def test_a_long_project_file_is_parsed_once(extract, tree, monkeypatch):
-    project = f'[project]\nname = "shop"\ndescription = "{"é" * 300}"\n[tool.x]\nday = 2020-01-02'
+    project = f'[project]\nname = "shop"\ndescription = "{"é" * 300}"'
     tree({"shop/pyproject.toml": project, "shop/shop.py": ""})
     cold, texts, loads = extract(), [], tomllib.loads
     monkeypatch.setattr(tomllib, "loads", lambda text: texts.append(text) or loads(text))
     assert extract() == cold
     assert "é" * 300 in cold.out
     assert project not in texts
+
+
+@pytest.mark.parametrize("value", ["2020-01-02", "0x" + "f" * 4000], ids=["date", "huge"])
+def test_a_project_file_may_hold_what_json_cannot(model_of, value):
+    project = f'[project]\nname = "shop"\n[tool.x]\nkey = {value}\n#{" " * 300}'
+    for _ in ("cold", "warm"):
+        model = model_of({"pyproject.toml": project, "shop.py": ""})
+        assert (model.units[0].distribution, model.gaps) == ("shop", ())
 
 
 def test_no_cache_neither_writes_nor_reads(extract, parsed, folder):

@@ -8,6 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from extractor.analysis import ledgers, processes, serving, workers
+from extractor.analysis.cache import Cache
 from extractor.cli.console import OWN_PROCESS
 from extractor.cli.main import cli
 
@@ -145,3 +146,21 @@ def test_the_quota_of_a_container_counts(monkeypatch, quota, cpus):
     monkeypatch.setattr(processes.os, "sched_getaffinity", lambda _: range(8), raising=False)
     monkeypatch.setattr(processes.Path, "read_text", lambda _: quota)
     assert processes.available_cpus() == cpus
+
+
+def test_a_crash_on_a_file_whose_ledger_was_lost_is_an_error(
+    tree, run, eager, monkeypatch, tmp_path
+):
+    text, folder = "class Z: pass  # CRASH", tmp_path / "cache"
+    root = tree(CHAIN | {"m0.py": "class C: pass", "z.py": text})
+    command = ("extract", root, "--jobs", 1, "--cache-dir", folder)
+    run(*command)
+    key = Cache(folder).key("python", text.encode())
+    (folder / "entries" / key[:2] / key[2:]).unlink()
+    tree({"new.py": "import z\nclass New(z.Z): pass"})
+    with monkeypatch.context() as patch:
+        patch.setattr(processes, "_SERVE", FAULTY)
+        done = run(*command)
+    assert done.code == 2
+    assert done.err.startswith(f"error: {root}/z.py: the parser crashed")
+    assert len(json.loads(run(*command).out)["cards"]) == 11

@@ -1,4 +1,4 @@
-"""What git says of the files below a folder, in at most two calls however many they are."""
+"""What git says of the files below a folder. It is asked for all of them at once."""
 
 import os
 from collections.abc import Iterable

@@ -99,10 +99,9 @@ class ProjectFiles:
     def toml(self, name: str) -> Table:
         try:
             text = self.text(name) if name in self.names else ""
-            if len(text) < _CHARACTERS_WORTH_RECALLING:
-                return tomllib.loads(text)
-            tables: Table = json.loads(self._memo(_toml_as_json, text.encode()))
-            return tables
+            is_long = len(text) >= _CHARACTERS_WORTH_RECALLING
+            recalled = is_long and self._memo(_toml_as_json, text.encode())
+            return json.loads(recalled) if recalled else tomllib.loads(text)
         except (ValueError, RecursionError):
             self._unreadable(name, "it is not valid TOML")
             return {}
@@ -157,8 +156,12 @@ class ProjectFiles:
 
 
 def _toml_as_json(content: bytes) -> bytes:
-    """No key that we read takes a date."""
-    return json.dumps(tomllib.loads(content.decode()), default=lambda _: None).encode()
+    """Empty if it holds what JSON cannot, such as a date."""
+    tables = tomllib.loads(content.decode())
+    try:
+        return json.dumps(tables).encode()
+    except (TypeError, ValueError):
+        return b""
 
 
 def _evaluate(content: bytes) -> bytes:
