@@ -33,8 +33,7 @@ def workspace_at(
     root: Path, config: Config, options: WalkOptions, selection: str = ".", *, alone: bool
 ) -> Workspace:
     """The workspace with this root. With `alone`, no .gitignore above it counts."""
-    walk = FileWalk(root, config, options, alone=alone)
-    found = walk.found
+    found = FileWalk(root, config, options, alone=alone).found
     folders = found.unit_folders
     if config.units is not None:
         folders = [f for f in configured_units(root, config.units) if f not in found.left_out]
@@ -59,7 +58,7 @@ def workspace_at(
         ),
         inner_configs=tuple(sorted(found.inner_configs)),
         output_folders=tuple(sorted(found.output_folders)),
-        tracked=walk.tracked,
+        tracked=found.tracked,
         walk_options=options,
     )
 
@@ -91,8 +90,8 @@ def _locate(target: Path, options: WalkOptions) -> tuple[Path | None, bool]:
         if root == target:
             break
         selection = target.relative_to(root).as_posix()
-        walk = FileWalk(root, load_config(root), options, alone=alone, toward=selection).found
-        skipped = next((place for place in walk.left_out if is_within(selection, place)), None)
+        found = FileWalk(root, load_config(root), options, alone=alone, toward=selection).found
+        skipped = next((place for place in found.left_out if is_within(selection, place)), None)
         if skipped is None:
             break
         folders = [folder for folder in folders if folder.is_relative_to(root / skipped)]

@@ -75,6 +75,8 @@ class Found(Struct):
     output_folders: list[str] = []
     inner_configs: list[str] = []
     left_out: dict[str, str] = {}
+    tracked: frozenset[str] = frozenset()
+    """The files in git's index, which is read once for the whole walk."""
 
     def add(self, more: "Found") -> None:
         self.files |= more.files
@@ -91,7 +93,6 @@ class FileWalk:
     def __init__(
         self, root: Path, config: Config, options: WalkOptions, *, alone: bool, toward: str = "."
     ) -> None:
-        self.found = Found()
         self._output = f"/{PurePosixPath(config.output)}"
         self._root = root
         self._options = options
@@ -101,7 +102,7 @@ class FileWalk:
         # git has nothing to say of what lies in a folder that it ignores.
         is_gits = not alone or os.path.exists(root / ".git")
         self._checkout: Checkout | None = read_checkout(root) if is_gits else None
-        self.tracked = self._checkout.tracked if self._checkout else frozenset()
+        self.found = Found(tracked=self._checkout.tracked if self._checkout else frozenset())
         self._ignore_files = IgnoreFiles(root, inherit=not (alone or self._checkout))
         chosen = LANGUAGES if config.languages is None else config.languages
         self._languages = {s: LANGUAGES[name] for name in chosen for s in LANGUAGES[name].suffixes}

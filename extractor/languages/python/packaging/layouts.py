@@ -91,8 +91,6 @@ def _package_folders(files: ProjectFiles, declared: object) -> dict[str, str]:
 
 def _listed(value: object) -> list[str]:
     """The items of a list, which setup.cfg writes with commas or line ends."""
-    if not value:
-        return []
     items = (item.strip() for line in lines(value) for item in line.split(","))
     return [item for item in items if item and item != COMPUTED]
 

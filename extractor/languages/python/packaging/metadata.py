@@ -50,7 +50,7 @@ def entry_points(files: ProjectFiles) -> tuple[EntryPoint, ...]:
     found: dict[tuple[str, str], EntryPoint] = {}
     for path, groups in _entry_point_tables(files):
         for group, entries in groups.items():
-            for key, target in _entries(entries) if entries else ():
+            for key, target in _entries(entries):
                 if COMPUTED in (group, key, target):
                     files.add_gap(path, "entry_points", "some `entry_points` are computed")
                     continue

@@ -218,14 +218,17 @@ class Finder:
             self._searched[name] = None
             endings = (".pyi",) if name.endswith(".__init__") else _SEARCHED
             for ending in endings if all(map(str.isidentifier, name.split("."))) else ():
-                if self._search(path := name.replace(".", "/") + ending):
-                    self._searched[name] = PyModule(
-                        self._interpreter,
-                        name,
-                        None,
-                        partial(self._search, path),
-                        is_package="/" in ending,
-                        is_stub=ending.endswith(".pyi"),
-                    )
+                if ledger := self._search(name.replace(".", "/") + ending):
+                    self._searched[name] = self._searched_module(name, ending, ledger)
                     break
         return self._searched[name]
+
+    def _searched_module(self, name: str, ending: str, ledger: Ledger) -> PyModule:
+        return PyModule(
+            self._interpreter,
+            name,
+            None,
+            lambda: ledger,
+            is_package="/" in ending,
+            is_stub=ending.endswith(".pyi"),
+        )
