@@ -73,6 +73,9 @@ class Module(Struct, frozen=True, kw_only=True):
     path: str
     package: str
     """The group that it is documented in. A package's own module has `package == name`."""
+    loose: bool = False
+    """True for an example or a script beside the packages that projects install. It is read and
+    judged, but is no part of the design: it has no public name, and makes no dependency."""
     summary: str = ""
     doc: str = ""
     """The whole docstring, kept for packages only."""
@@ -144,6 +147,8 @@ class Unit(Struct, frozen=True):
     requirements_complete: bool = False
     """True if its project file was read, and can declare no further ones."""
     project_file: str | None = None
+    title: str = ""
+    """Of the workspace's own folder: what its config, project file or README calls it."""
 
 
 class Model(Struct, frozen=True, kw_only=True):
