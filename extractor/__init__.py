@@ -10,11 +10,9 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from extractor.model.cards import Card
 from extractor.model.errors import SystemModelError
-from extractor.model.tree import SITES, Gap, Model
+from extractor.model.tree import Gap, Model
 
 __all__ = ["Card", "Gap", "Model", "SystemModelError", "extract"]
 
@@ -27,5 +25,4 @@ def extract(path: str | os.PathLike[str] = ".", *, cache: bool = True) -> Model:
     from extractor.analysis.options import ReadOptions
     from extractor.commands.modelling import analyse  # Late, so that `--help` stays quick.
 
-    model = analyse(Path(path), ReadOptions(cache=cache)).selected
-    return replace(model, **{key: tuple(getattr(model, key)) for key in SITES})
+    return analyse(Path(path), ReadOptions(cache=cache)).selected

@@ -1,8 +1,7 @@
 """From a workspace to its model: read the ledgers, resolve them, and link the results."""
 
-from collections.abc import Sequence
-from functools import partial
-from importlib import import_module
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from operator import attrgetter
 from typing import Any
 
@@ -11,15 +10,14 @@ from extractor.analysis.ledgers import Ledgers, Reading
 from extractor.analysis.options import ReadOptions
 from extractor.analysis.outcomes import file_outcomes
 from extractor.analysis.pinned import with_pinned_members
-from extractor.analysis.resolutions import FILES_WORTH_FREEING, Resolving
+from extractor.analysis.resolutions import Resolving
 from extractor.frameworks.applying import with_frameworks
 from extractor.frameworks.catalogue import frameworks_of
 from extractor.graph.links import linked
 from extractor.languages import LANGUAGES
 from extractor.languages.base import Language, Resolution, Sources
 from extractor.languages.stack import with_deep_stack
-from extractor.model.deferred import Deferred, loaded
-from extractor.model.tree import SITES, Gap, Model
+from extractor.model.tree import Gap, Model
 from extractor.project.layout import Workspace
 
 _BY_NAME = attrgetter("unit", "name")
@@ -47,19 +45,11 @@ class Builder:
         names = {file.language for file in workspace.files}
         languages = [language for name, language in LANGUAGES.items() if name in names]
         pending = [self._resolving(workspace, state, ledgers, watched, each) for each in languages]
-        unreadable = ledgers.read_all(
-            [partial(import_module, name) for each in languages for name in each.resolver_modules],
-            readable={key for each in pending for key in each.ledger_keys()},
-        )
-        resolutions = [
-            with_deep_stack(each.resolution, self._options.meanwhile) for each in pending
-        ]
+        unreadable = ledgers.read_all({key for each in pending for key in each.ledger_keys()})
+        resolutions = [with_deep_stack(Resolving.resolution, each) for each in pending]
         declarations = [each for r in resolutions for each in r.declarations]
         joined = _joined(workspace, resolutions, unreadable)
-        model = linked(with_frameworks(joined, declarations, frameworks))
-        if len(workspace.files) <= FILES_WORTH_FREEING:
-            self._options.hold((pending, joined, model))
-        return model
+        return linked(with_frameworks(joined, declarations, frameworks))
 
     def _resolving(
         self,
@@ -96,9 +86,6 @@ def _joined(workspace: Workspace, parts: Sequence[Resolution], unreadable: list[
     cards = sorted((c for r in parts for c in r.cards), key=_BY_NAME)
     outside = sorted((o for r in parts for o in r.outside), key=lambda o: o.name)
     gaps = sorted({*unreadable, *workspace.gaps, *(gap for r in parts for gap in r.gaps)})
-    sites: dict[str, Any] = {
-        key: Deferred(partial(_by_place, [getattr(r, key) for r in parts])) for key in SITES
-    }
     return Model(
         units=workspace.units,
         cards=tuple(cards),
@@ -109,10 +96,13 @@ def _joined(workspace: Workspace, parts: Sequence[Resolution], unreadable: list[
         gaps=tuple(gaps),
         functions=tuple(sorted((f for r in parts for f in r.functions), key=_BY_NAME)),
         constants=tuple(sorted((c for r in parts for c in r.constants), key=_BY_NAME)),
-        missing_names=tuple(_by_place([r.missing_names for r in parts])),
-        **sites,
+        calls=_by_place(r.calls for r in parts),
+        unresolved_calls=_by_place(r.unresolved_calls for r in parts),
+        outside_calls=_by_place(r.outside_calls for r in parts),
+        accesses=_by_place(r.accesses for r in parts),
+        missing_names=_by_place(r.missing_names for r in parts),
     )
 
 
-def _by_place(lists: Sequence[Sequence[Any]]) -> list[Any]:
-    return sorted([site for sites in lists for site in loaded(sites)], key=_BY_PLACE)
+def _by_place(lists: Iterable[Sequence[Any]]) -> tuple[Any, ...]:
+    return tuple(sorted(chain(*lists), key=_BY_PLACE))

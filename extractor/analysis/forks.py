@@ -4,39 +4,14 @@ Where a process cannot be forked, or a copy fails, this one does the work, and s
 """
 
 import os
-import pickle
 import signal
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import chain
-from typing import Any, NoReturn, TypeVar
+from typing import NoReturn, TypeVar
 
 T = TypeVar("T")
-FILES_WORTH_A_FORK = 200  # In a smaller workspace, a step is over before a copy has got going.
 _MOST_DRAWS = 256  # Each is one byte in a pipe.
-
-
-@contextmanager
-def aside(work: Callable[[], T], *, in_a_fork: bool) -> Iterator[Callable[[], T]]:
-    """Gives the function that waits for the work's result. Call it once."""
-    if not in_a_fork:
-        yield work
-        return
-    with _forked(lambda: pickle.dumps(work())) as result:
-        yield lambda: pickle.loads(data) if (data := result()) else work()
-
-
-def side_by_side(tasks: Sequence[Callable[[], Any]], count: int) -> list[Any]:
-    """The result of each task. `count` processes take them up in turn."""
-    if min(count, len(tasks)) <= 1:
-        return [task() for task in tasks]
-
-    def work(numbers: Iterator[int]) -> bytes:
-        return pickle.dumps([(number, tasks[number]()) for number in numbers])
-
-    done = dict(chain(*map(pickle.loads, in_forks(work, range(len(tasks)), count))))
-    return [done[number] for number in range(len(tasks))]
 
 
 def in_forks(work: Callable[[Iterator[T]], bytes], items: Sequence[T], count: int) -> list[bytes]:

@@ -11,7 +11,7 @@ from extractor.analysis.cache import Cache
 from extractor.analysis.known_pages import digest_without_lines
 from extractor.model.config import Config
 from extractor.model.patterns import PatternsByUnit
-from extractor.model.tree import SITES, Model
+from extractor.model.tree import Model
 
 _RECORDS_PER_DIGEST = 20  # Short texts reuse their memory, and fresh memory is slow.
 
@@ -62,7 +62,12 @@ def _design_of(model: Model) -> tuple[object, ...]:
         for key, records in lists.items()
         for start in range(0, len(records), _RECORDS_PER_DIGEST)
     ]
-    rest = replace(model, **dict.fromkeys((*lists, *SITES, "missing_names"), ()))
+    rest = replace(
+        model,
+        **dict.fromkeys(
+            (*lists, "calls", "unresolved_calls", "outside_calls", "accesses", "missing_names"), ()
+        ),
+    )
     # Which class a gap is about goes by their lines.
     with_gaps = {gap.path for gap in model.gaps}
     lines = [card.line for card in model.cards if card.path in with_gaps]

@@ -10,7 +10,7 @@ from msgspec import Struct
 from extractor.analysis.cache import open_cache
 from extractor.analysis.options import ReadOptions
 from extractor.analysis.payloads import ledger_in, read_to_payload, refusal, refusal_in
-from extractor.analysis.workers import Chores, Done, Job, in_workers
+from extractor.analysis.workers import Done, Job, in_workers
 from extractor.languages import LANGUAGES
 from extractor.languages.base import Language, LedgerT, UnreadableError
 from extractor.languages.stack import with_deep_stack
@@ -45,14 +45,13 @@ class Ledgers:
         self._places |= {path: os.fsencode(place) for path, place in workspace.stand_ins.items()}
         self._decoded: dict[str, Any] = {}
 
-    def read_all(self, meanwhile: Chores = (), readable: Container[str] = ()) -> list[Gap]:
+    def read_all(self, readable: Container[str] = ()) -> list[Gap]:
         """Returns a gap for each file that has no ledger.
 
-        `meanwhile` is work that may be done while waiting for workers. `readable` has the keys of
-        earlier ledgers, which are fetched only if they are needed.
+        `readable` has the keys of earlier ledgers, which are fetched only if they are needed.
         """
         places = {self._places[path]: language for path, language in self._languages.items()}
-        self._parse(self._look_up(places, readable), meanwhile)
+        self._parse(self._look_up(places, readable))
         refusals = {path: refusal_in(self._payload(path)) for path in self._languages}
         return sorted(
             Gap(path, why.line, why.reason, "unreadable") for path, why in refusals.items() if why
@@ -132,14 +131,11 @@ class Ledgers:
                         " though it was read before. Run the command again."
                     )
 
-    def _parse(self, jobs: Sequence[Job], meanwhile: Chores = ()) -> None:
+    def _parse(self, jobs: Sequence[Job]) -> None:
         options = self._options
         worth_starting = sum(len(job.data) for job in jobs) // _BYTES_PER_WORKER
-        if not (worth_starting or any(LANGUAGES[job.language].has_slow_reader for job in jobs)):
-            options.early_workers.dismiss()
-        count = min(options.processes, max(worth_starting, 1))
-        if (early := options.early_workers.take(count)) or worth_starting:
-            results: Iterable[Done] = in_workers(jobs, count, meanwhile, early=early)
+        if worth_starting:
+            results: Iterable[Done] = in_workers(jobs, min(options.processes, worth_starting))
         else:
             results = with_deep_stack(_parse_here, jobs) if jobs else ()
         for number, (job, payload, repeatable) in enumerate(results, start=1):

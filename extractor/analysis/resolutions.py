@@ -16,7 +16,7 @@ from typing import Any
 from msgspec import msgpack
 
 from extractor.analysis.cache import Cache
-from extractor.analysis.forks import FILES_WORTH_A_FORK, aside, in_forks
+from extractor.analysis.forks import in_forks
 from extractor.analysis.kept import Kept, KeptFiles
 from extractor.analysis.ledgers import Ledgers
 from extractor.graph.grouping import grouped
@@ -57,13 +57,12 @@ class Resolving:
         kept = self._kept.by_path.values() if self._language.resolves_by_file else ()
         return {each.ledger_key for each in kept if each.ledger_key}
 
-    def resolution(self, meanwhile: Callable[[], object]) -> Resolution:
-        """`meanwhile` is work that may be done while a fork resolves what an edit reached."""
+    def resolution(self) -> Resolution:
         if not any(map(self._ledgers.is_readable, self._files)):
             return Resolution((), (), (), ())
         if not self._language.resolves_by_file:
             return self._as_a_whole()
-        now = self._brought_up_to_date(meanwhile)
+        now = self._brought_up_to_date()
         if len(now) - len(self._opened) > FILES_WORTH_FREEING:
             # The model can then take the memory of the interpreter, whose values form cycles.
             self._ledgers.forget_decoded()
@@ -71,21 +70,14 @@ class Resolving:
         parts = (now[path].part for path in self._files)
         return self._language.combine([self._open(part) for part in parts if part])
 
-    def _brought_up_to_date(self, meanwhile: Callable[[], object]) -> dict[str, Kept]:
+    def _brought_up_to_date(self) -> dict[str, Kept]:
         files, before = self._files, self._kept.by_path
         placed_alike = {path for path, kept in before.items() if files.get(path) == kept.file}
         moved = (before.keys() | files.keys()) - placed_alike
         edited = moved | {p for p in placed_alike if before[p].ledger_key != self._ledgers.key(p)}
         if not edited:
             return before
-        untouched = [part for path in placed_alike - edited if (part := before[path].part)]
-        unopened = [part for part in untouched if part.records not in self._opened]
-        is_worth_it = self._jobs > 1 and len(unopened) >= FILES_WORTH_A_FORK
-        with aside(lambda: self._updates(before, moved, edited), in_a_fork=is_worth_it) as result:
-            for part in unopened:
-                self._open(part)
-            meanwhile()
-            updates = result()
+        updates = self._updates(before, moved, edited)
         now = {path: updates.get(path) or before[path] for path in files}
         self._kept.replace(now)
         return now

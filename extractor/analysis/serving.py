@@ -2,14 +2,12 @@
 
 import gc
 from contextlib import suppress
-from functools import cache
-from typing import IO, Any
+from typing import IO
 
 from msgspec import msgpack
 
 from extractor.analysis.payloads import read_to_payload
 from extractor.languages import LANGUAGES
-from extractor.languages.base import Language
 from extractor.languages.stack import with_deep_stack
 
 
@@ -19,7 +17,7 @@ def serve(requests: IO[bytes], answers: IO[bytes]) -> None:
     def answer(_: None) -> None:
         while True:
             for name, data in msgpack.decode(receive(requests)):
-                send(answers, read_to_payload(_ready_to_read(name), data))
+                send(answers, read_to_payload(LANGUAGES[name], data))
 
     # Once it has freed so large a block, glibc stops handing memory back after each parse.
     bytes(16 << 20)
@@ -27,18 +25,6 @@ def serve(requests: IO[bytes], answers: IO[bytes]) -> None:
     gc.enable()
     with suppress(EOFError):
         with_deep_stack(answer, None)
-
-
-def load_slow_readers() -> None:
-    for name, language in LANGUAGES.items():
-        if language.has_slow_reader:
-            _ready_to_read(name)
-
-
-@cache
-def _ready_to_read(name: str) -> Language[Any]:
-    LANGUAGES[name].load_reader()
-    return LANGUAGES[name]
 
 
 def send(pipe: IO[bytes], message: bytes) -> None:

@@ -71,20 +71,17 @@ def command(
     if not record and (store is not None or run_id is not None):
         raise click.UsageError("--store and --run-id go with --record. Add it, or leave them out.")
 
-    from extractor.commands.check_inputs import check_inputs
-
-    inputs = check_inputs(path, reading, staged=staged, pages=not only or "drift" in only)
-    analysis = inputs.analysis
-
     from extractor.commands.check import check
+    from extractor.commands.modelling import selected_workspace, without_roles
     from extractor.commands.rules import write_baseline
     from extractor.commands.staged import left_out_of_commit
     from extractor.render.check import FORMATS, step_summary
 
+    analysis = without_roles(selected_workspace(path, reading, staged=staged), reading)
     if update_baseline:
         click.echo(printable(write_baseline(analysis.with_roles)), err=True)
     mend = shlex.join(["system-model", "generate", *([] if path == Path() else [str(path)])])
-    report = check(inputs, reading, only, fail_under, mend)
+    report = check(analysis, reading, only, fail_under, mend)
     say_data(FORMATS[output_format](report))
     if output_format == "github" and (summary := os.environ.get("GITHUB_STEP_SUMMARY")):
         with open(summary, "a", encoding="utf-8") as file:

@@ -8,8 +8,6 @@ import click
 
 from extractor.render.terminal import inert, printable
 
-OWN_PROCESS = "own process"
-"""The `obj` of a command that has a fresh process to itself, where no parser is loaded yet."""
 _BAR_WIDTH = 30
 
 

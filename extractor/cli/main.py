@@ -10,7 +10,7 @@ from typing import NoReturn
 
 import click
 
-from extractor.cli.console import OWN_PROCESS, complain
+from extractor.cli.console import complain
 from extractor.model.errors import SystemModelError, did_you_mean
 
 # Each is a module of this package with a `command`, in the order that `--help` shows.
@@ -96,7 +96,7 @@ def main() -> NoReturn:
     # A run builds millions of objects that live to its end: looking for cycles among them is waste.
     gc.disable()
     try:
-        cli.main(prog_name="system-model", obj=OWN_PROCESS)
+        cli.main(prog_name="system-model")
     except SystemExit as ending:
         # A tidy exit would free those objects one by one, or abort if a thread is in the parser.
         for stream in (sys.stdout, sys.stderr) if ending.code != INTERRUPTED else ():

@@ -9,16 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
-from msgspec.structs import replace
 
 from extractor.analysis.options import ReadOptions
-from extractor.cli.console import OWN_PROCESS, show_progress, warn
+from extractor.cli.console import show_progress, warn
 from extractor.render.terminal import one_line
 
 if TYPE_CHECKING:
     from extractor.model.tree import Model
-
-_HELD_TO_THE_END: list[object] = []
 
 path_argument = click.argument("path", default=".", type=click.Path(path_type=Path))
 
@@ -70,15 +67,7 @@ def reads_source(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--no-cache", is_flag=True, help="Neither read nor write the cache.")
     @functools.wraps(command)
     def with_reading(jobs: int | None, cache_dir: Path | None, no_cache: bool, **rest: Any) -> None:
-        options = ReadOptions(jobs, not no_cache, cache_dir, show_progress)
-        if click.get_current_context().obj == OWN_PROCESS:
-            options = replace(options, hold=_HELD_TO_THE_END.append)
-            if options.processes > 1:
-                options.early_workers.start(options.processes)
-        try:
-            command(reading=options, **rest)
-        finally:
-            options.early_workers.dismiss()
+        command(reading=ReadOptions(jobs, not no_cache, cache_dir, show_progress), **rest)
 
     return with_reading
 

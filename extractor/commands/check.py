@@ -3,21 +3,19 @@
 import posixpath
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator
-from functools import cache, partial
+from functools import cache
 from typing import get_args
 
-from extractor.analysis.forks import FILES_WORTH_A_FORK, side_by_side
 from extractor.analysis.options import ReadOptions
 from extractor.checks.coverage import by_unit, coverage_verdict
 from extractor.checks.digest import digest
 from extractor.checks.drift import drift_verdict
 from extractor.checks.references.existence import Existence
 from extractor.checks.references.verdict import references_verdict
-from extractor.commands.cautions import unapplied_config, unreadable_elsewhere
-from extractor.commands.check_inputs import CheckInputs
+from extractor.commands.cautions import folders_with_config, unapplied_config, unreadable_elsewhere
 from extractor.commands.generate import Target, targets, unreadable_errors
 from extractor.commands.modelling import Analysis
-from extractor.commands.output_folders import OutputFolders
+from extractor.commands.output_folders import ignored_output, leftovers
 from extractor.commands.printer import Printer
 from extractor.commands.rules import rules_verdicts
 from extractor.commands.wiring import wiring_verdicts
@@ -32,45 +30,36 @@ from extractor.render.pages.outline import outlines
 
 
 def check(
-    inputs: CheckInputs,
+    analysis: Analysis,
     options: ReadOptions,
     only: Collection[str],
     fail_under: float | None,
     mend: str,
 ) -> Report:
     """One verdict for each evaluator and unit. `mend` is the command that regenerates pages."""
-    analysis = inputs.analysis
+    workspace = analysis.workspace
+    inner_configs = folders_with_config(workspace)
     chosen = [name for name in get_args(Evaluator) if not only or name in only]
     run = _Run(analysis)
     evaluators: dict[Evaluator, Callable[[], list[Verdict]]] = {
-        "drift": lambda: run.drift(inputs.output, options),
+        "drift": lambda: run.drift(options),
         "coverage": lambda: run.coverage(fail_under),
         "references": run.references,
-        "rules": lambda: run.rules(inputs.folders_with_config),
-        "wiring": lambda: run.wiring(blocking="wiring" in only or analysis.workspace.config.wiring),
+        "rules": lambda: run.rules(inner_configs),
+        "wiring": lambda: run.wiring(blocking="wiring" in only or workspace.config.wiring),
     }
-
-    def outcome(name: Evaluator) -> tuple[list[Verdict], list[str]]:
-        return _one_per_unit(evaluators[name]()), run.errors[name]
-
-    # The longest first, so that the processes end together.
-    order = sorted(chosen, key=lambda name: name not in ("drift", "wiring"))
-    is_worth_it = options.processes > 1 and len(analysis.model.files) >= FILES_WORTH_A_FORK
-    done = side_by_side([partial(outcome, name) for name in order], 2 if is_worth_it else 1)
-    outcomes = dict(zip(order, done, strict=True))
-    verdicts = {name: found for name, (found, _) in outcomes.items()}
-    errors = [error for name in chosen for error in outcomes[name][1]]
+    verdicts = {name: _one_per_unit(evaluators[name]()) for name in chosen}
     drifted = {v.unit for v in verdicts.get("drift", ()) if v.status == "non_compliant"}
     return Report(
         [verdict for name in chosen for verdict in verdicts[name]],
-        list(dict.fromkeys(run.unreadable + errors)),
+        list(dict.fromkeys(run.errors)),
         [
-            *unapplied_config(analysis.workspace, inputs.folders_with_config),
+            *unapplied_config(workspace, inner_configs),
             *unreadable_elsewhere(analysis.model, drifted),
-            *inputs.output.cautions,
+            *([*ignored_output(workspace), *leftovers(workspace)] if "drift" in chosen else ()),
         ],
         mend,
-        place_in_repository(analysis.workspace.root),
+        place_in_repository(workspace.root),
     )
 
 
@@ -85,12 +74,11 @@ class _Run:
             for target in self._targets
             if target.unit in units and target.unit.name in with_source
         ]
-        self.unreadable = unreadable_errors(analysis, self._targets)
-        self.errors: dict[Evaluator, list[str]] = defaultdict(list)
+        self.errors = unreadable_errors(analysis, self._targets)
 
-    def drift(self, output: OutputFolders, options: ReadOptions) -> list[Verdict]:
+    def drift(self, options: ReadOptions) -> list[Verdict]:
         def judge(unit: Unit) -> Verdict:
-            stored, pages = printer.pages(unit, output.stored)
+            stored, pages = printer.pages(unit)
             return drift_verdict(unit.name, pages, stored, outlines)
 
         with Printer(self._analysis, options) as printer:
@@ -163,7 +151,7 @@ class _Run:
                 yield verdict
 
     def _failed(self, evaluator: Evaluator, unit: Unit, error: SystemModelError) -> Verdict:
-        self.errors[evaluator].append(str(error))
+        self.errors.append(str(error))
         root = self._analysis.workspace.root
         message = str(error).replace(f"{root}/", "")
         path = message.partition(":")[0]

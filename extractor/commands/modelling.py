@@ -1,14 +1,13 @@
 """The step that every command starts with: from PATH to a model."""
 
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from extractor.analysis.build import build_model
 from extractor.analysis.cache import open_cache
-from extractor.analysis.forks import side_by_side
 from extractor.analysis.options import ReadOptions
 from extractor.commands.roles import with_roles
 from extractor.commands.staged import without_untracked
@@ -22,7 +21,6 @@ from extractor.project.layout import WalkOptions, Workspace
 from extractor.project.patterns import load_patterns
 from extractor.project.surroundings import surroundings
 
-_MOST_WALKERS = 4  # Each further fork would cost more than it saves.
 _RECORDS_WITH_A_PATH = (
     "files",
     "modules",
@@ -90,8 +88,7 @@ def selected_workspace(
     path: Path, options: ReadOptions, *, submodules: bool = False, staged: bool = False
 ) -> Workspace:
     """Raises SystemModelError if `path` selects no source."""
-    share = partial(side_by_side, count=min(options.processes, _MOST_WALKERS))
-    workspace = open_workspace(path, WalkOptions(open_cache(options).recall, submodules, share))
+    workspace = open_workspace(path, WalkOptions(open_cache(options).recall, submodules))
     if staged:
         workspace = without_untracked(workspace)
     if not any(workspace.selects(file.path) for file in workspace.files):

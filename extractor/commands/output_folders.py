@@ -1,10 +1,7 @@
 """The output folders as they are on disk. None of this needs the model."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import PurePosixPath
-
-from msgspec import Struct
 
 from extractor.model.errors import SystemModelError
 from extractor.model.pages import StoredPages, output_folder
@@ -14,20 +11,6 @@ from extractor.project.git.checkout import ignored_among
 from extractor.project.layout import Workspace
 from extractor.project.pages import read_pages
 from extractor.render.terminal import few
-
-
-class OutputFolders(Struct, frozen=True):
-    stored: dict[str, StoredPages] = {}
-    """By folder, those of the selected units that could be read."""
-    cautions: list[str] = []
-
-
-def read_output_folders(workspace: Workspace) -> OutputFolders:
-    stored = {}
-    for folder in _of_selected_units(workspace):
-        with suppress(SystemModelError):  # Its unit meets this again, and reports it.
-            stored[folder] = read_pages(workspace.root, folder)
-    return OutputFolders(stored, [*ignored_output(workspace), *_leftovers(workspace)])
 
 
 def ignored_output(workspace: Workspace) -> Iterator[str]:
@@ -60,7 +43,7 @@ def pages_left_behind(workspace: Workspace) -> Iterator[StoredPages]:
                 yield stored
 
 
-def _leftovers(workspace: Workspace) -> Iterator[str]:
+def leftovers(workspace: Workspace) -> Iterator[str]:
     if folders := [stored.folder for stored in pages_left_behind(workspace)]:
         yield (
             f"{', '.join(few(folders))}: pages of a folder that is no longer a unit."

@@ -1,6 +1,5 @@
 """A unit's pages as they are, and as they should be."""
 
-from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -32,14 +31,12 @@ class Printer(AbstractContextManager["Printer"]):
         if self._cache.is_on:
             self._known_design.save()
 
-    def pages(
-        self, unit: Unit, read_ahead: Mapping[str, StoredPages] = {}
-    ) -> tuple[StoredPages, dict[str, str]]:
+    def pages(self, unit: Unit) -> tuple[StoredPages, dict[str, str]]:
         """Those on disk, and the text that each should have."""
         root, config = self._workspace.root, self._workspace.config
         has_templates = bool(self._templates_of(unit))
         folder = output_folder(unit.path, config.output)
-        stored = read_ahead.get(folder) or read_pages(root, folder)
+        stored = read_pages(root, folder)
         readme = read_readme_summary(root) if unit.path == "." and not unit.summary else ""
         if has_templates or not self._cache.is_on:
             return stored, self._book.pages(unit, readme)

@@ -139,10 +139,6 @@ class Language(ABC, Generic[LedgerT]):
     """A msgspec Struct, so that it can cross processes and be cached."""
     parser_distributions: tuple[str, ...]
     """Their versions are part of the cache key."""
-    has_slow_reader = False
-    """Whether `load_reader` takes long. It is then called ahead, as the command starts."""
-    resolver_modules: tuple[str, ...] = ()
-    """Slow imports that `resolve` needs, the lowest first. They fill the wait for the workers."""
     project_files: tuple[str, ...]
     """Glob patterns of the names of all files that `read_project` may need."""
     package_marks: tuple[str, ...] = ()
@@ -194,9 +190,6 @@ class Language(ABC, Generic[LedgerT]):
     def pin(self, request: PinRequest[LedgerT]) -> Pinning | None:
         """None if this language has no pins. It runs with a deep stack."""
         return None
-
-    def load_reader(self) -> None:
-        """Load what `read` needs. It is called only in a worker, which has no other job."""
 
     @abstractmethod
     def read(self, data: bytes) -> LedgerT:

@@ -5,15 +5,12 @@ from typing import Literal
 from msgspec import Struct
 
 from extractor.model.cards import Card, Evidence, OutsideClass, Use
-from extractor.model.deferred import Deferrable
 from extractor.model.definitions import Constant, Function
 from extractor.model.handlers import Handler, Registration
 from extractor.model.pins import Distribution
 from extractor.model.sites import Access, Call, MissingName, UnresolvedCall
 
 SCHEMA = 1
-SITES = ("calls", "unresolved_calls", "outside_calls", "accesses")
-"""The long lists of a model, which may be `Deferred`."""
 
 GapKind = Literal[
     "unreadable", "lost-statement", "no-card", "ancestry", "members", "packaging", "framework"
@@ -163,11 +160,11 @@ class Model(Struct, frozen=True, kw_only=True):
     gaps: tuple[Gap, ...] = ()
     functions: tuple[Function, ...] = ()
     constants: tuple[Constant, ...] = ()
-    calls: Deferrable[Call] = ()
-    unresolved_calls: Deferrable[UnresolvedCall] = ()
-    outside_calls: Deferrable[Call] = ()
+    calls: tuple[Call, ...] = ()
+    unresolved_calls: tuple[UnresolvedCall, ...] = ()
+    outside_calls: tuple[Call, ...] = ()
     """Calls of what is imported from outside the workspace. The callee's id is its name."""
-    accesses: Deferrable[Access] = ()
+    accesses: tuple[Access, ...] = ()
     missing_names: tuple[MissingName, ...] = ()
     handlers: tuple[Handler, ...] = ()
     registrations: tuple[Registration, ...] = ()

@@ -1,9 +1,8 @@
 """A workspace, as found on disk."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
 from extractor.languages.base import SourceFile
 from extractor.languages.projects import Memo, no_memo
@@ -21,17 +20,11 @@ def is_within(path: str, folder: str) -> bool:
     return folder in (".", path) or path.startswith(f"{folder}/")
 
 
-def _one_by_one(tasks: Sequence[Callable[[], Any]]) -> list[Any]:
-    return [task() for task in tasks]
-
-
 @dataclass(frozen=True, slots=True)
 class WalkOptions:
     memo: Memo = no_memo
     submodules: bool = False
     """Whether to read them. A fresh clone lacks them, so nothing that is committed may."""
-    share: Callable[[Sequence[Callable[[], Any]]], list[Any]] = _one_by_one
-    """Gives the result of each task. Other processes may do some."""
 
 
 @dataclass(frozen=True, slots=True)

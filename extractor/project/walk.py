@@ -2,10 +2,9 @@
 
 import os
 import re
-from collections import deque
 from collections.abc import Collection
 from fnmatch import fnmatchcase, translate
-from functools import cache, partial
+from functools import cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -23,8 +22,6 @@ from extractor.project.git.ignores import IgnoreFiles, Patterns
 from extractor.project.layout import ANOTHER_REPOSITORY, SPARSE, WalkOptions, is_within
 from extractor.project.projects import has_package_mark, read_projects
 
-_FOLDERS_WORTH_SHARING = 200
-_FOLDERS_PER_TASK = 10
 _NEVER_SOURCE = {".git", ".hg", ".svn", "__pycache__", ".system-model"}
 _ODD = re.compile(r"[\ufffd\n\r\\]")
 _ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
@@ -78,14 +75,6 @@ class Found(Struct):
     tracked: frozenset[str] = frozenset()
     """The files in git's index, which is read once for the whole walk."""
 
-    def add(self, more: "Found") -> None:
-        self.files |= more.files
-        self.unit_folders += more.unit_folders
-        self.projects |= more.projects
-        self.output_folders += more.output_folders
-        self.inner_configs += more.inner_configs
-        self.left_out |= more.left_out
-
 
 class FileWalk:
     """The walk. With `toward`, it goes down that one path only."""
@@ -116,7 +105,9 @@ class FileWalk:
                 f"{config_file(root)}: {error}. Write `include` and `exclude` as in .gitignore."
             ) from error
         top = _Folder("", self._listing(""))
-        self._walk_from(top)
+        pending = [top]
+        while pending:
+            pending += self._visit(pending.pop())
         for path in self._checkout.absent if self._checkout else ():
             if self._would_take(path):
                 self.found.left_out[path] = SPARSE
@@ -126,27 +117,6 @@ class FileWalk:
             self.found.unit_folders = [
                 folder for folder in self.found.unit_folders if folder not in own
             ]
-
-    def _walk_from(self, top: _Folder) -> None:
-        """Where the tree grows wide, as among many plugins, processes share its branches."""
-        pending = deque([top])
-        while 0 < len(pending) < _FOLDERS_WORTH_SHARING:
-            pending += self._visit(pending.popleft())
-        found, folders = self.found, list(pending)
-        tasks = [
-            partial(self._found_below, folders[start : start + _FOLDERS_PER_TASK])
-            for start in range(0, len(folders), _FOLDERS_PER_TASK)
-        ]
-        for more in self._options.share(tasks):
-            found.add(more)
-        self.found = found
-
-    def _found_below(self, folders: list[_Folder]) -> Found:
-        """It visits copies, since a visit changes a folder and a task may be done again."""
-        self.found, pending = Found(), [replace(folder) for folder in folders]
-        while pending:
-            pending += self._visit(pending.pop())
-        return self.found
 
     def _listing(self, path: str) -> dict[str, os.DirEntry[bytes]] | None:
         try:

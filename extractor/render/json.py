@@ -5,7 +5,6 @@ from typing import Any
 
 import msgspec
 
-from extractor.model.deferred import loaded
 from extractor.model.tree import Model
 
 _RECORDS_PER_PIECE = 100
@@ -18,9 +17,9 @@ def to_json(value: object) -> bytes:
 def model_json(model: Model) -> Iterator[bytes]:
     """What `to_json` gives, in pieces: as a whole it would take more memory than the model."""
     for number, key in enumerate(Model.__struct_fields__):
-        value = loaded(getattr(model, key))
+        value = getattr(model, key)
         yield b",\n" if number else b"{\n"
-        if not isinstance(value, tuple | list) or not value:
+        if not isinstance(value, tuple) or not value:
             yield to_json({key: value})[2:-2]
             continue
         opening = f'  "{key}": [\n'.encode()

@@ -9,7 +9,6 @@ import pytest
 
 import extractor
 from extractor.analysis import resolutions
-from extractor.commands import check, check_inputs
 from extractor.languages.python.describing.resolver import PythonResolver
 
 PROJECT = '[project]\nname = "{0}"\n[tool.setuptools.packages.find]\nwhere = ["{1}"]\n'
@@ -112,9 +111,6 @@ def test_random_edits_give_the_model_of_a_fresh_run(tmp_path, seed):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_random_edits_give_the_reports_of_a_fresh_run(tmp_path, run, monkeypatch, seed):
-    """The cached runs also fork, as they do in a large workspace."""
-    for module in (resolutions, check, check_inputs):
-        monkeypatch.setattr(module, "FILES_WORTH_A_FORK", 0)
     root, earlier, reports = tmp_path / "now", tmp_path / "earlier", set()
     for step, state in enumerate(random_edits(root, seed, 15)):
         if step % 3 == 0:

@@ -1,16 +1,11 @@
 import json
-import os
 import subprocess
-import time
 from functools import partial
 
 import pytest
-from click.testing import CliRunner
 
-from extractor.analysis import ledgers, processes, serving, workers
+from extractor.analysis import ledgers, processes, workers
 from extractor.analysis.cache import Cache
-from extractor.cli.console import OWN_PROCESS
-from extractor.cli.main import cli
 
 FAULTY = """
 import os, sys, time
@@ -54,68 +49,6 @@ def test_one_job_and_many_give_the_same_bytes(tree, run, started, request):
     assert run("extract", root, "--no-cache", "--jobs", 3) == here
     assert len(started) == 4
     assert None not in [process.poll() for process in started]
-
-
-@pytest.fixture
-def forked(monkeypatch, tmp_path):
-    """Gives the ids of the processes that were forked since it was last asked, at any depth."""
-    (folder := tmp_path / "pids").mkdir()
-    fork = os.fork
-
-    def record():
-        if pid := fork():
-            (folder / str(pid)).touch()
-        return pid
-
-    monkeypatch.setattr(os, "fork", record)
-    return lambda: [file.unlink() or int(file.name) for file in list(folder.iterdir())]
-
-
-def in_its_own_process(*arguments):
-    return CliRunner().invoke(cli, list(map(str, arguments)), obj=OWN_PROCESS).stdout
-
-
-@pytest.mark.parametrize(("jobs", "cold", "idle"), [(1, 0, 0), (2, 2, 1), (3, 3, 1)])
-def test_early_workers_read_the_files_and_never_outlive_their_command(
-    tree, run, started, forked, request, tmp_path, jobs, cold, idle
-):
-    root = tree(FILES)
-    expected = run("extract", root, "--no-cache").out
-    request.getfixturevalue("eager")
-    (empty := root / "empty").mkdir()
-    cache = ("--cache-dir", tmp_path / "cache")
-    for path, out, count in [(root, expected, cold), (root, expected, idle), (empty, "", idle)]:
-        assert in_its_own_process("extract", path, "--jobs", jobs, *cache) == out
-        pids = forked()
-        assert len(pids) == count
-        for pid in pids:
-            with pytest.raises(ProcessLookupError):
-                os.kill(pid, 0)
-    assert sum("-P" in process.args for process in started) == (jobs == 1)
-
-
-@pytest.mark.parametrize("fault", ["crashed", "ran out of time"])
-def test_a_fault_in_each_early_worker_costs_one_file(tree, eager, monkeypatch, fault):
-    """The workers that take their place are new processes, without the fault."""
-
-    def faulty(*_):
-        os.kill(os.getpid(), 9) if fault == "crashed" else time.sleep(600)
-
-    monkeypatch.setattr(serving, "read_to_payload", faulty)
-    monkeypatch.setattr(ledgers, "in_workers", partial(workers.in_workers, seconds=4))
-    root = tree({f"m{number}.py": "class C: pass" for number in range(9)})
-    model = json.loads(in_its_own_process("extract", root, "--no-cache", "--jobs", 3))
-    assert [fault in gap["reason"] for gap in model["gaps"]] == [True] * 3
-    assert len(model["cards"]) == 6
-
-
-def test_a_system_without_fork_starts_its_workers_anew(tree, run, started, monkeypatch, request):
-    root = tree(FILES)
-    expected = run("extract", root, "--no-cache").out
-    request.getfixturevalue("eager")
-    monkeypatch.delattr(os, "fork")
-    assert in_its_own_process("extract", root, "--no-cache", "--jobs", 2) == expected
-    assert sum("-P" in process.args for process in started) == 2
 
 
 @pytest.mark.parametrize(

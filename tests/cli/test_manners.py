@@ -112,13 +112,11 @@ def test_a_full_disk_is_an_error(tree):
 
 BUSY_HERE = """
 import libcst
-from extractor.analysis.early_workers import EarlyWorkers
 from extractor.languages.python import Python
 def read(self, data):
     print(flush=True)
     while True: libcst.parse_module("x = 1")
 Python.read = read
-EarlyWorkers.start = lambda *_: None
 """
 BUSY_IN_WORKERS = """
 import time
@@ -126,8 +124,8 @@ from extractor.analysis import ledgers, processes, serving, workers
 ledgers._BYTES_PER_WORKER = 1
 serving.read_to_payload = lambda *_: time.sleep(90)
 processes._SERVE = "import time; time.sleep(90)"
-def in_workers(jobs, count, meanwhile, early):
-    return workers.in_workers(jobs, count, [lambda: print(flush=True)], early=early)
+def in_workers(jobs, count):
+    return workers.in_workers(jobs, count, [lambda: print(flush=True)])
 ledgers.in_workers = in_workers
 """
 
@@ -141,19 +139,6 @@ def test_ctrl_c_ends_quietly(tree, prelude):
         process.send_signal(signal.SIGINT)
         assert process.communicate(timeout=60) == (b"", b"")
     assert process.returncode == 130
-
-
-@posix
-def test_a_fork_that_reads_pages_keeps_no_worker_waiting(tree, run):
-    """The pages are more than a pipe holds, so that fork lives until the model is built."""
-    root = tree({"m.py": "".join(f"class C{number}(KeyError): pass\n" for number in range(900))})
-    run("generate", root)
-    prelude = "from extractor.commands import check_inputs; check_inputs.FILES_WORTH_A_FORK = 0"
-    with started("check", root, "--no-cache", "-j2", prelude=prelude) as process:
-        try:
-            assert process.wait(timeout=120) == 0
-        finally:
-            process.kill()
 
 
 def test_a_fault_of_our_own_is_not_taken_for_findings(tree):

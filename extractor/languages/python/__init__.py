@@ -3,7 +3,6 @@
 import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +21,6 @@ from extractor.languages.projects import Memo, Project
 from extractor.languages.python import packaging
 from extractor.languages.python.conventions import CONVENTIONS
 from extractor.languages.python.ledger import Ledger
-from extractor.languages.python.quick_libcst import load_libcst
 from extractor.languages.resolver import FileResolver, Part
 from extractor.model.config import Config
 from extractor.model.verification import Verification
@@ -36,13 +34,6 @@ class Python(Language[Ledger]):
     ledger_type = Ledger
     conventions = CONVENTIONS
     parser_distributions = ("libcst",)
-    has_slow_reader = True
-    resolver_modules = (
-        "extractor.languages.python.resolving.objects",
-        "extractor.languages.python.bodies.inference",
-        "extractor.languages.python.describing.resolver",
-        "extractor.languages.python.describing.changes",
-    )
     project_files = ("pyproject.toml", "setup.py", "setup.cfg", "hatch.toml", "*requirements*")
     package_marks = ("__init__.py",)
     can_pin = True
@@ -74,10 +65,6 @@ class Python(Language[Ledger]):
     def claims(self, path_in_unit: str, unit: UnitOutline) -> bool:
         """A file such as `rates.old.py` cannot be imported."""
         return path_in_unit.rpartition("/")[2].count(".") == 1
-
-    def load_reader(self) -> None:
-        load_libcst()
-        import_module("extractor.languages.python.reading")
 
     def read(self, data: bytes) -> Ledger:
         from extractor.languages.python.reading import read

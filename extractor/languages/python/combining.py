@@ -1,7 +1,6 @@
 """Join the records of all files, and fill in what only the whole workspace can tell."""
 
 from collections.abc import Sequence
-from functools import partial
 from typing import Any
 
 from lz4 import block
@@ -11,8 +10,6 @@ from msgspec.structs import replace
 from extractor.languages.base import Resolution
 from extractor.languages.python.public_names import PublicNames
 from extractor.languages.resolver import Part
-from extractor.model.deferred import Deferred
-from extractor.model.sites import Access, Call, UnresolvedCall
 from extractor.model.tree import Gap
 
 Site = tuple[str, int]
@@ -21,9 +18,6 @@ Site = tuple[str, int]
 
 class DescribedFile(Struct):
     resolution: Resolution
-    """Of its sites, it has only the calls."""
-    sites: dict[str, bytes]
-    """Each other kind is packed apart, as few commands read it."""
     assigned: tuple[str, ...]
     """The attributes that it adds to objects and modules of any file."""
     class_making: tuple[Gap, ...]
@@ -35,11 +29,6 @@ class DescribedFile(Struct):
 
 
 _DECODER = msgpack.Decoder(DescribedFile)
-_SITE_DECODERS: dict[str, msgpack.Decoder[Any]] = {
-    "unresolved_calls": msgpack.Decoder(list[UnresolvedCall]),
-    "outside_calls": msgpack.Decoder(list[Call]),
-    "accesses": msgpack.Decoder(list[Access]),
-}
 _ENCODER = msgpack.Encoder()
 
 
@@ -58,20 +47,9 @@ def open_part(part: Part) -> DescribedFile:
     return _DECODER.decode(block.decompress(part.records))
 
 
-def _opened_sites(kind: str, packs: Sequence[bytes]) -> list[Any]:
-    sites = []
-    for pack in packs:
-        sites += _SITE_DECODERS[kind].decode(block.decompress(pack))
-    return sites
-
-
 def combine(files: Sequence[DescribedFile]) -> Resolution:
     def gathered(key: str) -> list[Any]:
         return [record for file in files for record in getattr(file.resolution, key)]
-
-    def deferred(kind: str) -> Deferred[Any]:
-        packs = [file.sites[kind] for file in files if kind in file.sites]
-        return Deferred(partial(_opened_sites, kind, packs))
 
     modules, cards = gathered("modules"), gathered("cards")
     functions, constants = gathered("functions"), gathered("constants")
@@ -90,9 +68,9 @@ def combine(files: Sequence[DescribedFile]) -> Resolution:
         [public.added_to(function) for function in functions],
         [public.added_to(constant) for constant in constants],
         gathered("calls"),
-        deferred("unresolved_calls"),
-        deferred("outside_calls"),
-        deferred("accesses"),
+        gathered("unresolved_calls"),
+        gathered("outside_calls"),
+        gathered("accesses"),
         [
             replace(each, certain=False)
             if {each.name, any_name_of(each.owner)} & assigned

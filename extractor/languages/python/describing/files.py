@@ -4,9 +4,8 @@ from msgspec.structs import replace
 
 from extractor.languages.base import Resolution
 from extractor.languages.python.bodies.inference import Inference
-from extractor.languages.python.bodies.sites import Sites
 from extractor.languages.python.bodies.walk import ModuleWalk
-from extractor.languages.python.combining import DescribedFile, packed
+from extractor.languages.python.combining import DescribedFile
 from extractor.languages.python.describing.cards import Cards
 from extractor.languages.python.describing.declarations import declarations_of
 from extractor.languages.python.describing.definitions import constants_of, functions_of
@@ -62,6 +61,9 @@ class Describer:
             list(functions_of(module, self._inference)),
             list(constants_of(module, self._inference)),
             calls=sites.calls,
+            unresolved_calls=sites.unresolved_calls,
+            outside_calls=sites.outside_calls,
+            accesses=list(dict.fromkeys(sites.accesses)),
             missing_names=missing,
             declarations=[declarations],
         )
@@ -69,19 +71,9 @@ class Describer:
         others = {path for path, _ in (*carded, *uncarded)} | walk.other_paths
         described = DescribedFile(
             resolution,
-            _packed_sites(sites),
             tuple(sorted(sites.assigned)),
             class_making,
             carded,
             uncarded,
         )
         return described, tuple(sorted(others - {record.path}))
-
-
-def _packed_sites(sites: Sites) -> dict[str, bytes]:
-    found = {
-        "unresolved_calls": sites.unresolved_calls,
-        "outside_calls": sites.outside_calls,
-        "accesses": list(dict.fromkeys(sites.accesses)),
-    }
-    return {kind: packed(records) for kind, records in found.items() if records}
