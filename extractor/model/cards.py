@@ -9,13 +9,14 @@ from typing import Literal
 from msgspec import Struct
 
 from extractor.model.signatures import Parameter
+from extractor.model.signatures import Visibility as Visibility
 from extractor.model.tables import Table
+from extractor.model.types import Type
 
 Kind = Literal[
     "class", "dataclass", "namedtuple", "typeddict", "enum", "protocol", "module", "data", "struct"
 ]
 Flag = Literal["abstract", "final", "frozen", "order", "slots", "unnamed"]
-Visibility = Literal["public", "protected", "private"]
 Modifier = Literal["abstract", "async", "class", "property", "static"]
 UseKind = Literal[
     "holds", "takes", "returns", "constructs", "raises", "catches", "refers", "calls", "string"
@@ -40,6 +41,7 @@ class Field(Struct, frozen=True):
     """For a key of a TypedDict, whether it must be there."""
     constraints: tuple[str, ...] = ()
     """What a framework checks of its value, such as `max_length=255`."""
+    type_value: Type | None = None
 
 
 class Attribute(Struct, frozen=True):
@@ -56,6 +58,7 @@ class Attribute(Struct, frozen=True):
     """True if `type` was read from the body of a method, and not from that of the class."""
     generated_by: str | None = None
     """The framework that adds it."""
+    type_value: Type | None = None
 
 
 class Method(Struct, frozen=True):
@@ -74,6 +77,7 @@ class Method(Struct, frozen=True):
     """As written, so with `self` or `cls`."""
     returns: str | None = None
     resolved_returns: str | None = None
+    returns_value: Type | None = None
     decorators: tuple[str, ...] = ()
     written_decorators: tuple[str, ...] = ()
     wrapped: bool = False

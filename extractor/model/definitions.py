@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from extractor.model.cards import Modifier, Use, Visibility
 from extractor.model.signatures import Parameter
+from extractor.model.types import Type
 
 
 class Definition(Struct, frozen=True, kw_only=True):
@@ -38,6 +39,7 @@ class Function(Definition, frozen=True, kw_only=True):
     parameters: tuple[Parameter, ...] = ()
     returns: str | None = None
     resolved_returns: str | None = None
+    returns_value: Type | None = None
     decorators: tuple[str, ...] = ()
     written_decorators: tuple[str, ...] = ()
     wrapped: bool = False
@@ -49,4 +51,5 @@ class Constant(Definition, frozen=True, kw_only=True):
 
     type: str | None = None
     resolved_type: str | None = None
+    type_value: Type | None = None
     value: str | None = None

@@ -4,6 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+from extractor.model.types import Type
+
+Visibility = Literal["public", "protected", "private"]
 ParameterKind = Literal[
     "positional-only", "positional-or-keyword", "var-positional", "keyword-only", "var-keyword"
 ]
@@ -18,3 +21,11 @@ class Parameter(Struct, frozen=True):
     type: str | None = None
     resolved_type: str | None = None
     """With qualified names and sorted unions, so that `Optional[int]` equals `int | None`."""
+    type_value: Type | None = None
+    """The same as a value. So it is wherever a record has both."""
+
+
+def visibility(name: str) -> Visibility:
+    """That which its spelling gives to a name: `_cart` is private, but `__eq__` is not."""
+    is_special = len(name) > 4 and name[:2] == name[-2:] == "__"
+    return "public" if name[:1] != "_" or is_special else "private"

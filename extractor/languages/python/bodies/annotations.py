@@ -34,6 +34,8 @@ from extractor.languages.python.resolving.objects import PyClass, name_of
 from extractor.languages.python.resolving.scopes import Binding, Scope
 from extractor.languages.python.resolving.values import Outside
 from extractor.languages.python.spelling import spell
+from extractor.model import types as forms
+from extractor.model.types import Type as Form
 
 MAX_ALIAS_DEPTH = 5
 MAX_ALIAS_LENGTH = 400
@@ -47,15 +49,9 @@ _SAY_NOTHING = ("typing.Any", "builtins.object")
 
 
 class Meaning(NamedTuple):
-    alternatives: tuple[str, ...]
-    """The members of its union in normal form, or just itself."""
+    form: Form
     type: Type = None
     named: tuple[Symbol, ...] = ()
-    """What it names in the workspace, directly or through an alias, and what is missing."""
-
-    @property
-    def text(self) -> str:
-        return " | ".join(sorted(set(self.alternatives), key=lambda each: (each == "None", each)))
 
 
 class Annotations:
@@ -73,15 +69,19 @@ class Annotations:
                 found = self._meanings[key] = self._read(expr, scope, hidden, 0)
         return found
 
-    def text(self, expr: Expr | None, scope: Scope) -> str | None:
-        return None if expr is None else self.meaning(expr, scope).text
+    def form(self, expr: Expr | None, scope: Scope) -> Form | None:
+        return None if expr is None else self.meaning(expr, scope).form
 
     def _read(self, expr: Expr, scope: Scope, hidden: frozenset[str], depth: int) -> Meaning:
         match expr:
             case str():
-                return Meaning((expr,)) if expr in hidden else self._name(expr, scope, depth)
+                return (
+                    Meaning(Form(expr, kind="variable"))
+                    if expr in hidden
+                    else self._name(expr, scope, depth)
+                )
             case Const(value=None):
-                return Meaning(("None",), NONE)
+                return Meaning(forms.NONE, NONE)
             case Const(value=str() as text) if text.replace(".", "_").isidentifier():
                 return self._read(text, scope, hidden, depth)
             case Operation(operator="|", operands=parts):
@@ -90,7 +90,7 @@ class Annotations:
                 return self._read(inner, scope, hidden, depth)
             case Operation(operator="*x", operands=(inner,)):
                 unpacked = self._read(inner, scope, hidden, depth)
-                return Meaning((f"*{unpacked.text}",), None, unpacked.named)
+                return Meaning(Form("", (unpacked.form,), "unpacked"), None, unpacked.named)
             case Operation(operator="[]", operands=(str() as head, index)):
                 items = (
                     index.items
@@ -100,19 +100,22 @@ class Annotations:
                 return self._generic(self._name(head, scope, depth), items, scope, hidden, depth)
             case Display(kind="list", items=items):
                 inner_meanings = [self._read(item, scope, hidden, depth) for item in items]
-                return Meaning((_listed(inner_meanings),), None, _named_in(inner_meanings))
-        return Meaning((spell(expr),))
+                return Meaning(
+                    Form("", _listed(inner_meanings), "list"), None, _named_in(inner_meanings)
+                )
+        return Meaning(Form(spell(expr), kind="text"))
 
     def _generic(
         self, head: Meaning, items: Sequence[Expr], scope: Scope, hidden: frozenset[str], depth: int
     ) -> Meaning:
-        name = head.text
+        name = str(head.form)
         if name == "typing.Literal":
             literals = [
-                "None" if each == Const(None) else f"Literal[{spell(each)}]" for each in items
+                forms.NONE if each == Const(None) else Form(spell(each), kind="literal")
+                for each in items
             ]
             return Meaning(
-                tuple(literals),
+                forms.union(literals),
                 None,
                 _named_in(
                     [self._name(each, scope, depth) for each in items if isinstance(each, str)]
@@ -124,7 +127,7 @@ class Annotations:
             return arguments[0]
         if name in ("typing.Optional", "typing.Union") and arguments:
             return _union(
-                [*arguments, Meaning(("None",), NONE)] if name == "typing.Optional" else arguments
+                [*arguments, Meaning(forms.NONE, NONE)] if name == "typing.Optional" else arguments
             )
         types = tuple(
             [
@@ -143,8 +146,10 @@ class Annotations:
             )
         elif type(declared) is Instance and type(declared.cls) is Outside:
             declared = Instance(declared.cls, False, types)
-        name = f"({name})" if len(head.alternatives) > 1 else name
-        return Meaning((name + _listed(arguments),), declared, _named_in([head, *arguments]))
+        form = Form(name, _listed(arguments))
+        if variables := dict.fromkeys(head.form.variables()):
+            form = head.form.substituted(dict(zip(variables, form.arguments, strict=False)))
+        return Meaning(form, declared, _named_in([head, *arguments]))
 
     def _name(self, dotted: str, scope: Scope, depth: int) -> Meaning:
         first, *rest = dotted.split(".")
@@ -160,7 +165,7 @@ class Annotations:
         meanings = [self._of_symbol(each, dotted, depth) for each in (symbol, *symbol.others)]
         first_meaning = meanings[0]
         named = (*on_the_way, *_named_in(meanings))
-        return Meaning(first_meaning.alternatives, joined([each.type for each in meanings]), named)
+        return Meaning(first_meaning.form, joined([each.type for each in meanings]), named)
 
     def _root(self, name: str, scope: Scope) -> Symbol:
         if scope.kind == "class" and scope.outer:
@@ -183,22 +188,28 @@ class Annotations:
         named = (symbol,) if symbol.id or symbol.kind == "missing" else ()
         cls = symbol.type
         if symbol.kind == "constant":
-            inner = self._alias(symbol.binding, depth) if symbol.binding else Meaning(())
-            fits = inner.alternatives and len(inner.text) <= MAX_ALIAS_LENGTH
+            inner = self._alias(symbol.binding, depth) if symbol.binding else Meaning(Form())
+            fits = 0 < len(str(inner.form)) <= MAX_ALIAS_LENGTH
             return Meaning(
-                inner.alternatives if fits else (symbol.name,), inner.type, (*named, *inner.named)
+                inner.form
+                if fits
+                else Form(
+                    symbol.name, kind=inner.form.kind if inner.form.kind == "variable" else "named"
+                ),
+                inner.type,
+                (*named, *inner.named),
             )
         if isinstance(cls, Outside) and cls.name == "typing.Self":
-            return Meaning((cls.name,), SELF)
+            return Meaning(Form(cls.name), SELF)
         if not isinstance(cls, (PyClass, Outside)):
-            return Meaning((symbol.name if symbol.id else written,), None, named)
+            return Meaning(Form(symbol.name if symbol.id else written), None, named)
         name = symbol.name or name_of(cls)
         is_dictionary = (
             isinstance(cls, PyClass) and ancestry.TYPED_DICT in ancestry.lineage(cls).markers
         )
         says_nothing = name in _SAY_NOTHING or name.startswith("typing.") or is_dictionary
         return Meaning(
-            (name.removeprefix("builtins."),), None if says_nothing else Instance(cls), named
+            Form(name.removeprefix("builtins.")), None if says_nothing else Instance(cls), named
         )
 
     def _alias(self, binding: Binding, depth: int) -> Meaning:
@@ -206,13 +217,17 @@ class Annotations:
         key = (binding, depth)
         if key not in self._aliases:
             expr, scope = binding.value.expr, binding.place.scope
-            meaning = Meaning(())
+            meaning = Meaning(Form())
             if depth < MAX_ALIAS_DEPTH and isinstance(binding.step, Assign):
                 if isinstance(expr, (str, Operation, Const)):
                     meaning = self._read(expr, scope, frozenset(), depth + 1)
                 elif isinstance(expr, Call) and (bound := _bound_of(expr)):
                     meaning = self._read(bound, scope, frozenset(), depth + 1)
-                    meaning = Meaning((), doubted(meaning.type))
+                    meaning = Meaning(Form(), doubted(meaning.type))
+                if isinstance(expr, Call) and str(expr.callee).endswith(
+                    ("TypeVar", "ParamSpec", "TypeVarTuple")
+                ):
+                    meaning = meaning._replace(form=Form(kind="variable"))
             self._aliases[key] = meaning
         return self._aliases[key]
 
@@ -226,13 +241,16 @@ def _bound_of(call: Call) -> Expr | None:
 
 
 def _union(parts: Sequence[Meaning]) -> Meaning:
-    alternatives = tuple(dict.fromkeys([text for part in parts for text in part.alternatives]))
-    return Meaning(alternatives, joined([part.type for part in parts]), _named_in(parts))
+    return Meaning(
+        forms.union([part.form for part in parts]),
+        joined([part.type for part in parts]),
+        _named_in(parts),
+    )
 
 
 def _named_in(parts: Sequence[Meaning]) -> tuple[Symbol, ...]:
     return tuple(dict.fromkeys([symbol for part in parts for symbol in part.named]))
 
 
-def _listed(parts: Sequence[Meaning]) -> str:
-    return f"[{', '.join([part.text for part in parts])}]"
+def _listed(parts: Sequence[Meaning]) -> tuple[Form, ...]:
+    return tuple([part.form for part in parts])

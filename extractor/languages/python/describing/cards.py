@@ -5,13 +5,12 @@ from collections import defaultdict
 from extractor.languages.python.bodies.inference import Inference
 from extractor.languages.python.deprecation import deprecation_note
 from extractor.languages.python.describing.abstract import AbstractMethods
-from extractor.languages.python.describing.constructors import constructor_of, resolved_type
+from extractor.languages.python.describing.constructors import constructor_of, type_of_field
 from extractor.languages.python.describing.flags import flags_of
 from extractor.languages.python.describing.members import Members
 from extractor.languages.python.describing.signatures import (
     deprecation,
     notice_of_decorators,
-    visibility,
 )
 from extractor.languages.python.describing.variants import variants
 from extractor.languages.python.docstrings import cleaned, summary
@@ -24,7 +23,9 @@ from extractor.languages.python.resolving.registry import ERROR_ROOT, Entry
 from extractor.languages.python.resolving.values import Alias, Outside, as_seq
 from extractor.languages.python.spelling import spell, type_parameter
 from extractor.model.cards import Card, Field, Use
+from extractor.model.signatures import visibility
 from extractor.model.tree import Gap, GapKind
+from extractor.model.types import text_of
 
 
 class Cards:
@@ -57,8 +58,9 @@ class Cards:
                 slot.type,
                 slot.default,
                 None if slot.owner is cls else refer(slot.owner)[0],
-                resolved_type(slot, annotations),
+                text_of(declared := type_of_field(slot, annotations)),
                 slot.required,
+                type_value=declared,
             )
             for slot in shape.slots.values()
             if slot.real

@@ -11,6 +11,7 @@ from extractor.languages.python.resolving.modifiers import has_unknown_decorator
 from extractor.languages.python.resolving.objects import FieldSpec, PyClass, Shape
 from extractor.languages.python.resolving.values import Outside
 from extractor.model.signatures import Parameter
+from extractor.model.types import Type, text_of
 
 _TAKE_NO_ARGUMENTS = ("builtins.object", "abc.ABC", "typing.Generic", "typing.Protocol")
 
@@ -109,10 +110,11 @@ def _parameter(field: FieldSpec, annotations: Annotations) -> Parameter:
         "keyword-only" if field.keyword_only else "positional-or-keyword",
         "..." if field.required is False else field.default,
         field.type,
-        resolved_type(field, annotations),
+        text_of(declared := type_of_field(field, annotations)),
+        declared,
     )
 
 
-def resolved_type(field: FieldSpec, annotations: Annotations) -> str | None:
+def type_of_field(field: FieldSpec, annotations: Annotations) -> Type | None:
     note = field.annotation
-    return annotations.text(note.expr, note.place.scope) if note else None
+    return annotations.form(note.expr, note.place.scope) if note else None

@@ -8,11 +8,13 @@ from extractor.languages.python import ledger
 from extractor.languages.python.bodies.inference import Inference
 from extractor.languages.python.bodies.symbols import Symbol
 from extractor.languages.python.bodies.types import Callee
-from extractor.languages.python.describing.signatures import callable_fields, visibility
+from extractor.languages.python.describing.signatures import callable_fields
 from extractor.languages.python.docstrings import summary
 from extractor.languages.python.resolving.scopes import Place, PyModule
 from extractor.languages.python.spelling import spell_if_given
 from extractor.model.definitions import Constant, Function
+from extractor.model.signatures import visibility
+from extractor.model.types import text_of
 
 
 def functions_of(module: PyModule, inference: Inference) -> Iterator[Function]:
@@ -31,12 +33,14 @@ def constants_of(module: PyModule, inference: Inference) -> Iterator[Constant]:
         note, binding = scope.annotations.get(name), symbol.binding
         place = binding.place if binding else scope.annotations[name].place
         if name[:2] != "__" or name[-2:] != "__":
+            declared = inference.annotations.form(note.expr, scope) if note else None
             yield Constant(
                 **_identity(symbol, module, place),
                 visibility=visibility(name),
                 summary=summaries.get(name, ""),
                 type=spell_if_given(note.expr) if note else None,
-                resolved_type=inference.annotations.text(note.expr, scope) if note else None,
+                resolved_type=text_of(declared),
+                type_value=declared,
                 value=spell_if_given(binding.value.expr) if binding else None,
             )
 

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec.structs import replace
 
 from extractor.languages.python.bodies.inference import Inference
-from extractor.languages.python.describing.signatures import callable_fields, visibility
+from extractor.languages.python.describing.signatures import callable_fields
 from extractor.languages.python.ledger import (
     Call,
     ClassStatement,
@@ -27,6 +27,8 @@ from extractor.languages.python.resolving.scopes import Place, Scope
 from extractor.languages.python.resolving.values import Outside
 from extractor.languages.python.spelling import spell_if_given
 from extractor.model.cards import Attribute, Method
+from extractor.model.signatures import visibility
+from extractor.model.types import text_of
 
 _MACHINERY = frozenset(
     [
@@ -83,6 +85,7 @@ class Members:
                         found[name],
                         type=attribute.type,
                         resolved_type=attribute.resolved_type,
+                        type_value=attribute.type_value,
                         typed_in_method=attribute.typed_in_method,
                     )
             elif not (name in methods or name in shown or name in _MACHINERY):
@@ -129,15 +132,16 @@ class Members:
         place: Place,
         line: int,
     ) -> Attribute:
-        resolved = self._annotations.text(annotation, place.scope)
+        resolved = self._annotations.form(annotation, place.scope)
         return Attribute(
             name,
             scope,
             visibility(name),
             spell_if_given(annotation),
             None,
-            resolved,
+            text_of(resolved),
             self._line(place, line),
+            type_value=resolved,
         )
 
     def _line(self, place: Place, line: int) -> int:

@@ -11,8 +11,9 @@ from extractor.languages.python.resolving.modifiers import decorator_names, is_w
 from extractor.languages.python.resolving.objects import PyFunction, name_of
 from extractor.languages.python.resolving.scopes import Place, Scope
 from extractor.languages.python.spelling import signature, spell, spell_if_given
-from extractor.model.cards import Modifier, Visibility
-from extractor.model.signatures import Parameter, ParameterKind
+from extractor.model.cards import Modifier
+from extractor.model.signatures import Parameter, ParameterKind, visibility
+from extractor.model.types import text_of
 
 _MODIFIERS: tuple[Modifier, ...] = ("abstract", "async", "class", "property", "static")
 _KINDS: dict[str, ParameterKind] = {
@@ -27,12 +28,6 @@ _DEPRECATIONS = (
     "builtins.PendingDeprecationWarning",
     "builtins.FutureWarning",
 )
-
-
-def visibility(name: str) -> Visibility:
-    if name[:1] != "_" or (len(name) > 4 and name[:2] == name[-2:] == "__"):
-        return "public"
-    return "private"
 
 
 def callable_fields(
@@ -53,7 +48,8 @@ def callable_fields(
     if isinstance(node, ledger.Function):
         fields["summary"], fields["deprecated"] = node.summary, deprecation(function)
         fields["returns"] = spell_if_given(node.returns)
-        fields["resolved_returns"] = annotations.text(node.returns, home)
+        fields["returns_value"] = annotations.form(node.returns, home)
+        fields["resolved_returns"] = text_of(fields["returns_value"])
         if node.decorators:
             fields["decorators"] = decorator_names(node.decorators, function.place)
             fields["written_decorators"] = tuple([spell(each) for each in node.decorators])
@@ -73,7 +69,8 @@ def parameters_of(function: PyFunction, annotations: Annotations) -> tuple[Param
                 _KINDS[each.kind],
                 spell_if_given(each.default),
                 spell_if_given(each.annotation),
-                annotations.text(each.annotation, scope),
+                text_of(declared := annotations.form(each.annotation, scope)),
+                declared,
             )
             for each in function.node.parameters
         ]
