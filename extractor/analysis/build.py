@@ -14,6 +14,7 @@ from extractor.analysis.resolutions import Resolving
 from extractor.frameworks.applying import with_frameworks
 from extractor.frameworks.catalogue import frameworks_of
 from extractor.graph.links import linked
+from extractor.graph.public import with_public_names
 from extractor.languages import LANGUAGES
 from extractor.languages.base import Language, Resolution, Sources
 from extractor.languages.stack import with_deep_stack
@@ -48,7 +49,7 @@ class Builder:
         unreadable = ledgers.read_all({key for each in pending for key in each.ledger_keys()})
         resolutions = [with_deep_stack(Resolving.resolution, each) for each in pending]
         declarations = [each for r in resolutions for each in r.declarations]
-        joined = _joined(workspace, resolutions, unreadable)
+        joined = with_public_names(_joined(workspace, resolutions, unreadable))
         return linked(with_frameworks(joined, declarations, frameworks))
 
     def _resolving(

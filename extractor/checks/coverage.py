@@ -64,8 +64,10 @@ def unit_totals(model: Model) -> list[Totals]:
 def unknown_ancestors(model: Model) -> list[OutsideClass]:
     """The outside classes that leave a card's ancestry incomplete, the most common first."""
     unknown = {known.name: known for known in model.outside if not known.mro_complete}
-    heirs = Counter(name for card in model.cards for name in card.mro_ids if name in unknown)
-    return [unknown[name] for name in sorted(heirs, key=lambda name: (-heirs[name], name))]
+    subclasses = Counter(name for card in model.cards for name in card.mro_ids if name in unknown)
+    return [
+        unknown[name] for name in sorted(subclasses, key=lambda name: (-subclasses[name], name))
+    ]
 
 
 def by_unit(model: Model, *, with_calls: bool = True) -> dict[str, Model]:

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 
 from extractor.checks.digest import digest
-from extractor.model.pages import FORMAT, Outliner, StoredPages
+from extractor.model.pages import FORMAT, ReadBack, StoredPages
 from extractor.model.verdicts import Finding, Verdict
 
 
 def drift_verdict(
-    unit: str, expected: Mapping[str, str], stored: StoredPages, outliner: Outliner
+    unit: str, expected: Mapping[str, str], stored: StoredPages, read_back: ReadBack
 ) -> Verdict:
     found = stored.texts
     stale = sorted(n for n in {*expected, *found} if expected.get(n) != found.get(n))
@@ -16,7 +16,7 @@ def drift_verdict(
     if stale:  # Most runs have none, and are spared loading what explains them.
         from extractor.checks.stale_pages import stale_page_findings
 
-        findings = tuple(stale_page_findings(stale, expected, stored, outliner))
+        findings = tuple(stale_page_findings(stale, expected, stored, read_back))
     return Verdict(
         evaluator="drift",
         unit=unit,

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from extractor.checks.globs import last_part
 from extractor.graph.graph import Graph, parent_ids
 from extractor.model.cards import Card, OutsideClass, Variant
-from extractor.model.conventions import Surroundings
 from extractor.model.definitions import Function
 from extractor.model.tree import GapKind, Module
 
@@ -28,15 +27,15 @@ class Names(NamedTuple):
 class Descent(NamedTuple):
     """By id: the cards directly, or at any depth, below each class; and those that may be."""
 
-    heirs: Mapping[str, Sequence[str]]
+    subclasses: Mapping[str, Sequence[str]]
     open: Sequence[str]
 
 
 class Facts:
     """How far the graph's answers can be trusted. Each part is worked out on first use."""
 
-    def __init__(self, graph: Graph, around: Surroundings | None = None) -> None:
-        self.around = around or Surroundings()
+    def __init__(self, graph: Graph) -> None:
+        self.around = graph.around
         self.graph = graph
         self.model = graph.model
 
@@ -44,7 +43,7 @@ class Facts:
     def ancestors(self) -> dict[str, Card | OutsideClass]:
         """By id, every class that some card descends from or mixes in."""
         cards, outside = self.graph.cards, self.graph.outside
-        ids = sorted({*self.by_base.heirs, *self.by_ancestor.heirs})
+        ids = sorted({*self.by_base.subclasses, *self.by_ancestor.subclasses})
         return {i: cards.get(i) or outside.get(i) or only_named(i) for i in ids}
 
     @cached_property
@@ -55,8 +54,10 @@ class Facts:
     def by_ancestor(self) -> Descent:
         return self._descent(self.graph.inherited_by, self.ancestry_known)
 
-    def _descent(self, heirs: Mapping[str, list[str]], known: Callable[[Card], bool]) -> Descent:
-        return Descent(heirs, [card.id for card in self.model.cards if not known(card)])
+    def _descent(
+        self, subclasses: Mapping[str, list[str]], known: Callable[[Card], bool]
+    ) -> Descent:
+        return Descent(subclasses, [card.id for card in self.model.cards if not known(card)])
 
     @cached_property
     def mixed_in(self) -> set[str]:
@@ -243,10 +244,8 @@ class Facts:
         groups: dict[tuple[bool, str], list[str]] = defaultdict(list)
         for unit in self.model.units:
             for point in unit.entry_points:
-                without_extras = point.target.partition("[")[0]
-                module, _, inside = (part.strip() for part in without_extras.partition(":"))
-                groups[True, module].append(point.group)
-                groups[False, f"{module}.{inside}"].append(point.group)
+                groups[True, point.module].append(point.group)
+                groups[False, point.dotted].append(point.group)
         return groups
 
 

@@ -212,11 +212,11 @@ class SignalTests:
         def answers(unit: str) -> dict[str, Truth]:
             found: dict[str, Truth] = dict.fromkeys(descent.open)
             certain: set[str] = set()
-            for i, heirs in descent.heirs.items():
+            for i, subclasses in descent.subclasses.items():
                 if answer := describes(ancestors[i], unit):
-                    certain.update(heirs)
+                    certain.update(subclasses)
                 elif answer is None:
-                    found.update(dict.fromkeys(heirs))
+                    found.update(dict.fromkeys(subclasses))
             return found | dict.fromkeys(certain, True)
 
         if isinstance(value, Relative) and value.same_unit is not UNSET:

@@ -6,8 +6,13 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
-from extractor.checks.page_changes import changes_by_page
-from extractor.model.pages import FORMAT, Outliner, StoredPages
+from extractor.checks import wording
+from extractor.checks.diff.kinds import KINDS
+from extractor.checks.diff.kinds.descriptions import description_changes
+from extractor.checks.diff.sides import Side, Sides
+from extractor.graph.graph import Graph
+from extractor.graph.grouping import grouped
+from extractor.model.pages import FORMAT, ReadBack, StoredPages
 from extractor.model.verdicts import Finding
 
 _MAX_CHANGES = 12
@@ -24,7 +29,7 @@ _LEAVE_ALONE = (
 
 
 def stale_page_findings(
-    stale: list[str], expected: Mapping[str, str], stored: StoredPages, outliner: Outliner
+    stale: list[str], expected: Mapping[str, str], stored: StoredPages, read_back: ReadBack
 ) -> Iterator[Finding]:
     def finding(code: str, name: str, message: str, line: int = 1, detail: str = "") -> Finding:
         path = f"{stored.folder}/{name}"
@@ -49,7 +54,7 @@ def stale_page_findings(
             yield finding("layout-changed", name, "only the layout differs", 1, remedy)
             del before[name], after[name]
     stale = [name for name in stale if name in before or name in after]
-    changes = changes_by_page(outliner(before), outliner(after))
+    changes = _changes_by_page(before, after, read_back)
     # Pages that can name a class come first: the others mostly follow from them.
     for name in sorted(stale, key=lambda name: name not in changes):
         said = _clipped(changes.get(name, []), _MAX_CHANGES)
@@ -60,6 +65,20 @@ def stale_page_findings(
             yield finding("changed-page", name, "page is out of date", line, "\n".join(said + diff))
         elif name not in in_the_way:
             yield finding("missing-page", name, "page is missing", 1, "\n".join(said))
+
+
+def _changes_by_page(
+    before: Mapping[str, str], after: Mapping[str, str], read_back: ReadBack
+) -> dict[str, list[str]]:
+    def side(pages: Mapping[str, str]) -> Side:
+        return Side(Graph(read_back(pages)), lambda name: pages.get(name, "").encode().splitlines())
+
+    sides = Sides(side(before), side(after))
+    drafts = [
+        draft for kind in (*KINDS, description_changes) for draft in kind(sides) if not draft.minor
+    ]
+    drafts.sort(key=lambda draft: draft.subject.name)
+    return grouped((d.subject.path, wording.line(d.subject.name, d.message)) for d in drafts)
 
 
 def _differs_only_in_layout(before: str, after: str) -> bool:

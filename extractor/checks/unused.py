@@ -10,10 +10,11 @@ from typing import Literal
 from msgspec import Struct
 
 from extractor.graph.graph import Graph, parent_ids
-from extractor.graph.names import ClassMember
+from extractor.graph.index import Defined
+from extractor.graph.public import is_public
 from extractor.graph.routes import Edge, reachable
-from extractor.model.cards import Card, Method, OutsideClass
-from extractor.model.tree import Module
+from extractor.model.cards import Card, Method
+from extractor.model.tree import EntryPoint, Module
 
 _START = ""
 _PLAIN_BASES = ("builtins.", "abc.", "typing.", "collections.abc.")
@@ -68,7 +69,7 @@ def _candidates(
     installable = {unit.name for unit in graph.model.units if unit.distribution}
     for function in graph.model.functions:
         if function.id not in reached and function.language in languages:
-            public = bool(function.public_names) and function.unit in installable
+            public = is_public(function) and function.unit in installable
             yield (
                 function.id,
                 function.name,
@@ -78,17 +79,17 @@ def _candidates(
         outer = graph.owner(card.id)
         if card.language not in languages or card.local or (outer and outer.id not in reached):
             continue
-        public = bool(card.public_names) and card.unit in installable
+        public = is_public(card) and card.unit in installable
         if card.id not in reached:
             yield card.id, card.name, ("class", card.unit, card.path, card.line, public)
             continue
         for method in card.methods:
             if (method_id := f"{card.id}.{method.name}") not in reached:
-                is_public = public and method.visibility == "public"
+                is_offered = public and method.visibility == "public"
                 yield (
                     method_id,
                     f"{card.name}.{method.name}",
-                    ("method", card.unit, card.path, method.line, is_public),
+                    ("method", card.unit, card.path, method.line, is_offered),
                 )
 
 
@@ -149,22 +150,16 @@ class _Reach:
             yield _START, handler.target_id or _START
         for unit in graph.model.units:
             for point in unit.entry_points:
-                yield from self._from_entry_point(point.target)
+                yield from self._from_entry_point(point, unit.name)
 
-    def _from_entry_point(self, target: str) -> Iterator[Edge]:
+    def _from_entry_point(self, point: EntryPoint, unit: str) -> Iterator[Edge]:
         """Its host may call anything that a class or a module offers."""
-        name = target.partition("[")[0].replace(" ", "").replace(":", ".")
-        for found in self._graph.names.resolve(name):
-            if isinstance(found, Module):
-                ids = [each.id for each in self._graph.definitions_in(found.path)]
-                ids += [
-                    card.id for card in self._graph.cards_of(found.unit) if card.path == found.path
-                ]
-                yield from ((_START, each) for each in ids)
-            elif isinstance(found, ClassMember):
-                yield _START, f"{found.owner.id}.{found.member.name}"
-            elif not isinstance(found, OutsideClass):
-                yield _START, found.id
+        graph = self._graph
+        if isinstance(found := graph.target(point, unit), Module):
+            inside: list[Defined] = [*graph.definitions_in(found.path), *graph.cards_in(found.path)]
+            yield from ((_START, each.id) for each in inside)
+        elif found:
+            yield _START, found.id
 
     def _from_sites(self) -> Iterator[Edge]:
         model = self._graph.model
@@ -204,15 +199,15 @@ class _Reach:
         if any(other.kind == "protocol" for other in namesakes):  # A class fits one unannounced.
             return True
         # In a descendant, it may stand before the method of another base.
-        heirs = [self._graph.cards[each] for each in self._graph.inherited_by.get(card.id, ())]
+        subclasses = self._graph.subclasses(card.id)
         others = {other.id for other in namesakes} - {card.id}
-        return any(not others.isdisjoint(heir.mro_ids) for heir in heirs)
+        return any(not others.isdisjoint(subclass.mro_ids) for subclass in subclasses)
 
     def _may_be_called_unseen(self, card: Card) -> bool:
         """Whether a library's class, a decorator or `getattr` may call any of its methods."""
         if (outer := self._graph.owner(card.id)) and self._may_be_called_unseen(outer):
             return True  # As a form does with its `Meta`.
-        heirs = [self._graph.cards[each] for each in self._graph.inherited_by.get(card.id, ())]
+        subclasses = self._graph.subclasses(card.id)
         return any(
             _has_unknown_part(each)
             or self._is_handed_on(each)
@@ -220,7 +215,7 @@ class _Reach:
             or any(
                 i not in self._graph.cards and not i.startswith(_PLAIN_BASES) for i in each.mro_ids
             )
-            for each in (card, *heirs)
+            for each in (card, *subclasses)
         )
 
     def _is_handed_on(self, card: Card) -> bool:

@@ -1,4 +1,4 @@
-"""The words for a change of design, so that `diff` and `check` say it alike.
+"""The words for a change of design.
 
 >>> line("shop.Refused", new_parents(["shop.ShopError"], ["builtins.Exception"]))
 'shop.Refused: new parent builtins.Exception (was shop.ShopError)'
@@ -43,11 +43,6 @@ def added(kind: str = "", parents: Sequence[str] = ()) -> Message:
 
 def removed() -> Message:
     return Message("removed")
-
-
-def changed() -> Message:
-    """For a change that cannot be told more exactly."""
-    return Message("changed")
 
 
 def moved(old_place: str) -> Message:

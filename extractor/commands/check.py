@@ -26,7 +26,7 @@ from extractor.project.config import load_config
 from extractor.project.design import read_notes
 from extractor.project.git.checkout import place_in_repository
 from extractor.render.check import Report, worst
-from extractor.render.pages.outline import outlines
+from extractor.render.pages.read_back import read_back
 
 
 def check(
@@ -79,7 +79,7 @@ class _Run:
     def drift(self, options: ReadOptions) -> list[Verdict]:
         def judge(unit: Unit) -> Verdict:
             stored, pages = printer.pages(unit)
-            return drift_verdict(unit.name, pages, stored, outlines)
+            return drift_verdict(unit.name, pages, stored, read_back)
 
         with Printer(self._analysis, options) as printer:
             return list(self._each("drift", self._targets, judge))
@@ -104,13 +104,7 @@ class _Run:
     def references(self) -> list[Verdict]:
         workspace, model = self._analysis.workspace, self._analysis.model
         unreadable = [gap.path for gap in model.gaps if gap.kind == "unreadable"]
-        names = cache(
-            lambda: Existence(
-                self._analysis.graph,
-                [*workspace.left_out, *unreadable],
-                self._analysis.surroundings,
-            )
-        )
+        names = cache(lambda: Existence(self._analysis.graph, [*workspace.left_out, *unreadable]))
 
         def judge(unit: Unit) -> Verdict:
             def is_file(name: str) -> bool:

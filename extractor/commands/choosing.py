@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 
 from extractor.graph.graph import Graph
 from extractor.graph.handling import find_handlers
-from extractor.graph.names import ClassMember, Named
+from extractor.graph.members import ClassMember
+from extractor.graph.names import Named
 from extractor.model.cards import Card, OutsideClass
 from extractor.model.errors import SystemModelError, did_you_mean
 from extractor.model.handlers import Handler
@@ -26,7 +27,7 @@ def find_named(name: str, graph: Graph, selects: Callable[[str], bool]) -> Named
     name = name.strip()
     readings = graph.names.find(name)
     modules = [module for module in graph.model.modules if module.name.endswith(f".{name}")]
-    methods = [ClassMember(f"{c.name}.{m.name}", c, m) for c, m in graph.methods_named(name)]
+    methods = [ClassMember(c, m) for c, m in graph.methods_named(name)]
     attempts: list[Sequence[Named]] = [*map(_classes, readings), *readings, modules, methods]
     for found in attempts:
         found = [each for each in found if _is_selected(each, selects)] or found

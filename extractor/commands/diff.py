@@ -1,7 +1,7 @@
 """What changed in the design since a commit, or against another folder, and what that breaks."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,10 +10,8 @@ from extractor.analysis.options import ReadOptions
 from extractor.checks.diff.compare import compare
 from extractor.checks.diff.report import Difference
 from extractor.checks.diff.sides import Side, Sides
-from extractor.checks.wiring.problems import Certainty
 from extractor.commands.modelling import Analysis, selected_workspace
-from extractor.commands.wiring import linker_of
-from extractor.languages import LANGUAGES
+from extractor.commands.wiring import files_of
 from extractor.project.earlier import open_earlier
 from extractor.project.git.checkout import place_in_repository
 from extractor.project.layout import Workspace
@@ -42,9 +40,6 @@ def diff(path: Path, against: str, options: ReadOptions, users: Sequence[Path] =
         sides = Sides(
             _side(old, before.left_out, apart),
             _side(now, {**today.left_out, **earlier.hidden_today}, apart),
-            cache(lambda was, new: _is_same_text(_place(before, was), _place(today, new))),
-            cache(lambda file: _place(today, file).read_bytes().splitlines()),
-            {name: language.catch_keyword for name, language in LANGUAGES.items()},
         )
         selects = (lambda _: True) if apart else today.selects
         difference = compare(sides, against=against, selects=selects)
@@ -53,16 +48,12 @@ def diff(path: Path, against: str, options: ReadOptions, users: Sequence[Path] =
 
 def _side(analysis: Analysis, left_out: Mapping[str, str], apart: bool) -> Side:
     part = Analysis(analysis.workspace, analysis.selected) if apart else analysis
-    return Side(linker_of(part, Certainty.POSSIBLE), left_out)
+    return Side(part.graph, partial(_lines, part.workspace), files_of(part), left_out)
 
 
-def _place(workspace: Workspace, path: str) -> Path:
-    return workspace.stand_ins.get(path) or workspace.root / path
-
-
-def _is_same_text(one: Path, other: Path) -> bool:
-    """Git may have changed the ends of lines on their way to the disk."""
+def _lines(workspace: Workspace, path: str) -> list[bytes]:
+    """Without their ends, which git may have changed on their way to the disk."""
     try:
-        return one.read_bytes().splitlines() == other.read_bytes().splitlines()
+        return (workspace.stand_ins.get(path) or workspace.root / path).read_bytes().splitlines()
     except OSError:
-        return False
+        return []

@@ -38,7 +38,7 @@ def plan(analysis: Analysis) -> Start:
     if errors := unreadable_errors(analysis, targets(analysis)):
         raise SystemModelError(errors[0])
     start = Start()
-    context = Context(analysis.graph, Policy(), {}, analysis.surroundings)
+    context = Context(analysis.graph, Policy(), {})
     modules = [name for name, nodes in context.nodes_within.items() if any(n.unit for n in nodes)]
     for file, proposals, not_converted in conversions(analysis.workspace.root, modules):
         before = len(start.rules)

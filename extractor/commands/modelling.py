@@ -46,7 +46,7 @@ class Analysis:
 
     @cached_property
     def graph(self) -> Graph:
-        return Graph(self.model)
+        return Graph(self.model, self.surroundings)
 
     @cached_property
     def patterns(self) -> PatternsByUnit:

@@ -96,7 +96,7 @@ def _searcher(
 
 
 def _still_needed(earlier: Pins, found: Pinning) -> Pins:
-    """The earlier entries of the libraries that the environment lacks, and of their heirs."""
+    """The earlier entries of the libraries that the environment lacks, and of their subclasses."""
     installed = {each.name for each in found.pins.distributions}
 
     def lineage(name: str) -> list[str]:

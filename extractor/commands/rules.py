@@ -38,7 +38,7 @@ def rules_verdicts(analysis: Analysis, folders_with_config: list[str]) -> list[V
 
 def judged(analysis: Analysis, policy: Policy) -> Judgement:
     workspace = analysis.workspace
-    context = Context(analysis.graph, policy, analysis.patterns, analysis.surroundings)
+    context = Context(analysis.graph, policy, analysis.patterns)
     return judge(context, policy, workspace.selects)
 
 

@@ -20,16 +20,16 @@ def absent_source(analysis: Analysis) -> dict[str, list[Gap]]:
     if not absent:
         return {}
     folders = {unit.name: unit.path for unit in model.units}
-    by_step, spoilt = defaultdict(list), defaultdict(list)
+    by_step, absent_by_unit = defaultdict(list), defaultdict(list)
     for path in absent:
         gap = Gap(path, 1, NOT_CHECKED_OUT, "unreadable")
         for folder in PurePosixPath(path).parents:
-            spoilt[str(folder)].append(gap)
+            absent_by_unit[str(folder)].append(gap)
         for step in PurePosixPath(path).with_suffix("").parts:
             by_step[step].append(gap)
     for module in model.modules:
         for each in (each for each in module.imports if each.path is None):
             last = each.name.replace("/", ".").rpartition(".")[2]
             for step in (last, *each.members):
-                spoilt[folders[module.unit]] += by_step.get(step, [])[:1]
-    return spoilt
+                absent_by_unit[folders[module.unit]] += by_step.get(step, [])[:1]
+    return absent_by_unit

@@ -4,7 +4,6 @@ from functools import cache
 
 from extractor.checks.rules.breaches import Breach
 from extractor.checks.wiring.linker import Files, Linker
-from extractor.checks.wiring.problems import Certainty
 from extractor.checks.wiring.verdicts import breaches, verdicts
 from extractor.commands.modelling import Analysis
 from extractor.model.verdicts import Verdict
@@ -13,18 +12,17 @@ from extractor.project.git.checkout import ignored_among
 from extractor.project.other_files import attributes_set_outside
 
 
-def linker_of(analysis: Analysis, least: Certainty = Certainty.CERTAIN) -> Linker:
+def files_of(analysis: Analysis) -> Files:
     unshipped = {file.path for file in analysis.workspace.files if file.installed is False}
-    files = Files(
+    return Files(
         is_shipped=lambda path: path not in unshipped,
         is_ignored=cache(lambda path: bool(ignored_among(analysis.workspace.root, [path]))),
         set_outside=cache(lambda: attributes_set_outside(analysis.workspace)),
     )
-    return Linker(analysis.graph, analysis.surroundings, files, least)
 
 
 def wiring_breaches(analysis: Analysis, *, blocking: bool = True) -> list[Breach]:
-    return breaches(linker_of(analysis), blocking=blocking)
+    return breaches(Linker(analysis.graph, files_of(analysis)), blocking=blocking)
 
 
 def wiring_verdicts(analysis: Analysis, *, blocking: bool) -> list[Verdict]:

@@ -159,7 +159,7 @@ class _Findings:
         self._handlers[handler] = None
 
     def _summary(self, known_as: str | None) -> str:
-        card = self._code.card_with_id(known_as or "")
+        card = self._code.index.cards.get(known_as or "")
         return card.summary if card else self._summaries.get(known_as, "")
 
     @cached_property
@@ -190,7 +190,7 @@ class _Findings:
             self._change(card, attributes=(*card.attributes, attribute))
 
     def _is_generated(self, owner_id: str | None, name: str) -> bool:
-        owner = self._code.card_with_id(owner_id or "")
+        owner = self._code.index.cards.get(owner_id or "")
         return bool(owner and any((each, name) in self._members for each in owner.mro_ids))
 
     def applied(self, model: Model) -> Model:

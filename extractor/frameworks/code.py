@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 
 from extractor.frameworks.values import MAX_STEPS, Values, placeholder, spelled
-from extractor.graph.grouping import grouped
 from extractor.model.cards import Card
 from extractor.model.declarations import (
     Call,
@@ -88,10 +87,7 @@ class Code(Values):
         return [card for card in self.model.cards if not bases.isdisjoint(card.mro[1:])]
 
     def classes_named(self, short_name: str) -> list[Card]:
-        return self._by_short_name.get(short_name, [])
-
-    def classes_in(self, path: str) -> list[Card]:
-        return self._by_path.get(path, [])
+        return self.index.cards_by_short_name.get(short_name, [])
 
     def calls(self, *patterns: str) -> list[Call]:
         """The calls of these that stand as statements."""
@@ -128,7 +124,7 @@ class Code(Values):
 
     def decorated_classes(self, *patterns: str) -> Iterator[tuple[Card, Call]]:
         for path in self.paths_with(*_words(patterns)):
-            for card in self.classes_in(path):
+            for card in self.index.cards_in(path):
                 for decorator in self.declaration(card).decorators:
                     if self.matches(decorator, *patterns):
                         yield card, _as_call(decorator, card)
@@ -152,31 +148,14 @@ class Code(Values):
 
     def module_named(self, name: str, near: str) -> Module | None:
         """If several units have one, that in the unit of the file `near`."""
-        found, unit = self._by_module_name.get(name, []), self.modules[near].unit
+        found = self.index.module_named(name, self.modules[near].unit)
         if not found and "." in name:  # Its import root may be one that no project file declares.
             ends = [each for each in self.model.modules if each.name.endswith(f".{name}")]
-            found = ends if len(ends) == 1 and self._is_beside(ends[0], name, near) else []
-        return next((each for each in found if each.unit == unit), found[0] if found else None)
+            found = ends[0] if len(ends) == 1 and self._is_beside(ends[0], name, near) else None
+        return found
 
     def _is_beside(self, module: Module, name: str, near: str) -> bool:
         return self.modules[near].name.startswith(module.name.removesuffix(name))
-
-    @cached_property
-    def modules(self) -> dict[str, Module]:
-        """By path."""
-        return {module.path: module for module in self.model.modules}
-
-    @cached_property
-    def _by_module_name(self) -> dict[str, list[Module]]:
-        return grouped((module.name, module) for module in self.model.modules)
-
-    @cached_property
-    def _by_short_name(self) -> dict[str, list[Card]]:
-        return grouped((card.short_name, card) for card in self.model.cards)
-
-    @cached_property
-    def _by_path(self) -> dict[str, list[Card]]:
-        return grouped((card.path, card) for card in self.model.cards)
 
     @cached_property
     def _parents(self) -> set[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
+from extractor.graph.index import Index
 from extractor.model.cards import Card
 from extractor.model.declarations import (
     Call,
@@ -55,11 +56,11 @@ def spelled(value: Value) -> str:
 
 class Values:
     def __init__(self, model: Model, packed: Iterable[PackedDeclarations]) -> None:
-        self.model = model
+        self.model, self.index = model, Index(model)
+        self.lineage, self.modules = self.index.lineage, self.index.modules
         self._packed = {each.path: each for each in sorted(packed, key=lambda each: each.path)}
         self._unpacked: dict[str, Declarations] = {}
         self._paths: dict[tuple[str, ...], list[str]] = {}
-        self._cards = {card.id: card for card in model.cards}
         self.assumed: dict[Variable, None] = {}
         """The variables that `text` took at their defaults."""
 
@@ -83,10 +84,6 @@ class Values:
     def declaration(self, card: Card) -> ClassDeclaration:
         return self.file(card.path).classes.get(card.name, _EMPTY_CLASS)
 
-    def lineage(self, card: Card) -> list[Card]:
-        """The class and its ancestors in the workspace, the nearest first."""
-        return [self._cards[each] for each in card.mro_ids if each in self._cards] or [card]
-
     def attribute(self, card: Card, name: str) -> Variable | None:
         """A class attribute, its own or inherited."""
         found = (self.declaration(each).attributes.get(name) for each in self.lineage(card))
@@ -95,10 +92,7 @@ class Values:
     def card(self, value: Value) -> Card | None:
         """The class of the workspace that a value stands for."""
         value = self.follow(value)
-        return self._cards.get(value.id or "") if isinstance(value, Name) else None
-
-    def card_with_id(self, known_as: str) -> Card | None:
-        return self._cards.get(known_as)
+        return self.index.cards.get(value.id or "") if isinstance(value, Name) else None
 
     def function(self, value: Value) -> FunctionDeclaration | None:
         value = self.follow(value)
@@ -125,10 +119,10 @@ class Values:
         owner = self.follow(member.owner, steps)
         if isinstance(owner, Call):
             owner = self.follow((self.origin(owner, steps) or owner).callee, steps)
-        card = self._cards.get(owner.id or "") if isinstance(owner, Name) else None
-        for each in self.lineage(card) if card else ():
+        card = self.index.cards.get(owner.id or "") if isinstance(owner, Name) else None
+        for each in self.index.declarers(card, member.name) if card else ():
             name = Name(f"{each.name}.{member.name}", f"{each.id}.{member.name}", each.path)
-            if name.id in self._cards or any(m.name == member.name for m in each.methods):
+            if name.id in self.index.cards or any(m.name == member.name for m in each.methods):
                 return name
             if member.name in self.declaration(each).attributes:
                 return name

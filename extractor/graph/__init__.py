@@ -1,4 +1,4 @@
 """What is the same for all languages: inheritance, imports, uses, calls and lookups by name.
 
-Start at `graph.Graph`. This is the only package that imports networkx.
+Start at `index.Index`. This is the only package that imports networkx.
 """

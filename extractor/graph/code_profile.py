@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from extractor.graph.doubts import Doubts, doubts_about
 from extractor.graph.graph import Graph
-from extractor.graph.names import ClassMember
+from extractor.graph.members import ClassMember
 from extractor.model.cards import Attribute, Field, Method, Use
 from extractor.model.definitions import Constant, Function
 from extractor.model.sites import Call, UnresolvedCall
@@ -86,9 +86,8 @@ def _of_member(code: ClassMember, graph: Graph) -> CodeProfile:
     own = [call for call in graph.calls_within(card) if call.caller_id == member_id]
     callers = graph.calls_of(member_id)
     if member.name in _CONSTRUCTORS:
-        heirs = [graph.cards[each] for each in graph.inherited_by.get(card.id, ())]
         overriding = {c.id for c, _ in below}
-        built = [card, *[heir for heir in heirs if overriding.isdisjoint(heir.mro_ids)]]
+        built = [card, *[c for c in graph.subclasses(card.id) if overriding.isdisjoint(c.mro_ids)]]
         callers = [*callers, *[call for each in built for call in graph.calls_of(each.id)]]
     return CodeProfile(
         kind="method" if isinstance(member, Method) else "attribute",

@@ -1,102 +1,32 @@
-"""One model as a graph. Each index is built on first use, and every answer has a fixed order."""
+"""Who extends, imports, uses and calls whom."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 
 from extractor.graph.dependencies import Dependency, between, dependencies
 from extractor.graph.grouping import grouped
+from extractor.graph.index import Index
 from extractor.graph.library import nx
 from extractor.graph.links import users_by_id
 from extractor.graph.loading import Load, loads
 from extractor.graph.names import Names
-from extractor.model.cards import Card, Method, OutsideClass, Use
-from extractor.model.definitions import Constant, Function
+from extractor.model.cards import Card, Use
+from extractor.model.definitions import Function
 from extractor.model.sites import Access, Call, UnresolvedCall
-from extractor.model.tree import Gap, GapKind, Model, Module, Unit
-
-_LAST_STEP = re.compile(r"(?:\.|::|#)[^.:#]+\Z")
+from extractor.model.tree import Module
 
 
-class Graph:
-    """Answers the questions that rules, diffs, pages and the explorer ask of a model."""
-
-    def __init__(self, model: Model) -> None:
-        self.model = model
-
-    # Records, by their key.
-
-    @cached_property
-    def cards(self) -> dict[str, Card]:
-        return {card.id: card for card in self.model.cards}
-
-    @cached_property
-    def outside(self) -> dict[str, OutsideClass]:
-        return {known.name: known for known in self.model.outside}
-
-    @cached_property
-    def functions(self) -> dict[str, Function]:
-        return {function.id: function for function in self.model.functions}
-
-    @cached_property
-    def constants(self) -> dict[str, Constant]:
-        return {constant.id: constant for constant in self.model.constants}
-
-    @cached_property
-    def modules(self) -> dict[str, Module]:
-        """By path."""
-        return {module.path: module for module in self.model.modules}
-
-    @cached_property
-    def units(self) -> dict[str, Unit]:
-        return {unit.name: unit for unit in self.model.units}
-
-    @cached_property
-    def unit_of(self) -> dict[str, str]:
-        """The unit of each file, by path."""
-        return {file.path: file.unit for file in self.model.files}
-
-    @cached_property
-    def cards_by_name(self) -> dict[str, Card]:
-        """Of namesakes in several units, the last."""
-        return {card.name: card for card in self.model.cards}
+class Graph(Index):
+    """The index of a model, with the relations between its records."""
 
     @cached_property
     def names(self) -> Names:
-        return Names(self.model)
-
-    def definition(self, any_id: str | None) -> Card | Function | Constant | None:
-        key = any_id or ""
-        return self.cards.get(key) or self.functions.get(key) or self.constants.get(key)
-
-    def owner(self, member_id: str) -> Card | None:
-        """The class that holds a member or a nested definition."""
-        while len(parts := _LAST_STEP.split(member_id)) > 1:
-            if card := self.cards.get(member_id := parts[0]):
-                return card
-        return None
+        return Names(self)
 
     @cached_property
     def code(self) -> list[Card | Module]:
         """All that has `uses`."""
         return [*self.model.cards, *self.model.modules]
-
-    def cards_of(self, unit: str) -> Sequence[Card]:
-        return self._cards_by_unit.get(unit, ())
-
-    def modules_of(self, unit: str) -> Sequence[Module]:
-        return self._modules_by_unit.get(unit, ())
-
-    def definitions_in(self, path: str) -> Sequence[Function | Constant]:
-        return self._definitions_by_path.get(path, ())
-
-    def gaps_in(self, path: str) -> Sequence[Gap]:
-        return self._gaps_by_path.get(path, ())
-
-    def first_gaps(self, kind: GapKind) -> list[tuple[Module, Gap]]:
-        """Each module with a gap of this kind, and the first such gap."""
-        first = {gap.path: gap for gap in reversed(self.model.gaps) if gap.kind == kind}
-        return [(module, first[path]) for path, module in self.modules.items() if path in first]
 
     # Inheritance.
 
@@ -109,19 +39,6 @@ class Graph:
             return []
         found = sorted(nx.descendants(self._inheritance, class_id))
         return [self.cards[child] for child in found if child in self.cards]
-
-    def lineage(self, card: Card) -> list[Card]:
-        """The class and its ancestors of the workspace, in the order of member lookup."""
-        return [self.cards[each] for each in card.mro_ids if each in self.cards] or [card]
-
-    def methods_named(self, name: str) -> Sequence[tuple[Card, Method]]:
-        return self._methods_by_name.get(name, ())
-
-    @cached_property
-    def inherited_by(self) -> dict[str, list[str]]:
-        """For each class, the ids of the cards that have it in their order of member lookup."""
-        cards = self.model.cards
-        return grouped((i, card.id) for card in cards for i in card.mro_ids if i != card.id)
 
     @cached_property
     def extended_by(self) -> dict[str, list[str]]:
@@ -178,27 +95,6 @@ class Graph:
             # A module may mix itself in, as with Ruby's `extend self`.
             graph.add_edges_from((i, card.id) for i in parent_ids(card) if i != card.id)
         return graph
-
-    @cached_property
-    def _cards_by_unit(self) -> dict[str, list[Card]]:
-        return grouped((card.unit, card) for card in self.model.cards)
-
-    @cached_property
-    def _modules_by_unit(self) -> dict[str, list[Module]]:
-        return grouped((module.unit, module) for module in self.model.modules)
-
-    @cached_property
-    def _definitions_by_path(self) -> dict[str, list[Function | Constant]]:
-        found: tuple[Function | Constant, ...] = (*self.model.constants, *self.model.functions)
-        return grouped((each.path, each) for each in found)
-
-    @cached_property
-    def _gaps_by_path(self) -> dict[str, list[Gap]]:
-        return grouped((gap.path, gap) for gap in self.model.gaps)
-
-    @cached_property
-    def _methods_by_name(self) -> dict[str, list[tuple[Card, Method]]]:
-        return grouped((m.name, (card, m)) for card in self.model.cards for m in card.methods)
 
     @cached_property
     def _users(self) -> dict[str | None, list[Use]]:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from extractor.graph.graph import Graph
 from extractor.graph.grouping import grouped
 from extractor.graph.names import steps
-from extractor.model.cards import Card
+from extractor.model.cards import Card, Method
 from extractor.model.handlers import Handler
 
 MAX_DEPTH = 6
@@ -109,8 +109,8 @@ def _entries(handler: Handler, graph: Graph) -> list[str]:
 
 
 def _method_id(card: Card, name: str, graph: Graph) -> str | None:
-    owners = (c for c in graph.lineage(card) if any(each.name == name for each in c.methods))
-    return next((f"{owner.id}.{name}" for owner in owners), None)
+    found = graph.member(card, name)
+    return found.id if found and isinstance(found.member, Method) else None
 
 
 def _guard_id(name: str, handler: Handler, graph: Graph) -> str | None:

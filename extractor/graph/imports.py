@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from extractor.graph.graph import Graph, parent_ids
 from extractor.graph.packages import Packages
-from extractor.model.conventions import Surroundings
 from extractor.model.tree import Import, Module
 
 
@@ -37,9 +36,9 @@ class Edge(NamedTuple):
 class ImportGraph:
     """`named` are modules that count if they are in the tree, even if nothing imports them."""
 
-    def __init__(self, graph: Graph, around: Surroundings, named: Iterable[str] = ()) -> None:
+    def __init__(self, graph: Graph, named: Iterable[str] = ()) -> None:
         self._graph = graph
-        self._around = around
+        self._around = around = graph.around
         self._packages = Packages(graph.model.modules)
         lost = {gap.path for gap in graph.model.gaps if gap.kind == "lost-statement"}
         self.by_path = {

@@ -1,27 +1,26 @@
-"""A class's members as they are written, and those that it inherits."""
+"""The members of a class, as they are written."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from msgspec import Struct
-
-from extractor.graph.graph import Graph
 from extractor.model.cards import Attribute, Card, Field, Method
 
 Member = Field | Attribute | Method
 
 
-class Inherited(Struct, frozen=True):
-    """The members that a class gets from one ancestor and that nothing nearer hides."""
+class ClassMember(NamedTuple):
+    """A method, field or attribute, with the class that declares it."""
 
-    origin: str
-    id: str
-    fields: tuple[Field, ...]
-    attributes: tuple[Attribute, ...]
-    methods: tuple[Method, ...]
+    owner: Card
+    member: Member
 
     @property
-    def members(self) -> tuple[Member, ...]:
-        return (*self.fields, *self.attributes, *self.methods)
+    def name(self) -> str:
+        return f"{self.owner.name}.{self.member.name}"
+
+    @property
+    def id(self) -> str:
+        return f"{self.owner.id}.{self.member.name}"
 
 
 def written(member: Member) -> str:
@@ -38,31 +37,3 @@ def own_members(card: Card) -> Iterator[Member]:
     yield from (field for field in card.fields if field.origin is None)
     yield from card.attributes
     yield from card.methods
-
-
-def own_metaclass(card: Card, graph: Graph) -> str | None:
-    """Its metaclass, unless that only comes down from a base."""
-    if card.metaclass is None:
-        return None
-    bases = (graph.cards.get(base) or graph.outside.get(base) for base in card.base_ids)
-    is_inherited = any(base and base.metaclass == card.metaclass for base in bases)
-    return None if is_inherited else card.metaclass
-
-
-def inherited(card: Card, graph: Graph) -> Iterator[Inherited]:
-    """By ancestor of the workspace, nearest first."""
-    hidden = {member.name for member in own_members(card)}
-    for ancestor_id in card.mro_ids:
-        ancestor = graph.cards.get(ancestor_id)
-        if ancestor is None or ancestor is card:
-            continue
-        members = [member for member in own_members(ancestor) if member.name not in hidden]
-        hidden.update(member.name for member in members)
-        if members:
-            yield Inherited(
-                ancestor.name,
-                ancestor.id,
-                tuple(member for member in members if isinstance(member, Field)),
-                tuple(member for member in members if isinstance(member, Attribute)),
-                tuple(member for member in members if isinstance(member, Method)),
-            )

@@ -10,26 +10,18 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
-from extractor.graph.grouping import grouped
-from extractor.model.cards import Attribute, Card, Field, Method, OutsideClass
-from extractor.model.definitions import Constant, Function
-from extractor.model.tree import Model, Module
+from extractor.graph.index import Defined, Index
+from extractor.graph.members import ClassMember
+from extractor.model.cards import Card, OutsideClass
+from extractor.model.tree import Module
 
 Steps = tuple[str, ...]
-Defined = Card | Function | Constant
 
 _SEPARATOR = re.compile(r"\.|::|#")
 _MOST_SIMILAR = 5
-
-
-class ClassMember(NamedTuple):
-    """A method, field or attribute, with the class that declares it."""
-
-    name: str
-    owner: Card
-    member: Method | Field | Attribute
 
 
 Named = Defined | OutsideClass | Module | ClassMember
@@ -46,21 +38,12 @@ def steps(name: str) -> Steps:
     return tuple(_SEPARATOR.split(name.removeprefix("::")))
 
 
-def member_names(card: Card) -> Iterator[str]:
-    return (member.name for member in _members(card))
-
-
-def _members(card: Card) -> tuple[Method | Field | Attribute, ...]:
-    return (*card.methods, *card.fields, *card.attributes)
-
-
 class Names:
     """All that has a name in a model: classes, functions, constants, members and modules."""
 
-    def __init__(self, model: Model) -> None:
-        self._model = model
+    def __init__(self, index: Index) -> None:
+        self._index, model = index, index.model
         defined: list[Defined] = [*model.cards, *model.functions, *model.constants]
-        self._by_id = {each.id: each for each in defined}
         self._declared: dict[Steps, list[Defined | Module]] = defaultdict(list)
         self._inside: dict[Steps, set[str]] = defaultdict(set)
         self._aliases: dict[Steps, dict[Steps, None]] = defaultdict(dict)
@@ -71,15 +54,15 @@ class Names:
         for module in model.modules:
             self._declared[self._enter(module.name)].append(module)
             for word, target_id in module.exports.items():
-                if target := self._by_id.get(target_id):
+                if target := index.definition(target_id):
                     self._aliases[self._enter(f"{module.name}.{word}")][steps(target.name)] = None
 
     def find(self, name: str) -> list[list[Named]]:
         """What a name may mean, best reading first: as defined, as reachable, and as an ending."""
         qualified = name.removeprefix("::")
         exact: list[Named] = [each for each in self.at(steps(name)) if each.name == qualified]
-        exact += [self._by_id[name]] if name in self._by_id else []
-        exact += [known for known in self._model.outside if known.name == qualified]
+        exact += filter(None, [self._index.definition(name)])
+        exact += [known for known in self._index.model.outside if known.name == qualified]
         reachable = self.resolve(name)
         ending = re.compile(rf"\W{re.escape(name)}\Z")
         endings: list[Named] = [
@@ -102,26 +85,15 @@ class Names:
 
     def at(self, scope: Steps) -> Sequence[Named]:
         """What is defined under exactly this name."""
-        return self._declared.get(scope) or [
-            ClassMember(f"{owner.name}.{member.name}", owner, member)
-            for owner in self._cards_at(scope[:-1])
-            for member in _members(owner)
-            if member.name == scope[-1]
-        ]
+        members = (self._index.member(card, scope[-1]) for card in self._cards_at(scope[:-1]))
+        return self._declared.get(scope) or list(filter(None, members))
 
     def within(self, scope: Steps) -> set[str]:
-        """The words that can follow this name, with those that a class inherits."""
-        words = set(self._inside.get(scope, ()))
-        for owner in self._lineages_at(scope):
-            words.update(member_names(owner), self._inside.get(steps(owner.name), ()))
-        return words
+        """The words under which something is defined or offered directly below this name."""
+        return set(self._inside.get(scope, ()))
 
     def cards_called(self, short_name: str) -> Sequence[Card]:
-        return self.cards_by_short_name.get(short_name, ())
-
-    @cached_property
-    def cards_by_short_name(self) -> dict[str, list[Card]]:
-        return grouped((card.short_name, card) for card in self._model.cards)
+        return self._index.cards_by_short_name.get(short_name, ())
 
     def similar(self, name: str, kinds: tuple[type, ...]) -> list[Named]:
         """By the likeness of the last word, then of the whole name."""
@@ -145,7 +117,7 @@ class Names:
 
     @cached_property
     def _everything(self) -> list[Defined | OutsideClass]:
-        model = self._model
+        model = self._index.model
         return [*model.cards, *model.outside, *model.functions, *model.constants]
 
     def _enter(self, name: str) -> Steps:
@@ -167,11 +139,10 @@ class Names:
         if word in self._inside.get(scope, ()):
             is_real = inner in self._declared or inner in self._inside
             return [inner] * is_real + list(self._aliases.get(inner, ()))
-        for owner in self._lineages_at(scope):
-            home = steps(owner.name)
-            if word in self._inside.get(home, ()) or word in member_names(owner):
-                return [(*home, word)]
-        return []
+        owners = (
+            each for card in self._cards_at(scope) for each in self._index.declarers(card, word)
+        )
+        return [(*steps(owner.name), word) for owner in islice(owners, 1)]
 
     def _reached(self, stops: Iterator[Stop] | list[Stop]) -> list[Named]:
         scopes = dict.fromkeys(scope for scope, rest in stops if not rest)
@@ -179,12 +150,6 @@ class Names:
 
     def _cards_at(self, scope: Steps) -> list[Card]:
         return [each for each in self._declared.get(scope, ()) if isinstance(each, Card)]
-
-    def _lineages_at(self, scope: Steps) -> Iterator[Card]:
-        for card in self._cards_at(scope):
-            for each in card.mro_ids or (card.id,):
-                if isinstance(owner := self._by_id.get(each), Card):
-                    yield owner
 
 
 def _spellings(each: Defined | OutsideClass) -> tuple[str, ...]:

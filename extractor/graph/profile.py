@@ -6,9 +6,23 @@ from msgspec import Struct
 
 from extractor.graph.doubts import Doubts, doubts_about
 from extractor.graph.graph import Graph
-from extractor.graph.members import Inherited, inherited
-from extractor.model.cards import Card, OutsideClass, Use
+from extractor.graph.members import Member, own_members
+from extractor.model.cards import Attribute, Card, Field, Method, OutsideClass, Use
 from extractor.model.tree import Gap
+
+
+class Inherited(Struct, frozen=True):
+    """The members that a class gets from one ancestor and that nothing nearer hides."""
+
+    origin: str
+    id: str
+    fields: tuple[Field, ...]
+    attributes: tuple[Attribute, ...]
+    methods: tuple[Method, ...]
+
+    @property
+    def members(self) -> tuple[Member, ...]:
+        return (*self.fields, *self.attributes, *self.methods)
 
 
 class Descendant(Struct, frozen=True):
@@ -55,7 +69,7 @@ def profile(found: Card | OutsideClass, graph: Graph) -> Profile:
             if each != class_id
         ),
         ancestors_complete=found.mro_complete,
-        inherited=tuple(inherited(card, graph)) if card else (),
+        inherited=tuple(_inherited(card, graph)) if card else (),
         descendants=tuple(_descendants(class_id, graph)),
         users=card.used_by if card else tuple(graph.users(class_id)),
         doubts=doubts_about(found.short_name, graph),
@@ -84,3 +98,19 @@ def _descendants(root: str, graph: Graph) -> Iterator[Descendant]:
         if child not in seen:
             seen.add(child)
             waiting += children(child, depth + 1)
+
+
+def _inherited(card: Card, graph: Graph) -> Iterator[Inherited]:
+    """By ancestor of the workspace, nearest first."""
+    for ancestor in graph.lineage(card):
+        members = [
+            m for m in own_members(ancestor) if next(graph.declarers(card, m.name)) is ancestor
+        ]
+        if members and ancestor is not card:
+            yield Inherited(
+                ancestor.name,
+                ancestor.id,
+                tuple(member for member in members if isinstance(member, Field)),
+                tuple(member for member in members if isinstance(member, Attribute)),
+                tuple(member for member in members if isinstance(member, Method)),
+            )

@@ -10,12 +10,11 @@ class Conventions(NamedTuple):
     imports_what_it_uses: bool = True
     """False if a file can use another without importing it, so that uses count as imports."""
     calls_are_recorded: bool = True
+    catch_keyword: str = "except"
     stub_suffixes: tuple[str, ...] = ()
     """Of files that describe a module, but are not the code that runs."""
     module_files: tuple[str, ...] = ()
     """Globs for the files that can hold the module `{}`, compiled ones too."""
-    private_name: str | None = None
-    """A regular expression. None if privacy is declared, and so is in `visibility`."""
     module_members: frozenset[str] = frozenset()
     """What every module has without declaring it."""
     class_members: frozenset[str] = frozenset()

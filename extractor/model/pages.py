@@ -3,9 +3,10 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterable, Mapping
-from typing import Literal
 
 from msgspec import Struct
+
+from extractor.model.tree import Model
 
 FORMAT = 2
 """Raise it whenever the same source would give other pages."""
@@ -56,31 +57,5 @@ class StoredPages(Struct, frozen=True):
         return {name: foreign[name] for name in names if name in foreign}
 
 
-Subject = Literal["class", "module", "title", "dependencies", "entry points", "handlers", "table"]
-
-
-class OutlinedMember(Struct, frozen=True):
-    """A member of a class or module, read back from its line."""
-
-    written: str
-    """As `diff` writes it."""
-    remarks: str
-    """The rest of the line: decorators, deprecation and summary."""
-
-
-class Outline(Struct, frozen=True):
-    """What a page says of one thing, read back from its text."""
-
-    page: str
-    name: str
-    subject: Subject
-    kind: str = ""
-    """Of a class."""
-    facts: dict[str, tuple[str, ...]] = {}
-    """By label, in lower case."""
-    members: dict[tuple[str, str], OutlinedMember] = {}
-    """By noun, such as "field", and name."""
-
-
-Outliner = Callable[[Mapping[str, str]], list[Outline]]
-"""Reads the design back from pages."""
+ReadBack = Callable[[Mapping[str, str]], Model]
+"""Gives as much of a model as some pages show. The path of each record is its page."""

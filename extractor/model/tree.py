@@ -121,6 +121,30 @@ class EntryPoint(Struct, frozen=True):
     path: str = ""
     line: int = 1
 
+    @property
+    def module(self) -> str:
+        """`shop.pay`, of the target `shop.pay:Card.new [extra]`."""
+        return self._parts[0]
+
+    @property
+    def names(self) -> list[str]:
+        """`Card` and `new`."""
+        return self._parts[1].split(".") if self._parts[1] else []
+
+    @property
+    def dotted(self) -> str:
+        """`shop.pay.Card.new`."""
+        return ".".join([self.module, *self.names])
+
+    @property
+    def needs_extras(self) -> bool:
+        return "[" in self.target
+
+    @property
+    def _parts(self) -> tuple[str, str]:
+        module, _, inner = self.target.partition("[")[0].partition(":")
+        return module.strip(), inner.strip()
+
 
 class Requirement(Struct, frozen=True, order=True):
     """A dependency that a project declares. `extra` names the optional group that it is in."""

@@ -119,8 +119,10 @@ def _total(difference: Difference, against: str) -> str:
     total = f"{plural(count, 'design change') if count else 'No design change'} against {against}"
     if count:
         total += f", {sum(change.breaking for change in difference.changes) or 'none'} breaking"
-        if doubted := {(s.path, s.line) for change in difference.changes for s in change.may_break}:
-            total += f"; {plural(len(doubted), 'site')} may break"
+        if uncertain_sites := {
+            (s.path, s.line) for change in difference.changes for s in change.may_break
+        }:
+            total += f"; {plural(len(uncertain_sites), 'site')} may break"
     return f"{total}; {plural(unseen, 'file')} not compared." if unseen else f"{total}."
 
 

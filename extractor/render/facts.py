@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from extractor.checks.classifier import leading_roles
 from extractor.graph.graph import Graph
-from extractor.graph.members import own_metaclass
 from extractor.model.cards import Card, UseKind
 
 USED_AS: dict[UseKind, str] = {
@@ -56,7 +55,7 @@ def details(card: Card, graph: Graph) -> Iterator[tuple[str, str]]:
         "only if": card.guard,
         "parameters": ", ".join(card.type_parameters),
         "mixins": ", ".join(f"{mixin.how} {mixin.name}" for mixin in card.mixins),
-        "metaclass": own_metaclass(card, graph),
+        "metaclass": graph.own_metaclass(card),
         "decorators": ", ".join(card.decorators),
         "to implement": ", ".join(card.to_implement),
     }

@@ -172,7 +172,7 @@ def test_what_is_no_design_is_no_drift(generated, tree, run, rendered, old, new)
     ("old", "new", "said"),
     [
         ("url: str", "url", "shop.pay.connect: function changed: connect(url) -> None (was"),
-        ("LIMIT", "MOST", "shop.pay.LIMIT: constant removed: LIMIT"),
+        ("LIMIT", "MOST", "shop.pay.LIMIT: removed"),
         (
             "Take the money",
             "Bill",

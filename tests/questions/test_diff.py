@@ -296,7 +296,7 @@ def test_whole_classes_come_before_members(changes):
     ]
 
 
-def test_a_metaclass_is_reported_where_it_is_given_and_not_at_each_heir(changes):
+def test_a_metaclass_is_reported_where_it_is_given_and_not_at_each_subclass(changes):
     source = "class M(type): ...\nclass A({}): ...\nclass B(A): ..."
     [change] = changes(source.format(""), source.format("metaclass=M"))
     assert change.startswith("m.A: metaclass")

@@ -337,7 +337,7 @@ def test_a_constructor_that_cannot_take_what_the_host_now_passes(compare):
     assert compare(*({"plugins/shop/shop.py": t} | plugins for t in texts))["breaks"] == ["own"]
 
 
-def doubted(answer):
+def uncertain_sites(answer):
     return [(s["path"], s["line"]) for c in answer["changes"] for s in c["may_break"]]
 
 
@@ -345,21 +345,23 @@ def doubted(answer):
 def test_a_read_on_an_object_of_unknown_type_may_break(compare, member):
     user = "class O:\n  ok = 1\ndef f(r):\n  # r.ok\n  return r.ok\ndef g(o: O): o.ok"
     sides = ({"a.py": "class R:\n  " + member.format(n), "b.py": user} for n in ("ok", "fine"))
-    assert doubted(compare(*sides)) == [("b.py", 5)]
+    assert uncertain_sites(compare(*sides)) == [("b.py", 5)]
 
 
 def test_a_host_may_call_its_plugin_without_knowing_its_type(compare):
     host = {"plugins/shop/shop.py": "def show(impl): impl.set_text('a')"}
     plugin = "import shop\nclass Button:\n  def {}(self, text): ..."
     sides = (host | {"plugins/mac/mac.py": plugin.format(n)} for n in ("set_text", "put"))
-    assert doubted(compare(*sides)) == [("plugins/shop/shop.py", 1)]
+    assert uncertain_sites(compare(*sides)) == [("plugins/shop/shop.py", 1)]
 
 
 @pytest.mark.parametrize("base", ["class Node:\n  def add(self, x): ...", "Node = set\n"])
 def test_a_call_of_a_renamed_override_may_break(compare, base):
     text = base + "\nclass W(Node):\n  def {}(self, x): super().add(x)"
     text += "\nclass Box(W):\n  def fill(self): self.add(1)"
-    assert doubted(compare(*({"a.py": text.format(n)} for n in ("add", "put")))) == [("a.py", 6)]
+    assert uncertain_sites(compare(*({"a.py": text.format(n)} for n in ("add", "put")))) == [
+        ("a.py", 6)
+    ]
 
 
 def test_a_call_through_a_class_attribute_with_an_unknown_base_breaks(compare):
@@ -381,5 +383,5 @@ def test_another_result_type_casts_no_doubt_on_calls_of_unknown_objects(compare)
     old = {"a.py": text.format("", "int")}
     retyped = compare(old, {"a.py": text.format("", "str")})
     assert [change["breaking"] for change in retyped["changes"]] == [True]
-    assert doubted(retyped) == []
-    assert doubted(compare(old, {"a.py": text.format(", unit", "int")})) == [("a.py", 3)]
+    assert uncertain_sites(retyped) == []
+    assert uncertain_sites(compare(old, {"a.py": text.format(", unit", "int")})) == [("a.py", 3)]

@@ -8,7 +8,7 @@ from extractor.checks.diff.drafts import Effect, Site
 from extractor.checks.diff.sides import Sides
 from extractor.checks.wiring.binding import POSITIONAL
 from extractor.checks.wording import Message
-from extractor.graph.names import Defined
+from extractor.graph.index import Defined
 from extractor.model.cards import Card
 from extractor.model.sites import Call
 
@@ -108,7 +108,7 @@ def unresolved_reads(card: Card, name: str, sides: Sides) -> Iterator[Site]:
     for path in sorted(path for path in paths if _is_near(path, card, sides)):
         module = graph.modules[path]
         known = sides.now.lines_with_known_member.get((path, name), ())
-        for line, text in enumerate(sides.lines_today(path), 1):
+        for line, text in enumerate(sides.now.lines(path), 1):
             if read.match(own.sub(b"", text)) and line not in known:
                 message = Message("{} reads {} on an object of unknown type", (module.name, name))
                 yield Site("may break", message, path, line)

@@ -88,7 +88,7 @@ def pair_definitions(
     def renamed(old: D, new: D) -> float:
         """Many share a plain shape, so that needs the same place too."""
         is_telling = old.summary or (isinstance(old, Function) and len(old.parameters) > 1)
-        return (shape(old) == shape(new)) * (bool(is_telling) + (old.line == new.line))
+        return (shape(old) == shape(new)) * (bool(is_telling) + (old.line == new.line > 0))
 
     pairs = _Pairs(before, now)
     pairs.join(lambda each: (todays_unit.get(id(each), each.unit), each.name))
@@ -116,7 +116,7 @@ def pair_members(before: Sequence[Member], now: Sequence[Member]) -> dict[str, M
             same_shape = (old.signature, old.sorts) == (new.signature, new.sorts)
             same_summary = bool(old.summary) and old.summary == new.summary
             signs = [same_shape, same_summary, same_shape and len(old.parameters) > 2]
-            signs += [same_shape and old.line == new.line]
+            signs += [same_shape and old.line == new.line > 0]
         elif isinstance(old, Method) or isinstance(new, Method):
             return 0
         else:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from posixpath import join, normpath
 from typing import Literal
 
@@ -11,9 +11,12 @@ from msgspec.structs import replace
 from extractor.checks.diff.compatibility import options
 from extractor.checks.diff.drafts import Subject
 from extractor.checks.diff.pairing import pair_cards, pair_definitions, pair_units
-from extractor.checks.wiring.linker import Linker
+from extractor.checks.wiring.linker import Files, Linker
+from extractor.checks.wiring.problems import Certainty
+from extractor.graph.graph import Graph
 from extractor.graph.grouping import grouped
-from extractor.graph.names import Defined
+from extractor.graph.index import Defined
+from extractor.graph.public import is_public
 from extractor.model.cards import Card
 from extractor.model.signatures import Parameter
 from extractor.model.sites import UnresolvedCall
@@ -25,11 +28,21 @@ _MAY_BE = "not there, but it may be {}, which could not be read"
 
 
 class Side:
-    """One model, and where it is blind. `left_out` has the reason for each skipped path."""
+    """One model, and what the model does not hold of its files.
 
-    def __init__(self, linker: Linker, left_out: Mapping[str, str]) -> None:
-        self.linker, self.graph, self.model = linker, linker.graph, linker.model
-        self.left_out = left_out
+    `lines` reads a file, and `left_out` has the reason for each path that was skipped.
+    """
+
+    def __init__(
+        self,
+        graph: Graph,
+        lines: Callable[[str], list[bytes]],
+        files: Files | None = None,
+        left_out: Mapping[str, str] | None = None,
+    ) -> None:
+        self.graph, self.model, self.lines = graph, graph.model, cache(lines)
+        self.linker = Linker(graph, files or Files(), Certainty.POSSIBLE)
+        self.left_out = left_out or {}
         self.paths = {file.path for file in self.model.files}
         gaps = reversed(self.model.gaps)
         self.unreadable = {gap.path: gap.reason for gap in gaps if gap.kind == "unreadable"}
@@ -49,21 +62,19 @@ class Side:
     def has_name(self, name: str) -> bool:
         """Whether a qualified name leads anywhere."""
         module, _, word = name.rpartition(".")
-        holders = self.linker.modules_by_name.get(module)
+        holders = self.graph.modules_by_name.get(module)
         if holders is None:
             return bool(self.graph.names.resolve(name))
         return any(word in each.names or word in each.exports for each in holders)
 
     def is_public(self, defined: Defined) -> bool:
         """Whether anyone who installs its unit may use it."""
-        by_name = self.linker.conventions(defined.language).private_name
-        is_named = bool(defined.public_names) if by_name else defined.visibility == "public"
-        return is_named and self.linker.files.is_shipped(defined.path)
+        return is_public(defined) and self.linker.files.is_shipped(defined.path)
 
     def is_shared(self, defined: Defined) -> bool:
         """Whether another unit uses or extends it."""
         paths = [use.path for use in defined.used_by]
-        paths += [heir.path for heir in self.linker.heirs(defined.id)]
+        paths += [subclass.path for subclass in self.graph.subclasses(defined.id)]
         return self._any_outside(defined.unit, paths)
 
     def is_shared_member(self, card: Card, name: str) -> bool:
@@ -71,7 +82,9 @@ class Side:
         member_id = f"{card.id}.{name}"
         paths = [call.path for call in self.graph.calls_of(member_id)]
         paths += [access.path for access in self.graph.accesses_of(member_id)]
-        paths += [h.path for h in self.linker.heirs(card.id) if name in self.linker.members(h)]
+        paths += [
+            h.path for h in self.graph.subclasses(card.id) if name in self.graph.own_members(h)
+        ]
         return self._any_outside(card.unit, paths)
 
     def _any_outside(self, unit: str, paths: list[str]) -> bool:
@@ -109,22 +122,10 @@ class Side:
 
 
 class Sides:
-    """Before and now, with units, paths and definitions of before told in today's terms.
+    """Before and now, with units, paths and definitions of before told in today's terms."""
 
-    `is_same_text` compares a file of before with one of today, `lines_today` reads a file, and
-    `catch_keywords` has each language's word for a handler, such as `except`.
-    """
-
-    def __init__(
-        self,
-        before: Side,
-        now: Side,
-        is_same_text: Callable[[str, str], bool],
-        lines_today: Callable[[str], list[bytes]],
-        catch_keywords: Mapping[str, str],
-    ) -> None:
-        self.before, self.now, self.lines_today = before, now, lines_today
-        self._is_same_text, self.catch_keywords = is_same_text, catch_keywords
+    def __init__(self, before: Side, now: Side) -> None:
+        self.before, self.now = before, now
         old, new = before.model, now.model
         self.units = pair_units(old, new)
         self.cards = pair_cards(old.cards, new.cards, self.units)
@@ -188,7 +189,7 @@ class Sides:
 
     def is_edited(self, path: str) -> bool:
         old_path = self._paths_before.get(path)
-        return old_path is None or not self._is_same_text(old_path, path)
+        return old_path is None or self.before.lines(old_path) != self.now.lines(path)
 
     def subject_before(self, old: Defined) -> Subject:
         return Subject(old.name, self.unit_today(old.unit), old.path, old.line)
@@ -199,9 +200,9 @@ class Sides:
         Not if it was there before, spells no such name, and calls nothing but errors.
         """
         graph, linker = self.now.graph, self.now.linker
-        for word in linker.conventions(module.language).catch_alls.intersection(module.names):
-            function = graph.functions.get(linker.id_in(module, word))
-            earlier = self.before.linker.module_named(module.name, module.unit)
+        for word in linker.graph.conventions(module.language).catch_alls.intersection(module.names):
+            function = graph.functions.get(linker.graph.id_in(module, word))
+            earlier = self.before.graph.module_named(module.name, module.unit)
             if not (function and earlier and word in earlier.names) or name in module.mentions:
                 return True
             called = [call.callee_id for call in graph.calls_within(function)]

@@ -2,15 +2,14 @@
 
 import difflib
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 
 from msgspec import Struct
 
 from extractor.graph.graph import Graph
 from extractor.graph.names import Named, Steps, steps
-from extractor.model.cards import Card, OutsideClass
-from extractor.model.conventions import Surroundings
+from extractor.model.cards import Card
 from extractor.model.tree import Module
 
 _NEAR = 0.8
@@ -26,13 +25,12 @@ class Miss(Struct, frozen=True):
 class Existence:
     """`unseen` are the paths that the model says nothing about: left out, or unreadable."""
 
-    def __init__(self, graph: Graph, unseen: Iterable[str], around: Surroundings) -> None:
-        self._around = around
+    def __init__(self, graph: Graph, unseen: Iterable[str]) -> None:
+        self._around = graph.around
         self._graph = graph
         model = graph.model
         self._names = graph.names
         self._unseen = {(path.parent.name, path.stem) for path in map(PurePosixPath, unseen)}
-        self._incomplete = {g.path for g in model.gaps if g.kind in ("members", "lost-statement")}
         self._entry_groups = {point.group for unit in model.units for point in unit.entry_points}
         self._bound = {name for module in model.modules for name in module.names}
         self._bound.update(known.short_name for known in model.outside)
@@ -101,50 +99,28 @@ class Existence:
         # Another distribution may add to a namespace package.
         complete = bool(modules) or (*scope, wanted) not in self._imported
         for module in modules:
-            members.update(module.names)
-            complete &= module.names_complete and module.path not in self._incomplete
-            complete &= members.isdisjoint(self._around.of(module.language).catch_alls)
+            names = self._graph.module_names(module)
+            members.update(names.known)
+            complete &= names.complete
         for card in (each for each in found if isinstance(each, Card)):
-            lineage = self._graph.lineage(card)
-            members.update(self._supplied(card))
-            is_enum_member = card.kind == "enum" and wanted.isupper()
-            complete &= self._incomplete.isdisjoint(owner.path for owner in lineage)
-            complete &= is_enum_member or self._is_plain(card, lineage, wanted)
-            complete &= members.isdisjoint(self._around.of(card.language).catch_alls)
+            members.update(self._graph.member_names(card).known)
+            complete &= self._would_list(card, wanted)
         return members, complete
 
-    def _supplied(self, card: Card) -> Iterator[str]:
-        """The members that it is known to have from outside the workspace."""
-        for known in filter(None, map(self._graph.outside.get, card.mro_ids)):
-            yield from known.members or ()
-        added = self._around.of(card.language).members_by_origin
-        for owner in self._graph.lineage(card):
-            for origin in (owner.metaclass or "", owner.kind, *owner.flags, *owner.mro):
-                yield from added.get(origin, ())
-
-    def _is_plain(self, card: Card, lineage: list[Card], wanted: str) -> bool:
-        """Whether all members come from class bodies that were read, or are otherwise known."""
-        conventions = self._around.of(card.language)
-        known_origins = conventions.members_by_origin
-        is_special = conventions.special_name and re.fullmatch(conventions.special_name, wanted)
-
-        def is_known(outside: OutsideClass | None) -> bool:
-            if outside is None:
+    def _would_list(self, card: Card, wanted: str) -> bool:
+        graph = self._graph
+        names, conventions = graph.member_names(card), graph.conventions(card.language)
+        if card.kind == "enum" and wanted.isupper():
+            return not names.despite("ancestor", "metaclass", "decorator", "mixin")
+        if conventions.special_name and re.fullmatch(conventions.special_name, wanted):
+            # Those of outside classes are not listed, and a decorator may write some.
+            outside = [graph.outside[each] for each in card.mro_ids if each in graph.outside]
+            if any(owner.decorators for owner in graph.lineage(card)) or not all(
+                each.root or (each.name in conventions.members_by_origin and not each.error)
+                for each in outside
+            ):
                 return False
-            is_listed = outside.members is not None and not is_special
-            return (
-                outside.root or is_listed or (outside.name in known_origins and not outside.error)
-            )
-
-        cards, outside = self._graph.cards, self._graph.outside
-        return (
-            card.mro_complete
-            and all(is_known(outside.get(i)) for i in card.mro_ids if i not in cards)
-            and all(not owner.metaclass or owner.metaclass in known_origins for owner in lineage)
-            and not any(mixin.id not in card.mro_ids for owner in lineage for mixin in owner.mixins)
-            # A decorator, such as `dataclass`, may write special methods.
-            and not (is_special and any(owner.decorators for owner in lineage))
-        )
+        return not names.despite("decorator")
 
     def _stranger(self, path: Steps) -> Miss | None:
         """A bare class name, or one below another root, may be ours from before a renaming."""
@@ -154,7 +130,7 @@ class Existence:
             if path[0][0].islower() or path[0].isupper():
                 return None
             near = difflib.get_close_matches(
-                path[0], sorted(self._names.cards_by_short_name), 1, _NEAR
+                path[0], sorted(self._graph.cards_by_short_name), 1, _NEAR
             )
             return Miss(False, near[0]) if near else None
         for card in self._names.cards_called(path[-1]):

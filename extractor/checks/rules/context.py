@@ -10,26 +10,23 @@ from extractor.checks.rules.strictness import RuleTests
 from extractor.graph.graph import Graph
 from extractor.graph.grouping import grouped
 from extractor.graph.imports import ImportGraph, Node
-from extractor.model.conventions import Surroundings
 from extractor.model.patterns import PatternsByUnit
 from extractor.model.policy import Policy
 from extractor.model.wildcards import alternatives, has_wildcard
 
 
 class Context:
-    def __init__(
-        self, graph: Graph, policy: Policy, patterns: PatternsByUnit, around: Surroundings
-    ) -> None:
+    def __init__(self, graph: Graph, policy: Policy, patterns: PatternsByUnit) -> None:
         self.graph = graph
-        self.around = around
-        self.facts = Facts(graph, around)
+        self.around = graph.around
+        self.facts = Facts(graph)
         self.tests = RuleTests(self.facts, patterns)
         self.mentions = Mentions(self.facts, patterns)
         self._policy = policy
 
     @cached_property
     def imports(self) -> ImportGraph:
-        return ImportGraph(self.graph, self.around, sorted(set(self._literal_names())))
+        return ImportGraph(self.graph, sorted(set(self._literal_names())))
 
     @cached_property
     def nodes_within(self) -> dict[str, list[Node]]:

@@ -7,7 +7,6 @@ from collections.abc import Collection, Iterator
 from extractor.checks.globs import last_part, prefixes
 from extractor.checks.rules.context import Context
 from extractor.checks.rules.kinds.package_cycles import between_siblings
-from extractor.checks.rules.kinds.plugins import target_of
 from extractor.graph.grouping import grouped
 from extractor.graph.routes import levels
 from extractor.model.cards import Card
@@ -36,7 +35,7 @@ def _plugins(context: Context) -> Iterator[Proposal]:
     for group, found in sorted(points.items()):
         if group in _SCRIPTS or len(found) < 2:
             continue
-        targets = [target_of(point, unit, graph) for point, unit in found]
+        targets = [graph.target(point, unit.name) for point, unit in found]
         cards = [target for target in targets if isinstance(target, Card)]
         ancestors = graph.lineage(cards[0])[1:] if 2 * len(cards) > len(targets) else []
         shared = (base for base in ancestors if all(base.id in card.mro_ids for card in cards))

@@ -46,7 +46,7 @@ def read(code: Code) -> Iterator[Fact]:
         first = next(iter(records.cards.values()))
         yield CannotKnow(first, "there is no db/schema.rb, so the columns of tables are not known")
     for path in code.paths_with("delegate"):
-        for card in code.classes_in(path):
+        for card in code.index.cards_in(path):
             yield from _delegations(code, card)
 
 

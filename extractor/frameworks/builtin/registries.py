@@ -42,5 +42,5 @@ def _in_constants(code: Code) -> Iterator[Fact]:
 
 
 def _classes(code: Code, uses: list[Use]) -> list[Card]:
-    found = (code.card_with_id(known_as or "") for known_as in dict.fromkeys(u.id for u in uses))
+    found = (code.index.cards.get(known_as or "") for known_as in dict.fromkeys(u.id for u in uses))
     return [card for card in found if card]

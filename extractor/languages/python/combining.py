@@ -8,7 +8,6 @@ from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from extractor.languages.base import Resolution
-from extractor.languages.python.public_names import PublicNames
 from extractor.languages.resolver import Part
 from extractor.model.tree import Gap
 
@@ -51,9 +50,6 @@ def combine(files: Sequence[DescribedFile]) -> Resolution:
     def gathered(key: str) -> list[Any]:
         return [record for file in files for record in getattr(file.resolution, key)]
 
-    modules, cards = gathered("modules"), gathered("cards")
-    functions, constants = gathered("functions"), gathered("constants")
-    public = PublicNames(modules, cards)
     assigned = {name for file in files for name in file.assigned}
     explained = {site for file in files for site in file.carded}
     explained -= {site for file in files for site in file.uncarded}
@@ -61,12 +57,12 @@ def combine(files: Sequence[DescribedFile]) -> Resolution:
         gap for file in files for gap in file.class_making if (gap.path, gap.line) not in explained
     ]
     return Resolution(
-        [public.added_to(card) for card in cards],
-        modules,
+        gathered("cards"),
+        gathered("modules"),
         list({known.name: known for known in gathered("outside")}.values()),
         gathered("gaps") + without_card,
-        [public.added_to(function) for function in functions],
-        [public.added_to(constant) for constant in constants],
+        gathered("functions"),
+        gathered("constants"),
         gathered("calls"),
         gathered("unresolved_calls"),
         gathered("outside_calls"),

@@ -24,7 +24,6 @@ CONVENTIONS = Conventions(
         *(f"{{}}.{suffix}" for suffix in ("py", "pyi", "pyx", "pyc", "so", "*.so", "pyd", "*.pyd")),
         "{}/__init__.*",
     ),
-    private_name=r"(?!__\w+__\Z)_\w+",
     module_members=frozenset(
         _special("annotations builtins cached dict doc file loader name package path spec")
     ),

@@ -31,7 +31,6 @@ class Ruby(Language[Ledger]):
     test_folders = ("test", "tests")
     test_files = ()  # Tests are not in lib/, where `gem_spec.rb` is code like any other.
     installed_folders = ("vendor/bundle", "vendor/cache")
-    catch_keyword = "rescue"
 
     def is_project(self, folder: str, names: Collection[str]) -> bool:
         return packaging.is_project(folder, names)

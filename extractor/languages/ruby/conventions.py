@@ -17,6 +17,7 @@ _UNIVERSAL = frozenset((_OF_OBJECT + _OF_CLASS).split())
 CONVENTIONS = Conventions(
     imports_what_it_uses=False,
     calls_are_recorded=False,
+    catch_keyword="rescue",
     module_files=("{}.rb", "{}.so", "{}.bundle"),
     module_members=_UNIVERSAL,
     class_members=_UNIVERSAL,

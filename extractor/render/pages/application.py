@@ -20,7 +20,7 @@ _MAX_TABLES = 12
 _MAX_RELATIONS = 30
 """In one diagram. A single table with more has a diagram of its own."""
 _MAX_DRAWN = 200
-_TITLES: dict[HandlerKind, str] = {
+TITLES: dict[HandlerKind, str] = {
     "route": "Routes",
     "command": "Commands",
     "task": "Tasks",
@@ -134,7 +134,7 @@ class HandlersView:
     def tables(self) -> list[Table]:
         by_kind = grouped((each.kind, self._row(each)) for each in self._contents.handlers)
         columns = ("Key", "Guards", "Target", "Summary")
-        found = (table(columns, dict.fromkeys(by_kind.get(k, ())), t) for k, t in _TITLES.items())
+        found = (table(columns, dict.fromkeys(by_kind.get(k, ())), t) for k, t in TITLES.items())
         return list(filter(None, found))
 
     @property

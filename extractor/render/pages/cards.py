@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from typing import get_args
 
 from extractor.graph.grouping import grouped
-from extractor.graph.members import own_metaclass
 from extractor.model.cards import Card, UseKind, Variant
 from extractor.render.markdown import code, html_code, plain
 from extractor.render.pages.links import Links, short_name
@@ -93,7 +92,7 @@ class CardView:
         yield "Flags", " " + ", ".join([*card.flags, *(f"perhaps {f}" for f in card.unknown_flags)])
         decorators = card.written_decorators or card.decorators
         yield "Decorators", _codes(each for each in decorators if each not in _SAID_BY_KIND)
-        yield "Metaclass", _codes(filter(None, [own_metaclass(card, graph)]))
+        yield "Metaclass", _codes(filter(None, [graph.own_metaclass(card)]))
         yield "Type parameters", _codes(card.type_parameters)
         yield "Declared when", _codes(filter(None, [card.guard]))
         gaps = (g for g in graph.gaps_in(card.path) if g.kind in ("ancestry", "members"))

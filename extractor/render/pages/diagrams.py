@@ -7,13 +7,14 @@ from msgspec import Struct
 from extractor.graph.graph import parent_ids
 from extractor.graph.grouping import grouped
 from extractor.graph.layers import layered
+from extractor.graph.public import is_private
 from extractor.graph.routes import Edge
 from extractor.model.cards import Card
 from extractor.model.tree import Module
 from extractor.render.markdown import code, fence, plain
 from extractor.render.mermaid import Direction, Node, flowchart
 from extractor.render.pages.links import Links
-from extractor.render.pages.names import enclosing, is_private, within
+from extractor.render.pages.names import enclosing, within
 from extractor.render.pages.values import Overview, checksum
 
 _FEWEST_NODES = 3

@@ -1,15 +1,16 @@
 """What plugs into what: bases, their hooks, and the units that extend them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from extractor.graph.graph import Graph, parent_ids
-from extractor.graph.members import Member, own_members
+from extractor.graph.members import ClassMember
+from extractor.graph.public import is_public
 from extractor.model.cards import Card
 from extractor.model.tree import EntryPoint
 from extractor.render.pages.members import is_hook
-from extractor.render.pages.site import SCRIPT_GROUPS, Contents, Definition, Site, is_public
+from extractor.render.pages.site import SCRIPT_GROUPS, Contents, Definition, Site
 
 
 def is_abstract(card: Card) -> bool:
@@ -22,21 +23,12 @@ def introduces_hooks(card: Card) -> bool:
     return is_abstract(card) or any(map(is_hook, methods)) or any(map(is_hook, card.attributes))
 
 
-def nearest_members(lineage: Iterable[Card]) -> dict[str, tuple[Card, Member]]:
-    """By name, each member that a class has, with the class that defines it."""
-    found: dict[str, tuple[Card, Member]] = {}
-    for owner in lineage:
-        for member in own_members(owner):
-            found.setdefault(member.name, (owner, member))
-    return dict(sorted(found.items()))
-
-
-def required_members(lineage: list[Card]) -> list[tuple[Card, Member]]:
-    """What a subclass of the first class has to define."""
+def required_members(card: Card, graph: Graph) -> list[ClassMember]:
+    """What a subclass has to define, by name."""
     return [
-        (owner, member)
-        for owner, member in nearest_members(lineage).values()
-        if is_hook(member) or owner.kind == lineage[0].kind == "protocol"
+        found
+        for _, found in sorted(graph.members(card).items())
+        if is_hook(found.member) or found.owner.kind == card.kind == "protocol"
     ]
 
 
@@ -127,7 +119,7 @@ class Extensions:
 
     def _has_hooks(self, card: Card) -> bool:
         if card.id not in self._with_hooks:
-            required = required_members(self._graph.lineage(card))
+            required = required_members(card, self._graph)
             self._with_hooks[card.id] = is_abstract(card) or bool(required)
         return self._with_hooks[card.id]
 

@@ -6,19 +6,20 @@ from collections import Counter
 from msgspec import Struct
 from msgspec.structs import replace
 
+from extractor.graph.graph import Graph
 from extractor.graph.members import Member
+from extractor.graph.public import is_private, is_public
 from extractor.model.cards import Card, Method
 from extractor.render.markdown import code, paragraphs
 from extractor.render.pages.extension import (
     Extensions,
     Group,
-    nearest_members,
     required_members,
 )
 from extractor.render.pages.links import Links
 from extractor.render.pages.members import MemberView, design_members, is_hook, member_view
-from extractor.render.pages.names import is_private, slugs
-from extractor.render.pages.site import GUIDE, Site, is_public
+from extractor.render.pages.names import slugs
+from extractor.render.pages.site import GUIDE, Site
 from extractor.render.terminal import one_line
 
 
@@ -96,13 +97,16 @@ class GuideView:
         graph, links = self._graph, self._links
         name, anchor = code(self._name(class_id)), self._anchors[class_id]
         card = graph.cards.get(class_id)
-        heirs = sorted(
+        subclasses = sorted(
             (graph.cards[each] for each in self._extensions.implementations[class_id]),
-            key=lambda heir: (heir.public_name, heir.id),
+            key=lambda subclass: (subclass.public_name, subclass.id),
         )
         implementations = [
-            (links.to(heir.id), "" if card and card.unit == heir.unit else links.to_unit(heir.unit))
-            for heir in heirs
+            (
+                links.to(subclass.id),
+                "" if card and card.unit == subclass.unit else links.to_unit(subclass.unit),
+            )
+            for subclass in subclasses
         ]
         if card is None:
             known = graph.outside.get(class_id)
@@ -120,19 +124,20 @@ class GuideView:
             distribution=code(graph.units[card.unit].distribution or ""),
             ancestors=[links.to(each.id) for each in lineage if each is not card],
             doc=paragraphs(card.doc or card.summary),
-            required=[_documented(member, lineage) for _, member in required_members(lineage)],
-            helpers=_helpers(lineage),
+            required=[_documented(member, lineage) for _, member in required_members(card, graph)],
+            helpers=_helpers(card, graph),
             implementations=implementations,
         )
 
 
-def _helpers(lineage: list[Card]) -> list[MemberView]:
+def _helpers(card: Card, graph: Graph) -> list[MemberView]:
     """The constructor, hooks that have a default, and private methods documented for subclasses."""
+    lineage = graph.lineage(card)
     offered = {member for owner in lineage for member in design_members(owner)}
     hooks = {method.name for owner in lineage for method in owner.methods if is_hook(method)}
     return [
         _documented(member, lineage)
-        for name, (_, member) in nearest_members(lineage).items()
+        for name, (_, member) in sorted(graph.members(card).items())
         if isinstance(member, Method) and not is_hook(member)
         if name in (*hooks, "__init__", "initialize")
         or (member in offered and member.visibility != "public")

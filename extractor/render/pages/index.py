@@ -5,6 +5,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from extractor.graph.public import is_public
 from extractor.model.cards import Card
 from extractor.model.tree import Unit
 from extractor.render.markdown import code, plain
@@ -17,7 +18,7 @@ from extractor.render.pages.extension import (
 )
 from extractor.render.pages.links import Links
 from extractor.render.pages.package import PackageView
-from extractor.render.pages.site import DATA_MODEL, HANDLERS, INDEX, Contents, Site, is_public
+from extractor.render.pages.site import DATA_MODEL, HANDLERS, INDEX, Contents, Site
 from extractor.render.pages.values import Overview, Table, summary, table
 from extractor.render.pages.workspace import WorkspaceView
 
@@ -117,10 +118,10 @@ class IndexView:
     @cached_property
     def main_bases(self) -> Table | None:
         rows = [
-            (self._links.to(card.id), summary(card.summary), ", ".join(heirs))
+            (self._links.to(card.id), summary(card.summary), ", ".join(subclasses))
             for card in self._contents.cards
             if not (card.error or is_abstract(card))
-            if len(heirs := self._heirs(self._graph.extended_by.get(card.id, ())))
+            if len(subclasses := self._subclasses(self._graph.extended_by.get(card.id, ())))
             >= _MANY_SUBCLASSES
         ]
         return table(("Class", "Summary", "Subclasses"), rows)
@@ -171,12 +172,15 @@ class IndexView:
         for card in sorted(
             filter(is_point, self._contents.cards), key=lambda card: not is_public(card)
         ):
-            lineage = [each for each in graph.lineage(card) if each.unit == card.unit]
-            names = {*card.to_implement, *(each.name for _, each in required_members(lineage))}
+            required = required_members(card, graph)
+            names = {
+                *card.to_implement,
+                *(m.name for owner, m in required if owner.unit == card.unit),
+            }
             facts = {
                 "Implement": [", ".join(map(code, sorted(names)))] * bool(names),
                 "Registered in": self._registries(card),
-                "Extended by": self._heirs(graph.extended_by.get(card.id, ())),
+                "Extended by": self._subclasses(graph.extended_by.get(card.id, ())),
             }
             facts = {label: lines for label, lines in facts.items() if lines}
             points.append(ExtensionPoint(self._links.to(card.id), summary(card.summary), facts))
@@ -187,13 +191,15 @@ class IndexView:
         entries = self._site.registrations
         found = {
             entry.registry
-            for heir in (self._graph.inherited_by.get(point.id, ()) if entries else ())
-            for entry in entries.get(heir, ())
-            if entry.unit == point.unit and heir != point.id and heir in self._contents.shown
+            for subclass in (self._graph.inherited_by.get(point.id, ()) if entries else ())
+            for entry in entries.get(subclass, ())
+            if entry.unit == point.unit
+            and subclass != point.id
+            and subclass in self._contents.shown
         }
         return [*map(code, sorted(found))]
 
-    def _heirs(self, ids: Sequence[str]) -> list[str]:
+    def _subclasses(self, ids: Sequence[str]) -> list[str]:
         shown = (each for each in ids if each in self._contents.shown)
         return [*map(self._links.to, sorted(shown, key=lambda i: (self._links.label(i), i)))]
 

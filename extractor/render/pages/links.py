@@ -4,9 +4,10 @@ import posixpath
 from functools import lru_cache
 from urllib.parse import quote
 
+from extractor.graph.public import is_private
 from extractor.model.cards import Card
 from extractor.render.markdown import code, plain
-from extractor.render.pages.names import is_private, within
+from extractor.render.pages.names import within
 from extractor.render.pages.site import INDEX, Definition, Site
 
 

@@ -5,17 +5,13 @@ from collections import Counter
 from collections.abc import Iterable
 from hashlib import sha256
 
+from extractor.graph.public import is_private
+
 _SEPARATORS = ".:/"
 _LONGEST = 100
 _UNSAFE = re.compile(r"[^a-z0-9_.]+")
 # What MkDocs takes for a folder's own page, and what Windows takes for a device.
 _RESERVED = re.compile(r"(index|readme)$|(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
-_PRIVATE_PART = re.compile(r"(^|[.:/])_(?!_\w+__($|\.))")
-
-
-def is_private(name: str) -> bool:
-    """Whether a part of a qualified name begins with an underscore, as `__main__` does not."""
-    return bool(_PRIVATE_PART.search(name))
 
 
 def within(name: str, scope: str) -> str:

@@ -8,13 +8,14 @@ from functools import cached_property
 
 from extractor.graph.graph import Graph, parent_ids
 from extractor.graph.grouping import grouped
+from extractor.graph.public import is_private, is_public
 from extractor.model.cards import Card
 from extractor.model.config import Config
 from extractor.model.definitions import Constant, Function
 from extractor.model.handlers import Handler, Registration
 from extractor.model.pages import output_folder
 from extractor.model.tree import EntryPoint, Module, Unit
-from extractor.render.pages.names import is_private, page_stems, public_package, slugs, within
+from extractor.render.pages.names import page_stems, public_package, slugs, within
 
 INDEX = "index.md"
 GUIDE = "how-to-extend.md"
@@ -128,17 +129,12 @@ class Contents:
     @cached_property
     def entry_points(self) -> list[tuple[EntryPoint, Definition | None]]:
         """Each with what it names, if the unit defines that."""
-        named: dict[str, Definition | None] = {}
-        for module in self.modules if self.unit.entry_points else ():
-            for name, target in module.exports.items():
-                named[f"{module.name}.{name}"] = self._graph.definition(target)
-            named |= {each.name: each for each in self._graph.definitions_in(module.path)}
-        named |= {name: c for c in self._all_cards for name in (c.public_name, c.name)}
-        found = [
-            (entry, named.get(entry.target.partition("[")[0].strip().replace(":", ".")))
-            for entry in self.unit.entry_points
+        unit = self.unit
+        found = [(entry, self._graph.target(entry, unit.name)) for entry in unit.entry_points]
+        return [
+            (e, to if isinstance(to, Definition) and to.unit == unit.name else None)
+            for e, to in found
         ]
-        return [(e, to if to and to.unit == self.unit.name else None) for e, to in found]
 
     @cached_property
     def is_called_plugin(self) -> bool:
@@ -164,7 +160,11 @@ class Contents:
         return {target.id for _, target in self.entry_points if target}
 
     def _is_offered(self, each: Definition) -> bool:
-        return self._site.is_full or is_public(each) or each.id in self._entry_ids
+        """Or it cannot be imported at all, and is not meant to be private."""
+        if self._site.is_full or is_public(each) or each.id in self._entry_ids:
+            return True
+        is_local = isinstance(each, Card) and each.local
+        return (is_local or each.module.endswith(".__main__")) and not is_private(each.name)
 
     @cached_property
     def cards(self) -> list[Card]:
@@ -296,9 +296,3 @@ class Contents:
             lines += 3 + len(card.fields) + len(card.attributes) + len(card.methods)
             lines += (len(card.uses) + len(card.used_by)) // 4 if self._site.is_full else 0
         return 110 * (lines + len(page.internal))
-
-
-def is_public(each: Definition) -> bool:
-    """Whether some public path leads to it."""
-    is_exported = each.public_name != each.name
-    return (each.visibility == "public" or is_exported) and not is_private(each.public_name)

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from extractor.checks import wording
-from extractor.checks.diff import callers, heirs
+from extractor.checks.diff import callers, overrides
 from extractor.checks.diff.drafts import PARENTS, Draft, Site
 from extractor.checks.diff.report import ChangeKind
 from extractor.checks.diff.sides import Side, Sides, subject_of
 from extractor.checks.wording import Message, slots
 from extractor.graph.graph import Graph
-from extractor.graph.members import inherited, own_members, own_metaclass
+from extractor.graph.members import own_members
 from extractor.graph.names import steps
 from extractor.model.cards import Card, Use
 
@@ -69,7 +69,7 @@ def _parents(old: Card, new: Card, sides: Sides) -> Iterator[Draft]:
         draft.explains.append((new.id, PARENTS))
         draft.sites += _of_new_parents(old, new, sides)
     yield from found
-    is_own = own_metaclass(old, sides.before.graph) or own_metaclass(new, sides.now.graph)
+    is_own = sides.before.graph.own_metaclass(old) or sides.now.graph.own_metaclass(new)
     if is_own and new.metaclass not in (old.metaclass, sides.name_today(old.metaclass)):
         before, after = ([card.metaclass] if card.metaclass else [] for card in (old, new))
         message = wording.changed_fact("metaclass", before, after)
@@ -101,7 +101,7 @@ def _nature(old: Card, new: Card, sides: Sides) -> Iterator[Draft]:
         if is_set and flag == "frozen":
             draft.sites += (s for f in new.fields for s in callers.assignments(new, f.name, sides))
         if is_set and flag == "final":
-            draft.sites += heirs.of_final(new, sides)
+            draft.sites += overrides.of_final(new, sides)
         yield draft
 
 
@@ -124,7 +124,7 @@ def _of_new_parents(old: Card, new: Card, sides: Sides) -> Iterator[Site]:
     if missing := sorted({*new.to_implement} - {*old.to_implement} - _own_names(new)):
         phrase = Message(f"it does not implement {slots(missing)}", tuple(missing))
         yield Site("note", phrase, new.path, new.line)
-    if count := len(sides.now.linker.heirs(new.id)):
+    if count := len(sides.now.graph.subclasses(new.id)):
         subclasses = "its subclass" if count == 1 else f"its {count} descendants"
         yield Site("note", Message(f"this also affects {subclasses}"), new.path, new.line)
 
@@ -137,7 +137,7 @@ def _handlers(old: Card, new: Card, sides: Sides) -> Iterator[Site]:
     for sites, others, verb in (lost, gained, "no longer"), (gained, lost, "now"):
         for place in sorted(sites.keys() - others.keys() - kept):
             caught, user = sites[place]
-            handler = f"{sides.catch_keywords[new.language]} {caught}"
+            handler = f"{graph.conventions(new.language).catch_keyword} {caught}"
             where = f"{user.name} ({user.via})" if user.via else user.name
             yield Site("note", Message(f"{{}} in {{}} {verb} catches it", (handler, where)), *place)
 
@@ -156,7 +156,7 @@ def _lost_members(old: Card, new: Card, sides: Sides) -> Iterator[Site]:
     before, now = sides.before.graph, sides.now.graph
     if {*new.mro_ids} - now.cards.keys() - {*old.mro_ids}:
         return  # The members of an outside class are not in the model, and may be the same ones.
-    lost = _inherited_names(old, before) - _inherited_names(new, now) - _own_names(new)
+    lost = before.members(old).keys() - now.members(new).keys() - _own_names(old)
     if names := sorted(lost)[:MAX_MEMBERS_NAMED]:
         more = f" and {len(lost) - len(names)} more" if len(lost) > len(names) else ""
         phrase = Message(f"it no longer inherits {slots(names)}{more}", tuple(names))
@@ -165,7 +165,3 @@ def _lost_members(old: Card, new: Card, sides: Sides) -> Iterator[Site]:
 
 def _own_names(card: Card) -> set[str]:
     return {member.name for member in own_members(card)}
-
-
-def _inherited_names(card: Card, graph: Graph) -> set[str]:
-    return {member.name for group in inherited(card, graph) for member in group.members}

@@ -44,7 +44,7 @@ def constant_changes(sides: Sides) -> Iterator[Draft]:
         )
         draft.incompatible &= has_other_type or sides.value_today(old.value) != new.value
         # A name such as `__version__` tells of the module, and is meant to change.
-        special = sides.now.linker.conventions(new.language).special_name
+        special = sides.now.graph.conventions(new.language).special_name
         if special and re.fullmatch(special, new.short_name):
             continue
         yield draft

@@ -13,7 +13,7 @@ from extractor.model.tree import Unit
 
 
 def dependency_changes(sides: Sides) -> Iterator[Draft]:
-    if len(sides.before.model.units) == len(sides.now.model.units) == 1:
+    if all(len({*side.graph.unit_of.values()}) == 1 for side in (sides.before, sides.now)):
         return
     now = sides.now.graph.unit_dependencies
     before = {

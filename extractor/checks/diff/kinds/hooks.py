@@ -10,7 +10,7 @@ from extractor.checks.wording import Message
 def dropped_hooks(sides: Sides) -> Iterator[Draft]:
     before, now = sides.before, sides.now
     for old, new in sides.cards if sides.reads_alike else ():
-        if all(heir.unit == new.unit for heir in now.linker.heirs(new.id)):
+        if all(subclass.unit == new.unit for subclass in now.graph.subclasses(new.id)):
             continue
         for name in dict.fromkeys(method.name for method in new.methods):
             was_called = any(call.virtual for call in before.graph.calls_of(f"{old.id}.{name}"))
@@ -19,9 +19,9 @@ def dropped_hooks(sides: Sides) -> Iterator[Draft]:
             if any(call.virtual for call in now.graph.calls_of(f"{new.id}.{name}")):
                 continue
             sites = [
-                Site("may break", _no_longer_runs(heir.name, name), heir.path, method.line)
-                for heir, method in now.linker.overrides(new, name)
-                if heir.unit != new.unit and not now.graph.calls_of(f"{heir.id}.{name}")
+                Site("may break", _no_longer_runs(subclass.name, name), subclass.path, method.line)
+                for subclass, method in now.linker.overrides(new, name)
+                if subclass.unit != new.unit and not now.graph.calls_of(f"{subclass.id}.{name}")
             ]
             if sites:
                 message = Message("method no longer called: {}", (name,))

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from msgspec.structs import replace
 
 from extractor.checks import wording
-from extractor.checks.diff import callers, heirs
+from extractor.checks.diff import callers, overrides
 from extractor.checks.diff.compatibility import (
     Parameters,
     incompatible_parameters,
@@ -34,7 +34,7 @@ class _Members:
         self._old, self._new, self._sides = old, new, sides
         self._before, self._now = sides.before.linker, sides.now.linker
         self._is_public = sides.before.is_public(old)
-        self._constructors = self._now.conventions(new.language).constructors
+        self._constructors = self._now.graph.conventions(new.language).constructors
 
     def changes(self) -> list[Draft]:
         if is_in_doubt(self._old, self._new, self._sides):
@@ -133,7 +133,7 @@ class _Members:
 
     def _note_removal(self, draft: Draft, was: Member, successor: Member | None) -> None:
         old, new, sides, name = self._old, self._new, self._sides, was.name
-        if found := self._now.find(new, name):
+        if found := self._now.graph.member(new, name):
             if found.owner is not new and not successor:
                 message = f"{draft.kind} now inherited from {{}}: {{}}"
                 draft.message = Message(message, (found.owner.name, draft.old or ""))
@@ -156,10 +156,10 @@ class _Members:
         draft.incompatible = True
         draft.explains.append((old.name, name))
         unknowns = self._now.unknowns(new)
-        catch_alls = self._now.conventions(new.language).catch_alls
+        catch_alls = self._now.graph.conventions(new.language).catch_alls
         draft.hedged = bool(unknowns - self._before.unknowns(old) or unknowns & catch_alls)
         if not isinstance(was, Attribute) or was.scope == "class":
-            draft.sites += heirs.of_lost_hook(
+            draft.sites += overrides.of_lost_hook(
                 old, new, name, successor.name if successor else "", sides
             )
         if isinstance(was, Method):
@@ -173,7 +173,7 @@ class _Members:
         """`owner` declares the member today."""
         sides, name = self._sides, now.name
         if isinstance(was, Method) and isinstance(now, Method):
-            draft.sites += heirs.of_changed_hook(self._new, was, now, sides)
+            draft.sites += overrides.of_changed_hook(self._new, was, now, sides)
         if _is_callable(was) != _is_callable(now):
             draft.incompatible = True
             if _is_callable(now):
@@ -218,7 +218,7 @@ class _Members:
         if _is_abstract(now) and now.name not in self._old.to_implement:
             draft.incompatible |= self._is_public
         elif now.not_implemented and not was:
-            draft.sites += heirs.of_new_stub(self._new, now, self._sides)
+            draft.sites += overrides.of_new_stub(self._new, now, self._sides)
 
     def _constructor(self, drafts: list[Draft]) -> Iterator[Draft]:
         """It is told by itself only where no change to a member, or to a base, tells it."""

@@ -1,6 +1,5 @@
 """Modules that are gone, and names that a module no longer offers."""
 
-import re
 from collections.abc import Iterator
 
 from extractor.checks.diff.drafts import Draft, Effect, Site, Subject
@@ -8,26 +7,24 @@ from extractor.checks.diff.sides import Sides
 from extractor.checks.wording import Message
 from extractor.graph.grouping import grouped
 from extractor.graph.loading import imported_names
+from extractor.graph.public import is_public_module
 from extractor.model.tree import Import, Module
 
 
 def module_changes(sides: Sides) -> Iterator[Draft]:
     gone = []
     for old in sides.before.model.modules:
-        if new := sides.now.linker.module_named(old.name, sides.unit_today(old.unit)):
+        if new := sides.now.graph.module_named(old.name, sides.unit_today(old.unit)):
             if (old.names, old.listed, old.exports) != (new.names, new.listed, new.exports):
                 yield from _lost_names(old, new, sides) if sides.reads_alike else ()
-        elif old.name not in sides.now.linker.submodules and sides.is_seen(old.path):
+        elif old.name not in sides.now.graph.submodules and sides.is_seen(old.path):
             gone.append(old)
     if gone:
         yield from _removed(gone, sides)
 
 
 def _is_public(module: Module, sides: Sides) -> bool:
-    linker = sides.before.linker
-    private = linker.conventions(module.language).private_name
-    is_hidden = private and any(re.fullmatch(private, word) for word in module.name.split("."))
-    return not is_hidden and linker.files.is_shipped(module.path)
+    return is_public_module(module) and sides.before.linker.files.is_shipped(module.path)
 
 
 def _lost_names(old: Module, new: Module, sides: Sides) -> Iterator[Draft]:

@@ -7,7 +7,7 @@ from extractor.checks.diff.drafts import CALL, PARENTS, Cause, Draft, Site
 from extractor.checks.diff.report import ChangeKind
 from extractor.checks.diff.sides import Side, Sides, paths, subject_of
 from extractor.checks.wording import Message
-from extractor.graph.names import Defined
+from extractor.graph.index import Defined
 from extractor.model.cards import Card
 from extractor.model.definitions import Function
 
@@ -126,5 +126,5 @@ def _note_lost_names(draft: Draft, old: Defined, sides: Sides) -> None:
     draft.hedged = any(
         sides.may_still_supply(module, name)
         for holder, name in causes
-        for module in now.linker.modules_by_name.get(holder, ())
+        for module in now.graph.modules_by_name.get(holder, ())
     )

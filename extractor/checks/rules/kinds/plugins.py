@@ -10,14 +10,13 @@ from extractor.checks.rules.crossings import check_crossings
 from extractor.checks.rules.explanations import cause_of_doubt
 from extractor.checks.rules.kinds.layers import keep_apart
 from extractor.checks.signals import Test
-from extractor.graph.graph import Graph
-from extractor.graph.names import ClassMember, Named, Stop
-from extractor.model.cards import Card, OutsideClass
+from extractor.graph.members import ClassMember
+from extractor.model.cards import Card
 from extractor.model.definitions import Constant
 from extractor.model.errors import did_you_mean
 from extractor.model.policy import BreachKey, Plugins
 from extractor.model.signals import Signals
-from extractor.model.tree import EntryPoint, Module, Unit
+from extractor.model.tree import EntryPoint, Unit
 from extractor.model.verdicts import Finding
 from extractor.model.wildcards import wildcard_matcher
 
@@ -53,35 +52,23 @@ def check_plugins(rule: Plugins, context: Context) -> Iterator[Report]:
     yield from check_crossings(rule, context, zones, keep_apart)
 
 
-def target_name(point: EntryPoint) -> str:
-    """`shop.pay:Card [extra]` names `shop.pay.Card`."""
-    return ".".join(part.strip() for part in point.target.partition("[")[0].split(":"))
-
-
-def target_of(point: EntryPoint, unit: Unit, graph: Graph) -> Named | None:
-    """Of namesakes, the unit's own."""
-    found = graph.names.resolve(target_name(point))
-    own = (each for each in found if getattr(each, "unit", None) == unit.name)
-    return next(own, found[0] if found else None)
-
-
 def _check_target(
     rule: Plugins, unit: Unit, point: EntryPoint, has_base: Test, context: Context
 ) -> Iterator[Breach]:
-    target, name = target_of(point, unit, context.graph), target_name(point)
+    target, name = context.graph.target(point, unit.name), point.dotted
     path, line = point.path or unit.path, point.line or 1
     if isinstance(target, Card):
         verdict, path, line = has_base(target), target.path, target.line
         doubt = cause_of_doubt(target, context.facts)
         fault = f"does not descend from {rule.base}"
     elif target is None:
-        *_, (scope, rest) = context.graph.names.follow(name) or [Stop((), (name,))]
-        homes = [each for each in context.graph.names.at(scope) if isinstance(each, Module)]
-        is_gone = homes and all(m.names_complete and rest[0] not in m.names for m in homes)
+        home = context.graph.module_named(point.module, unit.name)
+        names = context.graph.module_names(home) if home and point.names else None
+        is_gone = names and names.complete and point.names[0] not in names.known
         verdict = False if is_gone else None
         doubt, fault = "it is no class of the workspace", "does not exist"
     else:
-        is_value = isinstance(target, Constant | ClassMember | OutsideClass)
+        is_value = isinstance(target, Constant | ClassMember)
         verdict = None if is_value else False
         path, line = getattr(target, "path", path), getattr(target, "line", line)
         doubt, fault = "it is not known to be a class", f"is no class, and so no {rule.base}"

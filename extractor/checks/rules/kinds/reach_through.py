@@ -4,7 +4,6 @@ What counts is how a thing can be reached. A class that is defined in `shop._imp
 `shop.Cart` is public, and so are the public methods of any object that a unit hands out.
 """
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
@@ -12,8 +11,9 @@ from typing import NamedTuple
 from extractor.checks.rules.breaches import Breach, Report, lost_statement, needs_two_units
 from extractor.checks.rules.context import Context
 from extractor.graph.graph import parent_ids
-from extractor.graph.members import own_members
-from extractor.graph.names import Defined, steps
+from extractor.graph.index import Defined
+from extractor.graph.names import steps
+from extractor.graph.public import is_private, is_public, is_public_member
 from extractor.model.cards import Card
 from extractor.model.policy import REACH_THROUGH_RULE, BreachKey
 from extractor.model.verdicts import Finding
@@ -39,7 +39,9 @@ def check_reach_through(_: bool, context: Context) -> Iterator[Report]:
     # Once a private module is imported, each name that is taken from it is the same breach.
     entered = {(reach.path, reach.owner) for reach in imports}
     others = [
-        r for r in privacy.definitions() if (r.path, r.owner) not in entered or privacy.hides(r)
+        r
+        for r in privacy.definitions()
+        if (r.path, r.owner) not in entered or is_private(steps(r.name)[-1])
     ]
     found: dict[BreachKey, Finding] = {}
     for path, line, user, verb, name, owner in (*imports, *sorted([*others, *privacy.members()])):
@@ -63,10 +65,10 @@ class _Privacy:
         for source, line, target, _, verb, names in self._context.imports.edges:
             if verb == "imports" and target.unit not in ("", source.unit):
                 taken = [target.name]
-                if not self._is_private_name(target.name, source.path):
+                if not is_private(target.name):
                     taken = [f"{target.name}.{name}" for name in names]
                 for name in taken:
-                    if self._is_private_name(name, source.path):
+                    if is_private(name):
                         yield Reach(source.path, line, source.name, verb, name, target.unit)
 
     def definitions(self) -> Iterator[Reach]:
@@ -103,48 +105,32 @@ class _Privacy:
             owner = graph.owner(member_id)
             if owner is None or owner.unit == graph.unit_of[path] or member_id in graph.cards:
                 continue
-            heir = graph.cards.get(user_id or "") or graph.owner(user_id or "")
-            if self._is_private_member(steps(name)[-1], owner) and not _inherits(heir, owner):
+            subclass = graph.cards.get(user_id or "") or graph.owner(user_id or "")
+            member = graph.own_members(owner).get(word := steps(name)[-1])
+            is_hidden = not is_public_member(member) if member else is_private(word)
+            if is_hidden and not _inherits(subclass, owner):
                 yield Reach(path, line, user, verb, name, owner.unit)
 
-    def hides(self, reach: Reach) -> bool:
-        """Whether the name itself is private, and not only the module that holds it."""
-        return self._is_private_name(steps(reach.name)[-1], reach.path)
-
     def _is_private(self, defined: Defined) -> bool:
-        if self._private_words(defined.path) is None:
-            return defined.visibility != "public"
+        """Not if some path leads to it that has no private name, even one that is not offered."""
+        if is_public(defined):
+            return False
         if self._graph.owner(defined.id):
-            return self._is_private_name(defined.short_name, defined.path)
-        names = (defined.name, defined.public_name, *defined.public_names)
-        is_hidden = all(self._is_private_name(name, defined.path) for name in names)
-        return is_hidden and defined.id not in self._offered
-
-    def _is_private_member(self, word: str, owner: Card) -> bool:
-        if self._private_words(owner.path):
-            return self._is_private_name(word, owner.path)
-        members = (member for member in own_members(owner) if member.name == word)
-        return any(getattr(member, "visibility", "public") != "public" for member in members)
-
-    def _is_private_name(self, name: str, path: str) -> bool:
-        words = self._private_words(path)
-        return words is not None and any(re.fullmatch(words, step) for step in steps(name))
-
-    def _private_words(self, path: str) -> str | None:
-        return self._context.around.of(self._graph.modules[path].language).private_name
+            return defined.visibility != "public"
+        is_hidden = defined.visibility != "public" or is_private(defined.name)
+        return is_hidden and defined.id not in self._importable
 
     @cached_property
-    def _offered(self) -> set[str]:
-        """The ids of what a public module of its own unit offers under a public name."""
+    def _importable(self) -> set[str]:
         return {
             defined.id
             for module in self._graph.model.modules
             for word, defined_id in module.exports.items()
             if (defined := self._graph.definition(defined_id))
             and defined.unit == module.unit
-            and not self._is_private_name(f"{module.name}.{word}", module.path)
+            and not is_private(f"{module.name}.{word}")
         }
 
 
-def _inherits(heir: Card | None, owner: Card | None) -> bool:
-    return heir is not None and owner is not None and owner.id in heir.mro_ids
+def _inherits(subclass: Card | None, owner: Card | None) -> bool:
+    return subclass is not None and owner is not None and owner.id in subclass.mro_ids

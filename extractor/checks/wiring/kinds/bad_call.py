@@ -48,14 +48,16 @@ def _of_generated_constructors(linker: Linker) -> Iterator[Call]:
     graph = linker.graph
     records = (card for card in linker.model.cards if card.kind == "dataclass" and card.fields)
     for record in records:
-        names = linker.conventions(record.language).constructors
-        if not names.isdisjoint(linker.members(record)):
+        names = linker.graph.conventions(record.language).constructors
+        if not names.isdisjoint(linker.graph.own_members(record)):
             continue
-        for heir in linker.heirs(record.id):
-            if heir.mro_ids[1] == record.id and not names.isdisjoint(linker.members(heir)):
-                for call in graph.calls_within(heir):
+        for subclass in linker.graph.subclasses(record.id):
+            if subclass.mro_ids[1] == record.id and not names.isdisjoint(
+                linker.graph.own_members(subclass)
+            ):
+                for call in graph.calls_within(subclass):
                     name = call.callee.rpartition(".")[2]
-                    if call.bound and name in names and call.caller == f"{heir.name}.{name}":
+                    if call.bound and name in names and call.caller == f"{subclass.name}.{name}":
                         yield replace(call, callee=record.name, callee_id=record.id, bound=False)
 
 
@@ -73,7 +75,7 @@ def _callee(call: Call, linker: Linker) -> _Callee | None:
             return None
         is_lenient = card.constructor_lenient or bool(card.variants)
         return _Callee(card.id, "", card.language, card.constructor, is_lenient)
-    found = linker.member_at(call.callee_id)
+    found = linker.graph.member_at(call.callee_id)
     if not found or not isinstance(method := found.member, Method) or "property" in method.sorts:
         return None
     card = found.owner
@@ -89,7 +91,7 @@ def _problem(call: Call, linker: Linker) -> Problem | None:
     if not callee or not (wrong := misfit(arguments, callee.parameters)):
         return None
     certainty = Certainty.CERTAIN if call.certain else Certainty.POSSIBLE
-    if callee.is_lenient or not linker.conventions(callee.language).calls_are_recorded:
+    if callee.is_lenient or not linker.graph.conventions(callee.language).calls_are_recorded:
         certainty = min(certainty, Certainty.LIKELY)
     if card := linker.graph.cards.get(callee.owner):
         certainty = min(certainty, _despite_dispatch(call, card, callee.member, linker))
@@ -118,11 +120,11 @@ def _despite_dispatch(call: Call, card: Card, name: str, linker: Linker) -> Cert
     caller = linker.class_around(call.caller, call.path)
     if name and caller and card.id in caller.mro_ids[1:]:
         # It may go through `super()`, and a subclass may put another class in between.
-        for heir in linker.family(caller):
-            order = heir.mro_ids
+        for subclass in linker.family(caller):
+            order = subclass.mro_ids
             between = order[order.index(caller.id) + 1 : order.index(card.id)]
             if call.bound and any(_may_define(each, name, linker) for each in between):
-                return Certainty.POSSIBLE if heir is caller else Certainty.LIKELY
+                return Certainty.POSSIBLE if subclass is caller else Certainty.LIKELY
     return Certainty.CERTAIN
 
 
@@ -130,7 +132,7 @@ def _may_take(card: Card, name: str, arguments: Arguments, linker: Linker) -> bo
     if not name:
         is_open = card.constructor is None or card.constructor_lenient
         return is_open or not misfit(arguments, card.constructor or ())
-    found = linker.find(card, name)
+    found = linker.graph.member(card, name)
     if not found or not isinstance(method := found.member, Method) or "property" in method.sorts:
         return True
     return not misfit(arguments, linker.bound_parameters(found.owner, method))
@@ -139,6 +141,11 @@ def _may_take(card: Card, name: str, arguments: Arguments, linker: Linker) -> bo
 def _may_define(class_id: str, name: str, linker: Linker) -> bool:
     if not (card := linker.graph.cards.get(class_id)):
         outside = linker.graph.outside.get(class_id)
-        return not outside or class_id not in linker.conventions(outside.language).members_by_origin
-    is_generated = name in linker.conventions(card.language).constructors and bool(card.fields)
-    return is_generated or name in linker.members(card)
+        return (
+            not outside
+            or class_id not in linker.graph.conventions(outside.language).members_by_origin
+        )
+    is_generated = name in linker.graph.conventions(card.language).constructors and bool(
+        card.fields
+    )
+    return is_generated or name in linker.graph.own_members(card)

@@ -1,9 +1,9 @@
 """The target of an entry point does not exist, or two units claim one name in a group."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from extractor.checks.wiring.linker import Linker, target_of
+from extractor.checks.wiring.linker import Linker
 from extractor.checks.wiring.problems import Certainty, Problem
 from extractor.checks.wiring.suggestions import with_nearest
 from extractor.checks.wording import Message
@@ -17,20 +17,20 @@ _SCRIPTS = ("console_scripts", "gui_scripts")
 def bad_entry_points(linker: Linker) -> Iterator[Problem]:
     entries = [(unit, entry) for unit in linker.model.units for entry in unit.entry_points]
     for unit, entry in entries:
-        module_name, names = target_of(entry)
+        module_name, names = entry.module, entry.names
         if not all(map(str.isidentifier, module_name.split("."))):
             continue  # A template's placeholder, or a group that holds no import paths.
-        if module := linker.module_named(module_name, unit.name):
+        if module := linker.graph.module_named(module_name, unit.name):
             yield from _absent_name(entry, module, names, linker)
-        elif names or not _is_split_by_its_host(entry, unit, module_name, linker):
+        elif names or not _is_split_by_its_host(entry, unit, linker):
             yield from _absent_module(entry, unit, module_name, linker)
     yield from _rival_claims(entries)
 
 
-def _is_split_by_its_host(entry: EntryPoint, unit: Unit, target: str, linker: Linker) -> bool:
+def _is_split_by_its_host(entry: EntryPoint, unit: Unit, linker: Linker) -> bool:
     """Whether it is `module.Name`, which a host may load itself, though no installer can."""
-    module_name, _, name = target.rpartition(".")
-    module = linker.module_named(module_name, unit.name)
+    module_name, _, name = entry.module.rpartition(".")
+    module = linker.graph.module_named(module_name, unit.name)
     return bool(module and entry.group not in _SCRIPTS and name in (*module.names, *module.exports))
 
 
@@ -62,12 +62,12 @@ def _absent_module(entry: EntryPoint, unit: Unit, name: str, linker: Linker) -> 
     if any(linker.may_exist_unread(language, each) for each in (name, absent)):
         return
     word = absent.rpartition(".")[2]
-    if (around := linker.module_named(package, unit.name)) and linker.may_be_generated(
+    if (around := linker.graph.module_named(package, unit.name)) and linker.may_be_generated(
         around, word
     ):
         return
     message = Message("there is no module {}", (absent,))
-    hinted = with_nearest(message, word, linker.submodules.get(package, ()))
+    hinted = with_nearest(message, word, linker.graph.submodules.get(package, ()))
     # Another distribution may have it, unless it lies in a package of ours or is close to one.
     prefix = f"{package}." * bool(package)
     own = {
@@ -77,14 +77,14 @@ def _absent_module(entry: EntryPoint, unit: Unit, name: str, linker: Linker) -> 
     }
     is_required = any(each.name.replace("-", "_") == word for each in unit.requirements)
     is_near = with_nearest(message, word, own) != message and not is_required
-    is_ours = package in linker.modules_by_name or is_near
+    is_ours = package in linker.graph.modules_by_name or is_near
     is_alone = unit.requirements_complete and not unit.requirements and not package
     certainty = Certainty.CERTAIN if is_ours or is_alone else Certainty.LIKELY
     yield _problem(entry, hinted, package, word, certainty)
 
 
 def _exists(name: str, linker: Linker) -> bool:
-    return name in linker.modules_by_name or name in linker.submodules
+    return name in linker.graph.modules_by_name or name in linker.graph.submodules
 
 
 def _absent_name(
@@ -93,14 +93,14 @@ def _absent_name(
     if not names:
         return
     first, *rest = names
-    choices: Iterable[str] = (*module.names, *linker.submodules.get(module.name, ()))
-    if first not in choices and first not in module.exports:
+    choices = linker.graph.module_names(module).known
+    if first not in choices:
         is_closed = module.names_complete and not linker.graph.gaps_in(module.path)
         message = with_nearest(Message("{} has no {}", (module.name, first)), first, choices)
         yield _problem(entry, message, module.name, first, _certain_if(is_closed))
-    card = linker.graph.cards.get(linker.id_in(module, first))
+    card = linker.graph.cards.get(linker.graph.id_in(module, first))
     if rest and card and not linker.has(card, rest[0]):
-        choices = [name for each in linker.graph.lineage(card) for name in linker.members(each)]
+        choices = linker.graph.member_names(card).known
         message = with_nearest(Message("{} has no {}", (card.name, rest[0])), rest[0], choices)
         yield _problem(entry, message, card.id, rest[0], _certain_if(not linker.unknowns(card)))
 

@@ -51,7 +51,9 @@ def bad_hooks(linker: Linker) -> Iterator[Problem]:
 
 def _project(written: str, marker: Constant, linker: Linker) -> str:
     """The name may be held by a constant."""
-    named = linker.graph.constants.get(linker.id_in(linker.graph.modules[marker.path], written))
+    named = linker.graph.constants.get(
+        linker.graph.id_in(linker.graph.modules[marker.path], written)
+    )
     return ((named and named.value) or written).strip("\"'")
 
 
@@ -62,11 +64,11 @@ def _marked(marker: Constant, linker: Linker) -> Iterator[_Hook]:
         spellings = {marker.short_name, *(n for n, i in module.exports.items() if i == marker.id)}
         code: Function | Method | None
         parameters: Sequence[Parameter]
-        found = linker.member_at(f"{use.id}.{use.via}")
+        found = linker.graph.member_at(f"{use.id}.{use.via}")
         if found and isinstance(found.member, Method):
             code, owner, member = found.member, found.owner.id, use.via
             parameters = linker.bound_parameters(found.owner, code)
-        elif code := graph.functions.get(linker.id_in(module, use.via)):
+        elif code := graph.functions.get(linker.graph.id_in(module, use.via)):
             owner, member, parameters = code.id, "", code.parameters
         else:
             continue

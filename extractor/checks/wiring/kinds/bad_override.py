@@ -38,7 +38,7 @@ def _by_calls(linker: Linker) -> Iterator[Problem]:
         class_id, _, name = callee_id.rpartition(".")
         if class_id not in linker.graph.inherited_by:
             continue
-        found = linker.member_at(callee_id)
+        found = linker.graph.member_at(callee_id)
         if not found or not isinstance(method := found.member, Method) or not _is_plain(method):
             continue
         base, shape = found.owner, _shape(method)
@@ -71,9 +71,9 @@ def _against_call(
         if not (wrong := _misfit(arguments, card, override, linker)):
             continue
         certainty = Certainty.CERTAIN if call.certain else Certainty.POSSIBLE
-        heirs = (each for each in linker.family(card) if receiver.id in each.mro_ids)
+        subclasses = (each for each in linker.family(card) if receiver.id in each.mro_ids)
         if caller[0] == receiver.id and all(
-            _replaces(h, receiver, caller[2], linker) for h in heirs
+            _replaces(h, receiver, caller[2], linker) for h in subclasses
         ):
             certainty = Certainty.POSSIBLE
         why = Message(", as at {}", (f"{call.path}:{call.line}",))
@@ -85,7 +85,7 @@ def _replaces(card: Card, base: Card, name: str, linker: Linker) -> bool:
     for owner in linker.graph.lineage(card):
         if owner is base:
             break
-        if name in linker.members(owner):
+        if name in linker.graph.own_members(owner):
             own_calls = linker.graph.calls_by(f"{owner.id}.{name}")
             if not any(call.callee_id.endswith(f".{name}") for call in own_calls):
                 return True
@@ -98,15 +98,15 @@ def _of_constructors(linker: Linker) -> Iterator[Problem]:
         base = linker.graph.cards.get(call.callee_id) if call.virtual and call.certain else None
         if not base or base.constructor is None or misfit(arguments_of(call), base.constructor):
             continue
-        for heir in linker.heirs(base.id):
-            if heir.constructor is None or not linker.is_used_as_it_is(heir):
+        for subclass in linker.graph.subclasses(base.id):
+            if subclass.constructor is None or not linker.is_used_as_it_is(subclass):
                 continue
-            if wrong := misfit(arguments_of(call), heir.constructor):
+            if wrong := misfit(arguments_of(call), subclass.constructor):
                 message = Message(
                     f"{{}} cannot be instantiated at {{}}: it {wrong.phrase.template}",
-                    (heir.name, f"{call.path}:{call.line}", *wrong.phrase.quoted),
+                    (subclass.name, f"{call.path}:{call.line}", *wrong.phrase.quoted),
                 )
-                at = heir.path, heir.line, heir.name
+                at = subclass.path, subclass.line, subclass.name
                 yield Problem("bad-override", message, *at, base.id, "", Certainty.LIKELY)
 
 
@@ -117,7 +117,7 @@ def _by_signatures(linker: Linker) -> Iterator[Problem]:
     for card in linker.model.cards:
         if len(card.mro_ids) < 2:
             continue
-        constructors = linker.conventions(card.language).constructors
+        constructors = linker.graph.conventions(card.language).constructors
         for override in card.methods:
             if not (override.overrides or pinned) or override.name in constructors:
                 continue
@@ -132,7 +132,7 @@ def _by_signatures(linker: Linker) -> Iterator[Problem]:
 def _method(base: Base, name: str, linker: Linker) -> Method | None:
     if isinstance(base, OutsideClass):
         return next((each for each in base.methods if each.name == name), None)
-    member = linker.members(base).get(name)
+    member = linker.graph.own_members(base).get(name)
     return member if isinstance(member, Method) else None
 
 
@@ -196,7 +196,7 @@ def _problem(
     linker: Linker,
 ) -> Problem:
     is_lenient = override.wrapped or method.wrapped or override.overloads or method.overloads
-    if is_lenient or not linker.conventions(card.language).calls_are_recorded:
+    if is_lenient or not linker.graph.conventions(card.language).calls_are_recorded:
         certainty = min(certainty, Certainty.LIKELY)
     subject = f"{card.name}.{override.name}"
     message = Message(

@@ -7,7 +7,6 @@ from extractor.checks.wiring.problems import Certainty, Problem
 from extractor.checks.wiring.suggestions import with_nearest
 from extractor.checks.wording import Message
 from extractor.model.cards import Card
-from extractor.model.definitions import Constant
 from extractor.model.sites import MissingName
 
 
@@ -40,7 +39,7 @@ def _as_the_language_sees_it(missing: MissingName) -> Certainty:
 
 def _of_global(missing: MissingName, linker: Linker) -> Certainty:
     certainty = _as_the_language_sees_it(missing)
-    module = linker.module_named(missing.owner, linker.graph.unit_of[missing.path])
+    module = linker.graph.module_named(missing.owner, linker.graph.unit_of[missing.path])
     if certainty is not Certainty.CERTAIN or not module:
         return certainty
     imports = [i for i in linker.graph.modules[missing.path].imports if i.line == missing.line]
@@ -58,12 +57,11 @@ def _of_global(missing: MissingName, linker: Linker) -> Certainty:
 def _of_member(missing: MissingName, card: Card, linker: Linker) -> Certainty:
     certainty = _as_the_language_sees_it(missing)
     # A constructor may hand out an object of a subclass.
-    may_be_heir = missing.virtual or linker.find(card, "__new__")
-    if not may_be_heir or certainty is Certainty.POSSIBLE:
+    may_be_subclass = missing.virtual or linker.graph.member(card, "__new__")
+    if not may_be_subclass or certainty is Certainty.POSSIBLE:
         return certainty
     family = linker.family(card)
-    after = card if missing.name in linker.members(card) else None  # Then it came by `super()`.
-    lacking = [each for each in family if not linker.has(each, missing.name, after)]
+    lacking = [each for each in family if not _supplies(each, missing.name, card, linker)]
     if len(lacking) < len(family):
         is_met = any(map(linker.is_used_as_it_is, lacking))
         return Certainty.LIKELY if is_met else Certainty.POSSIBLE
@@ -73,6 +71,15 @@ def _of_member(missing: MissingName, card: Card, linker: Linker) -> Certainty:
         is_whole = card.kind != "protocol" and not all(each.to_implement for each in family)
     is_known = is_whole and not any(map(linker.unknowns, family[1:]))
     return certainty if is_known else Certainty.LIKELY
+
+
+def _supplies(card: Card, name: str, asked: Card, linker: Linker) -> bool:
+    """If the class that was asked has the name itself, then `super()` was asked, behind it."""
+    declarers = list(linker.graph.declarers(card, name))
+    if asked not in declarers:
+        return linker.has(card, name)
+    outside = filter(None, map(linker.graph.outside.get, card.mro_ids))
+    return declarers[-1] is not asked or any(name in (each.members or ()) for each in outside)
 
 
 def _stands_alone(card: Card, linker: Linker) -> bool:
@@ -87,13 +94,7 @@ def _stands_alone(card: Card, linker: Linker) -> bool:
 
 
 def _choices(missing: MissingName, card: Card | None, linker: Linker) -> Iterator[str]:
-    if card:
-        for owner in linker.graph.lineage(card):
-            yield from linker.members(owner)
-    yield from linker.submodules.get(missing.owner, ())
-    for module in linker.modules_by_name.get(missing.owner, ()):
+    graph = linker.graph
+    yield from graph.member_names(card).known if card else graph.submodules.get(missing.owner, ())
+    for module in graph.modules_by_name.get(missing.owner, ()):
         yield from module.names
-    if card:
-        nested: list[Card | Constant] = [*linker.graph.cards_of(card.unit), *linker.model.constants]
-        inner = (each for each in nested if each.name.startswith(card.name))
-        yield from (each.short_name for each in inner if each is not card)

@@ -24,7 +24,7 @@ def not_implemented(linker: Linker) -> Iterator[Problem]:
         # `check` tells of each class once. `diff` traces each method to the change that brought it.
         is_once = linker.least is Certainty.CERTAIN
         for names in [card.to_implement] if is_once else zip(card.to_implement):
-            found = None if is_once else linker.find(card, names[0])
+            found = None if is_once else linker.graph.member(card, names[0])
             if why.quoted or not (found and found.owner is card):
                 phrase = f"{{}} does not implement {slots(names)}{why.template}"
                 message = Message(phrase, (card.name, *names, *why.quoted))
@@ -35,7 +35,7 @@ def not_implemented(linker: Linker) -> Iterator[Problem]:
 def _certainty(card: Card, linker: Linker) -> Certainty:
     if not linker.is_instantiated(card):
         return Certainty.LIKELY if linker.is_leaf(card) else Certainty.POSSIBLE
-    graph, conventions = linker.graph, linker.conventions(card.language)
+    graph, conventions = linker.graph, linker.graph.conventions(card.language)
     metaclass = graph.cards_by_name.get(card.metaclass or "") or graph.outside.get(
         card.metaclass or ""
     )
@@ -44,6 +44,6 @@ def _certainty(card: Card, linker: Linker) -> Certainty:
     lineage = graph.lineage(card)
     may_be_changed = any(each.decorators and each.kind == "class" for each in lineage)
     # A `__new__` may hand out an instance of a subclass.
-    has_factory = not linker.is_leaf(card) and linker.find(card, "__new__")
+    has_factory = not linker.is_leaf(card) and linker.graph.member(card, "__new__")
     is_known = card.mro_complete and not (may_be_changed or card.variants or has_factory)
     return Certainty.CERTAIN if is_enforced and is_known else Certainty.LIKELY

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cached_property
 
-from extractor.checks.wiring.linker import Linker, target_of
+from extractor.checks.wiring.linker import Linker
 from extractor.checks.wiring.problems import Problem
 from extractor.checks.wording import Message, slots
 from extractor.graph.grouping import grouped
@@ -90,7 +90,7 @@ class _UnitImports:
         """The files that load with its top packages, or with one of its entry points."""
         linker = self._linker
         modules = {module.path: module for module in linker.graph.modules_of(self._unit.name)}
-        named = {target_of(e)[0] for e in self._unit.entry_points if "[" not in e.target}
+        named = {each.module for each in self._unit.entry_points if not each.needs_extras}
         pending = [m.path for m in modules.values() if m.name in named or not m.parents]
         loaded = set()
         while pending:

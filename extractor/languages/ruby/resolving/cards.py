@@ -80,7 +80,6 @@ class Cards:
             package=self._layout.package(constant.unit, constant.name),
             short_name=constant.short_name,
             public_name=constant.name,
-            public_names=(constant.name,) if visibility == "public" else (),
             visibility=visibility,
             value=record is not None,
             error=any(ancestor.name == "Exception" for ancestor in ancestors),

@@ -1,0 +1,27 @@
+"""An answer that is a list, and says whether it is complete."""
+
+from collections.abc import Collection, Sequence
+from typing import Generic, Literal, NamedTuple, TypeVar
+
+T = TypeVar("T")
+Cause = Literal["ancestor", "metaclass", "decorator", "mixin", "catch-all", "computed-names", "gap"]
+
+
+class Omission(NamedTuple):
+    """Something that may add to a list, such as the ancestor `stripe.Source`."""
+
+    cause: Cause
+    name: str
+
+
+class Listing(NamedTuple, Generic[T]):
+    known: Collection[T]
+    omissions: Sequence[Omission] = ()
+
+    @property
+    def complete(self) -> bool:
+        return not self.omissions
+
+    def despite(self, *causes: Cause) -> list[Omission]:
+        """The omissions that remain for a reader who knows better than to fear these."""
+        return [each for each in self.omissions if each.cause not in causes]
