@@ -12,8 +12,9 @@ import msgspec
 from msgspec.structs import replace
 
 from extractor.analysis.cache import Cache
-from extractor.graph.graph import Graph, parent_ids
+from extractor.graph.graph import Graph
 from extractor.graph.grouping import grouped
+from extractor.graph.members import parent_ids
 from extractor.model.cards import Card
 from extractor.model.config import Config
 from extractor.model.definitions import Function

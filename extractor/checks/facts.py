@@ -6,7 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from extractor.checks.globs import last_part
-from extractor.graph.graph import Graph, parent_ids
+from extractor.graph.graph import Graph
+from extractor.graph.members import parent_ids
 from extractor.model.cards import Card, OutsideClass, Variant
 from extractor.model.definitions import Function
 from extractor.model.tree import GapKind, Module

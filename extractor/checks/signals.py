@@ -25,8 +25,8 @@ from extractor.checks.globs import (
     path_matcher,
     prefix_matcher,
 )
-from extractor.graph.graph import parent_ids
 from extractor.graph.loading import imported_names
+from extractor.graph.members import parent_ids
 from extractor.model.cards import Card, OutsideClass
 from extractor.model.handlers import Handler
 from extractor.model.signals import COMBINATORS, PLACES, Members, Relative, Signals, words

@@ -9,8 +9,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from extractor.graph.graph import Graph, parent_ids
+from extractor.graph.graph import Graph
 from extractor.graph.index import Defined
+from extractor.graph.members import parent_ids
 from extractor.graph.public import is_public
 from extractor.graph.routes import Edge, reachable
 from extractor.model.cards import Card, Method

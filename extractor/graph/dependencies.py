@@ -5,7 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from extractor.graph.packages import Packages
+from extractor.graph.index import Index
+from extractor.graph.members import parent_ids
 from extractor.model.cards import UseKind
 from extractor.model.tree import Model
 
@@ -22,20 +23,19 @@ class Dependency(Struct, frozen=True, order=True):
     target: str
 
 
-def dependencies(model: Model) -> Iterator[Dependency]:
+def dependencies(index: Index) -> Iterator[Dependency]:
     """Every import, base and use whose target is in the workspace.
 
     A name in a string is no dependency, and nor is a call of a method on some object at hand.
     """
-    cards = {card.id: card for card in model.cards}
-    packages = Packages(model.modules)
+    model, cards = index.model, index.cards
     for module in model.modules:
         for found in module.imports:
-            package = None if found.path else packages.around(found.name, module)
+            package = None if found.path else index.module_around(found.name, module.unit)
             if path := package.path if package else found.path:
                 yield Dependency(module.path, found.line, module.name, "imports", path, found.name)
     for card in model.cards:
-        for parent_id in (*card.base_ids, *(mixin.id for mixin in card.mixins)):
+        for parent_id in parent_ids(card):
             if parent := cards.get(parent_id):
                 yield Dependency(
                     card.path, card.line, card.name, "inherits", parent.path, parent.name

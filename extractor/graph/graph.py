@@ -1,4 +1,4 @@
-"""Who extends, imports, uses and calls whom."""
+"""Who imports, uses and calls whom."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -6,7 +6,6 @@ from functools import cached_property
 from extractor.graph.dependencies import Dependency, between, dependencies
 from extractor.graph.grouping import grouped
 from extractor.graph.index import Index
-from extractor.graph.library import nx
 from extractor.graph.links import users_by_id
 from extractor.graph.loading import Load, loads
 from extractor.graph.names import Names
@@ -28,29 +27,11 @@ class Graph(Index):
         """All that has `uses`."""
         return [*self.model.cards, *self.model.modules]
 
-    # Inheritance.
-
-    def children(self, class_id: str) -> list[str]:
-        """Ids of the direct subclasses, outside ones too, and of the classes that mix it in."""
-        return list(self._inheritance.successors(class_id)) if class_id in self._inheritance else []
-
-    def descendants(self, class_id: str) -> list[Card]:
-        if class_id not in self._inheritance:
-            return []
-        found = sorted(nx.descendants(self._inheritance, class_id))
-        return [self.cards[child] for child in found if child in self.cards]
-
-    @cached_property
-    def extended_by(self) -> dict[str, list[str]]:
-        """For each class, the ids of the cards that name it as a base or mix it in."""
-        cards = self.model.cards
-        return grouped((i, card.id) for card in cards for i in parent_ids(card) if i != card.id)
-
     # Imports and uses.
 
     @cached_property
     def dependencies(self) -> list[Dependency]:
-        return list(dependencies(self.model))
+        return list(dependencies(self))
 
     @cached_property
     def unit_dependencies(self) -> dict[tuple[str, str], list[Dependency]]:
@@ -59,7 +40,7 @@ class Graph(Index):
 
     @cached_property
     def loads(self) -> list[Load]:
-        return list(loads(self.modules))
+        return list(loads(self))
 
     def users(self, any_id: str) -> Sequence[Use]:
         """As `used_by` has them, but for outside classes too."""
@@ -84,17 +65,6 @@ class Graph(Index):
 
     def accesses_of(self, member_id: str) -> Sequence[Access]:
         return self._accesses_by_member.get(member_id, ())
-
-    @cached_property
-    def _inheritance(self) -> "nx.DiGraph[str]":
-        """Edges run from a base or mixin to its child, by id."""
-        graph: nx.DiGraph[str] = nx.DiGraph()
-        graph.add_edges_from((base, o.name) for o in self.model.outside for base in o.bases)
-        for card in self.model.cards:
-            graph.add_node(card.id)
-            # A module may mix itself in, as with Ruby's `extend self`.
-            graph.add_edges_from((i, card.id) for i in parent_ids(card) if i != card.id)
-        return graph
 
     @cached_property
     def _users(self) -> dict[str | None, list[Use]]:
@@ -126,7 +96,3 @@ def _holds(code: Card | Function | Module, caller: str) -> bool:
     if isinstance(code, Module):
         return True
     return caller.startswith(code.name) and caller[len(code.name) :][:1] in ("", ".", "#", ":")
-
-
-def parent_ids(card: Card) -> tuple[str, ...]:
-    return (*card.base_ids, *(mixin.id for mixin in card.mixins))

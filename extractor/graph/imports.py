@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from extractor.graph.graph import Graph, parent_ids
-from extractor.graph.packages import Packages
+from extractor.graph.graph import Graph
+from extractor.graph.members import parent_ids
 from extractor.model.tree import Import, Module
 
 
@@ -39,7 +39,6 @@ class ImportGraph:
     def __init__(self, graph: Graph, named: Iterable[str] = ()) -> None:
         self._graph = graph
         self._around = around = graph.around
-        self._packages = Packages(graph.model.modules)
         lost = {gap.path for gap in graph.model.gaps if gap.kind == "lost-statement"}
         self.by_path = {
             path: Node(module.name, module.unit, path, self._doubt(module, path in lost))
@@ -86,8 +85,8 @@ class ImportGraph:
         return [self._without_record(name, importer) for name in inner] or [whole]
 
     def _without_record(self, name: str, importer: Module) -> Node:
-        package = self._packages.around(name, importer)
-        if name in self._packages.folders:
+        package = self._graph.module_around(name, importer.unit)
+        if name in self._graph.submodules:
             return Node(name, package.unit if package else importer.unit)
         if path := self._around.left_out(importer.language, name):
             return self._not_read(name, package.unit if package else self._unit_at(path), path)

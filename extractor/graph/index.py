@@ -17,7 +17,7 @@ from functools import cached_property
 
 from extractor.graph.grouping import grouped
 from extractor.graph.listing import Listing, Omission
-from extractor.graph.members import ClassMember, Member, own_members
+from extractor.graph.members import ClassMember, Member, own_members, parent_ids
 from extractor.model.cards import Card, Method, OutsideClass
 from extractor.model.conventions import Conventions, Surroundings
 from extractor.model.definitions import Constant, Function
@@ -127,6 +127,12 @@ class Index:
         cards = self.model.cards
         return grouped((i, card.id) for card in cards for i in card.mro_ids if i != card.id)
 
+    @cached_property
+    def extended_by(self) -> dict[str, list[str]]:
+        """For each class, the ids of the cards that name it as a base or mix it in."""
+        cards = self.model.cards
+        return grouped((i, card.id) for card in cards for i in parent_ids(card) if i != card.id)
+
     def own_members(self, card: Card) -> dict[str, Member]:
         """By name. A method hides an attribute."""
         if card.id not in self._own_members:
@@ -217,6 +223,13 @@ class Index:
                 name, _, word = name.rpartition(".")
                 inside.setdefault(name, set()).add(word)
         return inside
+
+    def module_around(self, name: str, unit: str) -> Module | None:
+        """The nearest one that encloses a module which is compiled, generated or excluded."""
+        while name := name.rpartition(".")[0]:
+            if found := self.module_named(name, unit):
+                return found
+        return None
 
     def module_names(self, module: Module) -> Listing[str]:
         """All that can be imported from it."""

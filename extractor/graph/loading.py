@@ -1,11 +1,11 @@
 """What importing a module loads: the packages around it, and what it imports at once."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from extractor.graph.packages import Packages
+from extractor.graph.index import Index
 from extractor.graph.routes import first_steps
-from extractor.model.tree import Import, Module
+from extractor.model.tree import Import
 
 
 class Load(NamedTuple):
@@ -21,9 +21,9 @@ class Load(NamedTuple):
     """True if it ends in source that should be the workspace's, but is not in the model."""
 
 
-def loads(modules: Mapping[str, Module]) -> Iterator[Load]:
+def loads(index: Index) -> Iterator[Load]:
     """Type-only imports and those in functions load nothing."""
-    packages = Packages(modules.values())
+    modules = index.modules
     for path, module in modules.items():
         for found in module.imports:
             if found.type_only or found.in_function:
@@ -32,8 +32,8 @@ def loads(modules: Mapping[str, Module]) -> Iterator[Load]:
                 load = Load(path, module.name, found.line, name, None)
                 if found.path and name == found.name:
                     load = load._replace(path=found.path)
-                elif around := packages.around(name, module):
-                    unseen = around.package == around.name and name not in packages.folders
+                elif around := index.module_around(name, module.unit):
+                    unseen = around.package == around.name and name not in index.submodules
                     load = load._replace(path=around.path, unseen=unseen)
                 yield load
         for parent in module.parents:

@@ -1,4 +1,4 @@
-"""The members of a class, as they are written."""
+"""The members and parents of a class, as they are written."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -37,3 +37,7 @@ def own_members(card: Card) -> Iterator[Member]:
     yield from (field for field in card.fields if field.origin is None)
     yield from card.attributes
     yield from card.methods
+
+
+def parent_ids(card: Card) -> tuple[str, ...]:
+    return (*card.base_ids, *(mixin.id for mixin in card.mixins))

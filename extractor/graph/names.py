@@ -49,8 +49,6 @@ class Names:
         self._aliases: dict[Steps, dict[Steps, None]] = defaultdict(dict)
         for each in defined:
             self._declared[self._enter(each.name)].append(each)
-            for alias in {each.public_name, *each.public_names} - {each.name}:
-                self._aliases[self._enter(alias)][steps(each.name)] = None
         for module in model.modules:
             self._declared[self._enter(module.name)].append(module)
             for word, target_id in module.exports.items():

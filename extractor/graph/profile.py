@@ -79,10 +79,14 @@ def profile(found: Card | OutsideClass, graph: Graph) -> Profile:
 
 def _descendants(root: str, graph: Graph) -> Iterator[Descendant]:
     """Depth first. An outside class is there only on the way to a card."""
-    on_the_way = {each for card in graph.descendants(root) for each in card.mro_ids}
+    on_the_way = {each for card in graph.subclasses(root) for each in card.mro_ids}
+    outside = [known for known in graph.model.outside if known.name in on_the_way]
 
     def children(parent: str, depth: int) -> list[tuple[str, str, int]]:
-        wanted = (c for c in graph.children(parent) if c in graph.cards or c in on_the_way)
+        wanted = {
+            *graph.extended_by.get(parent, ()),
+            *(o.name for o in outside if parent in o.bases),
+        }
         return [(child, parent, depth) for child in sorted(wanted, key=order, reverse=True)]
 
     def order(class_id: str) -> tuple[str, str]:

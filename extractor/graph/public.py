@@ -22,16 +22,17 @@ from extractor.graph.index import Defined
 from extractor.graph.members import Member
 from extractor.model.cards import Card, Field
 from extractor.model.definitions import Constant, Function
+from extractor.model.signatures import visibility
 from extractor.model.tree import Model, Module
 
 D = TypeVar("D", Card, Function, Constant)
 
-_PRIVATE_PART = re.compile(r"(^|[.:/])_(?!_\w+__($|\.))")
+_SEPARATORS = re.compile(r"[.:/]+")
 
 
 def is_private(path: str) -> bool:
     """By rules 1 and 2, for a name or a path."""
-    return "_" in path and bool(_PRIVATE_PART.search(path))
+    return "_" in path and any(visibility(name) != "public" for name in _SEPARATORS.split(path))
 
 
 def is_public_member(member: Member) -> bool:

@@ -6,11 +6,12 @@ from collections.abc import Iterator, Sequence
 from extractor.checks.diff.compatibility import Parameters, Routine, first_shifted
 from extractor.checks.diff.drafts import Effect, Site
 from extractor.checks.diff.sides import Sides
-from extractor.checks.wiring.binding import POSITIONAL
 from extractor.checks.wording import Message
 from extractor.graph.index import Defined
+from extractor.model.binding import POSITIONAL
 from extractor.model.cards import Card
 from extractor.model.sites import Call
+from extractor.model.types import NONE
 
 
 def of_new_parameters(
@@ -47,7 +48,7 @@ def of_new_timing(
     if is_async == ("async" in old.sorts):
         return
     plain = old if is_async else new
-    is_awaitable = any(word in (plain.returns or "") for word in _AWAITABLE)
+    is_awaitable = any(t.name.endswith(_AWAITABLE) for t in (plain.returns_value or NONE).options)
     phrase = "{} does not await {}" if is_async else "{} awaits {}, which is no longer async"
     for call in calls:
         if call.awaited != is_async:
@@ -55,7 +56,15 @@ def of_new_timing(
             yield Site(effect, Message(phrase, (call.caller, call.callee)), call.path, call.line)
 
 
-_AWAITABLE = ("Awaitable", "Coroutine", "Future", "Task", "AsyncIter", "AsyncGenerator")
+_AWAITABLE = (
+    "Awaitable",
+    "Coroutine",
+    "Future",
+    "Task",
+    "AsyncIterator",
+    "AsyncIterable",
+    "AsyncGenerator",
+)
 
 
 def _unless_edited(call: Call, sides: Sides) -> Effect:

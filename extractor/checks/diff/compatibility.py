@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
-from extractor.checks.wiring.binding import BY_NAME, POSITIONAL, is_required
+from extractor.checks.wiring.binding import is_required
+from extractor.model.binding import BY_NAME, POSITIONAL, bind
 from extractor.model.cards import Method
 from extractor.model.definitions import Function
 from extractor.model.signatures import Parameter
+from extractor.model.types import Type
 
 Parameters = Sequence[Parameter]
 Routine = Function | Method
@@ -13,37 +15,25 @@ Routine = Function | Method
 
 def incompatible_parameters(old: Parameters, new: Parameters) -> list[str]:
     """The names of those that were removed, moved, narrowed or given another default, and of new
-    ones that are required."""
-    old_places, new_places = _places(old), _places(new)
-    kinds: set[str] = {each.kind for each in new}
-    by_name = {each.name: each for each in new}
-    found, succeeded = [], set()
+    ones that are required. They are found by binding the old calls to the new parameters."""
+    kinds, by_name = {each.kind for each in new}, {each.name: each for each in new}
+    by_place = bind(new, len(_places(old)))
+    by_keyword = bind(new, 0, [each.name for each in old if each.kind in BY_NAME])
+    heads = dict(zip(_places(old), by_place.sources, strict=False))
+    found = []
     for was in old:
-        now = by_name.get(was.name)
-        if was.kind.startswith("var-"):
-            is_kept = was.kind in kinds
-        else:
-            place = old_places.index(was.name) if was.kind in POSITIONAL else None
-            if now is None and was.kind == "positional-only" and place is not None:
-                now = by_name[new_places[place]] if place < len(new_places) else None
-            is_kept = _is_kept(was, place, now, new_places, kinds)
-        succeeded.add(now.name if now else "")
-        found += [] if is_kept else [was.name]
-    return found + [each.name for each in new if is_required(each) and each.name not in succeeded]
-
-
-def _is_kept(
-    was: Parameter, place: int | None, now: Parameter | None, places: list[str], kinds: set[str]
-) -> bool:
-    if now is None:
-        by_place = place is None or ("var-positional" in kinds and place >= len(places))
-        return by_place and (was.kind not in BY_NAME or "var-keyword" in kinds)
-    return (
-        (place is None or places[place : place + 1] == [now.name])
-        and (was.kind not in BY_NAME or now.kind in BY_NAME)
-        and was.default in (None, now.default)
-        and not set() < options(now.resolved_type) < options(was.resolved_type)
-    )
+        now = by_name.get(heads.get(was.name, "") if was.kind == "positional-only" else was.name)
+        lost = [
+            was.kind.startswith("var-") and was.kind not in kinds,
+            was.name in by_keyword.spare_keywords and bool(now or "var-keyword" not in kinds),
+            was.kind in POSITIONAL and heads.get(was.name) != (now and now.name),
+            was.kind in POSITIONAL and was.name not in heads and "var-positional" not in kinds,
+            now and was.default not in (None, now.default),
+            now and set() < _options(now.type_value) < _options(was.type_value),
+        ]
+        found += [was.name] * any(lost)
+    given = {*by_keyword.sources, *(heads.get(p.name) for p in old if p.kind not in BY_NAME)}
+    return found + [each.name for each in new if is_required(each) and each.name not in given]
 
 
 def first_shifted(old: Parameters, new: Parameters) -> int | None:
@@ -66,13 +56,5 @@ def _places(parameters: Parameters) -> list[str]:
     return [each.name for each in parameters if each.kind in POSITIONAL]
 
 
-def options(resolved_type: str | None) -> set[str]:
-    """The members of a union."""
-    found, depth = [""], 0
-    for character in resolved_type or "":
-        depth += (character == "[") - (character == "]")
-        if character == "|" and not depth:
-            found.append("")
-        else:
-            found[-1] += character
-    return {option.strip() for option in found} - {""}
+def _options(type: Type | None) -> set[Type]:
+    return set(type.options) if type else set()

@@ -8,7 +8,6 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from extractor.checks.diff.compatibility import options
 from extractor.checks.diff.drafts import Subject
 from extractor.checks.diff.pairing import pair_cards, pair_definitions, pair_units
 from extractor.checks.wiring.linker import Files, Linker
@@ -21,8 +20,8 @@ from extractor.model.cards import Card
 from extractor.model.signatures import Parameter
 from extractor.model.sites import UnresolvedCall
 from extractor.model.tree import Import, Module
+from extractor.model.types import Type, union
 
-_DOTTED = re.compile(r"[\w.]+")
 _WORD = re.compile(r"""(?<!["'])\b\w+""")
 _MAY_BE = "not there, but it may be {}, which could not be read"
 
@@ -151,18 +150,23 @@ class Sides:
     def name_today(self, old_name: str | None) -> str | None:
         return old_name and self._names.get(old_name, old_name)
 
-    def gives_other_type(self, old: str | None, new: str | None) -> bool:
+    def gives_other_type(self, old: Type | None, new: Type | None) -> bool:
         """Whether a value may now be of a type that its users were not told of.
 
-        Both are resolved types. A class under a new name, or a subclass, is no other.
+        A class under a new name, or a subclass, is no other.
         """
-        if old is None or old.rpartition(".")[2] in ("Any", "object"):
+        if old is None or old.name in ("typing.Any", "object"):
             return False
-        known = options(_DOTTED.sub(lambda name: self.name_today(name[0]) or "", old))
-        cards = self.now.graph.cards_by_name
+        known, cards = set(self.type_today(old).options), self.now.graph.cards_by_name
         return new is None or any(
-            known.isdisjoint(cards[each].mro if each in cards else [each]) for each in options(new)
+            known.isdisjoint(map(Type, cards[each.name].mro) if each.name in cards else ())
+            for each in set(new.options) - known
         )
+
+    def type_today(self, old: Type) -> Type:
+        inner = tuple(map(self.type_today, old.arguments))
+        name = self._names.get(old.name, old.name)
+        return union(inner) if old.kind == "union" else Type(name, inner, old.kind)
 
     def value_today(self, source: str | None) -> str | None:
         """Source text, with today's word for each definition that was renamed."""

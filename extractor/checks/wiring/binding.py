@@ -1,14 +1,12 @@
-"""Whether the arguments of a call fit a list of parameters."""
+"""Why a call does not fit a list of parameters, in words."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from extractor.checks.wording import Message, slots
+from extractor.model.binding import BY_NAME, POSITIONAL, bind
 from extractor.model.signatures import Parameter
 from extractor.model.sites import Call
-
-POSITIONAL = ("positional-only", "positional-or-keyword")
-BY_NAME = ("positional-or-keyword", "keyword-only")
 
 
 class Arguments(NamedTuple):
@@ -47,39 +45,26 @@ def fullest_arguments(parameters: Sequence[Parameter]) -> Arguments:
     return Arguments(sum(each.kind in POSITIONAL for each in parameters), keywords)
 
 
-def without_receiver(parameters: Sequence[Parameter]) -> Sequence[Parameter]:
-    return parameters[1:] if parameters and parameters[0].kind in POSITIONAL else parameters
-
-
 def misfit(arguments: Arguments, parameters: Sequence[Parameter]) -> Misfit | None:
     """The first reason why the call must fail, whatever it unpacks."""
     given, keywords, unpacks = arguments
-    if (
-        not keywords
-        and (not given or (given <= len(parameters) and parameters[given - 1].kind in POSITIONAL))
-        and not any(map(is_required, parameters[given:]))
-    ):
-        return None  # The commonest call by far.
-    kinds = {each.kind for each in parameters}
-    places = [each for each in parameters if each.kind in POSITIONAL]
-    filled = places[:given]
-    for keyword in keywords:
-        named = next((p for p in parameters if p.name == keyword and p.kind in BY_NAME), None)
-        if named is None and "var-keyword" not in kinds:
-            if any(each.name == keyword for each in places):
-                return Misfit(Message("takes {} by position only", (keyword,)), keyword)
-            return Misfit(Message("has no parameter {}", (keyword,)), keyword)
-        if named in filled:
-            return Misfit(Message("gets {} both by position and by name", (keyword,)), keyword)
-    if given > len(places) and "var-positional" not in kinds:
-        noun = "argument" if len(places) == 1 else "arguments"
-        return Misfit(Message(f"takes {len(places)} positional {noun}, but gets {given}"))
+    bound, kinds = bind(parameters, given, keywords), {each.kind for each in parameters}
+    for keyword in bound.spare_keywords if "var-keyword" not in kinds else ():
+        is_positional = any(each.name == keyword and each.kind in POSITIONAL for each in parameters)
+        phrase = "takes {} by position only" if is_positional else "has no parameter {}"
+        return Misfit(Message(phrase, (keyword,)), keyword)
+    for keyword in bound.repeated:
+        return Misfit(Message("gets {} both by position and by name", (keyword,)), keyword)
+    if bound.spare_positions and "var-positional" not in kinds:
+        places = bound.spare_positions.start
+        noun = "argument" if places == 1 else "arguments"
+        return Misfit(Message(f"takes {places} positional {noun}, but gets {given}"))
     absent = [
         each.name
         for each in parameters
         if is_required(each)
-        and each not in filled
-        and not (each.kind in BY_NAME and (each.name in keywords or "**" in unpacks))
+        and each.name not in bound.sources
+        and not (each.kind in BY_NAME and "**" in unpacks)
         and not (each.kind in POSITIONAL and "*" in unpacks)
     ]
     if absent:

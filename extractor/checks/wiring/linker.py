@@ -6,9 +6,9 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from extractor.checks.wiring.binding import without_receiver
 from extractor.checks.wiring.problems import Certainty
 from extractor.graph.graph import Graph
+from extractor.model.binding import without_receiver
 from extractor.model.cards import Card, Method, OutsideClass
 from extractor.model.signatures import Parameter
 from extractor.model.sites import Call

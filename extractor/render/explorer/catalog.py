@@ -3,8 +3,8 @@
 import posixpath
 from typing import Any
 
-from extractor.graph.graph import Graph, parent_ids
-from extractor.graph.members import Member, own_members, written
+from extractor.graph.graph import Graph
+from extractor.graph.members import Member, own_members, parent_ids, written
 from extractor.graph.names import steps
 from extractor.model.cards import Card, Field, Method
 from extractor.model.definitions import Constant, Function

@@ -4,9 +4,9 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
-from extractor.graph.graph import parent_ids
 from extractor.graph.grouping import grouped
 from extractor.graph.layers import layered
+from extractor.graph.members import parent_ids
 from extractor.graph.public import is_private
 from extractor.graph.routes import Edge
 from extractor.model.cards import Card

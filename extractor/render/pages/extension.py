@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from extractor.graph.graph import Graph, parent_ids
-from extractor.graph.members import ClassMember
+from extractor.graph.graph import Graph
+from extractor.graph.members import ClassMember, parent_ids
 from extractor.graph.public import is_public
 from extractor.model.cards import Card
 from extractor.model.tree import EntryPoint

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from extractor.graph.members import Member
+from extractor.graph.public import is_public_member
 from extractor.model.cards import Attribute, Card, Field, Method
 from extractor.model.definitions import Constant, Function
 from extractor.render.markdown import code
@@ -43,7 +44,7 @@ def design_members(card: Card) -> Iterator[Member]:
     for member in sorted_members(card):
         is_helper = has_hooks and isinstance(member, Method) and member.summary
         if isinstance(member, Field):
-            if not member.name.startswith("_") or member.default is None:
+            if is_public_member(member) or member.default is None:
                 yield member
         elif member.generated_by:
             continue

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from extractor.graph.graph import Graph, parent_ids
+from extractor.graph.graph import Graph
 from extractor.graph.grouping import grouped
+from extractor.graph.members import parent_ids
 from extractor.graph.public import is_private, is_public
 from extractor.model.cards import Card
 from extractor.model.config import Config

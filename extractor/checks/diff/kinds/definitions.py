@@ -24,7 +24,7 @@ def function_changes(sides: Sides) -> Iterator[Draft]:
         draft.incompatible &= bool(
             is_called_otherwise(old, new)
             or incompatible_parameters(parameters, new.parameters)
-            or sides.gives_other_type(old.resolved_returns, new.resolved_returns)
+            or sides.gives_other_type(old.returns_value, new.returns_value)
         )
         draft.hedged = new.wrapped and old.written_decorators != new.written_decorators
         draft.explains.append((new.id, CALL))
@@ -39,9 +39,7 @@ def constant_changes(sides: Sides) -> Iterator[Draft]:
         if (old.type, old.value) == (new.type, new.value):
             continue
         draft = _changed("constant", old, new, _constant(old), _constant(new), sides)
-        has_other_type = bool(new.type) and sides.gives_other_type(
-            old.resolved_type, new.resolved_type
-        )
+        has_other_type = bool(new.type) and sides.gives_other_type(old.type_value, new.type_value)
         draft.incompatible &= has_other_type or sides.value_today(old.value) != new.value
         # A name such as `__version__` tells of the module, and is meant to change.
         special = sides.now.graph.conventions(new.language).special_name

@@ -187,9 +187,7 @@ class _Members:
         elif isinstance(now, Method):
             draft.sites += () if now.has_setter else callers.assignments(owner, name, sides)
         elif not isinstance(was, Method):
-            is_retyped = bool(now.type) and sides.gives_other_type(
-                was.resolved_type, now.resolved_type
-            )
+            is_retyped = bool(now.type) and sides.gives_other_type(was.type_value, now.type_value)
             is_shown = all(getattr(each, "scope", "class") == "class" for each in (was, now))
             draft.incompatible = is_retyped or (
                 is_shown and sides.value_today(was.default) not in (None, now.default)
@@ -205,7 +203,7 @@ class _Members:
         receiver = len(new) < len(now.parameters)
         affects_calls = is_called_otherwise(was, now) or bool(incompatible_parameters(old, new))
         draft.incompatible = affects_calls or sides.gives_other_type(
-            was.resolved_returns, now.resolved_returns
+            was.returns_value, now.returns_value
         )
         draft.hedged = now.wrapped and was.written_decorators != now.written_decorators
         draft.sites += callers.of_new_parameters(calls, old, new, sides, receiver=receiver)

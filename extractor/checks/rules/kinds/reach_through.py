@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from extractor.checks.rules.breaches import Breach, Report, lost_statement, needs_two_units
 from extractor.checks.rules.context import Context
-from extractor.graph.graph import parent_ids
 from extractor.graph.index import Defined
+from extractor.graph.members import parent_ids
 from extractor.graph.names import steps
 from extractor.graph.public import is_private, is_public, is_public_member
 from extractor.model.cards import Card

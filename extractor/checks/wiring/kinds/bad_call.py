@@ -5,17 +5,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from extractor.checks.wiring.binding import (
-    BY_NAME,
-    Arguments,
-    arguments_of,
-    misfit,
-    without_receiver,
-)
+from extractor.checks.wiring.binding import Arguments, arguments_of, misfit
 from extractor.checks.wiring.linker import Linker
 from extractor.checks.wiring.problems import Certainty, Problem
 from extractor.checks.wiring.suggestions import with_nearest
 from extractor.checks.wording import Message
+from extractor.model.binding import BY_NAME, without_receiver
 from extractor.model.cards import Card, Method
 from extractor.model.signatures import Parameter
 from extractor.model.sites import Call

@@ -8,11 +8,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from extractor.checks.wiring.binding import POSITIONAL
 from extractor.checks.wiring.linker import Linker
 from extractor.checks.wiring.problems import Problem
 from extractor.checks.wiring.suggestions import with_nearest
 from extractor.checks.wording import Message
+from extractor.model.binding import POSITIONAL
 from extractor.model.cards import Method
 from extractor.model.definitions import Constant, Function
 from extractor.model.signatures import Parameter
