@@ -28,7 +28,7 @@ class Names(NamedTuple):
 class Descent(NamedTuple):
     """By id: the cards directly, or at any depth, below each class; and those that may be."""
 
-    subclasses: Mapping[str, Sequence[str]]
+    below: Mapping[str, Sequence[str]]
     open: Sequence[str]
 
 
@@ -36,7 +36,6 @@ class Facts:
     """How far the graph's answers can be trusted. Each part is worked out on first use."""
 
     def __init__(self, graph: Graph) -> None:
-        self.around = graph.around
         self.graph = graph
         self.model = graph.model
 
@@ -44,7 +43,7 @@ class Facts:
     def ancestors(self) -> dict[str, Card | OutsideClass]:
         """By id, every class that some card descends from or mixes in."""
         cards, outside = self.graph.cards, self.graph.outside
-        ids = sorted({*self.by_base.subclasses, *self.by_ancestor.subclasses})
+        ids = sorted({*self.by_base.below, *self.by_ancestor.below})
         return {i: cards.get(i) or outside.get(i) or only_named(i) for i in ids}
 
     @cached_property
@@ -166,7 +165,7 @@ class Facts:
         calls = self.graph.calls_within(artifact)
         unresolved = {call.name for call in self.graph.unresolved_calls_within(artifact)}
         complete = (
-            self.around.of(artifact.language).calls_are_recorded
+            self.graph.conventions(artifact.language).calls_are_recorded
             and artifact.path not in self._with_lost_statement
             and not any(map(may_be, unresolved))
         )

@@ -212,7 +212,7 @@ class SignalTests:
         def answers(unit: str) -> dict[str, Truth]:
             found: dict[str, Truth] = dict.fromkeys(descent.open)
             certain: set[str] = set()
-            for i, subclasses in descent.subclasses.items():
+            for i, subclasses in descent.below.items():
                 if answer := describes(ancestors[i], unit):
                     certain.update(subclasses)
                 elif answer is None:

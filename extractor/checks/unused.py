@@ -8,15 +8,18 @@ from collections.abc import Collection, Iterator
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from extractor.graph.graph import Graph
 from extractor.graph.index import Defined
 from extractor.graph.members import parent_ids
-from extractor.graph.public import is_public
+from extractor.graph.public import is_public, is_public_member
 from extractor.graph.routes import Edge, reachable
 from extractor.model.cards import Card, Method
+from extractor.model.definitions import Function
 from extractor.model.tree import EntryPoint, Module
 
+_Kind = Literal["class", "function", "method"]
 _START = ""
 _PLAIN_BASES = ("builtins.", "abc.", "typing.", "collections.abc.")
 _PLAIN_DECORATORS = ("dataclasses.", "typing.", "functools.", "enum.", "attr.", "attrs.")
@@ -29,14 +32,14 @@ _FIND_BY_NAME = ("builtins.getattr", "builtins.dir", "inspect.getmembers")
 
 
 class Unused(Struct, frozen=True):
-    kind: Literal["class", "function", "method"]
+    kind: _Kind
     name: str
     unit: str
     path: str
     line: int
     public: bool
     """Whether other repositories can install its unit, and import it by a public name."""
-    used_by: tuple[str, ...]
+    used_by: tuple[str, ...] = ()
     """Others on the list that use it."""
 
 
@@ -45,52 +48,40 @@ def unused(graph: Graph, words: Collection[str], languages: Collection[str]) -> 
     reach = _Reach(graph, words)
     edges = list(reach.edges())
     reached = reachable(edges, [_START])
-    names = {known_as: name for known_as, name, _ in _candidates(graph, reached, languages)}
+    found = dict(_unreached(graph, reached, languages))
     users: dict[str, set[str]] = {}
     for user, used in edges:
-        owner = user if user in names else user.rpartition(".")[0]
-        if owner in names and used in names and owner != used:
-            users.setdefault(used, set()).add(names[owner])
-    found = [
-        Unused(kind, name, unit, path, line, public, tuple(sorted(users.get(known_as, ()))))
-        for known_as, name, (kind, unit, path, line, public) in _candidates(
-            graph, reached, languages
-        )
-    ]
-    return sorted(found, key=lambda each: (each.path, each.line))
+        owner = user if user in found else user.rpartition(".")[0]
+        if owner in found and used in found and owner != used:
+            users.setdefault(used, set()).add(found[owner].name)
+    listed = (replace(each, used_by=tuple(sorted(users.get(i, ())))) for i, each in found.items())
+    return sorted(listed, key=lambda each: (each.path, each.line))
 
 
-_Facts = tuple[Literal["class", "function", "method"], str, str, int, bool]
-
-
-def _candidates(
+def _unreached(
     graph: Graph, reached: set[str], languages: Collection[str]
-) -> Iterator[tuple[str, str, _Facts]]:
-    """The methods and inner classes of a class that is listed are not listed again."""
-    installable = {unit.name for unit in graph.model.units if unit.distribution}
-    for function in graph.model.functions:
-        if function.id not in reached and function.language in languages:
-            public = is_public(function) and function.unit in installable
-            yield (
-                function.id,
-                function.name,
-                ("function", function.unit, function.path, function.line, public),
-            )
-    for card in graph.model.cards:
-        outer = graph.owner(card.id)
-        if card.language not in languages or card.local or (outer and outer.id not in reached):
+) -> Iterator[tuple[str, Unused]]:
+    """By id. The methods and inner classes of a class that is listed are not listed again."""
+    definitions: list[Card | Function] = [*graph.model.functions, *graph.model.cards]
+    for each in definitions:
+        card = each if isinstance(each, Card) else None
+        outer = card and graph.owner(card.id)
+        if (
+            each.language not in languages
+            or (card and card.local)
+            or (outer and outer.id not in reached)
+        ):
             continue
-        public = is_public(card) and card.unit in installable
-        if card.id not in reached:
-            yield card.id, card.name, ("class", card.unit, card.path, card.line, public)
-            continue
-        for method in card.methods:
-            if (method_id := f"{card.id}.{method.name}") not in reached:
-                is_offered = public and method.visibility == "public"
+        public = is_public(each) and bool(graph.units[each.unit].distribution)
+        if each.id not in reached:
+            kind: _Kind = "class" if card else "function"
+            yield each.id, Unused(kind, each.name, each.unit, each.path, each.line, public)
+        for method in card.methods if card and card.id in reached else ():
+            if (method_id := f"{each.id}.{method.name}") not in reached:
+                name, is_offered = f"{each.name}.{method.name}", public and is_public_member(method)
                 yield (
                     method_id,
-                    f"{card.name}.{method.name}",
-                    ("method", card.unit, card.path, method.line, is_offered),
+                    Unused("method", name, each.unit, each.path, method.line, is_offered),
                 )
 
 

@@ -76,26 +76,25 @@ def _of_definition(code: Function | Constant, graph: Graph) -> CodeProfile:
 
 def _of_member(code: ClassMember, graph: Graph) -> CodeProfile:
     card, member = code.owner, code.member
-    member_id = f"{card.id}.{member.name}"
     namesakes = graph.methods_named(member.name) if isinstance(member, Method) else ()
     above = [(c, m) for c, m in namesakes if c is not card and c.id in card.mro_ids]
     below = [(c, m) for c, m in namesakes if c is not card and card.id in c.mro_ids]
     overrides = [Related(f"{c.name}.{m.name}", c.path, m.line) for c, m in above]
     if isinstance(member, Method) and member.overrides and not above:
         overrides.append(Related(f"{member.overrides}.{member.name}"))
-    own = [call for call in graph.calls_within(card) if call.caller_id == member_id]
-    callers = graph.calls_of(member_id)
-    if member.name in _CONSTRUCTORS:
+    own = [call for call in graph.calls_within(card) if call.caller_id == code.id]
+    callers = graph.calls_of(code.id)
+    if member.name in graph.conventions(card.language).constructors:
         overriding = {c.id for c, _ in below}
         built = [card, *[c for c in graph.subclasses(card.id) if overriding.isdisjoint(c.mro_ids)]]
         callers = [*callers, *[call for each in built for call in graph.calls_of(each.id)]]
     return CodeProfile(
         kind="method" if isinstance(member, Method) else "attribute",
         name=code.name,
-        id=member_id,
+        id=code.id,
         unit=card.unit,
         path=card.path,
-        line=getattr(member, "line", 0) or card.line,
+        line=code.line,
         record=member,
         overrides=tuple(overrides),
         overridden_by=tuple(Related(f"{c.name}.{m.name}", c.path, m.line) for c, m in below),
@@ -108,19 +107,14 @@ def _of_member(code: ClassMember, graph: Graph) -> CodeProfile:
             c for c in graph.unresolved_calls_within(card) if c.caller == code.name
         ),
         users=tuple(
-            Related(each.user, each.path, each.line) for each in graph.accesses_of(member_id)
+            Related(each.user, each.path, each.line) for each in graph.accesses_of(code.id)
         ),
         doubts=doubts_about(member.name, graph),
     )
 
 
-_CONSTRUCTORS = ("__init__", "__new__", "initialize")
-
-
 def _of_module(module: Module, graph: Graph) -> CodeProfile:
-    cards = [
-        card for card in graph.cards_of(module.unit) if card.path == module.path and not card.local
-    ]
+    cards = [card for card in graph.cards_in(module.path) if not card.local]
     defined = [Related(card.name, card.path, card.line) for card in cards]
     defined += [
         Related(each.name, each.path, each.line) for each in graph.definitions_in(module.path)
@@ -152,7 +146,7 @@ def _of_module(module: Module, graph: Graph) -> CodeProfile:
 
 
 def _path_of(any_id: str, graph: Graph) -> str | None:
-    found = graph.definition(any_id) or graph.owner(any_id)
+    found = graph.holder(any_id)
     return found.path if found else None
 
 

@@ -117,9 +117,8 @@ def _guard_id(name: str, handler: Handler, graph: Graph) -> str | None:
     named = [each for each in graph.model.functions if each.name == name]
     if named:
         return next((each.id for each in named if each.unit == handler.unit), named[0].id)
-    target = handler.target_id or ""
-    card = graph.cards.get(target) or graph.owner(target)
-    return _method_id(card, name, graph) if card else None
+    card = graph.holder(handler.target_id)
+    return _method_id(card, name, graph) if isinstance(card, Card) else None
 
 
 class _Walk:

@@ -113,6 +113,10 @@ class Index:
                 return card
         return None
 
+    def holder(self, any_id: str | None) -> Defined | None:
+        """The definition of this id, or else the class that it is in."""
+        return self.definition(any_id) or self.owner(any_id or "")
+
     def lineage(self, card: Card) -> list[Card]:
         """The class and its ancestors of the workspace, in the order of member lookup."""
         return [self.cards[each] for each in card.mro_ids if each in self.cards] or [card]

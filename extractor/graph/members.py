@@ -19,6 +19,10 @@ class ClassMember(NamedTuple):
         return f"{self.owner.name}.{self.member.name}"
 
     @property
+    def line(self) -> int:
+        return getattr(self.member, "line", 0) or self.owner.line
+
+    @property
     def id(self) -> str:
         return f"{self.owner.id}.{self.member.name}"
 

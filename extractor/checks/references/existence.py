@@ -26,7 +26,6 @@ class Existence:
     """`unseen` are the paths that the model says nothing about: left out, or unreadable."""
 
     def __init__(self, graph: Graph, unseen: Iterable[str]) -> None:
-        self._around = graph.around
         self._graph = graph
         model = graph.model
         self._names = graph.names
@@ -84,11 +83,11 @@ class Existence:
         words: set[str] = set()
         for each in found:
             if isinstance(each, Card):
-                words |= self._around.of(each.language).class_members
+                words |= self._graph.conventions(each.language).class_members
             elif isinstance(each, Module):
-                words |= self._around.of(each.language).module_members
+                words |= self._graph.conventions(each.language).module_members
                 words.update(["__all__"] * (each.listed is not None))
-        for conventions in () if found else self._around.conventions.values():
+        for conventions in () if found else self._graph.around.conventions.values():
             words |= conventions.module_members
         return words
 

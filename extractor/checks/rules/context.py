@@ -18,7 +18,6 @@ from extractor.model.wildcards import alternatives, has_wildcard
 class Context:
     def __init__(self, graph: Graph, policy: Policy, patterns: PatternsByUnit) -> None:
         self.graph = graph
-        self.around = graph.around
         self.facts = Facts(graph)
         self.tests = RuleTests(self.facts, patterns)
         self.mentions = Mentions(self.facts, patterns)

@@ -117,7 +117,7 @@ class Mentions:
 
     def _is_elsewhere(self, name: str) -> bool:
         """Whether it is a module that was left out, or that is installed beside ours."""
-        around = self._facts.around
+        around = self._facts.graph.around
         return any(
             around.left_out(each, name) or around.installed(each, name)
             for each in around.conventions

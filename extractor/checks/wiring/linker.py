@@ -53,10 +53,8 @@ class Linker:
 
     def class_around(self, name: str, path: str) -> Card | None:
         """The class that holds the code of this name in this file."""
-        prefix = f"{self.graph.unit_of.get(path)}:"
-        while name and not (card := self.graph.cards.get(prefix + name)):
-            name = name.rpartition(".")[0]
-        return card if name else None
+        found = self.graph.holder(f"{self.graph.unit_of.get(path)}:{name}")
+        return found if isinstance(found, Card) else None
 
     # What gets instantiated.
 

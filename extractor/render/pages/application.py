@@ -156,9 +156,7 @@ class HandlersView:
 
     def _row(self, handler: Handler) -> tuple[str, ...]:
         guards = ", ".join(code(_short(each)) for each in handler.guards)
-        found = self._graph.definition(handler.target_id) or self._graph.owner(
-            handler.target_id or ""
-        )
+        found = self._graph.holder(handler.target_id)
         is_ours = found is not None and found.unit == handler.unit
         target = self._links.to_file(
             found.path if found and is_ours else handler.path, handler.target

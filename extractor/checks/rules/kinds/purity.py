@@ -60,7 +60,7 @@ def check_purity(rule: Purity, context: Context) -> Iterator[Report]:
 
 def _of_unread_code(loads: list[Load], context: Context) -> Iterator[Load]:
     """The loads of modules that are in the tree, but whose imports the model lacks."""
-    around, modules = context.around, context.graph.modules
+    around, modules = context.graph.around, context.graph.modules
     for load in loads:
         is_read = load.path in modules and modules[load.path].name == load.name
         language = modules[load.by_path].language
