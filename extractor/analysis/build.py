@@ -1,22 +1,28 @@
 """From a workspace to its model: read the ledgers, resolve them, and link the results."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import chain
 from operator import attrgetter
 from typing import Any
 
-from extractor.analysis.cache import Cache, open_cache
-from extractor.analysis.ledgers import Ledgers, Reading
+from extractor.analysis.cache import open_cache
+from extractor.analysis.kept import KeptFiles
+from extractor.analysis.ledgers import Reader, Searcher, unreadable_gaps
 from extractor.analysis.options import ReadOptions
 from extractor.analysis.outcomes import file_outcomes
+from extractor.analysis.payloads import refusal_in
 from extractor.analysis.pinned import with_pinned_members
-from extractor.analysis.resolutions import Resolving
+from extractor.analysis.resolutions import Update, resolved_as_a_whole
+from extractor.analysis.rounds import Inputs, Settings
+from extractor.analysis.workers import Workers
 from extractor.frameworks.applying import with_frameworks
 from extractor.frameworks.catalogue import frameworks_of
 from extractor.graph.links import linked
 from extractor.graph.public import with_public_names
 from extractor.languages import LANGUAGES
-from extractor.languages.base import Language, Resolution, Sources
+from extractor.languages.base import Resolution
+from extractor.languages.resolver import Part
 from extractor.languages.stack import with_deep_stack
 from extractor.model.tree import Gap, Model
 from extractor.project.layout import Workspace
@@ -35,51 +41,53 @@ class Builder:
 
     def __init__(self, options: ReadOptions) -> None:
         self._options, self._cache = options, open_cache(options)
-        self._readings: dict[bytes, Reading] = {}
+        self._reader = Reader(self._cache, options)
         self._opened: dict[bytes, Any] = {}
 
     def build(self, workspace: Workspace, state: str = "") -> Model:
         """`state` names another state of a workspace, such as a commit, so that both are cached."""
         frameworks = frameworks_of(workspace.config)
-        watched = frozenset(word for each in frameworks for word in each.watched_calls)
-        ledgers = Ledgers(workspace, self._options, self._readings)
-        names = {file.language for file in workspace.files}
-        languages = [language for name, language in LANGUAGES.items() if name in names]
-        pending = [self._resolving(workspace, state, ledgers, watched, each) for each in languages]
-        unreadable = ledgers.read_all({key for each in pending for key in each.ledger_keys()})
-        resolutions = [with_deep_stack(Resolving.resolution, each) for each in pending]
-        declarations = [each for r in resolutions for each in r.declarations]
-        joined = with_public_names(_joined(workspace, resolutions, unreadable))
-        return linked(with_frameworks(joined, declarations, frameworks))
-
-    def _resolving(
-        self,
-        workspace: Workspace,
-        state: str,
-        ledgers: Ledgers,
-        watched: frozenset[str],
-        language: Language[Any],
-    ) -> Resolving:
-        files = [file for file in workspace.files if file.language == language.name]
-
-        def sources() -> Sources[Any]:
-            search = ledgers.searcher(language)
-            return Sources(files, ledgers.get, workspace.config, search, workspace.pins, watched)
-
-        # What lies in the search paths may change unseen.
-        cache = Cache(None) if workspace.search_paths else self._cache
+        watched = sorted({word for each in frameworks for word in each.watched_calls})
+        settings = Settings(workspace.config, workspace.pins, watched)
         # The name only keeps workspaces from taking each other's place.
         name = workspace.root.name if workspace.name == "root" else workspace.name
-        settings = cache.key(
-            language.name,
-            ascii((name, workspace.config)),
-            sorted(watched),
-            workspace.pins,
-        )
-        processes = self._options.processes
-        return Resolving(
-            language, files, ledgers, sources, processes, cache, settings, state, self._opened
-        )
+        with Workers() as workers:
+            readings = self._reader.read(workspace, workers)
+            resolved = {}
+            for language in LANGUAGES:
+                files = {file.path: file for file in workspace.files if file.language == language}
+                if not all(refusal_in(readings[path].payload) for path in files):
+                    searcher: Searcher[Any] = Searcher(
+                        language, workspace.search_paths, self._cache
+                    )
+                    inputs = Inputs(language, files, readings, searcher, settings)
+                    resolve = partial(self._resolve, workers, name, state)
+                    resolved[language] = with_deep_stack(resolve, inputs)
+        # Only now, so that the records can take the memory of the workers.
+        resolutions = [with_deep_stack(self._combined, each) for each in resolved.items()]
+        declarations = [each for r in resolutions for each in r.declarations]
+        joined = with_public_names(_joined(workspace, resolutions, unreadable_gaps(readings)))
+        return linked(with_frameworks(joined, declarations, frameworks))
+
+    def _resolve(
+        self, workers: Workers, name: str, state: str, inputs: Inputs
+    ) -> Resolution | list[Part]:
+        cache = self._cache
+        if not LANGUAGES[inputs.language].resolves_by_file:
+            return resolved_as_a_whole(inputs, cache)
+        settings = ascii((inputs.language, name, inputs.settings))
+        own, plain = (cache.key("listing", settings, each) for each in (state, ""))
+        update = Update(inputs, cache, KeptFiles(cache, own, fallback=plain))
+        return update.parts(workers, self._options.processes)
+
+    def _combined(self, resolved: tuple[str, Resolution | list[Part]]) -> Resolution:
+        language, parts = LANGUAGES[resolved[0]], resolved[1]
+        if isinstance(parts, Resolution):
+            return parts
+        for part in parts:
+            if part.records not in self._opened:
+                self._opened[part.records] = language.open_part(part)
+        return language.combine([self._opened[part.records] for part in parts])
 
 
 def _joined(workspace: Workspace, parts: Sequence[Resolution], unreadable: list[Gap]) -> Model:

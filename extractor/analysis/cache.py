@@ -23,7 +23,6 @@ from extractor.project.writing import DRAFT, replace_file
 MAX_BYTES = 2**30
 _BLOCK = 4096
 _ENTRY = re.compile(rf"[0-9a-f]{{38}}|{DRAFT.pattern}")
-_HAVE_NO_SAY = {"__pycache__", "cli", "store"}
 
 
 class Cache:
@@ -108,7 +107,7 @@ def _program_digest() -> bytes:
     """Changes with this program, the libraries that have a say in a result, or Python's version."""
     digest = sha256(ascii((sys.version_info[:2], _library_versions())).encode())
     for folder, folders, names in os.walk(Path(__file__).parents[1]):
-        folders[:] = sorted(set(folders) - _HAVE_NO_SAY)
+        folders[:] = sorted(set(folders) - {"__pycache__"})
         for name in sorted(names):
             with open(f"{folder}/{name}", "rb", buffering=0) as file:
                 digest.update(file.readall())

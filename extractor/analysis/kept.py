@@ -30,19 +30,21 @@ _DECODER = msgpack.Decoder(list[Kept])
 class KeptFiles:
     """`by_path` is what the cache has under `key`, or else under `fallback`.
 
-    It is empty if any of that is lost.
+    It is empty if any of that is lost. `searched` has the key of each path that those files led to
+    below the search paths.
     """
 
     def __init__(self, cache: Cache, key: str, fallback: str) -> None:
         self._cache, self._key = cache, key
         listing = cache.get(key) or cache.get(fallback)
-        names = listing.decode().split() if listing else []
+        names, searched = msgpack.decode(listing) if listing else ([], {})
+        self.searched: dict[str, str] = searched
         stored = [cache.get(name) for name in names]
         entries = [_DECODER.decode(data) for data in stored if data]
         self._entries = list(zip(names, entries, strict=True)) if all(stored) else []
         self.by_path = {kept.file.path: kept for _, entry in self._entries for kept in entry}
 
-    def replace(self, files: Mapping[str, Kept]) -> None:
+    def replace(self, files: Mapping[str, Kept], searched: Mapping[str, str]) -> None:
         if not self._cache.is_on:
             return
         count = 1 << (len(files) // _FILES_PER_ENTRY // 2).bit_length()
@@ -57,4 +59,4 @@ class KeptFiles:
                 name = self._cache.key("resolved files", data)
                 self._cache.put(name, data)
             names.append(name)
-        self._cache.put(self._key, " ".join(names).encode())
+        self._cache.put(self._key, msgpack.encode((names, searched)))

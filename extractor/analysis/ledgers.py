@@ -1,161 +1,162 @@
 """Get each file's ledger: from the cache, in this process, or from workers."""
 
 import os
-from collections.abc import Callable, Container, Iterable, Mapping, Sequence
-from contextlib import suppress
-from typing import Any
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Generic, NamedTuple
 
-from msgspec import Struct
-
-from extractor.analysis.cache import open_cache
+from extractor.analysis.cache import Cache
 from extractor.analysis.options import ReadOptions
 from extractor.analysis.payloads import ledger_in, read_to_payload, refusal, refusal_in
-from extractor.analysis.workers import Done, Job, in_workers
+from extractor.analysis.workers import Failure, Workers
 from extractor.languages import LANGUAGES
-from extractor.languages.base import Language, LedgerT, UnreadableError
+from extractor.languages.base import LedgerT
 from extractor.languages.stack import with_deep_stack
-from extractor.model.errors import SystemModelError
 from extractor.model.tree import Gap
 from extractor.project.layout import MAX_FILE_BYTES, Workspace
 
+SECONDS_PER_FILE = 120.0
 _BYTES_PER_WORKER = 300_000  # With less to parse, starting a process costs more than it saves.
+_BYTES_PER_BATCH = 50_000  # A worker would idle between small files.
 
 
-class Reading(Struct, gc=False):
-    """What one file gave, and its key in the cache."""
+class Reading(NamedTuple):
+    """What one file gave."""
 
     payload: bytes
     key: str = ""
-    put_off: Job | None = None
-    """Set, in place of the payload, for a file that is known to be readable."""
+    """In the cache. It changes with the file."""
+
+    @property
+    def ledger_key(self) -> str:
+        return "" if refusal_in(self.payload) else self.key
 
 
-class Ledgers:
-    """The ledgers of a workspace. Each is decoded when it is first asked for."""
+class _Job(NamedTuple):
+    place: bytes
+    key: str
+    language: str
+    data: bytes
 
-    def __init__(
-        self, workspace: Workspace, options: ReadOptions, known: dict[bytes, Reading] | None = None
-    ) -> None:
-        """`known` has the files that this run has read, by their place on disk. It is added to."""
-        self._workspace, self._options, self._cache = workspace, options, open_cache(options)
-        self._known = {} if known is None else known
-        self._languages = {file.path: LANGUAGES[file.language] for file in workspace.files}
+
+class Reader:
+    """Reads each file once, however many workspaces have it."""
+
+    def __init__(self, cache: Cache, options: ReadOptions) -> None:
+        self._cache, self._options = cache, options
+        self._by_place: dict[bytes, Reading] = {}
+
+    def read(self, workspace: Workspace, workers: Workers) -> dict[str, Reading]:
+        """By path."""
         root = os.fsencode(workspace.root) + b"/"
-        self._places = {path: root + path.encode() for path in self._languages}
-        self._places |= {path: os.fsencode(place) for path, place in workspace.stand_ins.items()}
-        self._decoded: dict[str, Any] = {}
+        places = {file.path: root + file.path.encode() for file in workspace.files}
+        places |= {path: os.fsencode(place) for path, place in workspace.stand_ins.items()}
+        unavailable = {n: LANGUAGES[n].unavailable() for n in {f.language for f in workspace.files}}
+        jobs = []
+        for file in workspace.files:
+            if (place := places[file.path]) not in self._by_place:
+                why = unavailable[file.language]
+                found = (
+                    Reading(refusal(why)) if why else _look_up(self._cache, file.language, place)
+                )
+                if isinstance(found, _Job):
+                    jobs.append(found)
+                else:
+                    self._by_place[place] = found
+        for job, payload in self._parsed(jobs, workers):
+            if isinstance(payload, Failure):  # It may not happen again, so it is not cached.
+                payload = refusal(f"the parser {payload.value} on it; split or exclude it")
+            else:
+                self._cache.put(job.key, payload)
+            self._by_place[job.place] = Reading(payload, job.key)
+        return {file.path: self._by_place[places[file.path]] for file in workspace.files}
 
-    def read_all(self, readable: Container[str] = ()) -> list[Gap]:
-        """Returns a gap for each file that has no ledger.
+    def _parsed(self, jobs: list[_Job], workers: Workers) -> Iterator[tuple[_Job, bytes | Failure]]:
+        count = min(self._options.processes, sum(len(j.data) for j in jobs) // _BYTES_PER_WORKER)
+        if not count:
+            yield from zip(jobs, with_deep_stack(_parse, jobs), strict=True)
+            return
+        for done, result in enumerate(_in_workers(_batches(jobs), workers, count), start=1):
+            yield result
+            if self._options.progress:
+                self._options.progress(done, len(jobs))
 
-        `readable` has the keys of earlier ledgers, which are fetched only if they are needed.
-        """
-        places = {self._places[path]: language for path, language in self._languages.items()}
-        self._parse(self._look_up(places, readable))
-        refusals = {path: refusal_in(self._payload(path)) for path in self._languages}
-        return sorted(
-            Gap(path, why.line, why.reason, "unreadable") for path, why in refusals.items() if why
-        )
 
-    def is_readable(self, path: str) -> bool:
-        return refusal_in(self._payload(path)) is None
+class Searcher(Generic[LedgerT]):
+    """Gives the ledger of a path below some folders, if there is one. It needs a deep stack."""
+
+    def __init__(self, language: str, folders: Sequence[Path], cache: Cache) -> None:
+        self._language, self._folders, self._cache = language, folders, cache
+        self.asked: dict[str, str] = {}
+        """The key of each path so far."""
+
+    def __call__(self, path: str) -> LedgerT | None:
+        found = self._find(path)
+        self.asked[path] = found.key
+        if isinstance(found, _Job):
+            found = Reading(_parse([found])[0], found.key)
+            self._cache.put(found.key, found.payload)
+        return ledger_in(found.payload, LANGUAGES[self._language])
 
     def key(self, path: str) -> str:
-        """It changes with the ledger, and is empty if there is none."""
-        return self._known[self._places[path]].key if self.is_readable(path) else ""
+        """It changes with the file, and is empty if there is none to read."""
+        return self._find(path).key
 
-    def get(self, path: str) -> Any:
-        """None if the file is unreadable. It needs a deep stack."""
-        if path not in self._decoded and self.is_readable(path):
-            self._fetch(self._known[self._places[path]].put_off)
-            self._decoded[path] = ledger_in(self._payload(path), self._languages[path])
-        return self._decoded.get(path)
-
-    def forget_decoded(self) -> None:
-        self._decoded.clear()
-
-    def cached(self, key: str, language: Language[LedgerT]) -> LedgerT | None:
-        """An earlier ledger, if the cache still has it."""
-        payload = self._cache.get(key)
-        return ledger_in(payload, language) if payload else None
-
-    def searcher(self, language: Language[LedgerT]) -> Callable[[str], LedgerT | None]:
-        def search(path: str) -> LedgerT | None:
-            for folder in self._workspace.search_paths:
-                if os.path.isfile(place := os.fsencode(folder / path)):
-                    self._parse(self._look_up({place: language}))
-                    self._fetch(self._known[place].put_off)
-                    with suppress(UnreadableError):
-                        return ledger_in(self._known[place].payload, language)
-            return None
-
-        return search
-
-    def _payload(self, path: str) -> bytes:
-        return self._known[self._places[path]].payload
-
-    def _look_up(
-        self, places: Mapping[bytes, Language[Any]], readable: Container[str] = ()
-    ) -> list[Job]:
-        """Returns a job for each file that the cache lacks."""
-        jobs = []
-        unavailable = {language: language.unavailable() for language in {*places.values()}}
-        for place, language in places.items():
-            if place in self._known:
-                continue
-            data = unavailable[language] or _content(place)
-            if isinstance(data, str):
-                self._known[place] = Reading(refusal(data))
-                continue
-            job = Job(place, self._cache.key(language.name, data), language.name, data)
-            if job.key in readable:
-                self._known[place] = Reading(b"", job.key, put_off=job)
-            elif not self._from_cache(job):
-                jobs.append(job)
-        return jobs
-
-    def _from_cache(self, job: Job) -> bool:
-        if payload := self._cache.get(job.key):
-            self._known[job.place] = Reading(payload, job.key)
-        return bool(payload)
-
-    def _fetch(self, job: Job | None) -> None:
-        """If the cache has lost one, it may have lost many, and those are best parsed together."""
-        if job and not self._from_cache(job):
-            others = [each.put_off for each in self._known.values() if each.put_off]
-            self._parse(lost := [each for each in others if not self._from_cache(each)])
-            for each in lost:  # It is too late for a gap: the file has counted as readable.
-                if refusal_in(self._known[each.place].payload):
-                    raise SystemModelError(
-                        f"{os.fsdecode(each.place)}: the parser crashed or ran out of time on it,"
-                        " though it was read before. Run the command again."
-                    )
-
-    def _parse(self, jobs: Sequence[Job]) -> None:
-        options = self._options
-        worth_starting = sum(len(job.data) for job in jobs) // _BYTES_PER_WORKER
-        if worth_starting:
-            results: Iterable[Done] = in_workers(jobs, min(options.processes, worth_starting))
-        else:
-            results = with_deep_stack(_parse_here, jobs) if jobs else ()
-        for number, (job, payload, repeatable) in enumerate(results, start=1):
-            self._known[job.place] = Reading(payload, job.key)
-            if repeatable:
-                self._cache.put(job.key, payload)
-            if options.progress and worth_starting:
-                options.progress(number, len(jobs))
+    def _find(self, path: str) -> Reading | _Job:
+        for folder in self._folders:
+            if os.path.isfile(place := os.fsencode(folder / path)):
+                return _look_up(self._cache, self._language, place)
+        return Reading(refusal("there is no such file"))
 
 
-def _parse_here(jobs: Sequence[Job]) -> list[Done]:
-    return [Done(job, read_to_payload(LANGUAGES[job.language], job.data), True) for job in jobs]
+def unreadable_gaps(readings: dict[str, Reading]) -> list[Gap]:
+    refusals = {path: refusal_in(each.payload) for path, each in readings.items()}
+    return [Gap(path, why.line, why.reason, "unreadable") for path, why in refusals.items() if why]
 
 
-def _content(place: bytes) -> bytes | str:
-    """The file's bytes, or why they cannot be had."""
+def _look_up(cache: Cache, language: str, place: bytes) -> Reading | _Job:
+    """A job, if the file has to be parsed."""
     try:
         with open(place, "rb", buffering=0) as file:
             if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
-                return f"larger than the limit of {MAX_FILE_BYTES >> 20} MiB; split or exclude it"
-            return file.readall()
+                limit = f"the limit of {MAX_FILE_BYTES >> 20} MiB"
+                return Reading(refusal(f"larger than {limit}; split or exclude it"))
+            data = file.readall()
     except OSError as error:
-        return f"cannot be opened ({error.strerror}); make it readable"
+        return Reading(refusal(f"cannot be opened ({error.strerror}); make it readable"))
+    payload = cache.get(key := cache.key(language, data))
+    return Reading(payload, key) if payload else _Job(place, key, language, data)
+
+
+def _parse(jobs: Sequence[_Job]) -> list[bytes]:
+    return [read_to_payload(LANGUAGES[job.language], job.data) for job in jobs]
+
+
+def _batches(jobs: Sequence[_Job]) -> list[list[_Job]]:
+    """The largest files first, so that the workers end together."""
+    batches: list[list[_Job]] = []
+    room = 0
+    for job in sorted(jobs, key=lambda job: -len(job.data)):
+        if room <= 0:
+            batches.append([])
+            room = _BYTES_PER_BATCH
+        batches[-1].append(job)
+        room -= len(job.data) + 1000
+    return batches
+
+
+def _in_workers(
+    batches: list[list[_Job]], workers: Workers, count: int
+) -> Iterator[tuple[_Job, bytes | Failure]]:
+    """A batch that fails is done again file by file, which names the culprit."""
+    again = []
+    results = workers.map(_parse, batches, count, SECONDS_PER_FILE)
+    for batch, result in zip(batches, results, strict=True):
+        if not isinstance(result, Failure):
+            yield from zip(batch, result, strict=True)
+        elif len(batch) == 1:
+            yield batch[0], result
+        else:
+            again += [[job] for job in batch]
+    if again:
+        yield from _in_workers(again, workers, count)

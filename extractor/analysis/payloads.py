@@ -29,10 +29,10 @@ def refusal_in(payload: bytes) -> UnreadableError | None:
     return UnreadableError(*msgspec.msgpack.decode(payload[1:], type=tuple[str, int]))
 
 
-def ledger_in(payload: bytes, language: Language[LedgerT]) -> LedgerT:
-    """Raises UnreadableError for a refusal."""
-    if refused := refusal_in(payload):
-        raise refused
+def ledger_in(payload: bytes, language: Language[LedgerT]) -> LedgerT | None:
+    """None for a refusal."""
+    if payload[:1] == _REFUSAL:
+        return None
     ledger: LedgerT = _decoder(language).decode(memoryview(payload)[1:])
     return ledger
 

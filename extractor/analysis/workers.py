@@ -1,131 +1,126 @@
-"""Parse files in worker processes. Each answers file by file, so a crash names its culprit."""
+"""The one way to share work: new Python processes, which are spoken to through pipes.
 
+    with Workers() as workers:
+        lengths = list(workers.map(len, ["a", "bc"], count=2))
+
+Nothing is forked, so it is the same on every system, and safe beside threads. A worker knows only
+what it is sent: the task and its items must be picklable. A task that is an object lives on from
+one item to the next, and so can keep what it has worked out.
+
+`multiprocessing` would run the caller's main module again, and its pools can neither tell which
+item killed a worker nor end one that hangs.
+"""
+
+import pickle
+import subprocess
+import sys
 import threading
-import time
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from queue import Empty, SimpleQueue
-from typing import NamedTuple, TypeAlias
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, suppress
+from enum import Enum
+from typing import Any, TypeVar
 
-from msgspec import msgpack
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
-from extractor.analysis.payloads import refusal
-from extractor.analysis.processes import WorkerProcess, start_worker
-from extractor.analysis.serving import receive, send
-
-SECONDS_PER_FILE = 120.0
-_BYTES_PER_BATCH = 50_000  # A worker would idle between small files.
-
-Chores: TypeAlias = Sequence[Callable[[], object]]
+_SERVE = (
+    "import sys; sys.path[:] = sys.argv[1:]; import extractor.analysis.serving as s;"
+    " s.serve(sys.stdin.buffer, sys.stdout.buffer); import os; os._exit(0)"
+)
 
 
-class Job(NamedTuple):
-    place: bytes
-    key: str
-    language: str
-    data: bytes
+class Failure(Enum):
+    """Why a worker gave no answer. Another takes its place."""
+
+    CRASH = "crashed"
+    TIME_OUT = "ran out of time"
 
 
-class Done(NamedTuple):
-    job: Job
-    payload: bytes
-    repeatable: bool
-    """False for a crash or a time-out, which must not be cached."""
+class Workers(AbstractContextManager["Workers"]):
+    """They start when they are first needed. None outlives the `with`, however that ends."""
 
+    def __init__(self) -> None:
+        self._started: list[_Worker] = []
+        self._idle: list[_Worker] = []
+        self._pools: list[ThreadPoolExecutor] = []
+        self._lock, self._has_ended = threading.Lock(), False
 
-def in_workers(
-    jobs: Sequence[Job],
-    count: int,
-    meanwhile: Chores = (),
-    seconds: float = SECONDS_PER_FILE,
-    early: Sequence[WorkerProcess] = (),
-) -> Iterator[Done]:
-    """Yield each job's result, in no fixed order. `early` are processes that have started already.
-
-    The chores of `meanwhile` are done in turn, for as long as results are outstanding.
-    """
-    pending = deque(sorted(jobs, key=lambda job: -len(job.data)))
-    results: SimpleQueue[Done] = SimpleQueue()
-    batch = min(_BYTES_PER_BATCH, sum(len(job.data) for job in jobs) // (8 * count) + 1)
-    processes = [*early, *[None] * (min(count, len(jobs)) - len(early))]
-    workers = [_Worker(process, pending, results, batch) for process in processes]
-    try:
-        for chore in meanwhile:
-            if results.qsize() < len(jobs):
-                chore()
-        remaining = len(jobs)
-        while remaining:
-            with suppress(Empty):
-                yield results.get(timeout=0.2)
-                remaining -= 1
-            for worker in workers:
-                worker.stop_if_busy_for(seconds)
-    finally:
-        # One may be about to take a batch or to put one back, or be waiting for another.
-        while alive := [worker for worker in workers if worker.is_alive()]:
-            pending.clear()
-            for worker in alive:
-                worker.stop_if_busy_for(0)
-            alive[0].join(timeout=0.05)
-
-
-class _Worker(threading.Thread):
-    """Feeds one process, and starts another when it dies."""
-
-    def __init__(
+    def map(
         self,
-        process: WorkerProcess | None,
-        pending: deque[Job],
-        results: SimpleQueue[Done],
-        batch_bytes: int,
-    ) -> None:
-        super().__init__(daemon=True)
-        self._process, self._pending, self._results = process, pending, results
-        self._batch_bytes = batch_bytes
-        self._busy_since: float | None = None
-        self._timed_out = False
-        self.start()
+        task: Callable[[Item], Result],
+        items: Iterable[Item],
+        count: int,
+        seconds: float = threading.TIMEOUT_MAX,
+    ) -> Iterator[Result | Failure]:
+        """The results in order. The work begins at once, and `seconds` limits each item."""
 
-    def run(self) -> None:
-        while batch := self._next_batch():
-            self._do(batch)
-        self._end_process()
+        def ask(item: Item) -> Result | Failure:
+            worker = self._take()
+            result: Result | Failure = worker.ask(task, item, seconds)
+            if not isinstance(result, Failure):
+                self._idle.append(worker)
+            return result
 
-    def _next_batch(self) -> list[Job]:
-        batch: list[Job] = []
-        room = self._batch_bytes
-        with suppress(IndexError):
-            while room > 0:
-                batch.append(self._pending.popleft())
-                room -= len(batch[-1].data) + 1000
-        return batch
+        self._pools.append(pool := ThreadPoolExecutor(count))
+        return map(_awaited, [pool.submit(ask, item) for item in items])
 
-    def stop_if_busy_for(self, seconds: float) -> None:
-        since, process = self._busy_since, self._process
-        if process and since is not None and time.monotonic() - since >= seconds:
-            self._timed_out = True
-            process.kill()
+    def _take(self) -> "_Worker":
+        with self._lock:
+            if self._has_ended:
+                raise CancelledError
+            if self._idle:
+                return self._idle.pop()
+            self._started.append(_Worker())
+            return self._started[-1]
 
-    def _do(self, batch: list[Job]) -> None:
-        done = 0
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._has_ended = True
+        for worker in self._started:
+            worker.process.kill()
+        for pool in self._pools:
+            pool.shutdown(cancel_futures=True)
+        for worker in self._started:
+            with suppress(OSError), worker.process:  # This closes its pipes, and waits for it.
+                pass
+            worker.process.wait()
+
+
+def _awaited(future: Future[Result]) -> Result:
+    while not future.done():
+        wait([future], 0.1)  # A signal may not interrupt a wait, and on Windows never does.
+    return future.result()
+
+
+class _Worker:
+    def __init__(self) -> None:
+        # -P keeps the working folder, which may be the analysed tree, off the worker's import path.
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _SERVE, *filter(None, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+        self._task: object = None
+
+    def ask(self, task: object, item: object, seconds: float) -> Any:
+        requests, answers = self.process.stdin, self.process.stdout
+        assert requests and answers
+        failure = Failure.CRASH
+
+        def give_up() -> None:
+            nonlocal failure
+            failure = Failure.TIME_OUT
+            self.process.kill()
+
+        (timer := threading.Timer(seconds, give_up)).start()
         try:
-            process = self._process = self._process or start_worker()
-            self._busy_since, self._timed_out = time.monotonic(), False
-            send(process.requests, msgpack.encode([(job.language, job.data) for job in batch]))
-            for job in batch:
-                self._results.put(Done(job, receive(process.answers), repeatable=True))
-                self._busy_since, done = time.monotonic(), done + 1
-        except (OSError, EOFError):
-            self._end_process()
-            what = "ran out of time" if self._timed_out else "crashed"
-            reason = refusal(f"the parser {what} on it; split or exclude it")
-            self._results.put(Done(batch[done], reason, repeatable=False))
-            self._pending.extendleft(batch[done + 1 :])
+            pickle.dump((None if task is self._task else task, item), requests)
+            requests.flush()
+            self._task = task
+            return pickle.load(answers)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            return failure
         finally:
-            self._busy_since = None
-
-    def _end_process(self) -> None:
-        if process := self._process:
-            self._process = None
-            process.end()
+            timer.cancel()

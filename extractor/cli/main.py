@@ -3,6 +3,7 @@
 import gc
 import io
 import os
+import signal
 import sys
 from contextlib import suppress
 from importlib import import_module
@@ -30,6 +31,7 @@ COMMANDS = (
 )
 INTERRUPTED = 130
 PIPE_CLOSED = 141
+TERMINATED = 143
 
 
 class Commands(click.Group):
@@ -95,11 +97,15 @@ def main() -> NoReturn:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # A run builds millions of objects that live to its end: looking for cycles among them is waste.
     gc.disable()
+    # Unlike the default, this leaves each `with`: workers end, and temporary folders go.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
     try:
         cli.main(prog_name="system-model")
     except SystemExit as ending:
         # A tidy exit would free those objects one by one, or abort if a thread is in the parser.
-        for stream in (sys.stdout, sys.stderr) if ending.code != INTERRUPTED else ():
+        for stream in (
+            (sys.stdout, sys.stderr) if ending.code not in (INTERRUPTED, TERMINATED) else ()
+        ):
             with suppress(OSError):
                 stream.flush()
         os._exit(ending.code if isinstance(ending.code, int) else 0)

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from extractor.analysis.build import build_model
-from extractor.analysis.ledgers import Ledgers
+from extractor.analysis.cache import open_cache
+from extractor.analysis.ledgers import Searcher
 from extractor.analysis.options import ReadOptions
 from extractor.commands.modelling import selected_workspace
 from extractor.languages import LANGUAGES
@@ -81,7 +82,7 @@ def _read(workspace: Workspace, environment: Path | None, options: ReadOptions) 
             environment=environment,
             nearby=[f for f in (selected, *selected.parents) if f.is_relative_to(workspace.root)],
             config=workspace.config,
-            searcher=partial(_searcher, workspace, options, language),
+            searcher=partial(_searcher, options, language),
         )
         if modules and (pinning := with_deep_stack(language.pin, request)):
             return pinning
@@ -89,10 +90,9 @@ def _read(workspace: Workspace, environment: Path | None, options: ReadOptions) 
 
 
 def _searcher(
-    workspace: Workspace, options: ReadOptions, language: Language[Any], folders: Sequence[Path]
+    options: ReadOptions, language: Language[Any], folders: Sequence[Path]
 ) -> Callable[[str], Any]:
-    reader = Ledgers(replace(workspace, search_paths=tuple(folders)), options)
-    return cache(reader.searcher(language))
+    return cache(Searcher(language.name, folders, open_cache(options)))
 
 
 def _still_needed(earlier: Pins, found: Pinning) -> Pins:

@@ -30,7 +30,8 @@ def with_deep_stack(work: Callable[[A], R], argument: A) -> R:
         thread.start()
     finally:
         threading.stack_size(size)
-    thread.join()
+    while thread.is_alive():
+        thread.join(0.1)  # A signal may not interrupt a wait.
     # Not on an interrupt: lowering the limit under a thread that is still deep would abort it.
     sys.setrecursionlimit(frames)
     if errors:

@@ -59,17 +59,13 @@ def test_only_an_edited_file_is_parsed_whatever_its_size_and_time(extract, parse
     assert parsed[3:] == [file.read_bytes()]
 
 
-def test_lost_ledgers_are_parsed_again_only_when_an_edit_needs_one(extract, parsed, folder, tree):
+def test_lost_ledgers_are_parsed_again(extract, parsed, folder):
     cold = extract()
     for text in (FILES["a.py"], FILES["b.py"]):
         key = Cache(folder).key("python", text.encode())
         (folder / "entries" / key[:2] / key[2:]).unlink()
     assert extract() == cold
-    assert parsed[3:] == []
-    tree({"b.py": "import a\nclass Heir(a.A): pass"})
-    edited = extract()
-    assert parsed[4:] == [FILES["a.py"].encode()]
-    assert edited == extract("--no-cache")
+    assert parsed[3:] == [FILES["a.py"].encode(), FILES["b.py"].encode()]
 
 
 def test_a_long_project_file_is_parsed_once(extract, tree, monkeypatch):

@@ -8,7 +8,6 @@ from itertools import pairwise
 import pytest
 
 import extractor
-from extractor.analysis import resolutions
 from extractor.languages.python.describing.resolver import PythonResolver
 
 PROJECT = '[project]\nname = "{0}"\n[tool.setuptools.packages.find]\nwhere = ["{1}"]\n'
@@ -181,11 +180,30 @@ def test_diff_resolves_what_both_sides_share_once(tree, run, resolved):
     assert [path for path in FILES if resolved.count(path) != 1] == ["p/grandchild.py"]
 
 
-def test_processes_that_share_the_files_give_the_same_model(tree, run, monkeypatch):
-    root = tree(FILES)
-    alone = run("extract", root, "--no-cache", "--jobs", 1).out
-    monkeypatch.setattr(resolutions, "_FILES_PER_PROCESS", 1)
-    assert run("extract", root, "--no-cache", "--jobs", 3).out == alone
+SEARCHING = {
+    "system-model.toml": 'search-paths = ["../site"]',
+    "../site/host/__init__.py": "class Base(KeyError): pass",
+    "plugin.py": "import host\nclass Plugin(host.Base):\n def run(self):\n  pass\n",
+    "other.py": "import later",
+}
+
+
+@pytest.mark.parametrize(
+    ("edit", "reached"),
+    [
+        ({}, ""),
+        ({"../site/unused.py": ""}, ""),
+        ({"plugin.py": SEARCHING["plugin.py"].replace("pass", "self.run()")}, "plugin"),
+        ({"../site/host/__init__.py": "class Base(dict): pass"}, "other plugin"),
+        ({"../site/later.py": ""}, "other plugin"),
+    ],
+)
+def test_resolutions_stay_cached_with_search_paths(tree, resolved, edit, reached):
+    extractor.extract(tree(SEARCHING))
+    resolved.clear()
+    model = extractor.extract(root := tree(edit))
+    assert sorted(set(resolved)) == [f"{name}.py" for name in reached.split()]
+    assert model == extractor.extract(root, cache=False)
 
 
 def test_ruby_is_kept_as_a_whole(tree):

@@ -1,23 +1,25 @@
 import json
+import os
 import subprocess
-from functools import partial
 
 import pytest
 
-from extractor.analysis import ledgers, processes, workers
-from extractor.analysis.cache import Cache
+from extractor.analysis import ledgers, options, rounds, workers
+from extractor.analysis.workers import Failure, Workers
+from extractor.languages.python import Python
 
 FAULTY = """
 import os, sys, time
 sys.path[:] = sys.argv[1:]
-import extractor.analysis.serving as w
+import extractor.analysis.ledgers as w
 read = w.read_to_payload
 def faulty(language, data):
     if b"CRASH" in data: os.kill(os.getpid(), 9)
     if b"HANG" in data: time.sleep(600)
     return read(language, data)
 w.read_to_payload = faulty
-w.serve(sys.stdin.buffer, sys.stdout.buffer)
+from extractor.analysis.serving import serve
+serve(sys.stdin.buffer, sys.stdout.buffer)
 """
 CHAIN = {f"m{n}.py": f"import m{n - 1}\nclass C(m{n - 1}.C): pass" for n in range(1, 9)}
 FILES = CHAIN | {"m0.py": "class C: pass", "bad.py": "class (:"}
@@ -28,6 +30,8 @@ def started(monkeypatch):
     seen, start = [], subprocess.Popen
 
     def record(*arguments, **keywords):
+        if "-P" not in arguments[0]:
+            return start(*arguments, **keywords)
         seen.append(start(*arguments, **keywords))
         return seen[-1]
 
@@ -38,17 +42,41 @@ def started(monkeypatch):
 @pytest.fixture
 def eager(monkeypatch):
     monkeypatch.setattr(ledgers, "_BYTES_PER_WORKER", 1)
+    monkeypatch.setattr(ledgers, "_BYTES_PER_BATCH", 2000)
+    monkeypatch.setattr(rounds, "_FILES_PER_WORKER", 1)
 
 
-def test_one_job_and_many_give_the_same_bytes(tree, run, started, request):
+def test_results_keep_their_order_and_an_error_costs_one_item():
+    with Workers() as pool:
+        assert list(pool.map(int, ["1", "two", "3", "4"], count=2)) == [1, Failure.CRASH, 3, 4]
+
+
+@pytest.mark.parametrize("jobs", [1, 3])
+def test_workers_give_the_same_bytes_and_need_no_fork(
+    tree, run, started, request, monkeypatch, jobs
+):
     root = tree(FILES)
-    here = run("extract", root, "--no-cache", "--jobs", 3)
+    here = run("extract", root, "--no-cache", "--jobs", jobs)
     assert started == [], "a small tree starts no workers"
     request.getfixturevalue("eager")
-    assert run("extract", root, "--no-cache", "--jobs", 1) == here
-    assert run("extract", root, "--no-cache", "--jobs", 3) == here
-    assert len(started) == 4
+    monkeypatch.delattr(os, "fork", raising=False)
+    monkeypatch.setattr(Python, "resolver", None)  # So only a worker can resolve.
+    assert run("extract", root, "--no-cache", "--jobs", jobs) == here
+    assert len(started) == jobs
     assert None not in [process.poll() for process in started]
+
+
+def test_what_workers_looked_up_is_kept_for_the_next_edit(tree, run, eager):
+    run("extract", root := tree(FILES), "--jobs", 2)
+    tree({"m0.py": "class C(KeyError): pass"})
+    assert all(card["error"] for card in json.loads(run("extract", root, "--jobs", 2).out)["cards"])
+
+
+def test_files_are_resolved_here_if_a_worker_dies(tree, run, monkeypatch):
+    expected = run("extract", root := tree(FILES), "--no-cache")
+    monkeypatch.setattr(rounds, "_FILES_PER_WORKER", 1)
+    monkeypatch.setattr(workers, "_SERVE", "raise SystemExit")
+    assert run("extract", root, "--no-cache", "--jobs", 2) == expected
 
 
 @pytest.mark.parametrize(
@@ -60,8 +88,8 @@ def test_a_fault_costs_one_file_and_is_not_cached(
     root = tree(CHAIN | {"m0.py": "class C: pass", "z.py": f"class Z: pass  # {fault}" + " " * 99})
     command = ("extract", root, "--jobs", 1, "--cache-dir", tmp_path / "cache")
     with monkeypatch.context() as patch:
-        patch.setattr(processes, "_SERVE", FAULTY)
-        patch.setattr(ledgers, "in_workers", partial(workers.in_workers, seconds=seconds))
+        patch.setattr(workers, "_SERVE", FAULTY)
+        patch.setattr(ledgers, "SECONDS_PER_FILE", seconds)
         model = json.loads(run(*command).out)
     assert len(model["cards"]) == 9
     assert [(gap["path"], reason in gap["reason"]) for gap in model["gaps"]] == [("z.py", True)]
@@ -76,24 +104,6 @@ def test_a_worker_imports_nothing_from_the_working_folder(tree, run, eager, monk
 
 @pytest.mark.parametrize(("quota", "cpus"), [("150000 100000", 2), ("max 100000", 8)])
 def test_the_quota_of_a_container_counts(monkeypatch, quota, cpus):
-    monkeypatch.setattr(processes.os, "sched_getaffinity", lambda _: range(8), raising=False)
-    monkeypatch.setattr(processes.Path, "read_text", lambda _: quota)
-    assert processes.available_cpus() == cpus
-
-
-def test_a_crash_on_a_file_whose_ledger_was_lost_is_an_error(
-    tree, run, eager, monkeypatch, tmp_path
-):
-    text, folder = "class Z: pass  # CRASH", tmp_path / "cache"
-    root = tree(CHAIN | {"m0.py": "class C: pass", "z.py": text})
-    command = ("extract", root, "--jobs", 1, "--cache-dir", folder)
-    run(*command)
-    key = Cache(folder).key("python", text.encode())
-    (folder / "entries" / key[:2] / key[2:]).unlink()
-    tree({"new.py": "import z\nclass New(z.Z): pass"})
-    with monkeypatch.context() as patch:
-        patch.setattr(processes, "_SERVE", FAULTY)
-        done = run(*command)
-    assert done.code == 2
-    assert done.err.startswith(f"error: {root}/z.py: the parser crashed")
-    assert len(json.loads(run(*command).out)["cards"]) == 11
+    monkeypatch.setattr(options.os, "sched_getaffinity", lambda _: range(8), raising=False)
+    monkeypatch.setattr(options.Path, "read_text", lambda _: quota)
+    assert options.available_cpus() == cpus

@@ -119,26 +119,33 @@ def read(self, data):
 Python.read = read
 """
 BUSY_IN_WORKERS = """
-import time
-from extractor.analysis import ledgers, processes, serving, workers
-ledgers._BYTES_PER_WORKER = 1
-serving.read_to_payload = lambda *_: time.sleep(90)
-processes._SERVE = "import time; time.sleep(90)"
-def in_workers(jobs, count):
-    return workers.in_workers(jobs, count, [lambda: print(flush=True)])
-ledgers.in_workers = in_workers
+from extractor.analysis import ledgers, rounds, workers
+{}
+workers._SERVE = "import time; time.sleep(90)"
+ask = workers._Worker.ask
+workers._Worker.ask = lambda self, *rest: print(flush=True) or ask(self, *rest)
 """
+BUSY = {
+    "here": BUSY_HERE,
+    "parsing": BUSY_IN_WORKERS.format("ledgers._BYTES_PER_WORKER = 1"),
+    "resolving": BUSY_IN_WORKERS.format("rounds._FILES_PER_WORKER = 1"),
+}
 
 
 @posix
-@pytest.mark.parametrize("prelude", [BUSY_HERE, BUSY_IN_WORKERS], ids=["here", "in workers"])
-def test_ctrl_c_ends_quietly(tree, prelude):
+@pytest.mark.parametrize("prelude", BUSY.values(), ids=BUSY)
+@pytest.mark.parametrize("to_all", [False, True], ids=["alone", "with its workers"])
+@pytest.mark.parametrize(("number", "code"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+def test_a_signal_leaves_no_worker_and_no_traceback(tree, prelude, to_all, number, code):
     prelude += "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
-    with started("extract", tree(SHOP), "--no-cache", prelude=prelude) as process:
+    command = ("extract", tree(SHOP), "--no-cache", "-j2")
+    with started(*command, prelude=prelude, start_new_session=True) as process:
         process.stdout.readline()
-        process.send_signal(signal.SIGINT)
-        assert process.communicate(timeout=60) == (b"", b"")
-    assert process.returncode == 130
+        (os.killpg if to_all else os.kill)(process.pid, number)
+        out, err = process.communicate(timeout=60)
+    assert (process.returncode, out.strip(), err) == (code, b"", b"")
+    with pytest.raises(ProcessLookupError):
+        os.killpg(process.pid, 0)
 
 
 def test_a_fault_of_our_own_is_not_taken_for_findings(tree):

@@ -11,9 +11,6 @@ from textwrap import indent
 import msgspec
 import pytest
 
-from extractor.analysis.payloads import read_to_payload
-from extractor.analysis.workers import Job, in_workers
-from extractor.languages import LANGUAGES
 from extractor.languages.base import UnreadableError
 from extractor.languages.python import reading
 from extractor.languages.python.ledger import Call, ClassStatement
@@ -131,12 +128,6 @@ def test_lines_classes_and_calls_are_where_cpython_has_them(seed):
             lines = [line.number for line in scan(text).in_order]
             assert lines == list(first_lines(text)), text
     assert valid > 75
-
-
-def test_a_worker_with_its_plain_nodes_reads_the_same():
-    jobs = [Job(b"", "", "python", text.encode()) for text in programs(seed=3)]
-    here = {job: read_to_payload(LANGUAGES["python"], job.data) for job in jobs}
-    assert {done.job: done.payload for done in in_workers(jobs, 1)} == here
 
 
 GUARDS = [

@@ -1,0 +1,112 @@
+"""One round of resolution: run the declarations of some files, and describe some of those."""
+
+from collections.abc import Collection, Iterator, Sequence
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+from msgspec import Struct, msgpack
+from msgspec.structs import astuple
+
+from extractor.analysis.ledgers import Reading, Searcher
+from extractor.analysis.payloads import ledger_in
+from extractor.analysis.workers import Failure, Workers
+from extractor.languages import LANGUAGES
+from extractor.languages.base import SourceFile, Sources
+from extractor.languages.resolver import FileResolver, Lookups, Part
+from extractor.model.config import Config
+from extractor.model.pins import Pins
+
+_FILES_PER_WORKER = 100  # With fewer, a worker costs more than it saves.
+# Each worker runs all the declarations, which takes memory and which no other spares it.
+_MOST_WORKERS = 4
+_MOST_FILES_IN_MEMORY = 20_000
+
+
+class Settings(NamedTuple):
+    """What bears on a resolution, apart from the files."""
+
+    config: Config
+    pins: Pins
+    watched_calls: list[str]
+
+
+class Inputs(Struct, frozen=True):
+    """All that the resolution of one language can read, in a form that a worker can be sent."""
+
+    language: str
+    files: dict[str, SourceFile]
+    readings: dict[str, Reading]
+    searcher: Searcher[Any]
+    settings: Settings
+
+    def sources(self) -> Sources[Any]:
+        """Its ledgers are decoded when they are first asked for, which needs a deep stack."""
+        language = LANGUAGES[self.language]
+        ledger = cache(lambda path: ledger_in(self.readings[path].payload, language))
+        config, pins, watched = self.settings
+        files = [*self.files.values()]
+        return Sources(files, ledger, config, self.searcher, pins, frozenset(watched))
+
+
+class Outcome(Struct):
+    parts: dict[str, Part] = {}
+    lookups: dict[str, Lookups] = {}
+    searched: dict[str, str] = {}
+    """The key of each path that was looked for below the search paths."""
+
+
+def run_round(
+    inputs: Inputs, loaded: Collection[str], paths: Sequence[str], workers: Workers, jobs: int
+) -> Outcome:
+    """If a worker fails, this process does all the work, and so meets the error."""
+    describe = _Describer(inputs, loaded)
+    if (worth := len(paths) // _FILES_PER_WORKER) < 2:
+        return describe(paths)
+    count = min(jobs, worth, _MOST_WORKERS, max(_MOST_FILES_IN_MEMORY // len(loaded), 2))
+    whole = Outcome()
+    for outcome in list(workers.map(describe, _shares(paths, count), count)):
+        if isinstance(outcome, Failure):
+            return describe(paths)
+        whole.parts |= outcome.parts
+        whole.searched |= outcome.searched
+        for path, found in outcome.lookups.items():
+            whole.lookups[path] = merged(whole.lookups.get(path) or Lookups(), found)
+    return whole
+
+
+class _Describer:
+    """Each process that is given it runs the declarations once."""
+
+    def __init__(self, inputs: Inputs, loaded: Collection[str]) -> None:
+        self._inputs, self._loaded = inputs, loaded
+        self._reported: dict[str, bytes] = {}
+
+    @cached_property
+    def _resolver(self) -> FileResolver:
+        resolver = LANGUAGES[self._inputs.language].resolver(self._inputs.sources())
+        resolver.load(self._loaded)
+        return resolver
+
+    def __call__(self, paths: Sequence[str]) -> Outcome:
+        """Of the lookups, it has those that have grown since the last call."""
+        parts = {path: self._resolver.part(path)[0] for path in paths}
+        lookups, before = self._resolver.lookups(), self._reported
+        self._reported = {path: msgpack.encode(found) for path, found in lookups.items()}
+        grown = {p: found for p, found in lookups.items() if self._reported[p] != before.get(p)}
+        return Outcome(parts, grown, self._inputs.searcher.asked)
+
+
+def _shares(paths: Sequence[str], count: int) -> Iterator[Sequence[str]]:
+    """Long runs first, since neighbours need much of the same, which each process works out anew.
+
+    Short ones come last, so that all processes end together.
+    """
+    start, least = 0, len(paths) // 64 + 1
+    while start < len(paths):
+        size = max(least, (len(paths) - start) // (2 * count))
+        yield paths[start : start + size]
+        start += size
+
+
+def merged(one: Lookups, other: Lookups) -> Lookups:
+    return Lookups(*[a | b for a, b in zip(astuple(one), astuple(other), strict=True)])
