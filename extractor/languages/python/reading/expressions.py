@@ -29,6 +29,7 @@ from extractor.languages.python.ledger import (
 from extractor.languages.python.reading.lines import Line, scan, syntax_error
 from extractor.languages.python.reading.literals import integer, string, unescaped
 from extractor.languages.python.reading.repairs import MAX_STATEMENT
+from extractor.languages.python.reading.secrets import Secrets
 from extractor.languages.python.reading.shapes import SHAPES, Filler, Piece, shape_of
 from extractor.languages.python.reading.strings import (
     Field,
@@ -89,6 +90,7 @@ class Mentions:
         self.bound: list[str] = []
         """The targets of `:=`."""
         self.unread: list[UnreadStatement] = []
+        self.secrets = Secrets()
 
 
 class ParsedLine(Struct, eq=False, gc=False):
@@ -120,6 +122,13 @@ class ParsedLine(Struct, eq=False, gc=False):
         if type(target) is not str and not _is_assignable(target):
             raise syntax_error("this cannot be assigned to", self._line.number)
         return target
+
+    def value(
+        self, target: Expr, node: Any, depth: int = 0, annotation: Expr | None = None
+    ) -> Expr:
+        """An expression that is given to a target, whose name may say that it is a secret."""
+        value = self.expression(node, depth)
+        return self._mentions.secrets.under(target, value, self._line.number, annotation)
 
     def expression(self, node: Any, depth: int = 0) -> Expr:
         if type(node) is not cst.Name:
@@ -171,7 +180,7 @@ class ParsedLine(Struct, eq=False, gc=False):
                 items: list[Expr] = []
                 for element in node.elements:
                     key = read(element.key, depth) if hasattr(element, "key") else "**"
-                    items += (key, read(element.value, depth))
+                    items += (key, self.value(key, element.value, depth))
                 return Display("dict", tuple(items))
             case "IfExp":
                 return Operation("if", self._elements((node.body, node.test, node.orelse), depth))
@@ -185,7 +194,7 @@ class ParsedLine(Struct, eq=False, gc=False):
                 return Lambda(self.parameters(node.params, depth), read(node.body, depth))
             case "NamedExpr":
                 self._mentions.bound.append(name := self.name(node.target))
-                return Operation(":=", (name, read(node.value, depth)))
+                return Operation(":=", (name, self.value(name, node.value, depth)))
             case "Await":
                 return Operation("await", (read(node.expression, depth),))
             case "Yield":
@@ -207,10 +216,13 @@ class ParsedLine(Struct, eq=False, gc=False):
     ) -> tuple[tuple[Expr, ...], tuple[Keyword, ...]]:
         positional, named = [], []
         for node in nodes:
-            value = self.expression(node.value, depth)
-            if node.keyword or node.star == "**":
-                named.append(Keyword(self.name(node.keyword) if node.keyword else None, value))
+            if node.keyword:
+                name = self.name(node.keyword)
+                named.append(Keyword(name, self.value(name, node.value, depth)))
+            elif node.star == "**":
+                named.append(Keyword(None, self.expression(node.value, depth)))
             else:
+                value = self.expression(node.value, depth)
                 positional.append(Operation("*x", (value,)) if node.star else value)
         return tuple(positional), tuple(named)
 
@@ -222,18 +234,13 @@ class ParsedLine(Struct, eq=False, gc=False):
             ("keyword", node.kwonly_params),
             ("**", [node.star_kwarg] if node.star_kwarg else ()),
         ]
-        return tuple(
-            [
-                Parameter(
-                    self.name(each.name),
-                    kind,
-                    self.expression(each.default, depth) if each.default else None,
-                    self.annotation(each.annotation.annotation) if each.annotation else None,
-                )
-                for kind, group in groups
-                for each in group
-            ]
-        )
+        return tuple([self._parameter(each, kind, depth) for kind, some in groups for each in some])
+
+    def _parameter(self, node: cst.Param, kind: Any, depth: int) -> Parameter:
+        name = self.name(node.name)
+        annotation = self.annotation(node.annotation.annotation) if node.annotation else None
+        default = self.value(name, node.default, depth, annotation) if node.default else None
+        return Parameter(name, kind, default, annotation)
 
     def annotation(self, node: cst.BaseExpression) -> Expr:
         """An annotation, with the types that stand in quotes taken out of them."""
@@ -250,7 +257,8 @@ class ParsedLine(Struct, eq=False, gc=False):
         elif type(callee) is Call and callee.callee == "type" and len(positional) == 3:
             self._mentions.callees.append("type")
         line = self._first_line(node.func) if self._line.breaks else self._line.number
-        return Call(callee, positional, named, line)
+        call = Call(callee, positional, named, line)
+        return self._mentions.secrets.in_call(call) if node.args else call
 
     def _first_line(self, node: Any) -> int:
         """The physical line on which an expression starts, found from its first word."""
@@ -289,6 +297,16 @@ class ParsedLine(Struct, eq=False, gc=False):
 
     def _strings_at(self, position: int) -> Expr:
         """One string, or several that are written side by side."""
+        whole, secrets = self._joined_strings(position), self._mentions.secrets
+        if type(whole) is Const:
+            text = secrets.in_text(str(whole.value), self._line.number)
+            return whole if text is whole.value else Const(text)
+        if type(whole) is Verbatim:
+            return Verbatim(secrets.in_text(whole.text, self._line.number))
+        assert type(whole) is Operation
+        return Operation("f", tuple(secrets.in_formatted([*whole.operands], self._line.number)))
+
+    def _joined_strings(self, position: int) -> Expr:
         word = self._parts[position]
         if (number := word[1:-1]).isdigit():
             return self._string(int(number), position, 0)
@@ -377,7 +395,8 @@ class ParsedLine(Struct, eq=False, gc=False):
         left, pairs = self.expression(node.left, depth), []
         for target in node.comparisons:
             right = self.expression(target.comparator, depth)
-            pairs.append(Operation(operator_of(target.operator), (left, right)))
+            pair = Operation(operator_of(target.operator), (left, right))
+            pairs.append(self._mentions.secrets.in_comparison(pair, self._line.number))
             # The middle of `a < b < c` is used twice, which nesting must not turn into 2**n.
             left = right if isinstance(right, (str, Const, Attribute)) else OPAQUE
         return pairs[0] if len(pairs) == 1 else Operation("and", tuple(pairs))

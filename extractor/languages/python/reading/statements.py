@@ -38,6 +38,7 @@ from extractor.languages.python.ledger import (
 from extractor.languages.python.reading import functions
 from extractor.languages.python.reading.expressions import Mentions, ParsedLine, operator_of
 from extractor.languages.python.reading.lines import Line, Source, syntax_error
+from extractor.languages.python.reading.secrets import is_secret_target
 
 _CLAUSE_ORDER = re.compile(
     r"(@ )*(def|class)|if( elif)*( else)?|(for|while)( else)?"
@@ -118,6 +119,7 @@ class _Walker:
         self.global_names: set[str] = set()
         self._imports: list[Import] = []
         self._class_count = self._function_depth = 0
+        self._function_name = ""
         self._enclosing: list[_Enclosing] = []
 
     def block(self, lines: list[Line]) -> tuple[Step, ...]:
@@ -234,11 +236,14 @@ class _Walker:
                 targets: tuple[Expr, ...] = ()
                 for each in node.targets:
                     targets += (parsed.target(each.target),)
-                return [Assign(at, targets, read(node.value))]
+                named = max(targets, key=is_secret_target) if targets[1:] else targets[0]
+                return [Assign(at, targets, parsed.value(named, node.value))]
             case "Expr":
                 return [ExpressionStatement(at, read(node.value))]
             case "Return":
-                return [Exit(at, "return", node.value and read(node.value))]
+                return [
+                    Exit(at, "return", node.value and parsed.value(self._function_name, node.value))
+                ]
             case "Raise":
                 cause = [ExpressionStatement(at, read(node.cause.item))] if node.cause else []
                 return [*cause, Exit(at, "raise", node.exc and read(node.exc))]
@@ -248,13 +253,12 @@ class _Walker:
                 return imports
             case "AnnAssign":
                 declared = parsed.annotation(node.annotation.annotation)
-                return [
-                    Assign(
-                        at, (parsed.target(node.target),), node.value and read(node.value), declared
-                    )
-                ]
+                target = parsed.target(node.target)
+                value = node.value and parsed.value(target, node.value, 0, declared)
+                return [Assign(at, (target,), value, declared)]
             case "AugAssign":
-                target, value = parsed.target(node.target), read(node.value)
+                target = parsed.target(node.target)
+                value = parsed.value(target, node.value)
                 if isinstance(target, str) and "." not in target:
                     operation = Operation(operator_of(node.operator), (target, value))
                     return [Assign(at, (target,), operation)]
@@ -302,7 +306,11 @@ class _Walker:
 
         self._enclosing.append(scope)
         self._function_depth += 1
+        outer_name, self._function_name = self._function_name, parsed.name(node.name)
+        secrets = len(mentions.secrets.found)
         doc, body = _docstring(self._body(line, node))
+        del mentions.secrets.found[secrets:]  # No design shows what is within a body.
+        self._function_name = outer_name
         self._function_depth -= 1
         self._enclosing.pop()
 

@@ -14,6 +14,7 @@ from tree_sitter import Language, Node, Parser
 
 from extractor.languages.base import UnreadableError
 from extractor.languages.ruby.ledger import Loss
+from extractor.languages.secrets import MAY_NAME_A_SECRET
 
 _MAX_REPARSED_LINES = 1_000_000
 _MAX_SEARCH_DEPTH = 50
@@ -168,6 +169,8 @@ class _Repair:
 
 
 def _complaint(line: str) -> str:
+    if MAY_NAME_A_SECRET.search(line):  # There is no tree to tell which text is the secret.
+        line = re.sub(r"""(["']|%[qQw]?[({[]).*""", "…", line)
     return f"cannot parse the statement `{' '.join(line.partition(' # ')[0].split())[:60]}`"
 
 

@@ -13,18 +13,19 @@ from extractor.languages.ruby.ledger import Guard, Ledger
 from extractor.languages.ruby.reading import calls, concerns, declarations, methods
 from extractor.languages.ruby.reading.context import Context, Reader, Step, refer, within
 from extractor.languages.ruby.reading.parameters import bound_names
-from extractor.languages.ruby.reading.parsing import parse
+from extractor.languages.ruby.reading.secrets import parse_without_secrets
 from extractor.languages.ruby.reading.source import source_lines
 from extractor.languages.ruby.reading.statements import note_statement
 from extractor.languages.ruby.syntax import as_call, constant_path, excerpt, parts, text
 from extractor.model.cards import Attribute
+from extractor.model.secrets import Secret
 
 _GUARD_LENGTH = 200
 
 
-def read_ledger(data: bytes) -> Ledger:
+def read_ledger(data: bytes, secrets: list[Secret] | None = None) -> Ledger:
     lines = source_lines(data)
-    root, losses = parse(lines)
+    root, losses = parse_without_secrets(lines, [] if secrets is None else secrets)
     reader = Reader(lines)
     pending = [(root, Context(reader.sites[0]))]
     while pending:
