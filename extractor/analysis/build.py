@@ -26,6 +26,7 @@ from extractor.languages.resolver import Part
 from extractor.languages.stack import with_deep_stack
 from extractor.model.tree import Gap, Model
 from extractor.project.layout import Workspace
+from extractor.project.loose import with_loose_marked
 
 _BY_NAME = attrgetter("unit", "name")
 _BY_PLACE = attrgetter("path", "line")
@@ -100,7 +101,7 @@ def _joined(workspace: Workspace, parts: Sequence[Resolution], unreadable: list[
         cards=tuple(cards),
         outside=tuple(with_pinned_members(outside, workspace.pins)),
         distributions=workspace.pins.distributions,
-        modules=tuple(sorted((m for r in parts for m in r.modules), key=lambda m: m.path)),
+        modules=with_loose_marked((m for r in parts for m in r.modules), workspace),
         files=file_outcomes(workspace.files, cards, gaps),
         gaps=tuple(gaps),
         functions=tuple(sorted((f for r in parts for f in r.functions), key=_BY_NAME)),

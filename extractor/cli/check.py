@@ -12,6 +12,7 @@ from extractor.cli.options import (
     path_argument,
     reads_source,
     staged_option,
+    workspace_of,
 )
 from extractor.render.terminal import one_line, printable
 
@@ -72,12 +73,12 @@ def command(
         raise click.UsageError("--store and --run-id go with --record. Add it, or leave them out.")
 
     from extractor.commands.check import check
-    from extractor.commands.modelling import selected_workspace, without_roles
+    from extractor.commands.modelling import without_roles
     from extractor.commands.rules import write_baseline
     from extractor.commands.staged import left_out_of_commit
     from extractor.render.check import FORMATS, step_summary
 
-    analysis = without_roles(selected_workspace(path, reading, staged=staged), reading)
+    analysis = without_roles(workspace_of(path, reading, staged=staged), reading)
     if update_baseline:
         click.echo(printable(write_baseline(analysis.with_roles)), err=True)
     mend = shlex.join(["system-model", "generate", *([] if path == Path() else [str(path)])])
@@ -95,6 +96,6 @@ def command(
 
         recorded = record_verdicts(analysis.with_roles, report.verdicts, store, run_id)
         click.echo(printable(recorded), err=True)
-    if remedy := staged and left_out_of_commit(analysis.workspace):
+    if remedy := left_out_of_commit(analysis.workspace):
         complain(f"error: {one_line(remedy)}")
     raise click.exceptions.Exit(max(report.exit_code, int(bool(remedy))))

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from extractor.analysis.options import ReadOptions
-from extractor.cli.console import say, say_data
+from extractor.cli.console import complain, say, say_data
 from extractor.cli.options import format_option, path_argument, reads_source
 
 
@@ -45,7 +45,8 @@ def command(
     each change are the imports, calls and overrides that no longer fit. The work tree and the
     index are left alone.
 
-    Exit status: 0 nothing changed, 1 something did (see --fail-on), 2 could not compare.
+    Exit status: 0 nothing changed, 1 something did (see --fail-on), 2 could not compare,
+    or a file can no longer be read.
 
     \b
     Examples:
@@ -56,7 +57,7 @@ def command(
     from extractor.commands.diff import diff
     from extractor.render import diff as render
 
-    difference, folder = diff(path, against, reading, users)
+    difference, folder, errors = diff(path, against, reading, users)
     if output_format == "json":
         say_data(render.difference_json(difference))
     elif output_format == "github":
@@ -65,9 +66,11 @@ def command(
         say(render.difference_markdown(difference))
     else:
         say(render.difference_text(difference))
+    for error in errors:
+        complain(f"error: {error}")
     fails = {
         "change": bool(difference.changes),
         "breaking": any(change.breaking for change in difference.changes),
         "broken": bool(difference.breaks),
     }
-    click.get_current_context().exit(int(fails[fail_on]))
+    click.get_current_context().exit(2 if errors else int(fails[fail_on]))

@@ -5,7 +5,7 @@ import click
 
 from extractor.analysis.options import ReadOptions
 from extractor.cli.console import complain, say, warn
-from extractor.cli.options import path_argument, reads_source, staged_option
+from extractor.cli.options import path_argument, reads_source, staged_option, workspace_of
 from extractor.render.terminal import one_line, plural
 
 
@@ -25,14 +25,14 @@ def command(path: Path, staged: bool, reading: ReadOptions) -> None:
       system-model generate plugins/shop
     """
     from extractor.commands.generate import generate
-    from extractor.commands.modelling import selected_workspace, without_roles
+    from extractor.commands.modelling import without_roles
     from extractor.commands.staged import left_out_of_commit
 
-    analysis = without_roles(selected_workspace(path, reading, staged=staged), reading)
+    analysis = without_roles(workspace_of(path, reading, staged=staged), reading)
     result = generate(analysis, reading)
     for done in result.written:
         counts = f"{done.unchanged} unchanged, {done.removed} removed"
-        folder = _from_here(analysis.workspace.root / done.folder)
+        folder = _from_here(analysis.workspace.home / done.folder)
         say(f"{one_line(folder)}: {plural(done.changed, 'page')} written, {counts}")
     for warning in result.warnings:
         warn(one_line(warning))
@@ -40,7 +40,7 @@ def command(path: Path, staged: bool, reading: ReadOptions) -> None:
         complain(f"error: {error}")
     if result.errors:
         raise click.exceptions.Exit(2)
-    if staged and (remedy := left_out_of_commit(analysis.workspace)):
+    if remedy := left_out_of_commit(analysis.workspace):
         complain(f"error: {one_line(remedy)}")
         raise click.exceptions.Exit(1)
 

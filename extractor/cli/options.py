@@ -17,13 +17,27 @@ from extractor.render.terminal import one_line
 if TYPE_CHECKING:
     from extractor.model.tree import Model
 
+if TYPE_CHECKING:
+    from extractor.project.layout import Workspace
+
 path_argument = click.argument("path", default=".", type=click.Path(path_type=Path))
 
 staged_option = click.option(
     "--staged",
     is_flag=True,
-    help="For commit hooks: leave untracked source out, and fail while a page is untracked.",
+    help="For commit hooks: read what is in git's index, and fail while a page is not staged.",
 )
+
+
+def workspace_of(path: Path, reading: ReadOptions, *, staged: bool) -> Workspace:
+    """A copy of what is staged lasts as long as the command."""
+    from extractor.commands.modelling import selected_workspace
+    from extractor.project.staged import open_staged
+
+    workspace = selected_workspace(path, reading)
+    return (
+        click.get_current_context().with_resource(open_staged(workspace)) if staged else workspace
+    )
 
 
 class FiniteRange(click.FloatRange):

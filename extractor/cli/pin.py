@@ -5,7 +5,7 @@ import click
 from extractor.analysis.options import ReadOptions
 from extractor.cli.console import say, warn
 from extractor.cli.options import path_argument, reads_source
-from extractor.render.terminal import one_line, plural
+from extractor.render.terminal import few, one_line, plural
 
 
 @click.command("pin", short_help="Record the third-party classes that the code builds on.")
@@ -39,6 +39,7 @@ def command(path: Path, environment: Path | None, reading: ReadOptions) -> None:
     ending = "Run `system-model generate`, and commit both." if done.has_changed else "No change."
     say(one_line(f"{done.file}: {counts}, from {done.environment}. {ending}"))
     for names, text in (
+        (few(done.unread), "kept all earlier entries, since not every file could be read"),
         (done.kept, "kept the earlier entries of what this environment lacks"),
         (done.not_installed, "not pinned, since not installed there"),
         (done.unresolved, "not pinned, since compiled without a stub, made at run time or missing"),

@@ -13,11 +13,12 @@ from extractor.checks.drift import drift_verdict
 from extractor.checks.references.existence import Existence
 from extractor.checks.references.verdict import references_verdict
 from extractor.commands.cautions import folders_with_config, unapplied_config, unreadable_elsewhere
-from extractor.commands.generate import Target, targets, unreadable_errors
+from extractor.commands.generate import Target, targets
 from extractor.commands.modelling import Analysis
-from extractor.commands.output_folders import ignored_output, leftovers
+from extractor.commands.output_folders import ignored_output, leftovers, without_copies
 from extractor.commands.printer import Printer
 from extractor.commands.rules import rules_verdicts
+from extractor.commands.unread import unread_errors, unread_users
 from extractor.commands.wiring import wiring_verdicts
 from extractor.model.errors import SystemModelError
 from extractor.model.tree import Model, Unit
@@ -59,7 +60,7 @@ def check(
             *([*ignored_output(workspace), *leftovers(workspace)] if "drift" in chosen else ()),
         ],
         mend,
-        place_in_repository(workspace.root),
+        place_in_repository(workspace.home),
     )
 
 
@@ -67,6 +68,8 @@ class _Run:
     def __init__(self, analysis: Analysis) -> None:
         self._analysis = analysis
         self._targets = targets(analysis)
+        unread = [gap for target in self._targets for gap in target.unreadable]
+        unread += unread_users(analysis, [target.unit for target in self._targets])
         with_source = {file.unit for file in analysis.model.files}
         units = set(analysis.model.units)
         self._with_source = [
@@ -74,11 +77,12 @@ class _Run:
             for target in self._targets
             if target.unit in units and target.unit.name in with_source
         ]
-        self.errors = unreadable_errors(analysis, self._targets)
+        self.errors = unread_errors(analysis.workspace, unread)
 
     def drift(self, options: ReadOptions) -> list[Verdict]:
         def judge(unit: Unit) -> Verdict:
             stored, pages = printer.pages(unit)
+            stored = without_copies(self._analysis.workspace, stored, pages)
             return drift_verdict(unit.name, pages, stored, read_back)
 
         with Printer(self._analysis, options) as printer:

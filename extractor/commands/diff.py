@@ -1,6 +1,6 @@
 """What changed in the design since a commit, or against another folder, and what that breaks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +11,12 @@ from extractor.checks.diff.compare import compare
 from extractor.checks.diff.report import Difference
 from extractor.checks.diff.sides import Side, Sides
 from extractor.commands.modelling import Analysis, selected_workspace
+from extractor.commands.unread import NOT_CHECKED_OUT, unread_errors, unread_files
 from extractor.commands.wiring import files_of
+from extractor.languages import LANGUAGES
+from extractor.languages.stack import with_deep_stack
+from extractor.model.secrets import Secret
+from extractor.model.tree import Gap
 from extractor.project.earlier import open_earlier
 from extractor.project.git.checkout import place_in_repository
 from extractor.project.layout import Workspace
@@ -22,6 +27,8 @@ class Review(NamedTuple):
     difference: Difference
     folder: str
     """Where the workspace is in its repository."""
+    errors: list[str]
+    """Of the files that can no longer be read."""
 
 
 def diff(path: Path, against: str, options: ReadOptions, users: Sequence[Path] = ()) -> Review:
@@ -32,28 +39,38 @@ def diff(path: Path, against: str, options: ReadOptions, users: Sequence[Path] =
         today, before = with_users(host, others), with_users(earlier.workspace, others)
         builder, state = Builder(options), "with users" * bool(others)
         now = Analysis(today, builder.build(today, state))
-        old = Analysis(
-            before, now.model if before == today else builder.build(before, f"{state} earlier")
-        )
+        old = Analysis(before, builder.build(before, f"{state} earlier"))
         # Two different parts, as in `diff v2 --against v1`, are compared with each other alone.
         apart = before.selection not in (".", today.selection)
-        sides = Sides(
-            _side(old, before.left_out, apart),
-            _side(now, {**today.left_out, **earlier.hidden_today}, apart),
-        )
+        unread = [gap for gap in unread_files(now) if gap.reason != NOT_CHECKED_OUT]
+        unread += [gap for gap in unread_files(now) if gap.path in earlier.absent_edits]
+        sides = Sides(_side(old, before.unread_projects, apart), _side(now, unread, apart))
         selects = (lambda _: True) if apart else today.selects
         difference = compare(sides, against=against, selects=selects)
-    return Review(difference, place_in_repository(host.root))
+    failing = {file.path for file in difference.not_compared if file.fails}
+    errors = unread_errors(host, (gap for gap in unread if gap.path in failing))
+    return Review(difference, place_in_repository(host.root), errors)
 
 
-def _side(analysis: Analysis, left_out: Mapping[str, str], apart: bool) -> Side:
-    part = Analysis(analysis.workspace, analysis.selected) if apart else analysis
-    return Side(part.graph, partial(_lines, part.workspace), files_of(part), left_out)
+def _side(analysis: Analysis, unread: Sequence[Gap], apart: bool) -> Side:
+    workspace = analysis.workspace
+    if apart:
+        analysis = Analysis(workspace, analysis.selected)
+        unread = [gap for gap in unread if workspace.selects(gap.path)]
+    lines, secrets = partial(_lines, workspace), partial(_secrets, workspace)
+    return Side(analysis.graph, lines, files_of(analysis), workspace.left_out, unread, secrets)
+
+
+def _secrets(workspace: Workspace, path: str) -> list[Secret]:
+    language = next(LANGUAGES[file.language] for file in workspace.files if file.path == path)
+    found: list[Secret] = []
+    with_deep_stack(partial(language.read, secrets=found), workspace.place_of(path).read_bytes())
+    return found
 
 
 def _lines(workspace: Workspace, path: str) -> list[bytes]:
     """Without their ends, which git may have changed on their way to the disk."""
     try:
-        return (workspace.stand_ins.get(path) or workspace.root / path).read_bytes().splitlines()
+        return workspace.place_of(path).read_bytes().splitlines()
     except OSError:
         return []

@@ -21,7 +21,7 @@ def explorer(analysis: Analysis) -> bytes:
         "wiring": wiring_breaches(analysis),
     }
     subject = Subject(
-        title=workspace.name,
+        title=workspace.root_unit.title or workspace.name,
         selection=workspace.selection,
         selected=analysis.selected,
         graph=analysis.graph,

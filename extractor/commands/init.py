@@ -8,8 +8,8 @@ from extractor.checks.rules.breaches import Breach
 from extractor.checks.rules.context import Context
 from extractor.checks.rules.inference import guesses
 from extractor.checks.rules.judgement import judge
-from extractor.commands.generate import targets, unreadable_errors
 from extractor.commands.modelling import Analysis
+from extractor.commands.unread import unread_errors, unread_files
 from extractor.commands.wiring import wiring_breaches
 from extractor.model.errors import SystemModelError
 from extractor.model.policy import BASELINE_FILE, BreachKey, Policy
@@ -35,7 +35,7 @@ class Start:
 
 
 def plan(analysis: Analysis) -> Start:
-    if errors := unreadable_errors(analysis, targets(analysis)):
+    if errors := unread_errors(analysis.workspace, unread_files(analysis)):
         raise SystemModelError(errors[0])
     start = Start()
     context = Context(analysis.graph, Policy(), {})

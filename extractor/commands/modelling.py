@@ -10,7 +10,6 @@ from extractor.analysis.build import build_model
 from extractor.analysis.cache import open_cache
 from extractor.analysis.options import ReadOptions
 from extractor.commands.roles import with_roles
-from extractor.commands.staged import without_untracked
 from extractor.graph.graph import Graph
 from extractor.model.conventions import Surroundings
 from extractor.model.errors import SystemModelError
@@ -84,13 +83,9 @@ def analyse(path: Path, options: ReadOptions, *, submodules: bool = False) -> An
     ).with_roles
 
 
-def selected_workspace(
-    path: Path, options: ReadOptions, *, submodules: bool = False, staged: bool = False
-) -> Workspace:
+def selected_workspace(path: Path, options: ReadOptions, *, submodules: bool = False) -> Workspace:
     """Raises SystemModelError if `path` selects no source."""
     workspace = open_workspace(path, WalkOptions(open_cache(options).recall, submodules))
-    if staged:
-        workspace = without_untracked(workspace)
     if not any(workspace.selects(file.path) for file in workspace.files):
         reasons = {why for place, why in workspace.left_out.items() if workspace.selects(place)}
         remedy = "Give the path of a project, a package or a source file."

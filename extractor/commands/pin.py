@@ -11,12 +11,14 @@ from extractor.analysis.build import build_model
 from extractor.analysis.cache import open_cache
 from extractor.analysis.ledgers import Searcher
 from extractor.analysis.options import ReadOptions
-from extractor.commands.modelling import selected_workspace
+from extractor.commands.modelling import Analysis, selected_workspace
+from extractor.commands.unread import unread_errors, unread_files
 from extractor.languages import LANGUAGES
 from extractor.languages.base import Language, Pinning, PinRequest
 from extractor.languages.stack import with_deep_stack
 from extractor.model.errors import SystemModelError
 from extractor.model.pins import PINS_FILE, Distribution, Pins
+from extractor.model.tree import Model
 from extractor.project.layout import Workspace
 from extractor.project.pins import save_pins
 
@@ -31,18 +33,26 @@ class Pinned:
     """The libraries whose earlier entries stay, since this environment could not renew them."""
     not_installed: list[str]
     unresolved: list[str]
+    unread: list[str]
+    """Each file that could not be read, with the cause. While there is one, no entry is dropped."""
 
 
 def pin(path: Path, environment: Path | None, options: ReadOptions) -> Pinned:
     """The pins are those of the whole workspace, whatever PATH selects."""
     workspace = selected_workspace(path, options)
     earlier = workspace.pins
-    found = _read(replace(workspace, pins=Pins(), search_paths=()), environment, options)
+    bare = replace(workspace, pins=Pins(), search_paths=())
+    analysis = Analysis(bare, build_model(bare, options))
+    unread = unread_files(analysis)
+    if absent := [gap for gap in unread if gap.path == PINS_FILE]:
+        raise SystemModelError(unread_errors(workspace, absent)[0])
+    found = _read(bare, analysis.model, environment, options)
     kept = _still_needed(earlier, found)
+    base = _not_renewed(earlier, found) if unread else kept
     pins = Pins(
-        distributions=_merged([*kept.distributions, *found.pins.distributions]),
-        names={k: v for k, v in (kept.names | found.pins.names).items() if k != v},
-        classes=kept.classes | found.pins.classes,
+        distributions=_merged([*base.distributions, *found.pins.distributions]),
+        names={k: v for k, v in (base.names | found.pins.names).items() if k != v},
+        classes=base.classes | found.pins.classes,
     )
     file = workspace.root / PINS_FILE
     has_changed = pins != earlier or not file.exists()
@@ -62,11 +72,13 @@ def pin(path: Path, environment: Path | None, options: ReadOptions) -> Pinned:
         sorted(libraries),
         [name for name in found.not_installed if name not in kept.names],
         [name for name in found.unresolved if name not in kept.names],
+        [f"{gap.path}:{gap.line}: {gap.reason}" for gap in unread],
     )
 
 
-def _read(workspace: Workspace, environment: Path | None, options: ReadOptions) -> Pinning:
-    model = build_model(workspace, options)
+def _read(
+    workspace: Workspace, model: Model, environment: Path | None, options: ReadOptions
+) -> Pinning:
     selected = workspace.root / workspace.selection
     for language in LANGUAGES.values():
         modules = [module for module in model.modules if module.language == language.name]
@@ -93,6 +105,16 @@ def _searcher(
     options: ReadOptions, language: Language[Any], folders: Sequence[Path]
 ) -> Callable[[str], Any]:
     return cache(Searcher(language.name, folders, open_cache(options)))
+
+
+def _not_renewed(earlier: Pins, found: Pinning) -> Pins:
+    """All earlier entries, each library in the version that was found."""
+    versions = {each.name: each.version for each in found.pins.distributions}
+    distributions = tuple(
+        Distribution(each.name, versions.get(each.name, each.version), each.modules)
+        for each in earlier.distributions
+    )
+    return Pins(distributions=distributions, names=earlier.names, classes=earlier.classes)
 
 
 def _still_needed(earlier: Pins, found: Pinning) -> Pins:

@@ -21,7 +21,7 @@ def record(
         from extractor.store.identity import judgements
         from extractor.store.writing import Occasion, write
 
-        address = given_address(store) or workspace_address(workspace.root, workspace.config)
+        address = given_address(store) or workspace_address(workspace.home, workspace.config)
         judged = judgements(
             verdicts,
             analysis.model,
@@ -29,8 +29,8 @@ def record(
             selection=workspace.selection,
             config=workspace.config,
         )
-        commit = head_commit(workspace.root)
-        dirty = commit is not None and _differs_from_commit(workspace.root)
+        commit = head_commit(workspace.home)
+        dirty = commit is not None and _differs_from_commit(workspace.home)
         occasion = Occasion(datetime.now(UTC).replace(microsecond=0), commit, dirty, run_id or None)
         with open_database(address) as database:
             new = write(database, judged, occasion)

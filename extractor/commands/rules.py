@@ -7,6 +7,7 @@ from extractor.checks.rules.context import Context
 from extractor.checks.rules.judgement import Judgement, judge
 from extractor.checks.rules.verdicts import Setting, verdicts
 from extractor.commands.modelling import Analysis
+from extractor.commands.unread import unread_files
 from extractor.commands.wiring import wiring_breaches
 from extractor.model.errors import SystemModelError
 from extractor.model.policy import BASELINE_FILE, Policy
@@ -57,20 +58,29 @@ def write_baseline(analysis: Analysis) -> str:
     """Accept today's breaches at or below PATH, and leave the other entries as they are."""
     workspace, model = analysis.workspace, analysis.model
     judgement = judged(analysis, workspace.config)
-    problems = [f"{gap.path}:{gap.line}: {gap.reason}" for gap in judgement.unreadable]
+    unread = unread_files(analysis)
+    in_the_way = {g for g in unread if workspace.selects(g.path) or g.path.startswith("design/")}
+    gaps = sorted(in_the_way.union(judgement.unreadable))
+    problems = [f"{gap.path}:{gap.line}: {gap.reason}" for gap in gaps]
     problems += [fault.message for fault in judgement.faults if fault.blocking]
     if problems:
         lines = "".join(f"\n  {one_line(problem)}" for problem in problems)
         raise SystemModelError(f"{BASELINE_FILE} is left as it is. Mend this first:{lines}")
 
-    old, locate = read_baseline(workspace.root).keys(), entry_locator(model)
+    old, locate = read_baseline(workspace.home).keys(), entry_locator(model)
     breaches = (*judgement.breaches, *wiring_breaches(analysis))
     current = {key for key, _ in breaches}
-    new = {entry for entry in old if entry in current or not workspace.selects(locate(entry))}
+    new = {e for e in old if unread or e in current or not workspace.selects(locate(e))}
     new |= {key for key, finding in breaches if workspace.selects(finding.path)}
-    save_baseline(workspace.root, new)
+    for root in dict.fromkeys((workspace.home, workspace.root)):
+        save_baseline(root, new)
     undecided = sum(entry.undecided for entry in new)
     return (
         f"{BASELINE_FILE}: {len(new - old)} added, {len(old - new)} removed, {len(new)} in all"
         + (f", of which {undecided} undecided." if undecided else ".")
+        + (
+            f" None is removed while {unread[0].path} is unread: {unread[0].reason}."
+            if unread
+            else ""
+        )
     )

@@ -13,10 +13,10 @@ from extractor.project.other_files import attributes_set_outside
 
 
 def files_of(analysis: Analysis) -> Files:
-    unshipped = {file.path for file in analysis.workspace.files if file.installed is False}
+    unshipped = {module.path for module in analysis.model.modules if module.loose}
     return Files(
         is_shipped=lambda path: path not in unshipped,
-        is_ignored=cache(lambda path: bool(ignored_among(analysis.workspace.root, [path]))),
+        is_ignored=cache(lambda path: bool(ignored_among(analysis.workspace.home, [path]))),
         set_outside=cache(lambda: attributes_set_outside(analysis.workspace)),
     )
 

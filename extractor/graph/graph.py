@@ -36,7 +36,13 @@ class Graph(Index):
     @cached_property
     def unit_dependencies(self) -> dict[tuple[str, str], list[Dependency]]:
         """The dependencies that cross units, by sorted pair of user and used."""
-        return between(self.dependencies, self.unit_of.get)
+        units = {path: unit for path, unit in self.unit_of.items() if path not in self.loose}
+        return between(self.dependencies, units.get)
+
+    @cached_property
+    def loose(self) -> set[str]:
+        """The paths of examples and loose scripts."""
+        return {module.path for module in self.model.modules if module.loose}
 
     @cached_property
     def loads(self) -> list[Load]:

@@ -15,6 +15,7 @@ from extractor.model.conventions import Conventions
 from extractor.model.declarations import PackedDeclarations
 from extractor.model.definitions import Constant, Function
 from extractor.model.pins import Pins
+from extractor.model.secrets import Secret
 from extractor.model.sites import Access, Call, MissingName, UnresolvedCall
 from extractor.model.tree import Gap, Model, Module
 from extractor.model.verification import Verification
@@ -42,6 +43,8 @@ class SourceFile(Struct, frozen=True):
     """Relative to its import root, such as `shop/errors.py`."""
     installed: bool | None = None
     """Whether installing its project makes it importable. None where nothing says."""
+    loose: bool = False
+    """Whether it lies where examples and loose scripts do."""
 
 
 class UnitOutline(Struct, frozen=True):
@@ -179,6 +182,10 @@ class Language(ABC, Generic[LedgerT]):
         """Whether a file with one of the suffixes belongs in the model."""
         return True
 
+    def imported_names(self, data: bytes, *, containing: str, strings: bool) -> set[str]:
+        """What a file imports, found without parsing it. Only where imports name modules."""
+        return set()
+
     def unavailable(self) -> str | None:
         """Why files of this language cannot be read on this installation, with the remedy."""
         return None
@@ -192,8 +199,11 @@ class Language(ABC, Generic[LedgerT]):
         return None
 
     @abstractmethod
-    def read(self, data: bytes) -> LedgerT:
-        """The facts of one file, from its bytes alone. Raises UnreadableError."""
+    def read(self, data: bytes, secrets: list[Secret] | None = None) -> LedgerT:
+        """The facts of one file, from its bytes alone. Raises UnreadableError.
+
+        No ledger holds a secret: what it hides is added to `secrets`.
+        """
 
     @abstractmethod
     def resolve(self, sources: Sources[LedgerT]) -> Resolution:

@@ -38,8 +38,12 @@ class Project(Struct, frozen=True, kw_only=True):
     """The default of the config key `project`."""
     distribution: str | None = None
     summary: str = ""
+    is_built: bool | None = None
+    """True if it says how it is built. False for an application that runs where it lies."""
     roots: tuple[Root, ...] = ()
     entry_points: tuple[EntryPoint, ...] = ()
     requirements: tuple[Requirement, ...] = ()
     requirements_complete: bool = False
     gaps: tuple[Gap, ...] = ()
+    unread: tuple[Gap, ...] = ()
+    """Its files that could not be read at all, each with the remedy."""

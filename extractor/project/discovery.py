@@ -5,18 +5,25 @@ from collections.abc import Sequence
 from itertools import takewhile
 from pathlib import Path
 
+from msgspec import structs
+
 from extractor.languages import LANGUAGES
 from extractor.languages.base import SourceFile
 from extractor.languages.projects import PLUGIN_FOLDERS, SOURCE_FOLDERS
 from extractor.model.config import Config
 from extractor.model.errors import SystemModelError
+from extractor.model.pins import PINS_FILE
+from extractor.model.policy import BASELINE_FILE
 from extractor.model.tree import Unit
 from extractor.project.config import config_file, load_config
+from extractor.project.git.checkout import ignored_among
+from extractor.project.git.ignores import as_patterns
+from extractor.project.imports import has_links, shipped_tests
 from extractor.project.layout import WalkOptions, Workspace, is_within
 from extractor.project.pins import read_pins
 from extractor.project.projects import is_package, is_project
 from extractor.project.units import Units, configured_units
-from extractor.project.walk import FileWalk
+from extractor.project.walk import FileWalk, Found
 
 
 def open_workspace(path: Path, options: WalkOptions | None = None) -> Workspace:
@@ -26,19 +33,27 @@ def open_workspace(path: Path, options: WalkOptions | None = None) -> Workspace:
     if root is None:
         return _single_file(target)
     selection = target.relative_to(root).as_posix()
-    return workspace_at(root, load_config(root), options, selection, alone=alone)
+    workspace = workspace_at(root, load_config(root), options, selection, alone=alone)
+    if service := _service_apart(workspace):
+        selection = target.relative_to(root / service).as_posix()
+        return workspace_at(root / service, workspace.config, options, selection, alone=alone)
+    return workspace
 
 
 def workspace_at(
     root: Path, config: Config, options: WalkOptions, selection: str = ".", *, alone: bool
 ) -> Workspace:
-    """The workspace with this root. With `alone`, no .gitignore above it counts."""
-    found = FileWalk(root, config, options, alone=alone).found
-    folders = found.unit_folders
-    if config.units is not None:
-        folders = [f for f in configured_units(root, config.units) if f not in found.left_out]
-    units = Units(root, config, folders, found.files, found.projects)
+    """The workspace with this root. With `alone`, a workspace above has left it out."""
+    found, units = _sorted_out(root, config, options, alone)
+    if tests := _shipped_tests(root, found, units):
+        wider = structs.replace(config, include=(*config.include, *as_patterns(tests)))
+        found, units = _sorted_out(root, wider, options, alone)
     languages = {file.language for file in units.files}
+    projects = [
+        by_language[language]
+        for _, by_language in sorted(found.projects.items())
+        for language in sorted(languages.intersection(by_language))
+    ]
     return Workspace(
         root=root,
         root_unit=units.root,
@@ -48,31 +63,58 @@ def workspace_at(
         units=units.units,
         files=units.files,
         left_out=dict(sorted(found.left_out.items())) | dict.fromkeys(units.unclaimed, "no module"),
-        search_paths=tuple(_search_path(root, entry) for entry in config.search_paths),
+        search_paths=search_paths_of(root, config),
         pins=read_pins(root),
-        gaps=tuple(
-            gap
-            for _, projects in sorted(found.projects.items())
-            for language in languages.intersection(projects)
-            for gap in projects[language].gaps
-        ),
+        gaps=tuple(gap for project in projects for gap in project.gaps),
+        unread_projects=tuple(gap for project in projects for gap in project.unread),
+        services=frozenset(units.services),
         inner_configs=tuple(sorted(found.inner_configs)),
         output_folders=tuple(sorted(found.output_folders)),
-        tracked=found.tracked,
         walk_options=options,
     )
 
 
+def _sorted_out(
+    root: Path, config: Config, options: WalkOptions, alone: bool
+) -> tuple[Found, Units]:
+    found = FileWalk(root, config, options, alone=alone).found
+    folders = found.unit_folders
+    if config.units is not None:
+        folders = [f for f in configured_units(root, config.units) if f not in found.left_out]
+    return found, Units(root, config, folders, found.files, found.projects)
+
+
+def _shipped_tests(root: Path, found: Found, units: Units) -> list[str]:
+    tests = {path for path, why in found.left_out.items() if why == "tests"}
+    if not tests:
+        return []
+    targets = [(unit.name, entry.module) for unit in units.units for entry in unit.entry_points]
+    paths = shipped_tests(root, units.files, targets, units.import_roots(), tests)
+    return sorted(paths.difference(ignored_among(root, sorted(paths))))
+
+
+def _service_apart(workspace: Workspace) -> str | None:
+    """The service around PATH, if nothing but a repository ties it to the rest of the tree."""
+    root = workspace.root
+    around = (folder for folder in workspace.services if is_within(workspace.selection, folder))
+    service = next(around, None)
+    if not service or workspace.config_file or is_project(root) or _has_stored_design(root):
+        return None
+    return None if has_links(root, workspace.files, service) else service
+
+
+def _has_stored_design(folder: Path) -> bool:
+    stored = (f"{Config().output}/index.md", PINS_FILE, BASELINE_FILE)
+    return any(os.path.isfile(folder / path) for path in stored)
+
+
 def find_config(path: Path) -> tuple[Path, Config]:
-    """The root and config of the workspace of `path`, without walking it."""
+    """The root and config of the workspace of `path`, which may take no walk."""
     target = _existing(path)
     root = _locate(target, WalkOptions())[0]
+    if root and root != target and not config_file(root):
+        root = open_workspace(target).root
     return (target.parent, Config()) if root is None else (root, load_config(root))
-
-
-def stands_apart(folder: Path, root: Path) -> bool:
-    """Whether a unit of the workspace at `root`, given as PATH, would be in another."""
-    return _root_among([folder, *folder.parents]) != root
 
 
 def _existing(path: Path) -> Path:
@@ -113,6 +155,7 @@ def _root_among(folders: Sequence[Path]) -> Path | None:
     roots = [folder for folder in folders if not is_package(folder.parent) and is_project(folder)]
     if holder:
         roots.append(holder.parent if holder.parent in folders else holder)
+    roots += filter(_has_stored_design, folders[1:])
     if roots or tops:
         return min([*roots, *tops], key=lambda folder: len(folder.parts))
     nearest = next((i for i, folder in enumerate(folders[:2]) if is_package(folder)), None)
@@ -154,10 +197,11 @@ def _single_file(file: Path) -> Workspace:
     )
 
 
-def _search_path(root: Path, entry: str) -> Path:
-    if not os.path.isdir(root / entry):
-        raise SystemModelError(
-            f"{config_file(root)}: `search-paths` has {entry!r}, which is no folder."
-            " Install the packages there, or remove the entry."
-        )
-    return root / entry
+def search_paths_of(root: Path, config: Config) -> tuple[Path, ...]:
+    for entry in config.search_paths:
+        if not os.path.isdir(root / entry):
+            raise SystemModelError(
+                f"{config_file(root)}: `search-paths` has {entry!r}, which is no folder."
+                " Install the packages there, or remove the entry."
+            )
+    return tuple(root / entry for entry in config.search_paths)

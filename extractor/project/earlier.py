@@ -4,38 +4,31 @@ Both are read with today's config and pins, so that a change of those is no chan
 """
 
 import os
-import re
 import shutil
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from fnmatch import translate
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from msgspec import structs
 
-from extractor.languages import LANGUAGES
 from extractor.model.errors import SystemModelError
-from extractor.project.config import OWN_FILE, config_file, load_config
+from extractor.project.config import config_file, load_config
 from extractor.project.discovery import open_workspace, workspace_at
 from extractor.project.git.command import GitError
 from extractor.project.git.refs import commit_of, missing_ref, repository_of
-from extractor.project.git.snapshot import export, export_edited, not_checked_out
-from extractor.project.layout import Workspace
-
-_SUFFIXES = tuple(suffix for language in LANGUAGES.values() for suffix in language.suffixes)
-_PROJECT_NAMES = [name for language in LANGUAGES.values() for name in language.project_files]
-_PROJECT_FILE = re.compile(
-    "|".join(map(translate, [*_PROJECT_NAMES, OWN_FILE, "pyvenv.cfg", "*requirements*"]))
-)
+from extractor.project.git.snapshot import export, paths_in, staged_since
+from extractor.project.layout import SPARSE, Workspace, below, folders_above, joined
+from extractor.project.projects import bears_on_the_model
 
 
 @dataclass(frozen=True, slots=True)
 class Earlier:
     workspace: Workspace
-    hidden_today: Mapping[str, str] = field(default_factory=dict)
-    """The reason for each file that exists today, but not on the disk."""
+    absent_edits: list[str] = field(default_factory=list)
+    """The files that have changed since, but that a sparse checkout keeps off the disk."""
 
 
 @contextmanager
@@ -61,35 +54,46 @@ def open_earlier(against: str, today: Workspace, path: Path) -> Iterator[Earlier
     if commit is None:
         raise missing_ref(repository, against)
     with TemporaryDirectory(prefix="system-model-") as scratch:
-        if today.root.is_relative_to(repository) and (
-            edited := _with_earlier_text(today, commit, Path(scratch))
-        ):
-            yield Earlier(edited)
-            return
         root = Path(scratch).resolve() / (today.root.name or "root")  # A package's name matters.
         # The repository may be just one plugin. Then the others are as they are today.
         tracked = today.root if today.root.is_relative_to(repository) else repository
         inner = tracked.relative_to(today.root)
-        skipped = export(tracked, commit, root / inner, _matters)
+        place = _earlier_place(
+            tracked.relative_to(repository).as_posix(), repository, commit, today
+        )
+        skipped = export(repository, commit, place, root / inner, bears_on_the_model)
         _copy_all_but(tracked, today, root)
         if path.is_file() and today.selection == ".":
             files = tuple(file for file in today.files if (root / file.path).is_file())
             workspace = replace(today, root=root, files=files)
         else:
             workspace = _of_snapshot(root, today)
-        left_out = {**workspace.left_out, **_below(inner, skipped)}
+        absent = {path for path, why in today.left_out.items() if why == SPARSE}
         yield Earlier(
-            replace(workspace, left_out=left_out), _below(inner, not_checked_out(tracked))
+            replace(workspace, left_out={**workspace.left_out, **_below(inner, skipped)}),
+            sorted(absent.intersection(staged_since(tracked, commit))) if absent else [],
         )
 
 
-def _with_earlier_text(today: Workspace, commit: str, scratch: Path) -> Workspace | None:
-    """Most changes only edit source files. Then the commit has today's layout, with other text."""
-    present = {file.path for file in today.files}
-    present.update(unit.project_file for unit in today.units if unit.project_file)
-    present.update([today.config_file.name] if today.config_file else [])
-    places = export_edited(today.root, commit, scratch, _matters, _is_plain_source, present)
-    return None if places is None else replace(today, stand_ins=places)
+def _earlier_place(place: str, repository: Path, commit: str, today: Workspace) -> str:
+    """Where the workspace was in its repository. Its folder may have been renamed since.
+
+    That is the folder which has lost the most of the files that the workspace has today. Git's
+    own guess would miss a move that is not staged.
+    """
+    if place == ".":
+        return place
+    ours = {file.path for file in today.files}
+    ours.update(unit.project_file for unit in today.units if unit.project_file)
+    ours.update([today.config_file.name] if today.config_file else [])
+    paths = paths_in(repository, commit)
+    if not paths.isdisjoint(joined(place, file.path) for file in today.files):
+        return place
+    gone = (p for p in paths if bears_on_the_model(p) and not os.path.lexists(repository / p))
+    likeness = Counter(
+        folder for path in gone for folder in folders_above(path) if below(folder, path) in ours
+    )
+    return max(sorted(likeness), key=likeness.__getitem__, default=place)
 
 
 def _of_folder(folder: Path, today: Workspace) -> Workspace:
@@ -131,15 +135,6 @@ def _of_snapshot(root: Path, today: Workspace) -> Workspace:
     return replace(workspace, search_paths=today.search_paths, pins=today.pins)
 
 
-def _matters(name: str) -> bool:
-    """Whether a file of this name can bear on the model."""
-    return name.endswith(_SUFFIXES) or bool(_PROJECT_FILE.match(name))
-
-
-def _is_plain_source(name: str) -> bool:
-    return not _PROJECT_FILE.match(name)
-
-
 def _copy_all_but(tracked: Path, today: Workspace, into: Path) -> None:
     if tracked == today.root:
         return
@@ -147,7 +142,7 @@ def _copy_all_but(tracked: Path, today: Workspace, into: Path) -> None:
         if not (today.root / folder).is_relative_to(tracked):
             (into / folder).mkdir(parents=True, exist_ok=True)
             for file in (today.root / folder).iterdir():
-                if _matters(file.name) and file.is_file():
+                if bears_on_the_model(file.name) and file.is_file():
                     with suppress(PermissionError):  # Today's side reports it.
                         shutil.copyfile(file, into / folder / file.name)
 

@@ -1,7 +1,10 @@
 """A workspace, as found on disk."""
 
+import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import accumulate
 from pathlib import Path
 
 from extractor.languages.base import SourceFile
@@ -13,6 +16,19 @@ from extractor.model.tree import Gap, Unit
 MAX_FILE_BYTES = 16 * 2**20
 ANOTHER_REPOSITORY = "another repository"
 SPARSE = "sparse checkout"
+
+
+def joined(folder: str, path: str) -> str:
+    return path if folder == "." else f"{folder}/{path}"
+
+
+def below(folder: str, path: str) -> str:
+    return path if folder == "." else path[len(folder) + 1 :]
+
+
+def folders_above(path: str) -> list[str]:
+    """The outermost first, which is "."."""
+    return list(accumulate(path.split("/")[:-1], joined, initial="."))
 
 
 def is_within(path: str, folder: str) -> bool:
@@ -46,20 +62,37 @@ class Workspace:
     pins: Pins = field(default_factory=Pins)
     gaps: tuple[Gap, ...] = ()
     """What its project files declare that could not be read."""
+    unread_projects: tuple[Gap, ...] = ()
+    """The project files that could not be read at all."""
+    services: frozenset[str] = frozenset()
+    """The folders below the root that hold a program with no project file."""
     inner_configs: tuple[str, ...] = ()
     """The folders below the root that have a config file of their own."""
     output_folders: tuple[str, ...] = ()
     """The folders of this repository whose path ends as `output` does."""
-    tracked: frozenset[str] = field(default=frozenset(), compare=False)
-    """The files in git's index."""
     walk_options: WalkOptions = field(default_factory=WalkOptions)
     stand_ins: Mapping[str, Path] = field(default_factory=dict)
     """Where to read each file whose content is not at its path below the root."""
+    copy_of: Path | None = None
+    """The user's own folder, if the root is a temporary copy of what git holds for it."""
+
+    @property
+    def home(self) -> Path:
+        """Where files are written, and where git is asked."""
+        return self.copy_of or self.root
+
+    @property
+    def config_place(self) -> Path:
+        """Where its config is, or would be."""
+        return self.home / (self.config_file.name if self.config_file else "system-model.toml")
 
     @property
     def name(self) -> str:
         """The project's name, which does not depend on where it is checked out."""
         return self.root_unit.name
+
+    def place_of(self, path: str) -> Path:
+        return self.stand_ins.get(path) or self.root / path
 
     def selects(self, path: str) -> bool:
         return is_within(path, self.selection)
@@ -71,11 +104,8 @@ class Workspace:
 
     def exclusion_advice(self, paths: list[str]) -> str:
         """The config line that would leave these files out, and where it goes."""
-        import json
-        import re
-
         literal = [re.sub(r"([][*?\\!#])", r"\\\1", path) for path in paths]
         line = f"exclude = {json.dumps([*self.config.exclude, *literal], ensure_ascii=False)}"
-        file = self.config_file or self.root / "system-model.toml"
+        file = self.config_place
         table = "[tool.system-model] in " if file.name == "pyproject.toml" else ""
         return f"To go on without it, put this line in {table}{file}:\n  {line}"

@@ -17,13 +17,14 @@ from extractor.languages.projects import PLUGIN_FOLDERS, SOURCE_FOLDERS, Project
 from extractor.model.config import Config
 from extractor.model.errors import SystemModelError
 from extractor.project.config import OWN_FILE, config_file
-from extractor.project.git.checkout import Checkout, read_checkout
+from extractor.project.git.checkout import Checkout, ignored_among, read_checkout
 from extractor.project.git.ignores import IgnoreFiles, Patterns
 from extractor.project.layout import ANOTHER_REPOSITORY, SPARSE, WalkOptions, is_within
-from extractor.project.projects import has_package_mark, read_projects
+from extractor.project.projects import has_package_mark, is_project, is_project_file, read_projects
 
 _NEVER_SOURCE = {".git", ".hg", ".svn", "__pycache__", ".system-model"}
 _ODD = re.compile(r"[\ufffd\n\r\\]")
+_DESIGN_INPUT = re.compile(r"(^|/)design/(outside\.json|baseline\.jsonl|patterns\.yaml|templates/)")
 _ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
 _INSTALLED = tuple(f"/{path}" for each in LANGUAGES.values() for path in each.installed_folders)
 _UNLESS_A_PACKAGE = {
@@ -57,7 +58,8 @@ class _Folder(Struct):
     """Whether each folder in it is a unit, for want of a project file."""
     among_plugins: bool = False
     """Between a `plugins/` and its units, where a stray package mark means nothing."""
-    in_other_repository: bool = False
+    repository: str = ""
+    """The path of the clone or submodule that it is in, or empty for the workspace's own."""
     left_out: str | None = None
     """Set where it is entered only to look for what `include` brings back."""
 
@@ -72,8 +74,6 @@ class Found(Struct):
     output_folders: list[str] = []
     inner_configs: list[str] = []
     left_out: dict[str, str] = {}
-    tracked: frozenset[str] = frozenset()
-    """The files in git's index, which is read once for the whole walk."""
 
 
 class FileWalk:
@@ -89,9 +89,10 @@ class FileWalk:
         self._place = os.fsencode(root) + b"/"
         self._toward = toward
         # git has nothing to say of what lies in a folder that it ignores.
-        is_gits = not alone or os.path.exists(root / ".git")
+        is_gits = not (alone and ignored_among(root, ["."]))
         self._checkout: Checkout | None = read_checkout(root) if is_gits else None
-        self.found = Found(tracked=self._checkout.tracked if self._checkout else frozenset())
+        self._inner_checkout = cache(lambda folder: read_checkout(root / folder))
+        self.found = Found()
         self._ignore_files = IgnoreFiles(root, inherit=not (alone or self._checkout))
         chosen = LANGUAGES if config.languages is None else config.languages
         self._languages = {s: LANGUAGES[name] for name in chosen for s in LANGUAGES[name].suffixes}
@@ -130,7 +131,7 @@ class FileWalk:
             if self._languages and not folder.left_out:  # Reading it will fail too, as a gap.
                 self.found.files[folder.path[:-1] or "."] = next(iter(self._languages.values()))
             return []
-        if ".gitignore" in entries and not self._asks_git(folder):
+        if ".gitignore" in entries and not self._checkout_of(folder):
             self._ignore_files.enter(folder.path)
         if OWN_FILE in entries and folder.path and not folder.left_out:
             self.found.inner_configs.append(folder.path[:-1])
@@ -160,7 +161,7 @@ class FileWalk:
             return
         is_plugins = name in PLUGIN_FOLDERS and not (folder.in_code or declared)
         folder.among_plugins |= is_plugins
-        if projects := read_projects(self._root, path, names, self._options.memo):
+        if projects := self._projects_in(folder, names):
             self.found.projects[path] = projects
             self.found.unit_folders += [path] if folder.path else []
             folder.roots = tuple(root for each in projects.values() for root in each.roots)
@@ -172,14 +173,31 @@ class FileWalk:
             folder.in_code |= bool(declared) or (name in SOURCE_FOLDERS and path != ".")
         folder.holds_plugins = is_plugins and not is_marked
 
+    def _projects_in(self, folder: _Folder, names: Collection[str]) -> dict[str, Project]:
+        if not is_project(f"{self._root}/{folder.path}", names):
+            return {}
+        names = [
+            name
+            for name in names
+            if not (is_project_file(name) and self._is_ignored(folder, folder.path + name))
+        ]
+        projects = read_projects(self._root, folder.path[:-1] or ".", names, self._options.memo)
+        return {
+            language: replace(
+                each, unread=tuple(gap for gap in each.unread if not self._refusal(gap.path))
+            )
+            for language, each in projects.items()
+        }
+
     def _take_folder(self, parent: _Folder, name: str) -> _Folder | None:
         path = parent.path + name
         reason = self._refusal(f"{path}/")
         entries = None if reason else self._listing(path)
         child = replace(parent, path=f"{path}/", entries=entries, left_out=None)
         child.holds_plugins = False
-        child.in_other_repository |= ".git" in (entries or ())
-        is_ours = not (parent.left_out or child.in_other_repository)
+        if ".git" in (entries or ()):
+            child.repository = child.path
+        is_ours = not (parent.left_out or child.repository)
         if is_ours and f"/{path}".endswith(self._output):
             self.found.output_folders.append(path)
         if not reason and not self._include.verdict(f"{path}/"):
@@ -223,22 +241,26 @@ class FileWalk:
             parent.holds_plugins and os.path.isdir(self._root / path / ".git")
         )
 
-    def _asks_git(self, folder: _Folder) -> bool:
-        return self._checkout is not None and not folder.in_other_repository
+    def _checkout_of(self, folder: _Folder) -> Checkout | None:
+        return self._inner_checkout(folder.repository) if folder.repository else self._checkout
 
     def _is_ignored(self, parent: _Folder, path: str) -> bool:
-        if self._checkout and self._asks_git(parent):
-            return self._checkout.ignores(path)
+        if checkout := self._checkout_of(parent):
+            return checkout.ignores(path.removeprefix(parent.repository))
         return self._ignore_files.ignores(path)
 
     def _would_take(self, path: str) -> bool:
-        """Whether a file that is not on the disk would be source, as far as its path tells."""
+        """Whether a file that is not on the disk would be read, as far as its path tells."""
+        if _DESIGN_INPUT.search(path):
+            return not self._refusal(path)
         *folders, name = path.split("/")
         language = self._languages.get(name[name.rfind(".") :])
         above = [f"{folder}/" for folder in PurePosixPath(path).parents[:-1]]
-        if not language or any(map(self._refusal, [path, *above])):
+        is_main_project_file = is_project_file(name) and "requirements" not in name
+        if not (language or is_main_project_file) or any(map(self._refusal, [path, *above])):
             return False
-        is_test = _any_of(language.test_files).match(name) or self._test_folders & set(folders)
+        test_files = _any_of(language.test_files if language else ())
+        is_test = test_files.match(name) or self._test_folders & set(folders)
         return bool(self._include.verdict(path)) or not (is_test or "/." in f"/{path}")
 
     def _may_include_below(self, path: str) -> bool:

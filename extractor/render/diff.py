@@ -73,7 +73,8 @@ def difference_github(difference: Difference, folder: str) -> str:
 
     `folder` is where the workspace is in its repository.
     """
-    errors, warnings = [], []
+    errors = [(file.path, 1, file.reason) for file in difference.not_compared if file.fails]
+    warnings = []
     for change in difference.changes:
         cause = line(change.name, change.message)
         broken = [each for each in change.consequences if each.breaks]
@@ -123,6 +124,8 @@ def _total(difference: Difference, against: str) -> str:
             (s.path, s.line) for change in difference.changes for s in change.may_break
         }:
             total += f"; {plural(len(uncertain_sites), 'site')} may break"
+    if unread := sum(file.fails for file in difference.not_compared):
+        total = f"{plural(unread, 'file')} cannot be read, so this is not all. {total}"
     return f"{total}; {plural(unseen, 'file')} not compared." if unseen else f"{total}."
 
 

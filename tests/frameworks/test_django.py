@@ -196,7 +196,9 @@ def test_endless_includes_end_in_a_gap(found, lists, gap):
 
 
 def test_a_project_below_the_import_root_is_told_the_remedy(found):
-    app = found({f"backend/{name}": text for name, text in URLS.items()})
+    files = {f"backend/{name}": text for name, text in URLS.items()}
+    assert not any("roots" in reason for reason in found(files).gaps)
+    app = found(files | {"system-model.toml": 'roots = ["."]'})
     assert any('roots = ["backend"]' in reason for reason in app.gaps)
 
 

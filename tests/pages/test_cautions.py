@@ -14,9 +14,8 @@ def units(folder):
     }
 
 
-@pytest.mark.parametrize("config", ["[tool.system-model]\n", "[tool.system-model\n"])
-def test_a_units_own_config_is_not_dropped_in_silence(tree, run, config):
-    root = tree({**units("plugins"), "plugins/loy/pyproject.toml": config})
+def test_a_units_own_config_is_not_dropped_in_silence(tree, run):
+    root = tree({**units("plugins"), "plugins/loy/pyproject.toml": "[tool.system-model]\n"})
     for command in (["generate"], ["check", "--only", "drift"]):
         done = run(*command, root)
         [warning] = done.err.splitlines()
@@ -26,21 +25,10 @@ def test_a_units_own_config_is_not_dropped_in_silence(tree, run, config):
     assert run("check", root / "plugins/shop").err == ""
 
 
-def test_linked_units_that_would_stand_apart_get_one_warning_whose_remedy_works(tree, run):
+def test_units_stay_together_once_their_root_has_pages(tree, run):
     root = tree(units("apps"))
-    done = run("generate", root)
-    [warning] = done.err.splitlines()
-    assert done.code == 0
-    assert warning.startswith("warning: apps/loy, apps/shop: given alone")
-    assert warning.endswith(f"create an empty {root / 'system-model.toml'}.")
-    assert run("check", root / "apps/loy").code == 1
-    tree({"system-model.toml": ""})
     assert run("generate", root).err == ""
     assert [run("check", root / path).code for path in (".", "apps/loy", "apps/shop")] == [0, 0, 0]
-
-
-def test_units_that_have_no_links_need_no_warning(tree, run):
-    assert run("generate", tree({**units("apps"), "apps/loy/loy/a.py": "class A: ..."})).err == ""
 
 
 @pytest.mark.parametrize(("command", "code"), [("check", 1), ("generate", 0)])

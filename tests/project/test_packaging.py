@@ -216,7 +216,7 @@ HEIR = "import redis\nclass B(redis.A): pass"
     [
         ({"src/n/a/__init__.py": HEIR, "src/n/redis/__init__.py": A}, "redis.A"),
         ({"src/n/a.py": HEIR, "src/n/redis.py": A}, "redis.A"),
-        ({"n/a/__init__.py": HEIR, "n/redis/__init__.py": A}, "redis.A"),
+        ({"n/a/__init__.py": HEIR, "n/redis/__init__.py": A, "b.py": "import n.a"}, "redis.A"),
         ({"tools/a.py": HEIR, "tools/redis.py": A}, "root:tools.redis.A"),
         (
             {

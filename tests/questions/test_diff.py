@@ -29,7 +29,8 @@ def changes(diff):
     def lines(*sides, **options):
         result = diff(*sides, **options)
         *found, total = result.out.splitlines()
-        assert result.code == (0 if total.startswith("No design change") else 1)
+        code = 2 if "cannot be read" in total else 0 if total.startswith("No design change") else 1
+        assert result.code == code
         return [line.removesuffix(" [breaking]") for line in found[:-1]]
 
     return lines

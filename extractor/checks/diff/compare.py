@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from extractor.checks.diff.drafts import Draft, Site
 from extractor.checks.diff.kinds import KINDS
+from extractor.checks.diff.kinds.secrets import secret_changes
 from extractor.checks.diff.report import Change, Consequence, Difference, NotCompared
 from extractor.checks.diff.sides import Sides
 from extractor.checks.diff.tracing import with_broken_sites
@@ -11,8 +12,9 @@ from extractor.checks.diff.tracing import with_broken_sites
 
 def compare(sides: Sides, *, against: str, selects: Callable[[str], bool]) -> Difference:
     """The changes in the files that `selects` accepts. Consequences may lie anywhere."""
-    drafts = []
-    if sides.before.model != sides.now.model:
+    if sides.before.model == sides.now.model:
+        drafts = list(secret_changes(sides))
+    else:
         drafts = with_broken_sites([draft for kind in KINDS for draft in kind(sides)], sides)
     changes = [
         _change(draft, sides)
@@ -27,9 +29,9 @@ def compare(sides: Sides, *, against: str, selects: Callable[[str], bool]) -> Di
         breaks=tuple(sorted(broken)),
         changes=tuple(changes),
         not_compared=tuple(
-            NotCompared(path, side, reason)
+            NotCompared(path, side, reason, side == "now" and sides.is_newly_unread(path))
             for (path, side), reason in sorted(sides.blind.items())
-            if selects(path)
+            if selects(path) or path in sides.now.unreadable
         ),
     )
 

@@ -79,6 +79,8 @@ class NotCompared(Struct, frozen=True):
     path: str
     side: Literal["before", "now"]
     reason: str
+    fails: bool = False
+    """True if it cannot be read today, unless it could not before either and is unchanged."""
 
 
 class Difference(Struct, frozen=True, kw_only=True):

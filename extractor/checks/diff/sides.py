@@ -16,10 +16,12 @@ from extractor.graph.graph import Graph
 from extractor.graph.grouping import grouped
 from extractor.graph.index import Defined
 from extractor.graph.public import is_public
+from extractor.graph.routes import reachable
 from extractor.model.cards import Card
+from extractor.model.secrets import Secret
 from extractor.model.signatures import Parameter
 from extractor.model.sites import UnresolvedCall
-from extractor.model.tree import Import, Module
+from extractor.model.tree import Gap, Import, Module
 from extractor.model.types import Type, union
 
 _WORD = re.compile(r"""(?<!["'])\b\w+""")
@@ -29,7 +31,8 @@ _MAY_BE = "not there, but it may be {}, which could not be read"
 class Side:
     """One model, and what the model does not hold of its files.
 
-    `lines` reads a file, and `left_out` has the reason for each path that was skipped.
+    `lines` reads a file, and `secrets` its hidden values. `left_out` has the reason for each path
+    that was skipped, and `unread` for each further file that could not be read.
     """
 
     def __init__(
@@ -38,12 +41,14 @@ class Side:
         lines: Callable[[str], list[bytes]],
         files: Files | None = None,
         left_out: Mapping[str, str] | None = None,
+        unread: Iterable[Gap] = (),
+        secrets: Callable[[str], Sequence[Secret]] = lambda path: (),
     ) -> None:
         self.graph, self.model, self.lines = graph, graph.model, cache(lines)
         self.linker = Linker(graph, files or Files(), Certainty.POSSIBLE)
-        self.left_out = left_out or {}
+        self.left_out, self.secrets = left_out or {}, cache(secrets)
         self.paths = {file.path for file in self.model.files}
-        gaps = reversed(self.model.gaps)
+        gaps = reversed((*self.model.gaps, *unread))
         self.unreadable = {gap.path: gap.reason for gap in gaps if gap.kind == "unreadable"}
 
     def why_blind(self, path: str) -> str | None:
@@ -58,6 +63,16 @@ class Side:
             path = path.rpartition("/")[0]
         return None
 
+    def may_hold(self, path: str, words: Iterable[str]) -> bool:
+        """Whether a file's text has one of the words, or cannot even be had."""
+        text = b"\n".join(self.lines(path)).decode(errors="replace")
+        return not text or "\0" in text or not set(re.findall(r"\w+", text)).isdisjoint(words)
+
+    def names_in(self, path: str) -> list[str]:
+        """What a file defines."""
+        cards = (card for card in self.model.cards if card.path == path)
+        return [each.short_name for each in (*cards, *self.graph.definitions_in(path))]
+
     def has_name(self, name: str) -> bool:
         """Whether a qualified name leads anywhere."""
         module, _, word = name.rpartition(".")
@@ -68,7 +83,7 @@ class Side:
 
     def is_public(self, defined: Defined) -> bool:
         """Whether anyone who installs its unit may use it."""
-        return is_public(defined) and self.linker.files.is_shipped(defined.path)
+        return is_public(defined)
 
     def is_shared(self, defined: Defined) -> bool:
         """Whether another unit uses or extends it."""
@@ -228,8 +243,10 @@ class Sides:
         old_path = self._paths_before.get(path)
         if reason := self.before.why_blind(old_path or path):
             self.blind[path, "before"] = reason
-        elif old_path is None and self._strays_before:
-            self.blind[path, "before"] = _MAY_BE.format(self._strays_before[0])
+        elif old_path is None and (
+            stray := _holder(path, self.now, self._strays_before, self.before)
+        ):
+            self.blind[path, "before"] = _MAY_BE.format(stray)
         return (path, "before") not in self.blind
 
     def is_seen(self, old_path: str) -> bool:
@@ -237,16 +254,49 @@ class Sides:
         path = self.path_today(old_path)
         if reason := self.now.why_blind(path):
             self.blind[path, "now"] = reason
-        elif path not in self.now.paths and self._strays_now:
-            self.blind[path, "now"] = _MAY_BE.format(self._strays_now[0])
+        elif path not in self.now.paths and (
+            stray := _holder(old_path, self.before, self._strays_now, self.now)
+        ):
+            self.blind[path, "now"] = _MAY_BE.format(stray)
         return (path, "now") not in self.blind
 
-    @property
-    def reads_alike(self) -> bool:
-        """False if a file that only one side can read may change what other files mean."""
-        return self.before.unreadable.keys() == self.now.unreadable.keys()
+    def is_newly_unread(self, path: str) -> bool:
+        old_path = self._paths_before.get(path, path)
+        is_as_before = old_path in self.before.unreadable and (
+            self.before.lines(old_path) == self.now.lines(path)
+        )
+        return path in self.now.unreadable and not is_as_before
 
-    # An unreadable file with no counterpart may be any file that the other side alone has.
+    def may_be_swayed(self, path: str, *words: str) -> bool:
+        """Whether a file that only one side can read may change what today's `path` means.
+
+        It may if either of them depends on the other, or if its text has one of the words.
+        """
+        return bool(self._one_sided) and (
+            path in self._tied_to_one_sided
+            or any(
+                side.may_hold(each, (_stem(path), *words)) for each, side in self._one_sided.items()
+            )
+        )
+
+    @cached_property
+    def _one_sided(self) -> dict[str, Side]:
+        """The files that one side cannot read, by that side's path."""
+        before = {self.path_today(path): path for path in self.before.unreadable}
+        found = {before[path]: self.before for path in before.keys() - self.now.unreadable.keys()}
+        return found | dict.fromkeys(self.now.unreadable.keys() - before.keys(), self.now)
+
+    @cached_property
+    def _tied_to_one_sided(self) -> set[str]:
+        pairs = {
+            (self.path_today(each.path), self.path_today(each.target_path))
+            for side in (self.before, self.now)
+            for each in side.graph.dependencies
+        }
+        starts = {self.path_today(path) for path in self._one_sided}
+        return reachable(pairs, starts) | reachable({(b, a) for a, b in pairs}, starts)
+
+    # An unreadable file with no counterpart may be a file that the other side alone has.
 
     @cached_property
     def _strays_now(self) -> list[str]:
@@ -271,6 +321,17 @@ class Sides:
     @cached_property
     def _paths_before(self) -> dict[str, str]:
         return {new: old for old, new in self._paths_today.items()}
+
+
+def _holder(path: str, side: Side, strays: list[str], other: Side) -> str | None:
+    """The stray file of the other side that this one may have become."""
+    names = side.names_in(path) if strays else ()
+    return next((s for s in strays if _stem(s) == _stem(path) or other.may_hold(s, names)), None)
+
+
+def _stem(path: str) -> str:
+    """The word by which a file is imported."""
+    return path.rpartition(".")[0].removesuffix("/__init__").rpartition("/")[2]
 
 
 def subject_of(defined: Defined) -> Subject:

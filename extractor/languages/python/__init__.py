@@ -21,8 +21,10 @@ from extractor.languages.projects import Memo, Project
 from extractor.languages.python import packaging
 from extractor.languages.python.conventions import CONVENTIONS
 from extractor.languages.python.ledger import Ledger
+from extractor.languages.python.packaging.imports import imported_names
 from extractor.languages.resolver import FileResolver, Part
 from extractor.model.config import Config
+from extractor.model.secrets import Secret
 from extractor.model.verification import Verification
 
 _IS_LAZY = re.compile(rb"attach_stub\(|^(def +)?__getattr__ *[(=]", re.MULTILINE)
@@ -51,6 +53,9 @@ class Python(Language[Ledger]):
     def with_defaults(self, config: Config, root: Path) -> Config:
         return config if config.python else replace(config, python=packaging.default_version(root))
 
+    def imported_names(self, data: bytes, *, containing: str, strings: bool) -> set[str]:
+        return imported_names(data, containing=containing, strings=strings)
+
     def is_superseded(self, folder: str, name: str, siblings: Collection[str]) -> bool:
         """A stub is by its module, unless that is a package which loads its names lazily."""
         if not (name.endswith(".pyi") and name[:-1] in siblings):
@@ -66,10 +71,10 @@ class Python(Language[Ledger]):
         """A file such as `rates.old.py` cannot be imported."""
         return path_in_unit.rpartition("/")[2].count(".") == 1
 
-    def read(self, data: bytes) -> Ledger:
+    def read(self, data: bytes, secrets: list[Secret] | None = None) -> Ledger:
         from extractor.languages.python.reading import read
 
-        return read(data)
+        return read(data, secrets)
 
     def resolve(self, sources: Sources[Ledger]) -> Resolution:
         resolver = self.resolver(sources)

@@ -10,6 +10,7 @@ from extractor.languages.ruby import packaging
 from extractor.languages.ruby.conventions import CONVENTIONS
 from extractor.languages.ruby.ledger import Ledger
 from extractor.model.errors import install_hint
+from extractor.model.secrets import Secret
 
 _NO_LIBRARY_CODE = ("spec/", "vendor/")
 _RAILS_FILES = (
@@ -58,10 +59,10 @@ class Ruby(Language[Ledger]):
             'to leave Ruby out, set `languages = ["python"]` in the config'
         )
 
-    def read(self, data: bytes) -> Ledger:
+    def read(self, data: bytes, secrets: list[Secret] | None = None) -> Ledger:
         from extractor.languages.ruby.reading.walk import read_ledger
 
-        return read_ledger(data)
+        return read_ledger(data, secrets)
 
     def resolve(self, sources: Sources[Ledger]) -> Resolution:
         from extractor.languages.ruby.resolving.resolution import resolve

@@ -36,7 +36,8 @@ def read_project(folder: Path, names: Collection[str]) -> Project:
         text = (folder / file).read_text("utf-8-sig") if (folder / file).is_file() else ""
     except (OSError, UnicodeDecodeError):
         reason = "what this file declares is unknown: it cannot be read as UTF-8"
-        return Project(file=file, gaps=(Gap(file, 1, reason, "packaging"),))
+        unread = Gap(file, 1, "cannot be read; make it readable, as UTF-8", "unreadable")
+        return Project(file=file, gaps=(Gap(file, 1, reason, "packaging"),), unread=(unread,))
     requirements, gaps = set(), []
     for found in _DEPENDENCY.finditer(text):
         if name := _literal(found):

@@ -18,22 +18,22 @@ class Checkout:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         index = [row.partition("\t") for row in _rows(git(folder, *_LIST_THE_INDEX))]
-        self.tracked = frozenset([path for _, _, path in index])
+        self._tracked = frozenset([path for _, _, path in index])
         self.submodules = {path for about, _, path in index if about.startswith(_SUBMODULE, 2)}
         skipped = [path for about, _, path in index if about[0] == "S"]
         self.absent = [path for path in skipped if not os.path.lexists(folder / path)]
         """The files that a sparse checkout keeps off the disk."""
-        self._tracked_folders = _folders_of(self.tracked)
+        self._tracked_folders = _folders_of(self._tracked)
 
     def ignores(self, path: str) -> bool:
         """git walks the whole tree to answer, so it is asked only once something is untracked."""
-        return not (path in self.tracked or path in self._tracked_folders) and path in self._ignored
+        return (
+            not (path in self._tracked or path in self._tracked_folders) and path in self._ignored
+        )
 
     @cached_property
     def _ignored(self) -> set[str]:
-        # A user's global ignore file is in no clone of anyone else.
-        only_the_repositorys = ("-c", f"core.excludesFile={os.devnull}")
-        return set(_rows(git(self._folder, *only_the_repositorys, *_LIST_THE_IGNORED)))
+        return set(_rows(git(self._folder, *_LIST_THE_IGNORED)))
 
 
 def repository_top(folder: Path) -> Path | None:

@@ -41,6 +41,11 @@ class Patterns:
         return next((p.include for p in self._patterns if p.match_file(path)), None)
 
 
+def as_patterns(paths: Iterable[str]) -> list[str]:
+    """Each path as a line that matches it alone."""
+    return ["/" + re.sub(r"([][*?\\ ])", r"\\\1", path) for path in paths]
+
+
 def _exact(line: str) -> str:
     """To pathspec `!docs` matches all below `docs`; to git it does not. So each pattern and each
     path gets a last step that no real name equals, which pins the match to the path's end."""

@@ -1,24 +1,33 @@
-"""Copy the source of a commit out of git's object store.
+"""Copy the source of a commit, or of the index, out of git's object store.
 
 A checkout would run hooks and filters, and `git archive` obeys `export-ignore`. Blobs are read as
 they are stored, and written as plain files only, so nothing in a commit can lead out of the copy.
 """
 
-import hashlib
+import errno
 import io
 import os
 import posixpath
-from collections.abc import Callable, Collection, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path, PureWindowsPath
+from tempfile import gettempdir
 from typing import NamedTuple
 
 from extractor.model.errors import SystemModelError
 from extractor.project.git.command import GitError, git
 from extractor.project.git.refs import commit_of
-from extractor.project.layout import MAX_FILE_BYTES
+from extractor.project.layout import MAX_FILE_BYTES, below, is_within
 
-_FOLDER, _LINK, _SUBMODULE = "040000", "120000", "160000"
+_LINK, _SUBMODULE = "120000", "160000"
+_OF_A_NAME = (
+    errno.EEXIST,
+    errno.EILSEQ,
+    errno.EINVAL,
+    errno.ENAMETOOLONG,
+    errno.ENOENT,
+    errno.ENOTDIR,
+)
 _MAX_LINK_STEPS = 8
 
 
@@ -27,104 +36,81 @@ class _Entry(NamedTuple):
     object_id: str
 
 
-def export(folder: Path, commit: str, into: Path, wanted: Callable[[str], bool]) -> dict[str, str]:
-    """Write what `commit` has at `folder` of its work tree, keeping files of `wanted` names.
+def export(
+    repository: Path,
+    commit: str | None,
+    folder: str,
+    into: Path,
+    wanted: Callable[[str], bool],
+    *,
+    others_empty: bool = False,
+) -> dict[str, str]:
+    """Write the `wanted` paths that a commit, or else the index, has below a folder.
 
     Returns the reason for each path that it has, but that could not be written.
     """
-    entries = _entries(folder, commit)
-    _fetch_at_once(folder, commit, _needed(entries, wanted))
-    links = _contents(folder, {p: e.object_id for p, e in entries.items() if e.mode == _LINK})
+    entries = _entries(repository, commit, folder)
+    link_ids = {path: entry.object_id for path, entry in entries.items() if entry.mode == _LINK}
+    if commit:
+        needed = {entry.object_id for path, entry in entries.items() if wanted(path)}
+        _fetch_at_once(repository, commit, needed.union(link_ids.values()))
+    links = _contents(repository, link_ids)
     skipped: dict[str, str] = {}
     files: dict[str, str] = {}
-    into.mkdir(parents=True, exist_ok=True)
     for path, entry in entries.items():
-        if entry.mode == _FOLDER:
-            with suppress(OSError):  # Each file in it will be reported.
-                (into / path).mkdir(exist_ok=True)
-        elif entry.mode == _SUBMODULE:
-            if os.path.exists(folder / path / ".git") and commit_of(folder / path, entry.object_id):
-                below = export(folder / path, entry.object_id, into / path, wanted)
-                skipped |= {f"{path}/{inner}": reason for inner, reason in below.items()}
+        if entry.mode == _SUBMODULE:
+            inner = repository / folder / path
+            if commit and os.path.exists(inner / ".git") and commit_of(inner, entry.object_id):
+                lacking = export(inner, entry.object_id, ".", into / path, wanted)
+                skipped |= {f"{path}/{each}": reason for each, reason in lacking.items()}
             else:
                 skipped[path] = "submodule that is not fetched"
         elif (file := _follow(path, entries, links)) is None:
             skipped[path] = "link"
-        elif wanted(posixpath.basename(path)):
+        elif wanted(path):
             files[path] = file.object_id
-
-    contents = _contents(folder, files)
-    for path in files:
-        try:
-            if path in contents:
-                with open(into / path, "xb") as copy:
-                    copy.write(contents[path])
-            else:
-                skipped[path] = f"larger than {MAX_FILE_BYTES >> 20} MiB"
-        except OSError as error:
-            skipped[path] = f"could not be copied ({error.strerror})"
+    contents = _contents(repository, files)
+    into.mkdir(parents=True, exist_ok=True)
+    # A folder may be a unit, or a namespace, by being there.
+    for parent in sorted({posixpath.dirname(path) for path in entries}):
+        with _noting(parent, skipped):
+            (into / parent).mkdir(parents=True, exist_ok=True)
+    for path in entries.keys() - skipped.keys() if others_empty else files:
+        if entries[path].mode != _SUBMODULE:
+            with _noting(path, skipped), open(into / path, "xb") as copy:
+                copy.write(contents.get(path, b""))
+                if path in files and path not in contents:  # Whoever reads it will refuse it.
+                    copy.truncate(MAX_FILE_BYTES + 1)
     return skipped
 
 
-def export_edited(
-    folder: Path,
-    commit: str,
-    into: Path,
-    wanted: Callable[[str], bool],
-    may_differ: Callable[[str], bool],
-    present: Collection[str],
-) -> dict[str, Path] | None:
-    """Write only those files of `present` whose content in `commit` is not that on the disk.
-
-    Returns their places. None if the two differ in more: in which files of `wanted` names they
-    have, or in the content of one whose name `may_differ` refuses.
-    """
-    entries = _entries(folder, commit)
-    if any(path not in entries or entries[path].mode == _LINK for path in present):
-        return None
-    edited = {}
-    for path, (mode, object_id) in entries.items():
-        name = posixpath.basename(path)
-        if mode == _SUBMODULE:
-            return None
-        if mode == _FOLDER or not wanted(name):
-            continue
-        if path not in present and may_differ(name):
-            if not os.path.lexists(f"{folder}/{path}"):
-                return None
-        elif not _is_blob(f"{folder}/{path}", object_id):
-            if not may_differ(name):
-                return None
-            edited[path] = object_id
-    _fetch_at_once(folder, commit, set(edited.values()))
-    contents = _contents(folder, edited)
-    if len(contents) < len(edited):
-        return None
-    places = {path: into / object_id for path, object_id in edited.items()}
-    for path, place in places.items():
-        place.write_bytes(contents[path])
-    return places
-
-
-def _is_blob(file: str, object_id: str) -> bool:
-    """Git would tell too, but it runs the repository's filters to do so."""
+@contextmanager
+def _noting(path: str, skipped: dict[str, str]) -> Iterator[None]:
+    """A name may be one that this system cannot have. Any other failure would hide changes."""
     try:
-        if not os.path.isfile(file) or os.path.getsize(file) > MAX_FILE_BYTES:
-            return False
-        data = Path(file).read_bytes()
-    except OSError:
-        return False
-    algorithm = "sha1" if len(object_id) == 40 else "sha256"
-    blob = b"blob %d\0%b" % (len(data), data)
-    return hashlib.new(algorithm, blob, usedforsecurity=False).hexdigest() == object_id
+        yield
+    except OSError as error:
+        if error.errno not in _OF_A_NAME:
+            raise SystemModelError(
+                f"{gettempdir()}: cannot hold a copy of {path} ({error.strerror})."
+                " Make room there, or set TMPDIR to another folder."
+            ) from error
+        skipped[path] = f"could not be copied ({error.strerror})"
 
 
-def _needed(entries: Mapping[str, _Entry], wanted: Callable[[str], bool]) -> set[str]:
-    return {
-        entry.object_id
-        for path, entry in entries.items()
-        if entry.mode == _LINK or wanted(posixpath.basename(path))
-    }
+def paths_in(repository: Path, commit: str) -> set[str]:
+    return set(_entries(repository, commit, "."))
+
+
+def staged_since(folder: Path, commit: str) -> list[str]:
+    """The paths below a folder in which the index differs from a commit."""
+    return _rows(folder, "diff-index", "--cached", "--relative", "--name-only", "-z", commit)
+
+
+def unstaged(folder: Path) -> dict[str, bool]:
+    """The paths in which a folder differs from the index, and whether git tracks each."""
+    rows = _rows(folder, "ls-files", "-zt", "--others", "--modified", "--exclude-standard")
+    return {row[2:]: row[0] != "?" for row in rows}
 
 
 def _fetch_at_once(folder: Path, commit: str, blobs: set[str]) -> None:
@@ -144,21 +130,24 @@ def _fetch_at_once(folder: Path, commit: str, blobs: set[str]) -> None:
             )
 
 
-def not_checked_out(folder: Path) -> dict[str, str]:
-    """The files that a sparse checkout keeps off the disk."""
-    rows = os.fsdecode(git(folder, "ls-files", "-tz")).split("\0")
-    paths = (row[2:] for row in rows if row.startswith("S "))
-    return {path: "sparse checkout" for path in paths if not os.path.lexists(folder / path)}
+def _rows(folder: Path, *command: str) -> list[str]:
+    """`git commit FILE` hands its hooks an index of its own, which is the one that counts."""
+    index = os.environ.get("GIT_INDEX_FILE", "")
+    listed = git(folder, *command, index=index if os.path.isabs(index) else None)
+    return os.fsdecode(listed).split("\0")[:-1]
 
 
-def _entries(folder: Path, commit: str) -> dict[str, _Entry]:
-    """By path below `folder`, each folder before its content."""
+def _entries(repository: Path, commit: str | None, folder: str) -> dict[str, _Entry]:
+    """By path below `folder`."""
+    listing = ("ls-tree", "-rz", commit) if commit else ("ls-files", "-z", "--stage")
     entries = {}
-    for row in os.fsdecode(git(folder, "ls-tree", "-rtz", commit)).split("\0")[:-1]:
+    for row in _rows(repository, *listing):
         header, _, path = row.partition("\t")
-        mode, _, object_id = header.split()
-        if all(map(_is_plain_name, path.split("/"))):
-            entries[path] = _Entry(mode, object_id)
+        mode, second, third = header.split()
+        if not commit and third != "0":
+            raise SystemModelError(f"{path}: it has a merge conflict. Mend it, and run `git add`.")
+        if path != folder and is_within(path, folder) and all(map(_is_plain_name, path.split("/"))):
+            entries[below(folder, path)] = _Entry(mode, third if commit else second)
     return entries
 
 
@@ -174,7 +163,7 @@ def _follow(path: str, entries: Mapping[str, _Entry], links: Mapping[str, bytes]
             break
         path = posixpath.normpath(posixpath.join(posixpath.dirname(path), os.fsdecode(links[path])))
     entry = entries.get(path)
-    return entry if entry and entry.mode not in (_FOLDER, _LINK, _SUBMODULE) else None
+    return entry if entry and entry.mode not in (_LINK, _SUBMODULE) else None
 
 
 def _contents(folder: Path, blobs: Mapping[str, str]) -> dict[str, bytes]:

@@ -74,7 +74,8 @@ def explorer_data(subject: Subject) -> dict[str, Any]:
         ],
     }
     catalog.link_ancestors()
-    add_maps(catalog.entries, [(row[0], row[1]) for row in imports])
+    loose = {catalog.file(module.path) for module in selected.modules if module.loose}
+    add_maps(catalog.entries, [(row[0], row[1]) for row in imports if row[0] not in loose])
     entries = [
         {key: value for key, value in entry.items() if value or (key, value) == ("parent", 0)}
         for entry in catalog.entries

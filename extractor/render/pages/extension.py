@@ -34,8 +34,10 @@ def required_members(card: Card, graph: Graph) -> list[ClassMember]:
 
 def imported_units(graph: Graph, unit: str) -> list[str]:
     """Those whose modules it imports outside functions, or whose classes it extends."""
-    paths = {i.path for m in graph.modules_of(unit) for i in m.imports if not i.in_function}
-    parents = {each for card in graph.cards_of(unit) if not card.local for each in parent_ids(card)}
+    modules = [module for module in graph.modules_of(unit) if not module.loose]
+    cards = [card for card in graph.cards_of(unit) if not (card.local or card.path in graph.loose)]
+    paths = {i.path for module in modules for i in module.imports if not i.in_function}
+    parents = {each for card in cards for each in parent_ids(card)}
     units = {graph.unit_of[path] for path in paths if path in graph.unit_of}
     units |= {graph.cards[parent].unit for parent in parents if parent in graph.cards}
     return sorted(units - {unit})

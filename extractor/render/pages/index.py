@@ -48,7 +48,7 @@ class IndexView:
         self._contents = contents
         self._unit: Unit = contents.unit
         self._links = Links(site, self._unit.name if contents.has_source else None, INDEX)
-        self.title = plain(self._unit.name)
+        self.title = plain(self._unit.title or self._unit.name)
         self.summary = summary(about)
         self.full = site.is_full
         self.workspace = workspace

@@ -1,7 +1,6 @@
 """What a unit's pages show, and on which page each thing is."""
 
 import posixpath
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -25,8 +24,6 @@ HANDLERS = "routes-and-handlers.md"
 _MAX_PAGE = 400_000
 """In bytes. GitHub shows no Markdown file of over 512 KB."""
 SCRIPT_GROUPS = ("console_scripts", "gui_scripts")
-_BUILD_SCRIPT = re.compile(r"setup\.py|docs?/(.*/)?conf\.py")
-"""They configure the build of a unit or of its manual."""
 
 Definition = Card | Function | Constant
 
@@ -64,7 +61,8 @@ class Site:
     @cached_property
     def handlers(self) -> dict[str, list[Handler]]:
         """By unit."""
-        return grouped((each.unit, each) for each in self.graph.model.handlers)
+        handlers = self.graph.model.handlers
+        return grouped((each.unit, each) for each in handlers if each.path not in self.graph.loose)
 
     @cached_property
     def registrations(self) -> dict[str | None, list[Registration]]:
@@ -92,11 +90,10 @@ class Contents:
         self.has_source = is_unit and unit.name in site.units_with_source
         modules = site.graph.modules_of(unit.name) if is_unit else ()
         cards = site.graph.cards_of(unit.name) if is_unit else ()
-        scripts = {m.path for m in modules if _BUILD_SCRIPT.fullmatch(self.inside(m.path))}
         steps: list[Card | Module] = [*cards, *modules]
         migrations = {each.path for each in steps if each.role == "migration"}
         self.migration_folders = sorted({posixpath.dirname(path) for path in migrations})
-        hidden = scripts | migrations
+        hidden = migrations | {module.path for module in modules if module.loose}
         cards = [card for card in cards if card.path not in hidden]
         self.modules = sorted(
             (module for module in modules if module.path not in hidden),

@@ -12,6 +12,7 @@ from extractor.checks.diff.kinds.hooks import dropped_hooks
 from extractor.checks.diff.kinds.members import member_changes
 from extractor.checks.diff.kinds.modules import module_changes
 from extractor.checks.diff.kinds.names import name_changes
+from extractor.checks.diff.kinds.secrets import secret_changes
 from extractor.checks.diff.kinds.tables import table_changes
 from extractor.checks.diff.sides import Sides
 
@@ -25,6 +26,7 @@ KINDS: tuple[Callable[[Sides], Iterable[Draft]], ...] = (
     dropped_hooks,
     function_changes,
     constant_changes,
+    secret_changes,
     module_changes,
     table_changes,
     handler_changes,

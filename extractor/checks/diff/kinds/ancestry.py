@@ -38,7 +38,8 @@ def is_in_doubt(old: Card, new: Card, sides: Sides) -> bool:
             return False
         words = [[steps(base)[-1] for base in each.bases] for each in (card, other)]
         is_fewer = len(side.graph.lineage(card)) < len(_other(side, sides).graph.lineage(other))
-        return bool(side.unreadable) or (words[0] == words[1] and is_fewer)
+        is_unread = any(side.may_hold(path, words[0]) for path in side.unreadable)
+        return is_unread or sides.may_be_swayed(new.path) or (words[0] == words[1] and is_fewer)
 
     return hides(old, sides.before, new) or hides(new, sides.now, old)
 

@@ -31,8 +31,9 @@ def handler_changes(sides: Sides) -> Iterator[Draft]:
             rivals = come.get(key[1:3], [])
             new = next((each for each in rivals if _overlap(old, each)), None)
             if new is None:
-                # A file that one side cannot read may hold the prefix of any route.
-                if sides.is_seen(old.path) and sides.reads_alike:
+                if sides.is_seen(old.path) and not _is_in_doubt(
+                    old, sides.path_today(old.path), sides.now, sides
+                ):
                     yield _came_or_went(old, key[0], is_new=False)
                 continue
             rivals.remove(new)
@@ -42,8 +43,20 @@ def handler_changes(sides: Sides) -> Iterator[Draft]:
         yield from _method_changes(old, new)
         yield from _guard_changes([today(each) for each in old.guards], new)
     for new in (each for found in come.values() for each in found):
-        if sides.was_seen(new.path) and sides.reads_alike:
+        if sides.was_seen(new.path) and not _is_in_doubt(new, new.path, sides.before, sides):
             yield _came_or_went(new, new.unit, is_new=True)
+
+
+def _is_in_doubt(handler: Handler, path: str, other: Side, sides: Sides) -> bool:
+    """Whether the other side lacks it only for want of a file, such as one with its prefix."""
+    top, name = handler.target.partition(".")[0], handler.target.rpartition(".")[2]
+    if not sides.may_be_swayed(path, top, name):
+        return False
+    handlers = other.model.handlers
+    if any(each.target == handler.target for each in handlers):
+        return True
+    is_still_known = any(each.path == handler.path for each in handlers) and sides.is_edited(path)
+    return not is_still_known and sides.may_be_swayed(path, name)
 
 
 def _merged(side: Side) -> Iterator[Handler]:

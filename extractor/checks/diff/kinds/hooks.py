@@ -9,12 +9,16 @@ from extractor.checks.wording import Message
 
 def dropped_hooks(sides: Sides) -> Iterator[Draft]:
     before, now = sides.before, sides.now
-    for old, new in sides.cards if sides.reads_alike else ():
+    for old, new in sides.cards:
         if all(subclass.unit == new.unit for subclass in now.graph.subclasses(new.id)):
             continue
         for name in dict.fromkeys(method.name for method in new.methods):
             was_called = any(call.virtual for call in before.graph.calls_of(f"{old.id}.{name}"))
-            if not was_called or name in now.unresolved_calls:
+            if (
+                not was_called
+                or name in now.unresolved_calls
+                or sides.may_be_swayed(new.path, name)
+            ):
                 continue
             if any(call.virtual for call in now.graph.calls_of(f"{new.id}.{name}")):
                 continue

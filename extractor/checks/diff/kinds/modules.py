@@ -16,15 +16,11 @@ def module_changes(sides: Sides) -> Iterator[Draft]:
     for old in sides.before.model.modules:
         if new := sides.now.graph.module_named(old.name, sides.unit_today(old.unit)):
             if (old.names, old.listed, old.exports) != (new.names, new.listed, new.exports):
-                yield from _lost_names(old, new, sides) if sides.reads_alike else ()
+                yield from () if sides.may_be_swayed(new.path) else _lost_names(old, new, sides)
         elif old.name not in sides.now.graph.submodules and sides.is_seen(old.path):
             gone.append(old)
     if gone:
         yield from _removed(gone, sides)
-
-
-def _is_public(module: Module, sides: Sides) -> bool:
-    return is_public_module(module) and sides.before.linker.files.is_shipped(module.path)
 
 
 def _lost_names(old: Module, new: Module, sides: Sides) -> Iterator[Draft]:
@@ -35,7 +31,7 @@ def _lost_names(old: Module, new: Module, sides: Sides) -> Iterator[Draft]:
     for name in sorted(unlisted | unbound):
         is_own = sides.before.graph.definition(f"{old.unit}:{old.name}.{name}")
         is_told = name in old.exports or (is_own and name in unbound)
-        is_offered = name in (old.listed or ()) and not is_told and _is_public(old, sides)
+        is_offered = name in (old.listed or ()) and not is_told and is_public_module(old)
         phrase = "no longer has {}" if name in unbound else "no longer lists {} for export"
         yield Draft(
             "name",
@@ -61,7 +57,7 @@ def _removed(gone: list[Module], sides: Sides) -> Iterator[Draft]:
     holding = {card.path for card in before.model.cards}
     for old in sorted(gone, key=lambda module: -len(module.name)):
         is_told = old.path in holding or before.graph.definitions_in(old.path) or old.reexports
-        is_public = _is_public(old, sides)
+        is_public = is_public_module(old)
         package, _, word = old.name.rpartition(".")
         # A unit that has left the workspace may be installed from elsewhere.
         has_left = old.unit not in sides.units

@@ -82,7 +82,7 @@ def _of_pair(old: Defined, new: Defined, sides: Sides) -> Draft | None:
     elif old.module != new.module and sides.path_today(old.path) not in paths(new):
         was, now, message = old.path, new.path, wording.moved(old.path)
     else:
-        return _of_public_names(old, new, sides) if sides.reads_alike else None
+        return None if sides.may_be_swayed(new.path) else _of_public_names(old, new, sides)
     draft = Draft(kind, subject_of(new), message, was, now)
     _note_lost_names(draft, old, sides)
     return draft

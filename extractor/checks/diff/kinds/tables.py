@@ -25,7 +25,8 @@ def table_changes(sides: Sides) -> Iterator[Draft]:
             for draft in _changes(old.table, new.table, new, sides):
                 draft.paths = sides.paths_of(old, new)
                 # The schema, or a base with columns, may be in a file that one side cannot read.
-                if sides.reads_alike or (draft.old and draft.new):
+                words = [each.table.name for each in (old, new) if each.table]
+                if (draft.old and draft.new) or not sides.may_be_swayed(new.path, *words):
                     yield draft
 
 

@@ -40,11 +40,13 @@ def read_project(folder: Path, names: Collection[str], memo: Memo) -> Project:
         name=standard_name if isinstance(standard_name, str) else None,
         distribution=normalised(name) if name else None,
         summary=metadata.summary(files),
+        is_built=layouts.is_built(files),
         roots=roots,
         entry_points=entry_points,
         requirements=requirements,
         requirements_complete=is_complete and name is not None and files.are_whole,
         gaps=tuple(sorted(files.gaps)),
+        unread=tuple(sorted(files.unread)),
     )
 
 

@@ -48,6 +48,7 @@ class ProjectFiles:
     def __init__(self, folder: Path, names: Collection[str], memo: Memo = no_memo) -> None:
         self.folder, self.names, self._prefix = folder, names, os.path.join(folder, "")
         self.gaps: set[Gap] = set()
+        self.unread: set[Gap] = set()
         self.are_whole = True
         """False if one of the files could not be read."""
         self._texts: dict[str, str] = {}
@@ -75,14 +76,14 @@ class ProjectFiles:
         path = self.place(name)
         try:
             if not os.path.isfile(path):
-                self._unreadable(name, "it is missing, or no regular file")
+                self._unknown(name, "it is missing, or no regular file")
             elif os.path.getsize(path) > _MAX_BYTES:
-                self._unreadable(name, "it is larger than the limit of 1 MiB")
+                self._unreadable(name, "it is larger than the limit of 1 MiB", "shorten it")
             else:
                 with open(path, "rb", buffering=0) as file:
                     return file.readall()
         except OSError as error:
-            self._unreadable(name, str(error.strerror))
+            self._unreadable(name, str(error.strerror), "make it readable")
         return b""
 
     def text(self, name: str) -> str:
@@ -93,7 +94,7 @@ class ProjectFiles:
                 ).read()
             except UnicodeDecodeError:
                 self._texts[name] = ""
-                self._unreadable(name, "it is not UTF-8")
+                self._unreadable(name, "it is not UTF-8", "save it as UTF-8")
         return self._texts[name]
 
     def toml(self, name: str) -> Table:
@@ -102,8 +103,9 @@ class ProjectFiles:
             is_long = len(text) >= _CHARACTERS_WORTH_RECALLING
             recalled = is_long and self._memo(_toml_as_json, text.encode())
             return json.loads(recalled) if recalled else tomllib.loads(text)
-        except (ValueError, RecursionError):
-            self._unreadable(name, "it is not valid TOML")
+        except (ValueError, RecursionError) as error:
+            line = re.search(r"at line (\d+)", str(error))
+            self._unreadable(name, "it is not valid TOML", "mend it", int(line[1]) if line else 1)
             return {}
 
     def ini(self, name: str, text: str) -> Table:
@@ -114,7 +116,7 @@ class ProjectFiles:
         try:
             parser.read_string(re.sub(r"(?m)^([\w.-]+)[ \t]*:(?=\s)", r"\1 =", text))
         except configparser.Error:
-            self._unreadable(name, "it has no valid INI sections")
+            self._unreadable(name, "it has no valid INI sections", "mend it")
             return {}
         return {section: dict(parser[section]) for section in parser.sections()}
 
@@ -137,7 +139,11 @@ class ProjectFiles:
     def add_gap(self, name: str, key: str, reason: str) -> None:
         self.gaps.add(Gap(name, self.line_of(name, re.escape(key)), reason, "packaging"))
 
-    def _unreadable(self, name: str, cause: str) -> None:
+    def _unreadable(self, name: str, cause: str, remedy: str, line: int = 1) -> None:
+        self._unknown(name, cause)
+        self.unread.add(Gap(name, line, f"cannot be read: {cause}; {remedy}", "unreadable"))
+
+    def _unknown(self, name: str, cause: str) -> None:
         self.are_whole = False
         self.add_gap(name, "", f"what this file declares is unknown: {cause}")
 
@@ -148,7 +154,7 @@ class ProjectFiles:
         self._texts["setup.py"] = content.decode(errors="replace")  # For line numbers only.
         arguments: Table | None = json.loads(self._memo(_evaluate, content))
         if arguments is None:
-            self._unreadable("setup.py", "no call of `setup` could be followed")
+            self._unknown("setup.py", "no call of `setup` could be followed")
         elif COMPUTED in arguments:
             self.are_whole = False
             self.add_gap("setup.py", "**", "`setup` may get further arguments, which are computed")

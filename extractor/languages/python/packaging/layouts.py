@@ -36,6 +36,14 @@ def roots(files: ProjectFiles, name: str) -> tuple[Root, ...]:
     )
 
 
+def is_built(files: ProjectFiles) -> bool | None:
+    said = table(files.tools, "uv").get("package"), table(files.tools, "poetry").get("package-mode")
+    if False in said or "manage.py" in files.names:
+        return False
+    declares = files.setup_py or "options" in files.setup_cfg or "build-system" in files.pyproject
+    return True if declares else None
+
+
 def _layout_of(files: ProjectFiles) -> Callable[[ProjectFiles, str], Iterable[Root]]:
     backend = str(table(files.pyproject, "build-system").get("build-backend", ""))
     if tool := _TOOL_OF_BACKEND.get(re.split("[.:]", backend)[0]):
