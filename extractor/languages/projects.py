@@ -38,6 +38,8 @@ class Project(Struct, frozen=True, kw_only=True):
     """The default of the config key `project`."""
     distribution: str | None = None
     summary: str = ""
+    version: str | None = None
+    requires_python: str = ""
     is_built: bool | None = None
     """True if it says how it is built. False for an application that runs where it lies."""
     roots: tuple[Root, ...] = ()

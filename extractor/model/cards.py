@@ -8,7 +8,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from extractor.model.signatures import Parameter
+from extractor.model.signatures import Parameter, Signature
 from extractor.model.signatures import Visibility as Visibility
 from extractor.model.tables import Table
 from extractor.model.types import Type
@@ -42,6 +42,7 @@ class Field(Struct, frozen=True):
     constraints: tuple[str, ...] = ()
     """What a framework checks of its value, such as `max_length=255`."""
     type_value: Type | None = None
+    evaluated: str | None = None
 
 
 class Attribute(Struct, frozen=True):
@@ -59,6 +60,7 @@ class Attribute(Struct, frozen=True):
     generated_by: str | None = None
     """The framework that adds it."""
     type_value: Type | None = None
+    evaluated: str | None = None
 
 
 class Method(Struct, frozen=True):
@@ -78,6 +80,9 @@ class Method(Struct, frozen=True):
     returns: str | None = None
     resolved_returns: str | None = None
     returns_value: Type | None = None
+    inferred_returns: Type | None = None
+    """Without an annotation, the type of what it is seen to return."""
+    overload_signatures: tuple[Signature, ...] = ()
     decorators: tuple[str, ...] = ()
     written_decorators: tuple[str, ...] = ()
     wrapped: bool = False
@@ -181,6 +186,10 @@ class Card(Struct, frozen=True, kw_only=True):
     deprecated: str | None = None
     bases: tuple[str, ...] = ()
     base_ids: tuple[str, ...] = ()
+    base_types: tuple[Type, ...] = ()
+    """The bases that are written with type arguments, such as `Rack[int]`."""
+    type_variables: tuple[str, ...] = ()
+    """The names that its `type_parameters` have within types."""
     mixins: tuple[Mixin, ...] = ()
     mro: tuple[str, ...] = ()
     mro_ids: tuple[str, ...] = ()

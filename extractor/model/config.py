@@ -18,6 +18,14 @@ class Factory(Struct, frozen=True, kw_only=True, rename="kebab"):
     """Arguments, by position or keyword, that hold a base or a sequence of bases."""
 
 
+class Accept(Struct, frozen=True, kw_only=True):
+    """A known change, which is still listed but fails nothing."""
+
+    name: str
+    """A changed name, or a distribution."""
+    reason: Annotated[str, Meta(min_length=1)]
+
+
 class Config(Policy, frozen=True, kw_only=True, rename="kebab"):
     """A workspace's config. Every key is optional."""
 
@@ -40,6 +48,8 @@ class Config(Policy, frozen=True, kw_only=True, rename="kebab"):
     local_classes: bool = False
     source_url: Annotated[str, Meta(pattern=r"^https?://[^\s()<>]+$")] | None = None
     fail_under: Annotated[float, Meta(ge=0, le=100)] | None = None
-    wiring: bool = False
+    wiring: bool = True
+    public: tuple[str, ...] | None = None
+    accept: tuple[Accept, ...] = ()
     store: str | None = None
     project: str | None = None

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from extractor.model.cards import Modifier, Use, Visibility
-from extractor.model.signatures import Parameter
+from extractor.model.signatures import Parameter, Signature
 from extractor.model.types import Type
 
 
@@ -40,6 +40,8 @@ class Function(Definition, frozen=True, kw_only=True):
     returns: str | None = None
     resolved_returns: str | None = None
     returns_value: Type | None = None
+    inferred_returns: Type | None = None
+    overload_signatures: tuple[Signature, ...] = ()
     decorators: tuple[str, ...] = ()
     written_decorators: tuple[str, ...] = ()
     wrapped: bool = False
@@ -53,3 +55,6 @@ class Constant(Definition, frozen=True, kw_only=True):
     resolved_type: str | None = None
     type_value: Type | None = None
     value: str | None = None
+    evaluated: str | None = None
+    alias: Type | None = None
+    """The type that it stands for, if it is an alias or a type variable."""

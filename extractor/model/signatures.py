@@ -23,6 +23,18 @@ class Parameter(Struct, frozen=True):
     """With qualified names and sorted unions, so that `Optional[int]` equals `int | None`."""
     type_value: Type | None = None
     """The same as a value. So it is wherever a record has both."""
+    evaluated: str | None = None
+    """What the default works out to, in one spelling, if that is known: plain data, or the
+    qualified name of a class, a function or a member of an enum."""
+    deprecated: str | None = None
+    """The notice of a warning that giving it brings."""
+
+
+class Signature(Struct, frozen=True):
+    """One overload."""
+
+    parameters: tuple[Parameter, ...] = ()
+    returns_value: Type | None = None
 
 
 def visibility(name: str) -> Visibility:

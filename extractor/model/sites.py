@@ -31,6 +31,8 @@ class Call(Struct, frozen=True, gc=False):
     receiver_id: str | None = None
     """For a virtual call of a method, the class that the receiver is known to be of."""
     awaited: bool = False
+    unpacked_into: tuple[int, bool] | None = None
+    """For `a, b, *rest = f()`, the number of plain targets, and whether there is a starred one."""
 
 
 class UnresolvedCall(Struct, frozen=True, gc=False):

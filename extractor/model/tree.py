@@ -89,6 +89,8 @@ class Module(Struct, frozen=True, kw_only=True):
     """Those among `exports` that are meant for others to import."""
     listed: tuple[str, ...] | None = None
     """Its `__all__`, as far as that is known."""
+    served: dict[str, str | None] = {}
+    """The names that its `__getattr__` is known to serve, each with its notice of deprecation."""
     parents: tuple[str, ...] = ()
     """The files that load before it because they enclose it."""
     imports: tuple[Import, ...] = ()
@@ -153,6 +155,8 @@ class Requirement(Struct, frozen=True, order=True):
     extra: str | None = None
     extras: tuple[str, ...] = ()
     """Those that it asks of the dependency, as in `shop[cards]`."""
+    versions: str = ""
+    """Those that it admits, such as `>=1.4,<2`. Empty for any, and where they are computed."""
 
 
 class Unit(Struct, frozen=True):
@@ -168,6 +172,8 @@ class Unit(Struct, frozen=True):
     requirements_complete: bool = False
     """True if its project file was read, and can declare no further ones."""
     project_file: str | None = None
+    version: str | None = None
+    requires_python: str = ""
     title: str = ""
     """Of the workspace's own folder: what its config, project file or README calls it."""
 

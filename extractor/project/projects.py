@@ -14,7 +14,7 @@ from extractor.languages.projects import Memo, Project
 
 _PACKAGE_MARKS = {mark for language in LANGUAGES.values() for mark in language.package_marks}
 _SUFFIXES = tuple(suffix for language in LANGUAGES.values() for suffix in language.suffixes)
-_OTHER_INPUT = re.compile(r"(?i:readme)|system-model\.toml|pyvenv\.cfg|.*\.(txt|in)\Z")
+_OTHER_INPUT = re.compile(r"(?i:readme|version)|system-model\.toml|pyvenv\.cfg|.*\.(txt|in)\Z")
 _PROJECT_FILE = re.compile(
     "|".join(translate(name) for each in LANGUAGES.values() for name in each.project_files)
 )

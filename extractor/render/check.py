@@ -176,6 +176,11 @@ def _summary(report: Report) -> Iterator[str]:
         by_evaluator[verdict.evaluator].append(verdict)
     for evaluator, verdicts in by_evaluator.items():
         yield f"{evaluator:<11} {_outcome(verdicts)}"
+    if any(v.evaluator == "wiring" and v.status == "non_compliant" for v in report.verdicts):
+        yield (
+            "\nMend what wiring found, or accept it for now with `system-model check"
+            " --update-baseline`. `wiring = false` in the config makes such findings warnings."
+        )
     if report.drifted:
         yield f"\nTo bring the pages up to date, run: {one_line(report.mend)}"
 
@@ -191,7 +196,7 @@ def _outcome(verdicts: list[Verdict]) -> str:
         return "ok (the config has no rules)"
     warnings = sum(len(v.findings) for v in verdicts if v.evaluator == "wiring")
     if warnings and not parts:
-        return f"{plural(warnings, 'warning')} (with `wiring = true` in the config they fail it)"
+        return f"{plural(warnings, 'warning')} (the config has `wiring = false`)"
     return "; ".join(parts) or "ok"
 
 

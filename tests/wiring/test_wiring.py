@@ -227,10 +227,11 @@ def test_pins_give_abstract_methods_signatures_and_distributions(found):
 def test_findings_warn_until_the_config_makes_them_block_and_a_baseline_accepts_them(tree, run):
     root = tree({"m.py": "def f(): ...\nf(1)"})
     run("generate", root)
-    plain = run("check", root)
-    assert (plain.code, "m.py:2: wiring (warning): bad-call" in plain.out) == (0, True)
-    tree({"system-model.toml": "wiring = true"})
-    assert run("check", root).code == 1
+    warned = run("check", tree({"system-model.toml": "wiring = false"}))
+    assert (warned.code, "m.py:2: wiring (warning): bad-call" in warned.out) == (0, True)
+    plain = run("check", tree({"system-model.toml": ""}))
+    assert (plain.code, "m.py:2: wiring: bad-call" in plain.out) == (1, True)
+    assert "`system-model check --update-baseline`. `wiring = false`" in plain.out
     assert run("check", root, "--update-baseline").code == 0
     tree({"m.py": "def f(): ...\n\nf(1)"})
     assert run("check", root).code == 0

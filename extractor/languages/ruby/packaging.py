@@ -56,6 +56,7 @@ def read_project(folder: Path, names: Collection[str]) -> Project:
         file=file,
         distribution=name or file.removesuffix(".gemspec"),
         summary=" ".join(_literal(re.search(rf"\.summary\s*={_STRING}", text)).split()),
+        version=_literal(re.search(rf"\.version\s*={_STRING}", text)) or None,
         roots=tuple(Root(path, "") for path in folders),
         requirements=tuple(sorted(requirements, key=lambda each: (each.name, each.extra or ""))),
         requirements_complete=bool(name) and not gaps,

@@ -1,7 +1,7 @@
 """Read a Python project's files, unrun, for what its built wheel would say.
 
 `files` loads them, `layouts` knows where each build back end finds packages, and `metadata` has
-the name, the entry points and the dependencies.
+the name, the entry points and the dependencies. `versions` has what is said of versions.
 """
 
 import re
@@ -9,7 +9,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from extractor.languages.projects import Memo, Project
-from extractor.languages.python.packaging import layouts, metadata
+from extractor.languages.python.packaging import layouts, metadata, versions
 from extractor.languages.python.packaging.files import PROJECT_FILES, ProjectFiles, table
 from extractor.languages.python.packaging.metadata import normalised
 
@@ -40,6 +40,8 @@ def read_project(folder: Path, names: Collection[str], memo: Memo) -> Project:
         name=standard_name if isinstance(standard_name, str) else None,
         distribution=normalised(name) if name else None,
         summary=metadata.summary(files),
+        version=versions.version(files, name or "", roots),
+        requires_python=versions.requires_python(files),
         is_built=layouts.is_built(files),
         roots=roots,
         entry_points=entry_points,

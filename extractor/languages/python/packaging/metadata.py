@@ -13,6 +13,7 @@ from extractor.languages.python.packaging.files import (
     strings,
     table,
 )
+from extractor.languages.python.packaging.versions import from_poetry, specifiers
 from extractor.model.tree import EntryPoint, Requirement
 
 _PYPROJECT = "pyproject.toml"
@@ -107,14 +108,19 @@ def requirements(files: ProjectFiles) -> tuple[tuple[Requirement, ...], bool]:
                 optional = extra and normalised(extra.partition(":")[0])  # After it is a marker.
                 asked = _EXTRAS.match(line, match.end(1))
                 extras = map(normalised, asked[1].replace(",", " ").split()) if asked else ()
-                found.add(Requirement(normalised(match[1]), optional or None, tuple(extras)))
+                admitted = specifiers(line[asked.end() if asked else match.end(1) :])
+                found.add(
+                    Requirement(normalised(match[1]), optional or None, tuple(extras), admitted)
+                )
             elif not line.startswith(("--", "-c", "-i", "-f")):  # Options of pip.
                 key = "extras_require" if extra else "install_requires"
                 what = f"dependencies of {'extras' if extra else 'the project'}"
                 how = "are computed" if line == COMPUTED else "are not given by name"
                 files.add_gap(path, key if path == "setup.py" else "dynamic", f"some {what} {how}")
                 is_complete = False
-    return tuple(sorted(found, key=lambda r: (r.name, r.extra or "", r.extras))), is_complete
+    return tuple(
+        sorted(found, key=lambda r: (r.name, r.extra or "", r.extras, r.versions))
+    ), is_complete
 
 
 def _requirement_lists(files: ProjectFiles) -> Iterator[tuple[str, str | None, object]]:
@@ -166,7 +172,8 @@ def _with_extras(
 
 def _of_poetry(poetry: Table) -> Iterator[tuple[str, str | None, object]]:
     declared = table(poetry, "dependencies")
-    required = [n for n in declared if n != "python" and not table(declared, n).get("optional")]
+    names = [n for n in declared if n != "python" and not table(declared, n).get("optional")]
+    required = [each + from_poetry(declared[each]) for each in names]
     return _with_extras(_PYPROJECT, required, poetry.get("extras"))
 
 
