@@ -80,13 +80,14 @@ class _Run:
         self.errors = unread_errors(analysis.workspace, unread)
 
     def drift(self, options: ReadOptions) -> list[Verdict]:
+        printer = Printer(self._analysis, options)
+
         def judge(unit: Unit) -> Verdict:
             stored, pages = printer.pages(unit)
             stored = without_copies(self._analysis.workspace, stored, pages)
             return drift_verdict(unit.name, pages, stored, read_back)
 
-        with Printer(self._analysis, options) as printer:
-            return list(self._each("drift", self._targets, judge))
+        return list(self._each("drift", self._targets, judge))
 
     def coverage(self, fail_under: float | None) -> list[Verdict]:
         parts = by_unit(self._analysis.selected, with_calls=False)

@@ -44,19 +44,19 @@ def generate(analysis: Analysis, options: ReadOptions) -> Generated:
     left_behind = [] if errors else list(pages_left_behind(workspace))
     written = [write_pages(workspace.home, old, {}) for old in left_behind]
     changed = set()
-    with Printer(analysis, options) as printer:
-        for unit in (target.unit for target in chosen if not target.unreadable):
-            try:
-                stored, pages = printer.pages(unit)
-                if workspace.copy_of:
-                    stored = read_pages(workspace.home, stored.folder)
-                stored = without_copies(workspace, stored, pages)
-                if pages or stored.pages:
-                    written.append(write_pages(workspace.home, stored, pages))
-                if pages != stored.texts:
-                    changed.add(unit.name)
-            except SystemModelError as error:
-                errors.append(str(error))
+    printer = Printer(analysis, options)
+    for unit in (target.unit for target in chosen if not target.unreadable):
+        try:
+            stored, pages = printer.pages(unit)
+            if workspace.copy_of:
+                stored = read_pages(workspace.home, stored.folder)
+            stored = without_copies(workspace, stored, pages)
+            if pages or stored.pages:
+                written.append(write_pages(workspace.home, stored, pages))
+            if pages != stored.texts:
+                changed.add(unit.name)
+        except SystemModelError as error:
+            errors.append(str(error))
     warnings = [
         *ignored_output(workspace),
         *unapplied_config(workspace, folders_with_config(workspace)),

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from extractor.model.tree import Model
 
-FORMAT = 2
+FORMAT = 3
 """Raise it whenever the same source would give other pages."""
 
 _MARKER = re.compile(r"^<!-- system-model page (\S+), format (\d{1,9})\b.*-->$", re.MULTILINE)

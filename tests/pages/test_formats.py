@@ -1,16 +1,21 @@
-"""Pages that the first release wrote are still known as ours."""
+"""Pages that earlier releases wrote are still known as ours."""
 
 import shutil
 from pathlib import Path
 
-FORMAT_1 = Path(__file__).with_name("format_1")
+import pytest
+
+from extractor.model.pages import FORMAT
 
 
-def test_format_1_is_reported_as_such_and_one_generate_replaces_it(run, tmp_path, pages_in):
-    root = shutil.copytree(FORMAT_1, tmp_path / "tree")
+@pytest.mark.parametrize("old", range(1, FORMAT))
+def test_an_old_format_is_reported_as_such_and_one_generate_replaces_it(
+    run, tmp_path, pages_in, old
+):
+    root = shutil.copytree(Path(__file__).with_name(f"format_{old}"), tmp_path / "tree")
     done = run("check", root)
     assert (done.code, done.out.count(": drift: ")) == (1, 1)
-    assert "the page format changed from 1 to 2" in done.out
+    assert f"the page format changed from {old} to {FORMAT}" in done.out
     assert run("generate", root).code == 0
-    assert all(b", format 2." in text for text in pages_in(root).values())
+    assert all(b", format %d." % FORMAT in text for text in pages_in(root).values())
     assert run("check", root).code == 0

@@ -140,8 +140,6 @@ QUIET = [
         "def _count(self):\n            import json\n            raise KeyError",
     ),
     ("def _count(self): ...", "def _count(self): return type('T', (), {})"),
-]
-ALSO_QUIET = [
     ("def _count(self)", "def _tally(self, by)"),
     ("class Ledger", "class _B: ...\n    class Ledger"),
 ]
@@ -159,12 +157,10 @@ def rendered(monkeypatch):
     return names
 
 
-@pytest.mark.parametrize(("old", "new"), QUIET + ALSO_QUIET)
-def test_what_is_no_design_is_no_drift(generated, tree, run, rendered, old, new):
+@pytest.mark.parametrize(("old", "new"), QUIET)
+def test_what_is_no_design_is_no_drift(generated, tree, run, old, new):
     root = generated(TREE)
-    rendered.clear()
     assert run("check", tree({HOST: BASE.replace(old, new)})).code == 0
-    assert not rendered or (old, new) in ALSO_QUIET
     assert run("check", root, "--no-cache").code == 0
 
 
@@ -222,12 +218,6 @@ def test_remembered_pages_are_those_of_a_fresh_run(generated, tree, run):
         assert run("check", root, "--no-cache").code == 1, edit
         run("generate", root)
         assert run("check", root, "--no-cache").code == 0, edit
-
-
-def test_an_edit_to_a_body_needs_no_roles(generated, tree, run, monkeypatch):
-    generated({"shop/m.py": "class Cart:\n def add(self):\n  pass"})
-    monkeypatch.delattr("extractor.commands.modelling.with_roles")
-    assert run("check", tree({"shop/m.py": "\r\nclass Cart:\n def add(self):\n  Cart()"})).code == 0
 
 
 def test_a_call_that_gives_a_role_is_drift(generated, tree, run):

@@ -5,7 +5,11 @@ from pathlib import Path
 
 import pytest
 
-SHOP = {"pyproject.toml": '[project]\nname = "shop"\n', "shop/__init__.py": "class Cart: ...\n"}
+SHOP = {
+    "pyproject.toml": '[project]\nname = "shop"\n',
+    "shop/__init__.py": "class Cart: ...\n",
+    "shop/web/__init__.py": "class View: ...\n",
+}
 CARD = "design/templates/card.md.j2"
 
 
@@ -39,8 +43,8 @@ def test_front_matter_and_title_stay_at_the_top(generated):
 def test_a_plugins_template_wins_over_the_workspaces(generated):
     plugins = {"plugins/a/a.py": "class A: ...", "plugins/b/b.py": "class B: ..."}
     root = generated({**plugins, CARD: "shared", f"plugins/b/{CARD}": "own"})
-    assert "\nshared\n" in page(root, "plugins/a/design/generated/top-level.md")
-    assert "\nown\n" in page(root, "plugins/b/design/generated/top-level.md")
+    assert "\nshared\n" in page(root, "plugins/a/design/generated/index.md")
+    assert "\nown\n" in page(root, "plugins/b/design/generated/index.md")
 
 
 @pytest.mark.parametrize(
@@ -64,6 +68,21 @@ def test_a_faulty_template_is_named_and_no_page_is_written(tree, run, command, t
     assert f"error: {CARD}{said}" in done.err
 
 
+def test_a_template_moves_nothing_to_another_page(generated, pages_in):
+    files = {"plugins/a/a.py": "class A: ...", "plugins/b/b/__init__.py": "class B: ..."}
+    before = pages_in(generated(files))
+    assert pages_in(generated({CARD: '{% include "builtin/card.md.j2" %}'})) == before
+
+
+def test_an_index_may_not_leave_out_the_classes_that_belong_in_it(tree, run):
+    index = "design/templates/index.md.j2"
+    done = run("generate", root := tree({"a.py": "class Cart: ...", index: "# Ours\n"}))
+    assert (done.code, f"error: {index}: it leaves out the classes" in done.err) == (2, True)
+    tree({index: "# Ours\n" + done.err.partition("or add: ")[2]})
+    assert run("generate", root).code == 0
+    assert "Cart" in page(root, "design/generated/index.md")
+
+
 def test_a_misnamed_template_is_not_silently_ignored(tree, run):
     done = run("generate", tree({**SHOP, "design/templates/card.md": "x"}))
     assert done.code == 2
@@ -79,9 +98,9 @@ def test_a_template_is_not_read_through_a_link_out_of_the_workspace(tree, run, t
     assert f"{CARD}: a link leads out of the workspace" in done.err
 
 
-def test_the_templates_of_the_first_release_still_work(generated):
-    """As a user has them who copied ours. They use every variable, block and macro."""
-    folder = Path(__file__).with_name("format_1_templates")
+def test_templates_may_replace_all_of_ours(generated):
+    """They use every variable, block and macro."""
+    folder = Path(__file__).with_name("own_templates")
     files = {f"design/templates/{path.name}": path.read_bytes() for path in folder.iterdir()}
     source = """
         import abc, dataclasses
@@ -103,15 +122,14 @@ def test_the_templates_of_the_first_release_still_work(generated):
     index = page(root, "plugins/shop/design/generated/index.md")
     for text in ("### Abstract classes and protocols", "[`Refused`]", "| `cents` |", "[core]("):
         assert text in index
-    package = page(root, "plugins/shop/design/generated/shop.md")
     for text in ("### Role: error", "- Methods:\n    - `pay(self)`", "<code>_count(self)</code>"):
-        assert text in package
+        assert text in index
 
 
 @pytest.mark.parametrize(
     ("template", "blocks"),
     [
-        ("index", "about workspace packages extension_points exceptions values all_packages gaps"),
+        ("index", "about workspace packages extension_points exceptions values package gaps"),
         ("package", "about modules classes hierarchies cards"),
     ],
 )

@@ -1,9 +1,11 @@
 """All pages of one output folder."""
 
 import posixpath
-from collections.abc import Callable, Collection, Mapping
-from functools import cached_property
+from collections.abc import Mapping
+from functools import partial
 
+from extractor.analysis.cache import Cache
+from extractor.analysis.recording import Recorder
 from extractor.graph.graph import Graph
 from extractor.model.config import Config
 from extractor.model.tree import Unit
@@ -18,66 +20,65 @@ from extractor.render.pages.workspace import WorkspaceView
 
 
 class Book:
-    """`templates_of` gives the texts of the user's templates for a unit, by path."""
+    """A page is rendered only if something that it read last time has changed."""
 
-    def __init__(
-        self,
-        graph: Graph,
-        config: Config,
-        templates_of: Callable[[Unit], Mapping[str, str]],
-        has_templates: Callable[[Unit], bool],
-    ) -> None:
-        self._site = Site(graph, config, has_templates)
-        self._templates_of = templates_of
+    def __init__(self, graph: Graph, config: Config, cache: Cache) -> None:
+        self._site, self._cache = Site(graph, config), cache
+        self._recorder = Recorder(cache, self._site)
         self._compiled: dict[tuple[str, ...], Templates] = {}
 
-    def sources(self, unit: Unit) -> dict[str, set[str]]:
-        """By the file name of each package's page, the files whose declarations it shows."""
-        pages = self._contents(unit).pages
-        return {name: page.paths for name, page in pages.items() if name != INDEX}
-
-    def pages(self, unit: Unit, readme: str, skip: Collection[str] = ()) -> dict[str, str]:
+    def pages(self, unit: Unit, readme: str, overrides: Mapping[str, str]) -> dict[str, str]:
         """The text of each page by file name. The root of a tree needs no source to have one.
 
-        `readme` is the summary for a unit that has no other.
+        `readme` is the summary for a root that has no other. `overrides` has the texts of the
+        user's templates, by path.
         """
-        site, contents, templates = self._site, self._contents(unit), self._templates(unit)
-        is_root = unit.path == "."
+        site, templates, is_root = self._site, self._templates(overrides), unit.path == "."
+        is_unit = site.graph.units.get(unit.name) == unit
+        contents = site.contents(unit.name) if is_unit else Contents(site, unit)
         if not (contents.has_source or (is_root and site.is_tree)):
             return {}
-        workspace = WorkspaceView(site, self._extensions) if is_root and site.is_tree else None
-        has_guide = is_root and bool(self._extensions.groups or self._extensions.implementations)
-        views: dict[str, tuple[str, object]] = {
-            INDEX: (
-                "index.md.j2",
-                IndexView(site, contents, contents.about or readme, workspace, GUIDE * has_guide),
-            )
-        }
+        if INDEX in contents.pages:
+            templates.require_package_in_index()
+        pages = self._overview(contents, readme, templates) if is_root else {}
+        names = [
+            INDEX,
+            *[DATA_MODEL] * bool(contents.tables),
+            *[HANDLERS] * bool(contents.handlers),
+        ]
+        for name in (*names, *contents.pages):
+            if name not in pages:
+                key = self._cache.key("page", templates.digest, unit.name, name)
+                pages[name] = self._recorder.recall(key, partial(_page, templates, unit.name, name))
+        return pages
+
+    def _overview(self, contents: Contents, readme: str, templates: Templates) -> dict[str, str]:
+        """The root's index and guide. They read nearly all, so they are always rendered."""
+        site, extensions = self._site, Extensions(self._site)
+        workspace = WorkspaceView(site, extensions) if site.is_tree else None
+        has_guide = bool(extensions.groups or extensions.implementations)
+        index = IndexView(site, contents, contents.about or readme, workspace, GUIDE * has_guide)
+        pages = {INDEX: templates.render("index.md.j2", INDEX, index)}
         if has_guide:
-            views[GUIDE] = "guide.md.j2", GuideView(site, self._extensions)
-        if contents.tables:
-            views[DATA_MODEL] = "data-model.md.j2", DataModelView(site, contents)
-        if contents.handlers:
-            views[HANDLERS] = "handlers.md.j2", HandlersView(site, contents)
-        for name in contents.pages:
-            if name != INDEX and name not in skip:
-                views[name] = "package.md.j2", PackageView(site, contents, name)
-        return {
-            name: templates.render(layout, name, view) for name, (layout, view) in views.items()
-        }
+            pages[GUIDE] = templates.render("guide.md.j2", GUIDE, GuideView(site, extensions))
+        return pages
 
-    def _contents(self, unit: Unit) -> Contents:
-        is_unit = self._site.graph.units.get(unit.name) == unit
-        return self._site.contents(unit.name) if is_unit else Contents(self._site, unit)
-
-    @cached_property
-    def _extensions(self) -> Extensions:
-        return Extensions(self._site)
-
-    def _templates(self, unit: Unit) -> Templates:
-        texts = self._templates_of(unit)
+    def _templates(self, texts: Mapping[str, str]) -> Templates:
         if (paths := tuple(texts)) not in self._compiled:
             self._compiled[paths] = Templates(
                 {posixpath.basename(path): UserTemplate(path, texts[path]) for path in paths}
             )
         return self._compiled[paths]
+
+
+def _page(templates: Templates, unit: str, name: str, site: Site) -> str:
+    contents = site.contents(unit)
+    if name == INDEX:
+        return templates.render(
+            "index.md.j2", name, IndexView(site, contents, contents.about, None, "")
+        )
+    if name in contents.pages:
+        return templates.render("package.md.j2", name, PackageView(site, contents, name))
+    if name == DATA_MODEL:
+        return templates.render("data-model.md.j2", name, DataModelView(site, contents))
+    return templates.render("handlers.md.j2", name, HandlersView(site, contents))

@@ -54,8 +54,6 @@ class IndexView:
         self.workspace = workspace
         self.guide = guide
         self.package = PackageView(site, contents, INDEX) if INDEX in contents.pages else None
-        self.all_packages = None
-        """`packages` has them all."""
 
     @cached_property
     def depends_on(self) -> list[str]:

@@ -52,7 +52,7 @@ class PackageView:
     def parts(self) -> list[str]:
         return [
             f"[Modules that begin with {page.part}]({name})"
-            for name, page in self._contents.pages.items()
+            for name, page in (self._contents.pages.items() if self._page.part else ())
             if page.part and page.package == self._page.package
         ]
 

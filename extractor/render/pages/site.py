@@ -40,20 +40,14 @@ class Page:
     internal: list[Card] = field(default_factory=list)
     """The classes that get one line."""
 
-    @property
-    def paths(self) -> set[str]:
-        records: list[Module | Card] = [*self.modules, *self.cards, *self.internal]
-        return {each.path for each in records}
-
 
 class Site:
     """The pages of a workspace. A unit's are laid out when they are first asked for."""
 
-    def __init__(self, graph: Graph, config: Config, has_templates: Callable[[Unit], bool]) -> None:
+    def __init__(self, graph: Graph, config: Config) -> None:
         self.graph = graph
         self.config = config
         self.is_full = config.detail == "full"
-        self.has_templates = has_templates
         self.units_with_source = set(graph.unit_of.values())
         self.is_tree = len(self.units_with_source) > 1
         self._contents: dict[str, Contents] = {}
@@ -227,13 +221,12 @@ class Contents:
     def pages(self) -> dict[str, Page]:
         """By file name. A plugin, or a unit of one package, is all in its index."""
         site = self._site
-        may_be_one = not site.has_templates(self.unit)  # Users' templates expect two kinds of page.
-        if may_be_one and self.is_plugin and not site.is_full:
+        if self.is_plugin and not site.is_full:
             whole = self._by_package(lambda package: "").get("", Page(""))
             if self._size(whole) <= _MAX_PAGE:
                 return {INDEX: whole}
         packages = self._by_package(str if site.is_full else public_package)
-        if site.is_full or not may_be_one:
+        if site.is_full:
             packages |= {
                 n: Page(n) for n, m in self.packages.items() if m.doc and n not in packages
             }
@@ -243,7 +236,7 @@ class Contents:
             for name in sorted(packages)
             for part in self._parts(packages[name])
         }
-        return dict.fromkeys([INDEX], *pages.values()) if may_be_one and len(pages) == 1 else pages
+        return dict.fromkeys([INDEX], *pages.values()) if len(pages) == 1 else pages
 
     def _by_package(self, page_package: Callable[[str], str]) -> dict[str, Page]:
         pages: dict[str, Page] = {}

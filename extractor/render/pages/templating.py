@@ -3,6 +3,7 @@
 import re
 import traceback
 from collections.abc import Callable, Mapping
+from hashlib import sha256
 from typing import Any, NamedTuple
 
 import jinja2
@@ -25,6 +26,11 @@ BUILT_IN = (
 _MAX_PAGE = 8 * 2**20
 # Front matter and the title only count as such at the very top, so the marker follows them.
 _HEAD = re.compile(r"(---\n.*?\n---\n+)?(# [^\n]*\n+)?", re.DOTALL)
+_SHOWS_PACKAGE = re.compile(r"builtin/index\.md\.j2|page\.package\b")
+_PACKAGE_IN_INDEX = (
+    '{% if page.package %}{% with page = page.package %}{% include "package.md.j2" %}'
+    "{% endwith %}{% endif %}"
+)
 
 
 class UserTemplate(NamedTuple):
@@ -56,6 +62,9 @@ class Templates:
                     f"{did_you_mean(name, BUILT_IN)} Call it one of {', '.join(BUILT_IN)},"
                     " or begin its name with `_` if another template includes it."
                 )
+        built_in = [file.read_bytes() for file in sorted((TEMPLATES / "pages").iterdir())]
+        self.digest = sha256(ascii((built_in, overrides)).encode()).digest()
+        """Of all texts that it can run."""
         ours = jinja2.FileSystemLoader(TEMPLATES / "pages")
         loaders = [jinja2.FunctionLoader(self._load), ours, jinja2.PrefixLoader({"builtin": ours})]
         environment = ImmutableSandboxedEnvironment if overrides else jinja2.Environment
@@ -72,6 +81,16 @@ class Templates:
         self._environment.filters.update(
             text=markdown.escape, code=markdown.code, prose=markdown.prose, cell=markdown.cell
         )
+
+    def require_package_in_index(self) -> None:
+        """An index without it would hide the unit's classes from reviews, and from `check`."""
+        index = self._overrides.get("index.md.j2")
+        included = [each.text for name, each in self._overrides.items() if name.startswith("_")]
+        if index and not _SHOWS_PACKAGE.search("".join([index.text, *included])):
+            raise SystemModelError(
+                f"{index.path}: it leaves out the classes of a unit that is all in its index."
+                f" Extend `builtin/index.md.j2`, or add: {_PACKAGE_IN_INDEX}"
+            )
 
     def render(self, template: str, file_name: str, page: object) -> str:
         """The whole text of a page, with its marker."""
