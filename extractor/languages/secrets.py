@@ -18,7 +18,7 @@ _SECRET = re.compile(
     r"|(?:api|auth|access|bearer|bot)[ ]tokens|salt|authorization"
     r"|(?:access|account|admin|aes|api|app|auth|client|consumer|crypto|encryption|fernet|hmac|jwt"
     r"|licen[cs]e|master|private|secret|shared|signing|ssh|subscription)[ ]?keys?"
-    r"|(?:admin|auth|db|database|ftp|mail|mysql|proxy|redis|root|smtp|user)[ ]?pass|^pass$"
+    r"|(?:admin|auth|db|ftp|mail|proxy|root|smtp|user)pass|pass$"
 )
 _SECRET_WORDS = re.compile(rf"\b(?:{_SECRET.pattern})\b")
 # A name that ends so, or starts so, speaks about a secret, and holds none.
@@ -27,13 +27,12 @@ _ABOUT = re.compile(
     r"|dir|doc|encoding|endpoint|env|error|field|file|filename|flag|format|group|header|help|hint"
     r"|id|kind|label|length|location|message|method|mode|model|msg|name|option|param|parameter|path"
     r"|pattern|placeholder|policy|prefix|prompt|provider|re|regex|scheme|scope|sep|separator|setting"
-    r"|source|suffix|template|text|timeout|title|type|uri|url|usage|var|variable|version|view)s?$"
-    r"|^(?:bos|cls|eos|mask|max|min|next|num|pad|sep|start|end|stop|unk|page|public)\b"
+    r"|source|suffix|template|timeout|title|type|uri|url|usage|var|variable|version|view)s?$"
+    r"|^(?:bos|cls|eos|header|mask|max|min|next|num|pad|sep|start|end|stop|unk|page|public)\b"
 )
-_LABEL = re.compile(
-    r"[a-z_]+(?:[.:/][A-Za-z_]+)+|[A-Z]+(?:_[A-Z]+)+|--[a-z-]+|(?:https?:/)?/[\w./-]*"
-)
-_PLACEHOLDER = re.compile(r"\$?\{.*\}|%(?:\(\w+\))?s|\$[A-Z_]+|<.*>|#\{.*\}|\W*")
+_LABEL = re.compile(r"[a-z_-]+(?:[.:/][A-Za-z_]\w*)+[.:]?|--[a-z-]+|(?:https?:/)?/[\w./-]*")
+_SETTING = re.compile(r"[A-Z]+(?:_[A-Z]+)+")
+_PLACEHOLDER = re.compile(r"\$?\{.*\}|%(?:\(\w+\))?s|\$[A-Z_]+|<.*>|#\{.*\}|\W*|\[\^.*|\w+-?\w* ")
 _RANDOM = re.compile(r"(?=.*\d.*\d)(?=.*[A-Za-z])[\w+/=-]{16,}")
 _WITHIN_TEXT = re.compile(
     r"""://[^\s:/"]*:(?!\d+/)(?P<password>[^\s"/]+|[^\s"@]+)(?=@)"""
@@ -65,7 +64,8 @@ def secrecy_of(name: str) -> Secrecy:
     if _ABOUT.search(words):
         return Secrecy.NONE
     if found:
-        return Secrecy.CERTAIN if found[-1].end() == len(words) else Secrecy.IF_ONE_WORD
+        is_last = found[-1].end() == len(words) and not words.endswith("salt")
+        return Secrecy.CERTAIN if is_last else Secrecy.IF_ONE_WORD
     return Secrecy.IF_RANDOM if words.endswith(("key", "keys")) else Secrecy.NONE
 
 
@@ -76,7 +76,9 @@ def is_secret(text: str, name: str) -> bool:
         return False
     if secrecy == Secrecy.IF_RANDOM:
         return looks_random(text)
-    if not re.search(r"\d", text) and {*_words(text)} <= {*_words(name)} and text.isascii():
+    if re.fullmatch(r"[A-Za-z_ .-]+", text) and "".join(_words(text)) in "".join(_words(name)):
+        return False
+    if "env" in _words(name) and _SETTING.fullmatch(text):
         return False
     is_label = _LABEL.fullmatch(text) and not looks_random(text)
     if secrecy == Secrecy.CERTAIN:

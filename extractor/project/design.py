@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from extractor.languages.secrets import without_passwords
 from extractor.model.errors import SystemModelError
 from extractor.model.pages import marked
 from extractor.project.projects import names_in
@@ -46,7 +47,7 @@ def read_readme_summary(root: Path) -> str:
             text = _without_links(" ".join(block.split()))
             found = None if block.lstrip("\n")[:1].isspace() else _FIRST_SENTENCE.match(text)
             if found and found[0][-1] not in "?:" and len(found[0].split()) >= _FEWEST_WORDS:
-                return found[0]
+                return without_passwords(found[0], [])
     return ""
 
 

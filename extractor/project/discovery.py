@@ -37,6 +37,8 @@ def open_workspace(path: Path, options: WalkOptions | None = None) -> Workspace:
     if service := _service_apart(workspace):
         selection = target.relative_to(root / service).as_posix()
         return workspace_at(root / service, workspace.config, options, selection, alone=alone)
+    if target.is_dir() and _is_unclaimed(workspace):
+        return workspace_at(target, load_config(target), options, alone=True)
     return workspace
 
 
@@ -101,6 +103,13 @@ def _service_apart(workspace: Workspace) -> str | None:
     if not service or workspace.config_file or is_project(root) or _has_stored_design(root):
         return None
     return None if has_links(root, workspace.files, service) else service
+
+
+def _is_unclaimed(workspace: Workspace) -> bool:
+    """Whether PATH holds only source that is none of this workspace's, as a `lib/` of Ruby."""
+    reasons = {why for path, why in workspace.left_out.items() if workspace.selects(path)}
+    is_read = any(workspace.selects(file.path) for file in workspace.files)
+    return workspace.selection != "." and "no module" in reasons and not is_read
 
 
 def _has_stored_design(folder: Path) -> bool:

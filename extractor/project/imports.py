@@ -54,22 +54,28 @@ class ImportRoots:
         self._candidates = {path: self._folders_outside_packages(path) for path in languages}
         self._votes: Counter[tuple[str, str]] = Counter()
         """By import root and top-level name, the imports that lead below that name."""
+        self._with_siblings: set[str] = set()
         self.with_programs: set[str] = set()
         """The import roots that hold a package, or files that import each other."""
-        if any(len(folders) > 1 for folders in self._candidates.values()):
-            for path, language in languages.items():
-                for name in imports_of(root, path, language, strings=True):
+        self.of = dict.fromkeys(languages, base)
+        # The imports of other files can only speak for the base, so they are read only if needed.
+        open_questions = [path for path in languages if len(self._candidates[path]) > 1]
+        for importers in (open_questions, languages.keys() - open_questions):
+            for path in importers:
+                for name in imports_of(root, path, languages[path], strings=True):
                     self._count(name.split("."), path)
-        proven = {path: self._by_imports(path) or self._by_package(path) for path in languages}
-        self.with_programs.update(filter(None, proven.values()))
-        self.of = {path: found or self._by_neighbours(path) for path, found in proven.items()}
+            proven = {p: self._by_imports(p) or self._by_package(p) for p in open_questions}
+            self.with_programs = self._with_siblings.union(filter(None, proven.values()))
+            self.of |= {path: found or self._by_neighbours(path) for path, found in proven.items()}
+            if set(self.of.values()) == {base}:
+                break
 
     def is_in_package(self, path: str) -> bool:
         return not self._packages.isdisjoint(folders_above(path))
 
     def _folders_outside_packages(self, path: str) -> list[str]:
         """The outermost first."""
-        inner = [each for each in folders_above(path) if is_within(each, self._base)][1:]
+        inner = folders_above(path)[len(folders_above(joined(self._base, ""))) :]
         return [self._base, *takewhile(lambda folder: folder not in self._packages, inner)]
 
     def _count(self, steps: list[str], importer: str) -> None:
@@ -83,7 +89,7 @@ class ImportRoots:
         if depth(folder) > 1:
             self._votes[folder, steps[0]] += 1
         elif (sibling := joined(folder, steps[0])) in self._modules and self._may_guess(importer):
-            self.with_programs.update({folder} if sibling != importer.rpartition(".")[0] else ())
+            self._with_siblings |= {folder} if sibling != importer.rpartition(".")[0] else set()
 
     def _by_imports(self, path: str) -> str | None:
         def votes(folder: str) -> int:
@@ -139,7 +145,7 @@ def shipped_tests(
                     if is_within(file, each.installed_as or "."):
                         yield posixpath.normpath(f"{each.path}/{file[len(each.installed_as) :]}")
 
-    pending = [(unit, "", target) for unit, target in entry_points]
+    pending = [(unit, "", target) for unit, target in entry_points if "test" in target]
     for file in files:
         if not file.loose:
             names = imports_of(root, file.path, file.language, containing="test")
@@ -151,7 +157,10 @@ def shipped_tests(
             is_test = any(place in tests for place in (path, *folders_above(path)))
             if is_test and os.path.isfile(root / path):
                 found.add(path)
-                pending += [(unit, path, each) for each in imports_of(root, path, "python")]
+                names = imports_of(root, path, "python")
+                pending += [
+                    (unit, path, name) for name in names if name[0] == "." or "test" in name
+                ]
     return found
 
 

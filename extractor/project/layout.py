@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from itertools import accumulate
+from functools import lru_cache
 from pathlib import Path
 
 from extractor.languages.base import SourceFile
@@ -26,9 +26,14 @@ def below(folder: str, path: str) -> str:
     return path if folder == "." else path[len(folder) + 1 :]
 
 
-def folders_above(path: str) -> list[str]:
+def folders_above(path: str) -> tuple[str, ...]:
     """The outermost first, which is "."."""
-    return list(accumulate(path.split("/")[:-1], joined, initial="."))
+    return _way_to(path.rpartition("/")[0])
+
+
+@lru_cache(maxsize=4096)
+def _way_to(folder: str) -> tuple[str, ...]:
+    return (*folders_above(folder), folder) if folder else (".",)
 
 
 def is_within(path: str, folder: str) -> bool:

@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from extractor.languages.base import Language, SourceFile, UnitOutline
 from extractor.languages.projects import SOURCE_FOLDERS, Project, Root
+from extractor.languages.secrets import without_passwords
 from extractor.model.config import Config
 from extractor.model.errors import SystemModelError
 from extractor.model.tree import Unit
@@ -152,13 +153,13 @@ class Units:
         """Of the files that nothing installs, find the import roots, and the loose ones."""
         groups: dict[Root, dict[str, str]] = defaultdict(dict)
         for path, root in self._roots.items():
-            if not self._installed[path] and self._found[path].package_marks:
+            if not (self._installed[path] or root.installed_as) and self._found[path].package_marks:
                 groups[root][path] = self._found[path].name
         has_projects = any(p.roots for each in self._projects.values() for p in each.values())
         for root, languages in groups.items():
             is_unpackaged = root.path == "." and None in map(self._installed.get, languages)
             inferred = ImportRoots(self._root, root.path, languages, guess=is_unpackaged)
-            if self._config.roots is None and not root.installed_as:
+            if self._config.roots is None:
                 self._roots |= {path: Root(folder, "") for path, folder in inferred.of.items()}
                 if is_unpackaged:
                     self._add_services(inferred.with_programs)
@@ -172,16 +173,20 @@ class Units:
                     among_projects=is_unpackaged and has_projects,
                 ):
                     self._loose.add(path)
-        clashing = self._clashing_roots()
-        for root, languages in groups.items():
-            self._roots |= {p: root for p in languages if self._roots[p].path in clashing}
+        moved = {p: root for root in groups for p in groups[root] if self._roots[p] != root}
+        clashing = self._clashing_roots() if moved else ()
+        self._roots |= {p: root for p, root in moved.items() if self._roots[p].path in clashing}
 
     def _add_services(self, roots: set[str]) -> None:
         """Several are units, since each may have its own `app`."""
         homes = {root.removesuffix("/src") for root in roots - {"."}}
         homes = {home for home in homes if home.partition("/")[0] not in LOOSE_FOLDERS}
         self.services = {home for home in homes if homes.isdisjoint(folders_above(home))}
-        if self._config.units is None and (len(self.services) > 1 or self._clashing_roots()):
+        if (
+            self._config.units is None
+            and homes
+            and (len(self.services) > 1 or self._clashing_roots())
+        ):
             self._folders |= self.services
 
     def _clashing_roots(self) -> set[str]:
@@ -236,7 +241,7 @@ class Units:
         return Unit(
             name,
             folder,
-            project.summary,
+            without_passwords(project.summary, []),
             project.entry_points,
             project.distribution,
             project.requirements,

@@ -72,6 +72,11 @@ def test_services_with_one_package_name_are_units(tree, committed, run, in_repos
     assert [run("check", root / path).code for path in (".", "services/a", "services/b")] == [0] * 3
 
 
+def test_ruby_deep_in_a_repository_is_read_when_it_is_path(committed):
+    root = committed(shop("a") | {"b/till/lib/till.rb": "class Till; end"})
+    assert [card.name for card in extractor.extract(root / "b/till").cards] == ["Till"]
+
+
 def test_a_service_stays_with_those_that_it_is_linked_to(committed):
     user = {"b/mail/__init__.py": "import shop.base\nclass Mail(shop.base.Base): pass"}
     root = committed(shop("a") | user)

@@ -33,5 +33,5 @@ def imported_names(data: bytes, *, containing: str = "", strings: bool = False) 
 
 def _may_import(data: bytes, word: bytes) -> bool:
     """A quick test that spares most files the search above."""
-    patterns = (rb"%b[\w.]*[ \t]+import\b", rb"import(?:(?:\\\r?\n|.)*|\w*[ \t]*\([^)]*)%b")
+    patterns = (rb"%b[\w.]*[ \t]+import\b", rb"import(?:.*(?:\\\r?\n.*)*|\w*[ \t]*\([^)]*)%b")
     return word in data and any(re.search(pattern % word, data) for pattern in patterns)

@@ -23,10 +23,10 @@ from extractor.languages.secrets import is_secret, looks_random, secrecy_of, wit
 from extractor.model.secrets import HIDDEN, Secret
 
 _WRAPPER = re.compile(r"Secret(Str|Bytes)?|Fernet|\w*(Basic|Digest)Auth")
-_LOOKS_UP = re.compile(r"(?i:.*(env|get|conf|setting).*)|pop|str|setattr|setdefault")
+_LOOKS_UP = re.compile(r"(?i:.*env.*|_?get.*|.*(conf|config|settings?))|pop|str|setattr|setdefault")
 _CONVERTS = re.compile(r".*(code|hex|hash|password).*|[Ff]ield|bytes|str|dedent|Option|ib")
 _VALUE_KEYWORDS = ("default", "default_factory", "fallback", "value", "initial", "server_default")
-_CHOICES = ("or", "and", "+", "%", "f")
+_CHOICES = ("or", "and", "+", "f")
 _COMPARISONS = ("==", "!=", "in", "not in")
 
 
@@ -39,7 +39,8 @@ class Secrets:
     def in_text(self, text: str, line: int) -> str:
         passwords: list[str] = []
         text = without_passwords(text, passwords)
-        self.found += [Secret(line, "", each) for each in passwords]
+        for password in passwords:
+            self.found.append(Secret(line, "", password))
         return text
 
     def in_formatted(self, parts: list[Expr], line: int) -> list[Expr]:
@@ -59,10 +60,10 @@ class Secrets:
             pairs = zip(target.items, value.items, strict=True)
             return Display(value.kind, tuple(self.under(*pair, line) for pair in pairs))
         name = "secret" if annotation and _is_wrapper(annotation) else _name_of(target)
-        if name.lower().endswith("auth") and type(value) is Display and len(value.items) == 2:
-            user, password = value.items
-            if value.kind == "tuple" and type(password) is Const and "." not in str(user):
-                return Display("tuple", (user, self._hidden("password", password, line)))
+        if type(value) is Display and name.lower().endswith("auth"):
+            match value:
+                case Display(kind="tuple", items=(user, Const() as word)) if "." not in str(word):
+                    return Display("tuple", (user, self._hidden("password", word, line)))
         return self._hidden(name, value, line) if secrecy_of(name) else value
 
     def in_call(self, call: Call) -> Call:
