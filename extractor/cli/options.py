@@ -32,7 +32,7 @@ staged_option = click.option(
 def workspace_of(path: Path, reading: ReadOptions, *, staged: bool) -> Workspace:
     """A copy of what is staged lasts as long as the command."""
     from extractor.commands.modelling import selected_workspace
-    from extractor.project.staged import open_staged
+    from extractor.project.copies import open_staged
 
     workspace = selected_workspace(path, reading)
     return (

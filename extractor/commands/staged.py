@@ -3,6 +3,7 @@
 import posixpath
 
 from extractor.project.config import OWN_FILE
+from extractor.project.copies import repository_around, seen_from
 from extractor.project.git.snapshot import unstaged
 from extractor.project.layout import Workspace
 from extractor.project.projects import is_project_file
@@ -13,7 +14,7 @@ _INPUTS = ("patterns.yaml", "baseline.jsonl", "outside.json", "templates")
 
 def left_out_of_commit(workspace: Workspace) -> str | None:
     """The remedy, if pages are not staged, or the files that they depend on are untracked."""
-    if workspace.copy_of is None:
+    if not (repository := workspace.copy_of and repository_around(workspace)):
         return None
     homes = {".", *(unit.path for unit in workspace.units)}
     pages = {posixpath.normpath(f"{home}/{workspace.config.output}") for home in homes}
@@ -25,6 +26,8 @@ def left_out_of_commit(workspace: Workspace) -> str | None:
         is_input = is_setting or folder in inputs or path in inputs
         return folder in pages or (is_input and not is_tracked)
 
-    if paths := [path for path, known in unstaged(workspace.home).items() if matters(path, known)]:
+    found = unstaged(repository)
+    pairs = zip(seen_from(workspace.home, repository, found), found.values(), strict=True)
+    if paths := [path for path, is_tracked in pairs if matters(path, is_tracked)]:
         return f"the commit would lack {', '.join(few(paths))}. Run `git add`, and commit again."
     return None

@@ -14,6 +14,7 @@ from pathlib import Path
 from extractor.languages.secrets import without_passwords
 from extractor.model.errors import SystemModelError
 from extractor.model.pages import marked
+from extractor.project.git.checkout import not_ignored
 from extractor.project.projects import names_in
 from extractor.project.validation import read_text
 
@@ -99,7 +100,8 @@ def _read(root: Path, folder: str, wanted: Callable[[str], bool]) -> dict[str, s
     except OSError as error:
         raise SystemModelError(f"{folder}: {error.strerror}. Make it readable.") from error
     texts = {}
-    for path in (f"{folder}/{name}" for name in names if name[0] != "." and wanted(name)):
+    paths = [f"{folder}/{name}" for name in names if name[0] != "." and wanted(name)]
+    for path in not_ignored(root, paths):
         if not Path(os.path.realpath(root / path)).is_relative_to(root):
             raise SystemModelError(
                 f"{path}: a link leads out of the workspace, and is not followed."

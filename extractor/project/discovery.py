@@ -16,7 +16,7 @@ from extractor.model.pins import PINS_FILE
 from extractor.model.policy import BASELINE_FILE
 from extractor.model.tree import Unit
 from extractor.project.config import config_file, load_config
-from extractor.project.git.checkout import ignored_among
+from extractor.project.git.checkout import not_ignored
 from extractor.project.git.ignores import as_patterns
 from extractor.project.imports import has_links, shipped_tests
 from extractor.project.layout import WalkOptions, Workspace, is_within
@@ -92,7 +92,7 @@ def _shipped_tests(root: Path, found: Found, units: Units) -> list[str]:
         return []
     targets = [(unit.name, entry.module) for unit in units.units for entry in unit.entry_points]
     paths = shipped_tests(root, units.files, targets, units.import_roots(), tests)
-    return sorted(paths.difference(ignored_among(root, sorted(paths))))
+    return not_ignored(root, sorted(paths))
 
 
 def _service_apart(workspace: Workspace) -> str | None:

@@ -4,23 +4,21 @@ Both are read with today's config and pins, so that a change of those is no chan
 """
 
 import os
-import shutil
-from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from msgspec import structs
 
 from extractor.model.errors import SystemModelError
 from extractor.project.config import config_file, load_config
+from extractor.project.copies import copy_from_git, seen_from
 from extractor.project.discovery import open_workspace, workspace_at
 from extractor.project.git.command import GitError
 from extractor.project.git.refs import commit_of, missing_ref, repository_of
-from extractor.project.git.snapshot import export, paths_in, staged_since
-from extractor.project.layout import SPARSE, Workspace, below, folders_above, joined
+from extractor.project.git.snapshot import staged_since
+from extractor.project.layout import SPARSE, Workspace
 from extractor.project.projects import bears_on_the_model
 
 
@@ -53,47 +51,18 @@ def open_earlier(against: str, today: Workspace, path: Path) -> Iterator[Earlier
         ) from error
     if commit is None:
         raise missing_ref(repository, against)
-    with TemporaryDirectory(prefix="system-model-") as scratch:
-        root = Path(scratch).resolve() / (today.root.name or "root")  # A package's name matters.
-        # The repository may be just one plugin. Then the others are as they are today.
-        tracked = today.root if today.root.is_relative_to(repository) else repository
-        inner = tracked.relative_to(today.root)
-        place = _earlier_place(
-            tracked.relative_to(repository).as_posix(), repository, commit, today
-        )
-        skipped = export(repository, commit, place, root / inner, bears_on_the_model)
-        _copy_all_but(tracked, today, root)
+    with copy_from_git(today, repository, commit, bears_on_the_model) as (root, skipped):
         if path.is_file() and today.selection == ".":
             files = tuple(file for file in today.files if (root / file.path).is_file())
             workspace = replace(today, root=root, files=files)
         else:
             workspace = _of_snapshot(root, today)
         absent = {path for path, why in today.left_out.items() if why == SPARSE}
+        edits = staged_since(repository, commit) if absent else []
         yield Earlier(
-            replace(workspace, left_out={**workspace.left_out, **_below(inner, skipped)}),
-            sorted(absent.intersection(staged_since(tracked, commit))) if absent else [],
+            replace(workspace, left_out={**workspace.left_out, **skipped}),
+            sorted(absent.intersection(seen_from(today.root, repository, edits))),
         )
-
-
-def _earlier_place(place: str, repository: Path, commit: str, today: Workspace) -> str:
-    """Where the workspace was in its repository. Its folder may have been renamed since.
-
-    That is the folder which has lost the most of the files that the workspace has today. Git's
-    own guess would miss a move that is not staged.
-    """
-    if place == ".":
-        return place
-    ours = {file.path for file in today.files}
-    ours.update(unit.project_file for unit in today.units if unit.project_file)
-    ours.update([today.config_file.name] if today.config_file else [])
-    paths = paths_in(repository, commit)
-    if not paths.isdisjoint(joined(place, file.path) for file in today.files):
-        return place
-    gone = (p for p in paths if bears_on_the_model(p) and not os.path.lexists(repository / p))
-    likeness = Counter(
-        folder for path in gone for folder in folders_above(path) if below(folder, path) in ours
-    )
-    return max(sorted(likeness), key=likeness.__getitem__, default=place)
 
 
 def _of_folder(folder: Path, today: Workspace) -> Workspace:
@@ -133,19 +102,3 @@ def _of_snapshot(root: Path, today: Workspace) -> Workspace:
         found = structs.replace(config, units=None, roots=None)
         workspace = workspace_at(root, found, today.walk_options, alone=True)
     return replace(workspace, search_paths=today.search_paths, pins=today.pins)
-
-
-def _copy_all_but(tracked: Path, today: Workspace, into: Path) -> None:
-    if tracked == today.root:
-        return
-    for folder in {above for file in today.files for above in Path(file.path).parents}:
-        if not (today.root / folder).is_relative_to(tracked):
-            (into / folder).mkdir(parents=True, exist_ok=True)
-            for file in (today.root / folder).iterdir():
-                if bears_on_the_model(file.name) and file.is_file():
-                    with suppress(PermissionError):  # Today's side reports it.
-                        shutil.copyfile(file, into / folder / file.name)
-
-
-def _below(folder: Path, reasons: Mapping[str, str]) -> dict[str, str]:
-    return {(folder / path).as_posix(): reason for path, reason in reasons.items()}

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from extractor.project.git.checkout import not_ignored
 from extractor.project.layout import Workspace
 
 MAX_BYTES = 2**20
@@ -47,6 +48,7 @@ def attributes_set_outside(workspace: Workspace) -> set[str]:
 
 def _texts(workspace: Workspace, suffixes: tuple[str, ...] = ("",)) -> Iterator[tuple[str, bytes]]:
     skipped = {path for path, why in workspace.left_out.items() if why not in _STILL_SEARCHED}
+    paths = []
     for folder, folders, files in os.walk(workspace.root):
         start = Path(folder).relative_to(workspace.root)
         folders[:] = [
@@ -56,15 +58,11 @@ def _texts(workspace: Workspace, suffixes: tuple[str, ...] = ("",)) -> Iterator[
             and (start / f).as_posix() not in skipped
             and not f.endswith("_cache")
         ]
-        for name in files:
-            path, file = (start / name).as_posix(), Path(folder, name)
-            if path in skipped or name.endswith(_PROSE) or not name.endswith(suffixes):
-                continue
-            with suppress(OSError):
-                data = (
-                    file.read_bytes()
-                    if file.is_file() and file.stat().st_size <= MAX_BYTES
-                    else b""
-                )
-                if b"\0" not in data and _OUR_MARK not in data[:200]:
-                    yield path, data
+        names = (name for name in files if name.endswith(suffixes) and not name.endswith(_PROSE))
+        paths += [path for name in names if (path := (start / name).as_posix()) not in skipped]
+    for path in not_ignored(workspace.root, paths):
+        file = workspace.root / path
+        with suppress(OSError):
+            data = file.read_bytes() if file.is_file() and file.stat().st_size <= MAX_BYTES else b""
+            if b"\0" not in data and _OUR_MARK not in data[:200]:
+                yield path, data

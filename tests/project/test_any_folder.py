@@ -187,3 +187,10 @@ def test_what_git_ignores_by_any_means_is_not_read(committed, tree, git, tmp_pat
     assert modules(root) == ["a", "new.c", "shop"]
     assert open_workspace(root).root_unit.distribution is None
     assert modules(root / "tests/kit") == ["b"]
+
+
+def test_ignored_notes_and_other_files_are_not_read(committed, tree, run):
+    root = committed({"shop/a.py": "def _lost(): ...", ".gitignore": "mine.*"})
+    tree({"design/mine.md": "See `shop.a.Gone`.", "shop/mine.ini": "_lost"})
+    assert run("check", root, "--only", "references").code == 0
+    assert "_lost" in run("unused", root).out

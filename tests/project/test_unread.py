@@ -11,7 +11,7 @@ FAIL_ON = ("change", "breaking", "broken")
 TREE = {
     "core/pyproject.toml": '[project]\nname = "core"',
     "core/till.py": "class Gateway:\n    def sign(self): ...",
-    "plugins/mint/pyproject.toml": '[project]\nname = "mint"',
+    "plugins/mint/pyproject.toml": '[project]\nname = "mint"\ndependencies = ["core"]',
     "plugins/mint/mint.py": "from till import Gateway\nclass Mint(Gateway): ...",
     "plugins/lone/lone.py": "class Lone: ...",
 }
@@ -108,6 +108,16 @@ def test_staged_judges_the_index(committed, tree, git, run):
     assert (done.code, "Run `git add`" in done.err, "Till" in done.out) == (1, True, True)
     git(root, "add", "design")
     assert run("check", root, "--staged").code == 0
+
+
+def test_staged_judges_the_index_of_a_plugin_that_is_a_clone(tree, git, run):
+    plugin = tree(TREE | {"system-model.toml": ""}) / "plugins/mint"
+    git(plugin, "init", "-q")
+    git(plugin, "add", "-A")
+    assert run("generate", plugin).code == 0
+    assert run("check", plugin, "--staged").code == 1
+    git(plugin, "add", "-A")
+    assert run("check", plugin, "--staged").code == 0
 
 
 def test_generate_keeps_copies_of_pages(committed, run):

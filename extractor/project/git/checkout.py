@@ -60,10 +60,16 @@ def ignored_among(folder: Path, paths: list[str]) -> list[str]:
     if not paths or repository_top(folder) is None:
         return []
     try:
-        request = "\0".join(paths).encode()
+        request = os.fsencode("\0".join(paths))
         return _rows(git(folder, "check-ignore", "-z", "--stdin", stdin=request))
     except GitError:  # It also fails where it finds none.
         return []
+
+
+def not_ignored(root: Path, paths: list[str]) -> list[str]:
+    """A root that is itself ignored was asked for by name, so all of it counts."""
+    ignored = set(ignored_among(root, [".", *paths])) if paths else set()
+    return [path for path in paths if path not in ignored or "." in ignored]
 
 
 def _rows(output: bytes) -> list[str]:

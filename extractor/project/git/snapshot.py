@@ -37,17 +37,12 @@ class _Entry(NamedTuple):
 
 
 def export(
-    repository: Path,
-    commit: str | None,
-    folder: str,
-    into: Path,
-    wanted: Callable[[str], bool],
-    *,
-    others_empty: bool = False,
+    repository: Path, commit: str | None, folder: str, into: Path, wanted: Callable[[str], bool]
 ) -> dict[str, str]:
     """Write the `wanted` paths that a commit, or else the index, has below a folder.
 
-    Returns the reason for each path that it has, but that could not be written.
+    The index's other files are written empty, since a note may name them. Returns the reason for
+    each path that could not be written.
     """
     entries = _entries(repository, commit, folder)
     link_ids = {path: entry.object_id for path, entry in entries.items() if entry.mode == _LINK}
@@ -75,12 +70,11 @@ def export(
     for parent in sorted({posixpath.dirname(path) for path in entries}):
         with _noting(parent, skipped):
             (into / parent).mkdir(parents=True, exist_ok=True)
-    for path in entries.keys() - skipped.keys() if others_empty else files:
-        if entries[path].mode != _SUBMODULE:
-            with _noting(path, skipped), open(into / path, "xb") as copy:
-                copy.write(contents.get(path, b""))
-                if path in files and path not in contents:  # Whoever reads it will refuse it.
-                    copy.truncate(MAX_FILE_BYTES + 1)
+    for path in files if commit else entries.keys() - skipped.keys():
+        with _noting(path, skipped), open(into / path, "xb") as copy:
+            copy.write(contents.get(path, b""))
+            if path in files and path not in contents:  # Whoever reads it will refuse it.
+                copy.truncate(MAX_FILE_BYTES + 1)
     return skipped
 
 
@@ -102,9 +96,9 @@ def paths_in(repository: Path, commit: str) -> set[str]:
     return set(_entries(repository, commit, "."))
 
 
-def staged_since(folder: Path, commit: str) -> list[str]:
-    """The paths below a folder in which the index differs from a commit."""
-    return _rows(folder, "diff-index", "--cached", "--relative", "--name-only", "-z", commit)
+def staged_since(repository: Path, commit: str) -> list[str]:
+    """The paths in which the index differs from a commit."""
+    return _rows(repository, "diff-index", "--cached", "--name-only", "-z", commit)
 
 
 def unstaged(folder: Path) -> dict[str, bool]:
