@@ -19,13 +19,13 @@ class Cost(NamedTuple):
     """The peak of its largest process."""
 
 
-def measure(command: Sequence[str | Path], worst_status: int = 0) -> Cost:
+def measure(command: Sequence[str | Path], statuses: Sequence[int] = (0,)) -> Cost:
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     wall = time.perf_counter() - start
     process.returncode = os.waitstatus_to_exitcode(status)
-    if not 0 <= process.returncode <= worst_status:
+    if process.returncode not in statuses:
         sys.exit(f"exit {process.returncode}: {' '.join(map(str, command))}")
     unit = 1 if sys.platform == "darwin" else 1024
     return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e6)

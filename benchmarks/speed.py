@@ -17,11 +17,6 @@ from pathlib import Path
 
 from measuring import SYSTEM_MODEL, Cost, commit_all, measure
 
-AFTER_AN_EDIT = {
-    "`check` after an edit that adds a call": ["check"],
-    "`diff --against HEAD` after such an edit": ["diff", "--against", "HEAD"],
-}
-
 
 def add_a_call(file: Path) -> None:
     """Make the file's first function call its last."""
@@ -35,10 +30,27 @@ def add_a_call(file: Path) -> None:
     file.write_text("".join(lines), encoding="utf-8")
 
 
+def add_a_method(file: Path) -> None:
+    """To the file's last class. That changes a page, so `check` fails and explains why."""
+    text = file.read_text(encoding="utf-8")
+    last = [node for node in ast.parse(text).body if isinstance(node, ast.ClassDef)][-1]
+    lines, indent = text.splitlines(keepends=True), " " * last.body[0].col_offset
+    lines.insert(last.end_lineno or 0, f"{indent}def added_{len(lines)}(self): ...\n")
+    file.write_text("".join(lines), encoding="utf-8")
+
+
+# The edit before each run, the command, and its exit status.
+AFTER_AN_EDIT = {
+    "`check` after an edit that adds a call": (add_a_call, ["check"], 0),
+    "`check` after an edit that adds a method": (add_a_method, ["check"], 1),
+    "`diff --against HEAD` after such an edit": (add_a_method, ["diff", "--against", "HEAD"], 0),
+}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("package", type=Path)
-    parser.add_argument("--edit", required=True, help="a file in the package that has functions")
+    parser.add_argument("--edit", required=True, help="a file of the package that has functions and a class")
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
     if not shutil.which("griffe"):
@@ -60,15 +72,18 @@ def main() -> None:
             **{name: command for name, command in checkers.items() if shutil.which(command[0])},
             "`extract --no-cache`": cold,
             "`extract --no-cache --jobs 1`": [*cold, "--jobs", "1"],
-            **{name: [*SYSTEM_MODEL, *words, *cached] for name, words in AFTER_AN_EDIT.items()},
+            **{name: [*SYSTEM_MODEL, *run[1], *cached] for name, run in AFTER_AN_EDIT.items()},
             "`--help`": [*SYSTEM_MODEL, "--help"],
         }
         costs: dict[str, list[Cost]] = {name: [] for name in commands}
         for _ in range(options.rounds):
             for name, command in commands.items():
+                statuses = [0, 1] if name in checkers else [0]
                 if name in AFTER_AN_EDIT:
-                    add_a_call(package / options.edit)
-                costs[name].append(measure(command, worst_status=int(name in checkers)))
+                    edit, _, *statuses = AFTER_AN_EDIT[name]
+                    measure([*SYSTEM_MODEL, "generate", *cached])
+                    edit(package / options.edit)
+                costs[name].append(measure(command, statuses))
     print("| Command | Wall | Ratio to griffe | CPU | Largest process |")
     print("| --- | ---: | ---: | ---: | ---: |")
     peer = next(iter(costs.values()))

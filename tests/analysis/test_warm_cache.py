@@ -165,7 +165,8 @@ def test_every_command_gives_what_a_fresh_run_gives(tmp_path, run, monkeypatch, 
     def output(root, *words):
         monkeypatch.chdir(root)
         done = run(*words)
-        return done.code, done.out, done.err.replace(str(root.parent), ""), files_below(root)
+        out, err = (text.replace(str(root.parent), "") for text in (done.out, done.err))
+        return done.code, out, err, files_below(root)
 
     for step, edit in enumerate(random_edits([warm, cold], seed, 10)):
         for root in (warm, cold) if step % 3 == 0 else ():
