@@ -1,7 +1,7 @@
 """Write the table of standard-library classes, by asking real interpreters.
 
     python tools/python_classes.py python3.8 python3.9 ... python3.15 \\
-        > extractor/languages/python/resolving/standard.json
+        > extractor/languages/python/semantics/standard.json
 
 Each section maps a name to spans of `[first minor version, last minor version, value]`.
 This file also runs under each of those interpreters, so it keeps to Python 3.8.

@@ -49,7 +49,12 @@ class Builder:
         """`state` names another state of a workspace, such as a commit, so that both are cached."""
         frameworks = frameworks_of(workspace.config)
         watched = sorted({word for each in frameworks for word in each.watched_calls})
-        settings = Settings(workspace.config, workspace.pins, watched)
+        settings = Settings(
+            workspace.config,
+            workspace.pins,
+            watched,
+            [hint for each in frameworks for hint in each.hints],
+        )
         # The name only keeps workspaces from taking each other's place.
         name = workspace.root.name if workspace.name == "root" else workspace.name
         with Workers() as workers:
@@ -110,6 +115,9 @@ def _joined(workspace: Workspace, parts: Sequence[Resolution], unreadable: list[
         unresolved_calls=_by_place(r.unresolved_calls for r in parts),
         outside_calls=_by_place(r.outside_calls for r in parts),
         accesses=_by_place(r.accesses for r in parts),
+        untyped_parameters=tuple(
+            sorted((u for r in parts for u in r.untyped_parameters), key=attrgetter("path", "name"))
+        ),
         missing_names=_by_place(r.missing_names for r in parts),
     )
 

@@ -1,10 +1,20 @@
 """Which file read which, as the last resolution recorded it."""
 
 from collections.abc import Collection, Mapping
+from typing import NamedTuple
 
 from extractor.analysis.kept import Kept
 from extractor.graph.grouping import grouped
 from extractor.languages.resolver import Lookups
+
+
+class Changes(NamedTuple):
+    declared: set[str]
+    """The files that look different to all that read them."""
+    edited: set[str]
+    answered_anew: set[str]
+    """Those for whose bodies an import now means another file."""
+    topics: set[int]
 
 
 class Dependencies:
@@ -20,23 +30,32 @@ class Dependencies:
         readers = grouped((read, path) for path, reads in self._reads.items() for read in reads)
         return _closure(paths, readers)
 
-    def holding(self, affected: set[str], edited: set[str]) -> set[str]:
-        """Those whose bodies read an affected file, or whose records hold an edited one's lines."""
-        return {
+    def stale(self, affected: set[str], changes: Changes) -> set[str]:
+        """The files whose records may differ, if the declarations of the affected ones do."""
+        kept = self._kept.items()
+        read_anew = affected | changes.answered_anew
+        read_anew |= {
+            p for p, each in kept if not affected.isdisjoint(each.lookups.by_bodies.values())
+        }
+        return read_anew.union(changes.edited) | {
             path
-            for path, kept in self._kept.items()
-            if not affected.isdisjoint(kept.lookups.by_bodies.values())
-            or (kept.part and not edited.isdisjoint(kept.part.positions_in))
+            for path, each in kept
+            if not read_anew.isdisjoint(each.lookups.inferred_from)
+            or not changes.topics.isdisjoint(each.lookups.topics)
+            or (each.part and not changes.edited.isdisjoint(each.part.positions_in))
         }
 
     def read_by(self, paths: set[str]) -> set[str]:
         """The paths, and all that resolving them will probably read."""
-        direct = [all_read(self._kept[path].lookups) for path in paths if path in self._kept]
-        return _closure(paths.union(*direct), self._reads)
+        kept = self._kept
+        walked = paths.union(*[kept[path].lookups.inferred_from for path in paths if path in kept])
+        direct = [kept[path].lookups.by_bodies.values() for path in walked if path in kept]
+        return _closure(walked.union(*direct), self._reads)
 
 
 def all_read(lookups: Lookups) -> set[str]:
-    return {*lookups.by_declarations.values(), *lookups.by_bodies.values(), *lookups.influenced_by}
+    answers = {*lookups.by_declarations.values(), *lookups.by_bodies.values()}
+    return answers | lookups.influenced_by | lookups.inferred_from
 
 
 def _closure(starts: set[str], following: Mapping[str, Collection[str]]) -> set[str]:

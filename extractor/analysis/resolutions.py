@@ -2,7 +2,8 @@
 
 The cache keeps each file's records with what was looked up for it. After an edit:
 
-    a body, a comment or a line number    only that file is resolved again
+    a comment or a line number            only that file is resolved again
+    a body                                also each file for which a type was inferred from it
     a declaration                         also each file that read it, directly or through others
     files come or go                      also each file for which an import now means another
     a file below the search paths         all files
@@ -17,14 +18,14 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from extractor.analysis.cache import Cache
-from extractor.analysis.dependencies import Dependencies, all_read
+from extractor.analysis.dependencies import Changes, Dependencies, all_read
 from extractor.analysis.kept import Kept, KeptFiles
 from extractor.analysis.payloads import ledger_in, refusal_in
 from extractor.analysis.rounds import Inputs, merged, run_round
 from extractor.analysis.workers import Workers
 from extractor.languages import LANGUAGES
 from extractor.languages.base import Resolution
-from extractor.languages.resolver import FileResolver, Lookups, Part
+from extractor.languages.resolver import Edit, FileResolver, Lookups, Part
 
 
 def resolved_as_a_whole(inputs: Inputs, cache: Cache) -> Resolution:
@@ -56,47 +57,60 @@ class Update:
         placed_alike = {path for path, kept in now.items() if files.get(path) == kept.file}
         moved = (now.keys() | files.keys()) - placed_alike
         if edited := moved | {p for p in placed_alike if now[p].ledger_key != self._keys[p]}:
-            updates = self._updates(*self._changes(moved, edited), workers, jobs)
+            updates = self._updates(self._changes(moved, edited), workers, jobs)
             now = {path: updates.get(path) or now[path] for path in files}
             self._kept.replace(now, self._searched | self._inputs.searcher.asked)
         return [part for path in files if (part := now[path].part)]
 
-    def _changes(self, moved: set[str], edited: set[str]) -> tuple[set[str], set[str]]:
-        """The files that look different to others, and all whose own records may differ.
-
-        `moved` are those of the edited files that came, went or have another name.
-        """
-        changed = {path for path in edited if path in moved or not self._looks_the_same(path)}
-        if changed and any(self._searched.values()):
-            return changed | self._files.keys(), edited
-        others = self._before.keys() - changed
-        if others and (moved or any(p.endswith(self._language.package_marks) for p in changed)):
+    def _changes(self, moved: set[str], edited: set[str]) -> Changes:
+        """`moved` are those of the edited files that came, went or have another name."""
+        if not self._before:
+            return Changes(set(edited), edited, set(), set())
+        edits = {path: self._edit_of(path, is_moved=path in moved) for path in edited}
+        changes = Changes(
+            {path for path, edit in edits.items() if edit.changes_declarations},
+            edited,
+            set(),
+            {topic for edit in edits.values() for topic in edit.topics},
+        )
+        changed, others = changes.declared, self._before.keys() - changes.declared
+        is_lost = any(
+            p in self._before and not self._cache.get(self._before[p].ledger_key) for p in edited
+        )
+        if is_lost or (changed and any(self._searched.values())):
+            changed |= self._files.keys()
+        elif others and (moved or any(p.endswith(self._language.package_marks) for p in changed)):
             resolver = self._language.resolver(self._inputs.sources())
             for path in others:
                 asked = self._before[path].lookups
                 if _has_new_answers(resolver, path, asked.by_declarations):
                     changed.add(path)
                 elif _has_new_answers(resolver, path, asked.by_bodies):
-                    edited = edited | {path}
-        return changed, edited
+                    changes.answered_anew.add(path)
+        return changes
 
-    def _looks_the_same(self, path: str) -> bool:
-        stored = self._cache.get(self._before[path].ledger_key)
-        earlier = stored and ledger_in(stored, self._language)
-        now = ledger_in(self._inputs.readings[path].payload, self._language)
-        return bool(earlier and now and self._language.is_same_to_others(earlier, now))
+    def _edit_of(self, path: str, *, is_moved: bool) -> Edit:
+        stored = self._cache.get(self._before[path].ledger_key) if path in self._before else None
+        payload = self._inputs.readings[path].payload if path in self._files else None
+        before, now = (
+            ledger_in(each, self._language) if each else None for each in (stored, payload)
+        )
+        if is_moved and before and now:  # It has left one unit, and come to another.
+            edits = [
+                self._language.edit_between(path, *each) for each in ((before, None), (None, now))
+            ]
+            return Edit(True, edits[0].topics | edits[1].topics)
+        return self._language.edit_between(path, before, now)
 
-    def _updates(
-        self, changed: set[str], edited: set[str], workers: Workers, jobs: int
-    ) -> dict[str, Kept]:
+    def _updates(self, changes: Changes, workers: Workers, jobs: int) -> dict[str, Kept]:
         """What an edit adds shows only as it is resolved, so this may take several rounds."""
         files, before, readings = self._files, self._before, self._inputs.readings
-        known, needed = Dependencies(before), set[str]()
+        known, needed, changed = Dependencies(before), set[str](), changes.declared
         while True:
             if has_found_any := any(self._searched.values()):
                 needed |= files.keys()  # Any of them may change a class that was found.
             affected = known.readers_of(changed)
-            stale = (affected | edited | known.holding(affected, edited)) & files.keys()
+            stale = known.stale(affected, changes) & files.keys()
             loaded = known.read_by(stale | needed) & files.keys()
             wanted = [p for p in files if p in stale and not refusal_in(readings[p].payload)]
             outcome = run_round(self._inputs, loaded, wanted, workers, jobs)
@@ -121,7 +135,9 @@ class Update:
             found = outcome.lookups.get(path) or Lookups()
             if path not in affected:
                 earlier = before[path].lookups
-                found = merged(replace(earlier, by_bodies={}) if path in stale else earlier, found)
+                # Its other lookups may have been made for a file that stays as it is.
+                own = replace(earlier, inferred_from=set(), topics=set())
+                found = merged(own if path in stale else earlier, found)
             part = outcome.parts.get(path) if path in stale else before[path].part
             return Kept(files[path], self._keys[path], found, part)
 

@@ -14,6 +14,7 @@ from extractor.languages import LANGUAGES
 from extractor.languages.base import SourceFile, Sources
 from extractor.languages.resolver import FileResolver, Lookups, Part
 from extractor.model.config import Config
+from extractor.model.hints import Hint
 from extractor.model.pins import Pins
 
 _FILES_PER_WORKER = 100  # With fewer, a worker costs more than it saves.
@@ -28,6 +29,7 @@ class Settings(NamedTuple):
     config: Config
     pins: Pins
     watched_calls: list[str]
+    hints: list[Hint]
 
 
 class Inputs(Struct, frozen=True):
@@ -43,9 +45,9 @@ class Inputs(Struct, frozen=True):
         """Its ledgers are decoded when they are first asked for, which needs a deep stack."""
         language = LANGUAGES[self.language]
         ledger = cache(lambda path: ledger_in(self.readings[path].payload, language))
-        config, pins, watched = self.settings
+        config, pins, watched, hints = self.settings
         files = [*self.files.values()]
-        return Sources(files, ledger, config, self.searcher, pins, frozenset(watched))
+        return Sources(files, ledger, config, self.searcher, pins, frozenset(watched), hints)
 
 
 class Outcome(Struct):
@@ -89,7 +91,7 @@ class _Describer:
 
     def __call__(self, paths: Sequence[str]) -> Outcome:
         """Of the lookups, it has those that have grown since the last call."""
-        parts = {path: self._resolver.part(path)[0] for path in paths}
+        parts = {path: self._resolver.part(path) for path in paths}
         lookups, before = self._resolver.lookups(), self._reported
         self._reported = {path: msgpack.encode(found) for path, found in lookups.items()}
         grown = {p: found for p, found in lookups.items() if self._reported[p] != before.get(p)}

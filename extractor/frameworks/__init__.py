@@ -17,20 +17,31 @@ from extractor.frameworks.facts import (
     Registers,
     Relates,
 )
+from extractor.model.hints import GIVEN, ITEM, SELF, Fixtures, Hint, Holds, Hooks, Returns
 from extractor.model.tables import Column
+from extractor.model.types import Type
 
 __all__ = [
+    "GIVEN",
+    "ITEM",
+    "SELF",
     "CannotKnow",
     "Code",
     "Column",
     "Constrains",
     "Fact",
+    "Fixtures",
     "Framework",
     "Handles",
     "HasMember",
     "HasRole",
+    "Hint",
+    "Holds",
+    "Hooks",
     "IsTable",
     "Registers",
     "Relates",
+    "Returns",
+    "Type",
     "placeholder",
 ]

@@ -4,10 +4,14 @@ from collections.abc import Iterable
 from functools import partial
 from importlib import import_module
 
+from msgspec.structs import replace
+
+from extractor.frameworks.builtin import django_types, pytest, sqlalchemy_types
 from extractor.frameworks.code import Code
 from extractor.frameworks.facts import Fact, Framework
 from extractor.model.config import Config
 from extractor.model.errors import SystemModelError, did_you_mean
+from extractor.model.hints import Hint
 
 ENTRY_POINT_GROUP = "system_model.frameworks"
 
@@ -17,14 +21,16 @@ def _read(module: str, code: Code) -> Iterable[Fact]:
     return facts
 
 
-def _built_in(module: str, libraries: str, watched_calls: str = "") -> Framework:
+def _built_in(
+    module: str, libraries: str, watched_calls: str = "", hints: tuple[Hint, ...] = ()
+) -> Framework:
     """Its file is imported only once it has something to read."""
     name, read = module.partition("_")[0], partial(_read, module)
-    return Framework(name, read, tuple(libraries.split()), tuple(watched_calls.split()))
+    return Framework(name, read, tuple(libraries.split()), tuple(watched_calls.split()), hints)
 
 
 BUILT_IN = (
-    _built_in("django_models", "django"),
+    _built_in("django_models", "django", hints=django_types.HINTS),
     _built_in("django_routes", "django", "include re_path"),
     _built_in("django_handlers", "django", "connect receiver"),
     _built_in(
@@ -32,6 +38,7 @@ BUILT_IN = (
         "sqlalchemy sqlmodel flask_sqlalchemy advanced_alchemy",
         "declarative_base relationship mapped_column Column map_imperatively"
         " declared_attr directive",
+        sqlalchemy_types.HINTS,
     ),
     _built_in("pydantic", "pydantic pydantic_settings sqlmodel"),
     _built_in("fastapi", "fastapi", "FastAPI APIRouter include_router add_api_route mount"),
@@ -40,7 +47,7 @@ BUILT_IN = (
     ),
     _built_in("click", "click rich_click asyncclick typer flask", "add_command add_typer Typer"),
     _built_in("celery", "celery", "Celery task"),
-    _built_in("pluggy", "pluggy pytest"),
+    _built_in("pluggy", "pluggy pytest", hints=pytest.HINTS),
     _built_in("registries", ""),
     _built_in("rails_models", "ruby"),
     _built_in("rails_routes", "ruby"),
@@ -72,7 +79,7 @@ def _installed(name: str) -> Framework:
         raise failure(name, error) from error
     if not isinstance(framework, Framework):
         raise failure(name, TypeError(f"`{points[name].value}` is no Framework"))
-    return Framework(name, framework.read, framework.libraries, framework.watched_calls)
+    return replace(framework, name=name)
 
 
 def failure(name: str, error: BaseException) -> SystemModelError:

@@ -8,6 +8,7 @@ from msgspec import Struct
 from extractor.model.cards import Card
 from extractor.model.declarations import FunctionDeclaration, Value
 from extractor.model.handlers import HandlerKind
+from extractor.model.hints import Hint
 from extractor.model.tables import Column, RelationKind
 
 if TYPE_CHECKING:
@@ -107,3 +108,5 @@ class Framework(Struct, frozen=True):
     """It runs only if the workspace imports, extends or defines one of these. Empty: always."""
     watched_calls: tuple[str, ...] = ()
     """The last words of the calls that it needs to see within functions too."""
+    hints: tuple[Hint, ...] = ()
+    """What it knows of the types in a body. They apply before `read` runs."""

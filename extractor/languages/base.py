@@ -8,15 +8,16 @@ from typing import Any, Generic, TypeVar
 from msgspec import Struct, field
 
 from extractor.languages.projects import Memo, Project
-from extractor.languages.resolver import FileResolver, Part
+from extractor.languages.resolver import Edit, FileResolver, Part
 from extractor.model.cards import Card, OutsideClass
 from extractor.model.config import Config
 from extractor.model.conventions import Conventions
 from extractor.model.declarations import PackedDeclarations
 from extractor.model.definitions import Constant, Function
+from extractor.model.hints import Hint
 from extractor.model.pins import Pins
 from extractor.model.secrets import Secret
-from extractor.model.sites import Access, Call, MissingName, UnresolvedCall
+from extractor.model.sites import Access, Call, MissingName, UnresolvedCall, UntypedParameter
 from extractor.model.tree import Gap, Model, Module
 from extractor.model.verification import Verification
 
@@ -70,6 +71,7 @@ class Sources(Struct, Generic[LedgerT], frozen=True):
     pins: Pins = field(default_factory=Pins)
     watched_calls: frozenset[str] = frozenset()
     """The last words of the calls that frameworks need to see within functions."""
+    hints: Sequence[Hint] = ()
 
 
 class Resolution(Struct, frozen=True):
@@ -87,6 +89,7 @@ class Resolution(Struct, frozen=True):
     accesses: Sequence[Access] = ()
     missing_names: Sequence[MissingName] = ()
     declarations: Sequence[PackedDeclarations] = ()
+    untyped_parameters: Sequence[UntypedParameter] = ()
 
 
 class VerificationRequest(Struct, frozen=True, kw_only=True):
@@ -155,7 +158,7 @@ class Language(ABC, Generic[LedgerT]):
     records_every_mention = False
     """Whether each word that may name a definition is a use, a call or one of `mentions`."""
     resolves_by_file = False
-    """Whether it has `resolver`, `open_part`, `combine` and `is_same_to_others`."""
+    """Whether it has `resolver`, `open_part`, `combine` and `edit_between`."""
     catch_keyword = "except"
     """What starts a handler of errors."""
     conventions = Conventions()
@@ -220,6 +223,6 @@ class Language(ABC, Generic[LedgerT]):
         """Join the records of all files."""
         raise NotImplementedError
 
-    def is_same_to_others(self, before: LedgerT, now: LedgerT) -> bool:
-        """Whether an edit to a file leaves what all other files resolve to as it was."""
-        return False
+    def edit_between(self, path: str, before: LedgerT | None, now: LedgerT | None) -> Edit:
+        """A ledger is None where the file is not there, or cannot be read."""
+        raise NotImplementedError

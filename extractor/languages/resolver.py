@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection
-from typing import Any
 
 from msgspec import Struct
 
@@ -18,6 +17,17 @@ class Lookups(Struct, array_like=True):
     by_bodies: dict[str, str] = {}
     influenced_by: set[str] = set()
     """The files whose code changes this one's classes, as by decorating one of them."""
+    inferred_from: set[str] = set()
+    """The files whose code was read to work out a type for this one."""
+    topics: set[int] = set()
+    """The bodies that were read there, and the words looked for, as the language numbers them."""
+
+
+class Edit(Struct):
+    """What a change to one file means to the others."""
+
+    changes_declarations: bool
+    topics: set[int]
 
 
 class Part(Struct, array_like=True):
@@ -40,11 +50,8 @@ class FileResolver(ABC):
         """Resolve the declarations of these files. It is called once, before `part`."""
 
     @abstractmethod
-    def part(self, path: str) -> tuple[Part, Any]:
-        """The part, and what `open_part` would give for it.
-
-        It does not depend on which parts were asked for before, so processes can share them.
-        """
+    def part(self, path: str) -> Part:
+        """It does not depend on which parts were asked for before, so processes can share them."""
 
     @abstractmethod
     def lookups(self) -> dict[str, Lookups]:

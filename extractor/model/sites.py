@@ -59,6 +59,24 @@ class Access(Struct, frozen=True, gc=False):
     assigns: bool = False
 
 
+class Read(Struct, frozen=True, gc=False):
+    name: str
+    user: str
+    line: int
+
+
+class UntypedParameter(Struct, frozen=True, gc=False):
+    """The members that one file reads on what a parameter of no known type is given.
+
+    Its name is like `shop.Plugin.init_app(app)`. The reads may lie in other functions, which the
+    value reaches as an argument or through an attribute.
+    """
+
+    name: str
+    path: str
+    reads: tuple[Read, ...]
+
+
 class MissingName(Struct, frozen=True, gc=False):
     """A module or class of the workspace is asked for a name that it is not known to have."""
 

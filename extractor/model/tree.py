@@ -8,12 +8,19 @@ from extractor.model.cards import Card, Evidence, OutsideClass, Use
 from extractor.model.definitions import Constant, Function
 from extractor.model.handlers import Handler, Registration
 from extractor.model.pins import Distribution
-from extractor.model.sites import Access, Call, MissingName, UnresolvedCall
+from extractor.model.sites import Access, Call, MissingName, UnresolvedCall, UntypedParameter
 
 SCHEMA = 1
 
 GapKind = Literal[
-    "unreadable", "lost-statement", "no-card", "ancestry", "members", "packaging", "framework"
+    "unreadable",
+    "lost-statement",
+    "no-card",
+    "ancestry",
+    "members",
+    "packaging",
+    "framework",
+    "loader",
 ]
 Outcome = Literal["unknown", "partial", "modelled", "no_classes"]
 
@@ -24,7 +31,9 @@ class Gap(Struct, frozen=True, order=True):
     `unreadable`: the file, or a part that could hide a class. `lost-statement`: a part that could
     not. `no-card`: a class-making site. `ancestry`: a base, or the order of bases. `members`: some
     fields or methods. `packaging`: something that a project file declares. `framework`: a part of a
-    table or a route. Pages print the reason, so it holds no line number.
+    table or a route. `loader`: what is imported by a computed name.
+
+    Pages print the reason, so it holds no line number.
     """
 
     path: str
@@ -196,6 +205,7 @@ class Model(Struct, frozen=True, kw_only=True):
     """Calls of what is imported from outside the workspace. The callee's id is its name."""
     accesses: tuple[Access, ...] = ()
     missing_names: tuple[MissingName, ...] = ()
+    untyped_parameters: tuple[UntypedParameter, ...] = ()
     handlers: tuple[Handler, ...] = ()
     registrations: tuple[Registration, ...] = ()
     distributions: tuple[Distribution, ...] = ()

@@ -42,6 +42,11 @@ ADVICE: dict[GapKind, Advice] = {
         "A column, a relation or a route may be missing or hold a placeholder.",
         "Write the value as a literal or a constant, if you want it documented.",
     ),
+    "loader": Advice(
+        "Code that is loaded by a computed name",
+        "What it loads may seem to have no user. Coverage is not lowered.",
+        "Pass the name as a literal or a constant, if you want it counted as a use.",
+    ),
     "packaging": Advice(
         "Parts of project files that are not known",
         "Entry points, requirements or module names may be missing.",

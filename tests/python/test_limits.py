@@ -1,7 +1,7 @@
 """Past a stated limit there is a gap, and no more work."""
 
-from extractor.languages.python.resolving import ancestry
-from extractor.languages.python.resolving.targets import MAX_CHANGES
+from extractor.languages.python.semantics import ancestry
+from extractor.languages.python.semantics.targets import MAX_CHANGES
 
 
 def test_a_chain_of_classes_is_followed_so_far(model_of, monkeypatch):

@@ -15,7 +15,7 @@ from extractor.languages.base import UnreadableError
 from extractor.languages.python import reading
 from extractor.languages.python.ledger import Call, ClassStatement
 from extractor.languages.python.reading.lines import scan
-from extractor.languages.python.resolving.bodies import steps_of
+from extractor.languages.python.semantics.bodies import steps_of
 
 SIMPLE = [
     "x = 'a#' \"b'\" r'\\'', rb'\\\\'  # it's",

@@ -22,7 +22,7 @@ from extractor.languages.python import packaging
 from extractor.languages.python.conventions import CONVENTIONS
 from extractor.languages.python.ledger import Ledger
 from extractor.languages.python.packaging.imports import imported_names
-from extractor.languages.resolver import FileResolver, Part
+from extractor.languages.resolver import Edit, FileResolver, Part
 from extractor.model.config import Config
 from extractor.model.secrets import Secret
 from extractor.model.verification import Verification
@@ -80,7 +80,7 @@ class Python(Language[Ledger]):
         resolver = self.resolver(sources)
         paths = [file.path for file in sources.files if sources.ledger(file.path)]
         resolver.load(set(paths))
-        return self.combine([resolver.part(path)[1] for path in paths])
+        return self.combine([self.open_part(resolver.part(path)) for path in paths])
 
     def resolver(self, sources: Sources[Ledger]) -> FileResolver:
         from extractor.languages.python.describing.resolver import PythonResolver
@@ -97,10 +97,10 @@ class Python(Language[Ledger]):
 
         return combine(opened)
 
-    def is_same_to_others(self, before: Ledger, now: Ledger) -> bool:
-        from extractor.languages.python.describing.changes import is_same_to_others
+    def edit_between(self, path: str, before: Ledger | None, now: Ledger | None) -> Edit:
+        from extractor.languages.python.describing.changes import edit_between
 
-        return is_same_to_others(before, now)
+        return edit_between(path, before, now)
 
     def pin(self, request: PinRequest[Ledger]) -> Pinning:
         from extractor.languages.python.pinning import pin

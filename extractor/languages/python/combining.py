@@ -74,4 +74,5 @@ def combine(files: Sequence[DescribedFile]) -> Resolution:
             for each in gathered("missing_names")
         ],
         gathered("declarations"),
+        gathered("untyped_parameters"),
     )

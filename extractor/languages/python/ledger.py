@@ -4,8 +4,8 @@
 `ClassStatement("B", bases=("a.A",), body=(Assign(("x",), Const(1)),))`.
 
 A ledger has two parts. Its declarations are all that is outside functions, with the signature of
-each function. Its bodies are the functions' statements. Other files depend on the declarations, so
-an edit within a body seldom concerns them.
+each function. Its bodies are the functions' statements. Other files depend on the declarations, and
+on the few bodies from which a type was inferred for them.
 """
 
 from __future__ import annotations
@@ -14,6 +14,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, TypeAlias, final
 
 from msgspec import Raw, Struct
+from msgspec.structs import astuple
 
 
 class Fact(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
@@ -122,8 +123,8 @@ class InstanceAttribute(Fact, frozen=True):
     name: str
     annotation: Expr | None = None
     """Its own, or that of the parameter which is assigned."""
-    sources: tuple[Expr, ...] = ()
-    """What may be assigned. The operator `instance` stands for a value of the annotated type."""
+    constructed: str | None = None
+    """`Clock`, for `self.clock = Clock()`."""
 
 
 class Import(Node, frozen=True):
@@ -216,7 +217,6 @@ class Function(Node, frozen=True):
     """From its docstring."""
     sets_any_attribute: bool = False
     """Whether it uses `setattr` or `__dict__`."""
-    returns_self: bool = False
     is_generator: bool = False
 
 
@@ -265,6 +265,8 @@ class Body(Fact, frozen=True):
     has_class: bool = False
     binds_globals: bool = False
     is_nested: bool = False
+    words: tuple[str, ...] = ()
+    """The last words of what it calls, and of the names that it passes to a call."""
 
 
 class UnreadStatement(Fact, frozen=True):
@@ -290,6 +292,8 @@ class Ledger(Fact, frozen=True):
     """Whether it touches `globals()`, `sys.modules` or the like, so that it may have any name."""
     unread: tuple[UnreadStatement, ...] = ()
     bodies: tuple[Body, ...] = ()
+    words: tuple[str, ...] = ()
+    """As those of a body, for the code outside functions."""
 
 
 def blocks_of(step: Step) -> Sequence[Sequence[Step]]:
@@ -323,3 +327,36 @@ def target_names(target: Expr | None) -> Iterator[str]:
             yield from target_names(item)
     elif isinstance(target, Operation) and target.operator == "*x":
         yield from target_names(target.operands[0])
+
+
+def is_starred(expr: Expr) -> bool:
+    return type(expr) is Operation and expr.operator == "*x"
+
+
+def last_word(expr: Expr | None) -> str:
+    """`total` of `cart.total` and of `load().total`; "" of what is no name."""
+    if type(expr) is str:
+        return expr.rpartition(".")[2]
+    return expr.name if type(expr) is Attribute else ""
+
+
+def parts_of(whole: object) -> Iterator[object]:
+    """Every record, name and constant within a part of a ledger, in no particular order."""
+    pending = [whole]
+    while pending:
+        yield (part := pending.pop())
+        if type(part) is tuple:
+            pending += part
+        elif isinstance(part, Struct):
+            pending += astuple(part)
+
+
+def functions_in(steps: Sequence[Step]) -> list[Function]:
+    """Those of a scope and of its classes, on any branch."""
+    found, pending = [], flattened(steps)
+    for step in pending:
+        if type(step) is Function:
+            found.append(step)
+        elif type(step) is ClassStatement:
+            pending += flattened(step.body)
+    return found

@@ -26,7 +26,7 @@ _BRACKETS = {
     "dict": ("{", "}"),
 }
 _LOOSEST_FIRST = (
-    ":= yield",
+    ":= yield yield_from",
     "if",
     "or",
     "and",

@@ -1,11 +1,11 @@
 """The abstract methods that a class has left to implement."""
 
 from extractor.languages.python.ledger import Function
-from extractor.languages.python.resolving import ancestry
-from extractor.languages.python.resolving.matching import shape_of
-from extractor.languages.python.resolving.methods import definitions, methods_of, slot_names
-from extractor.languages.python.resolving.objects import Class, PyClass, PyFunction
-from extractor.languages.python.resolving.values import Outside
+from extractor.languages.python.semantics import ancestry
+from extractor.languages.python.semantics.matching import shape_of
+from extractor.languages.python.semantics.methods import definitions, methods_of, slot_names
+from extractor.languages.python.semantics.objects import Class, PyClass, PyFunction
+from extractor.languages.python.semantics.values import Outside
 
 # Each option of a dataclass, its default, and the methods that it writes.
 _GENERATED = (

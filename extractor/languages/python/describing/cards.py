@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 
-from extractor.languages.python.bodies.inference import Inference
 from extractor.languages.python.deprecation import deprecation_note
 from extractor.languages.python.describing.abstract import AbstractMethods
 from extractor.languages.python.describing.constructors import constructor_of, type_of_field
@@ -14,13 +13,14 @@ from extractor.languages.python.describing.signatures import (
 )
 from extractor.languages.python.describing.variants import variants
 from extractor.languages.python.docstrings import cleaned, summary
-from extractor.languages.python.resolving import ancestry
-from extractor.languages.python.resolving.matching import shape_of
-from extractor.languages.python.resolving.methods import methods_of
-from extractor.languages.python.resolving.modifiers import decorator_names
-from extractor.languages.python.resolving.objects import PyClass, name_of
-from extractor.languages.python.resolving.registry import ERROR_ROOT, Entry
-from extractor.languages.python.resolving.values import Alias, Outside, as_seq
+from extractor.languages.python.semantics import ancestry
+from extractor.languages.python.semantics.inference import Inference
+from extractor.languages.python.semantics.matching import shape_of
+from extractor.languages.python.semantics.methods import methods_of
+from extractor.languages.python.semantics.modifiers import decorator_names
+from extractor.languages.python.semantics.objects import PyClass, name_of
+from extractor.languages.python.semantics.registry import ERROR_ROOT, Entry
+from extractor.languages.python.semantics.values import Alias, Outside, as_seq
 from extractor.languages.python.spelling import spell, type_parameter
 from extractor.model.cards import Card, Field, Use
 from extractor.model.signatures import visibility

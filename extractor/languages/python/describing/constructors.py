@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from extractor.languages.python.bodies.annotations import Annotations
 from extractor.languages.python.describing.signatures import parameters_of
-from extractor.languages.python.resolving import ancestry
-from extractor.languages.python.resolving.matching import shape_of
-from extractor.languages.python.resolving.methods import methods_of
-from extractor.languages.python.resolving.modifiers import has_unknown_decorator, is_wrapped
-from extractor.languages.python.resolving.objects import FieldSpec, PyClass, Shape
-from extractor.languages.python.resolving.values import Outside
+from extractor.languages.python.semantics import ancestry
+from extractor.languages.python.semantics.annotations import Annotations
+from extractor.languages.python.semantics.matching import shape_of
+from extractor.languages.python.semantics.methods import methods_of
+from extractor.languages.python.semantics.modifiers import has_unknown_decorator, is_wrapped
+from extractor.languages.python.semantics.objects import FieldSpec, PyClass, Shape
+from extractor.languages.python.semantics.values import Outside
 from extractor.model.signatures import Parameter
 from extractor.model.types import Type, text_of
 
@@ -117,4 +117,4 @@ def _parameter(field: FieldSpec, annotations: Annotations) -> Parameter:
 
 def type_of_field(field: FieldSpec, annotations: Annotations) -> Type | None:
     note = field.annotation
-    return annotations.form(note.expr, note.place.scope) if note else None
+    return annotations.type_of(note.expr, note.place.scope) if note else None

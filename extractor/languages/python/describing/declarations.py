@@ -8,10 +8,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from extractor.languages.python import ledger
-from extractor.languages.python.bodies.symbols import Symbols
 from extractor.languages.python.describing.value_trees import Namespace, ValueTrees
-from extractor.languages.python.resolving.bodies import steps_of
-from extractor.languages.python.resolving.scopes import PyModule
+from extractor.languages.python.semantics.bodies import steps_of
+from extractor.languages.python.semantics.scopes import PyModule
+from extractor.languages.python.semantics.symbols import Symbols
 from extractor.model.cards import card_id
 from extractor.model.declarations import (
     Call,

@@ -5,12 +5,11 @@ from itertools import pairwise
 from typing import Any
 
 from extractor.languages.python import ledger
-from extractor.languages.python.bodies.inference import Inference
-from extractor.languages.python.bodies.symbols import Symbol
-from extractor.languages.python.bodies.types import Callee
 from extractor.languages.python.describing.signatures import callable_fields
 from extractor.languages.python.docstrings import summary
-from extractor.languages.python.resolving.scopes import Place, PyModule
+from extractor.languages.python.semantics.inference import Inference
+from extractor.languages.python.semantics.scopes import Place, PyModule
+from extractor.languages.python.semantics.types import Callee, Symbol
 from extractor.languages.python.spelling import spell_if_given
 from extractor.model.definitions import Constant, Function
 from extractor.model.signatures import visibility
@@ -19,8 +18,8 @@ from extractor.model.types import text_of
 
 def functions_of(module: PyModule, inference: Inference) -> Iterator[Function]:
     for name, symbol in _own_symbols(module, inference, "function"):
-        assert isinstance(symbol.type, Callee) and symbol.type.function
-        function = symbol.type.function
+        assert isinstance(symbol.value, Callee) and symbol.value.function
+        function = symbol.value.function
         fields = callable_fields(function, module.scope, name, inference.annotations)
         fields["wrapped"] |= len(module.scope.current[name]) > 1
         yield Function(**_identity(symbol, module, function.place), **fields)
@@ -33,7 +32,7 @@ def constants_of(module: PyModule, inference: Inference) -> Iterator[Constant]:
         note, binding = scope.annotations.get(name), symbol.binding
         place = binding.place if binding else scope.annotations[name].place
         if name[:2] != "__" or name[-2:] != "__":
-            declared = inference.annotations.form(note.expr, scope) if note else None
+            declared = inference.annotations.type_of(note.expr, scope) if note else None
             yield Constant(
                 **_identity(symbol, module, place),
                 visibility=visibility(name),

@@ -3,24 +3,26 @@
 from msgspec.structs import replace
 
 from extractor.languages.base import Resolution
-from extractor.languages.python.bodies.inference import Inference
-from extractor.languages.python.bodies.walk import ModuleWalk
 from extractor.languages.python.combining import DescribedFile
 from extractor.languages.python.describing.cards import Cards
+from extractor.languages.python.describing.changes import topic_number
 from extractor.languages.python.describing.declarations import declarations_of
 from extractor.languages.python.describing.definitions import constants_of, functions_of
-from extractor.languages.python.describing.modules import Modules
-from extractor.languages.python.describing.outside import OutsideRecords
-from extractor.languages.python.describing.sites import (
+from extractor.languages.python.describing.gaps import (
     Causes,
     carded_sites,
     class_making_gaps,
     uncarded_sites,
     unread_gaps,
 )
-from extractor.languages.python.resolving.program import Program
-from extractor.languages.python.resolving.registry import Registry
-from extractor.languages.python.resolving.scopes import PyModule
+from extractor.languages.python.describing.modules import Modules
+from extractor.languages.python.describing.outside import OutsideRecords
+from extractor.languages.python.describing.untyped import untyped_parameters
+from extractor.languages.python.semantics.inference import Inference
+from extractor.languages.python.semantics.program import Program
+from extractor.languages.python.semantics.registry import Registry
+from extractor.languages.python.semantics.scopes import PyModule
+from extractor.languages.python.sites.walk import ModuleWalk
 
 
 class Describer:
@@ -57,7 +59,7 @@ class Describer:
             cards,
             [record],
             self._outside.among(referred),
-            [*gaps, *unread_gaps(module)],
+            [*gaps, *unread_gaps(module), *sites.gaps],
             list(functions_of(module, self._inference)),
             list(constants_of(module, self._inference)),
             calls=sites.calls,
@@ -66,7 +68,11 @@ class Describer:
             accesses=list(dict.fromkeys(sites.accesses)),
             missing_names=missing,
             declarations=[declarations],
+            untyped_parameters=list(untyped_parameters(sites, self._program.library)),
         )
+        paths, topics = self._inference.queries.take_sources()
+        module.lookups.inferred_from |= paths
+        module.lookups.topics |= set(map(topic_number, topics))
         carded, uncarded = carded_sites(entries), self._uncarded[module]
         others = {path for path, _ in (*carded, *uncarded)} | walk.other_paths
         described = DescribedFile(

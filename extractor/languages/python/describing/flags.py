@@ -1,9 +1,9 @@
 """The flags of a class."""
 
 from extractor.languages.python.describing.abstract import are_enforced
-from extractor.languages.python.resolving.matching import shape_of
-from extractor.languages.python.resolving.modifiers import decorator_names
-from extractor.languages.python.resolving.objects import PyClass
+from extractor.languages.python.semantics.matching import shape_of
+from extractor.languages.python.semantics.modifiers import decorator_names
+from extractor.languages.python.semantics.objects import PyClass
 from extractor.model.cards import Flag
 
 

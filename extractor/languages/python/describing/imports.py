@@ -7,17 +7,17 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from extractor.languages.python import ledger
-from extractor.languages.python.bodies.sites import DynamicImport
-from extractor.languages.python.resolving.bodies import steps_of
-from extractor.languages.python.resolving.guards import (
+from extractor.languages.python.semantics.bodies import steps_of
+from extractor.languages.python.semantics.guards import (
     catches_import_errors,
     is_for_checkers_only,
     is_for_scripts_only,
 )
-from extractor.languages.python.resolving.names import bindings_in, submodule_of
-from extractor.languages.python.resolving.objects import name_of
-from extractor.languages.python.resolving.scopes import PyModule, value_of
-from extractor.languages.python.resolving.values import Value, as_seq
+from extractor.languages.python.semantics.names import bindings_in, submodule_of
+from extractor.languages.python.semantics.objects import name_of
+from extractor.languages.python.semantics.scopes import PyModule, value_of
+from extractor.languages.python.semantics.values import Value, as_seq
+from extractor.languages.python.sites.recorder import DynamicImport
 from extractor.model.tree import Import
 
 

@@ -5,7 +5,6 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from extractor.languages.python.bodies.inference import Inference
 from extractor.languages.python.describing.signatures import callable_fields
 from extractor.languages.python.ledger import (
     Call,
@@ -15,16 +14,18 @@ from extractor.languages.python.ledger import (
     InstanceAttribute,
 )
 from extractor.languages.python.matchers.base import CLASS_VAR, outermost_type
-from extractor.languages.python.resolving import ancestry
-from extractor.languages.python.resolving.methods import (
+from extractor.languages.python.semantics import ancestry
+from extractor.languages.python.semantics.inference import Inference
+from extractor.languages.python.semantics.knowledge import globals_of
+from extractor.languages.python.semantics.methods import (
     assigned_attributes,
     definitions,
     methods_of,
     slot_names,
 )
-from extractor.languages.python.resolving.objects import Class, PyClass, PyFunction
-from extractor.languages.python.resolving.scopes import Place, Scope
-from extractor.languages.python.resolving.values import Outside
+from extractor.languages.python.semantics.objects import Class, PyClass, PyFunction
+from extractor.languages.python.semantics.scopes import Place, Scope
+from extractor.languages.python.semantics.values import Outside
 from extractor.languages.python.spelling import spell_if_given
 from extractor.model.cards import Attribute, Method
 from extractor.model.signatures import visibility
@@ -132,7 +133,7 @@ class Members:
         place: Place,
         line: int,
     ) -> Attribute:
-        resolved = self._annotations.form(annotation, place.scope)
+        resolved = self._annotations.type_of(annotation, place.scope)
         return Attribute(
             name,
             scope,
@@ -161,9 +162,8 @@ def _has_setter(scope: Scope, name: str) -> bool:
 
 def _constructed_class(assignment: InstanceAttribute, function: PyFunction) -> str | None:
     """`Clock`, for `self.clock = Clock()`."""
-    match assignment.sources:
-        case (Call(callee=str() as name),):
-            value = (function.place.scope.outer or function.place).scope.end().evaluate(name)
-            if isinstance(value, PyClass) or (isinstance(value, Outside) and value.mro):
-                return name
+    if name := assignment.constructed:
+        value = globals_of(function.place.scope).end().evaluate(name)
+        if isinstance(value, PyClass) or (isinstance(value, Outside) and value.mro):
+            return name
     return None

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 
 from extractor.languages.python import ledger
-from extractor.languages.python.bodies.sites import Sites
-from extractor.languages.python.bodies.symbols import Symbols
 from extractor.languages.python.describing.imports import imports_of
-from extractor.languages.python.resolving.names import bindings_in
-from extractor.languages.python.resolving.program import Program
-from extractor.languages.python.resolving.scopes import PyModule
+from extractor.languages.python.semantics.names import bindings_in
+from extractor.languages.python.semantics.program import Program
+from extractor.languages.python.semantics.scopes import PyModule
+from extractor.languages.python.semantics.symbols import Symbols
+from extractor.languages.python.sites.recorder import Recorder
 from extractor.model.cards import Use
 from extractor.model.tree import Module
 
@@ -17,7 +17,7 @@ class Modules:
     def __init__(self, program: Program, symbols: Symbols) -> None:
         self._program, self._symbols = program, symbols
 
-    def record(self, module: PyModule, uses: tuple[Use, ...], sites: Sites) -> Module:
+    def record(self, module: PyModule, uses: tuple[Use, ...], sites: Recorder) -> Module:
         file, facts, scope = module.file, module.ledger, module.scope
         assert file and facts
         bound = scope.current

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from functools import cache, partial
 
-from extractor.languages.python.resolving import ancestry
-from extractor.languages.python.resolving.objects import Class, PyClass, name_of
-from extractor.languages.python.resolving.registry import ERROR_ROOT, Registry
+from extractor.languages.python.semantics import ancestry
+from extractor.languages.python.semantics.objects import Class, PyClass, name_of
+from extractor.languages.python.semantics.registry import ERROR_ROOT, Registry
 from extractor.model.cards import OutsideClass
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Collection
 
 from extractor.languages.base import Sources
-from extractor.languages.python.combining import DescribedFile, packed
+from extractor.languages.python.combining import packed
 from extractor.languages.python.describing.files import Describer
 from extractor.languages.python.ledger import Ledger
 from extractor.languages.python.matchers import MATCHERS
-from extractor.languages.python.resolving.program import OWN_PLACE, Program
+from extractor.languages.python.semantics.program import OWN_PLACE, Program
 from extractor.languages.resolver import FileResolver, Lookups, Part
 
 
@@ -24,11 +24,11 @@ class PythonResolver(FileResolver):
         self._program.load(paths)
         self._describer = Describer(self._program, self._watched_calls)
 
-    def part(self, path: str) -> tuple[Part, DescribedFile]:
+    def part(self, path: str) -> Part:
         module = self._modules[path]
         module.lookups.by_declarations[OWN_PLACE] = self._program.answer(OWN_PLACE, module)
         described, positions_in = self._describer.describe(module)
-        return Part(packed(described), positions_in), described
+        return Part(packed(described), positions_in)
 
     def lookups(self) -> dict[str, Lookups]:
         nothing = Lookups()

@@ -4,25 +4,19 @@ from collections.abc import Sequence
 from typing import Any
 
 from extractor.languages.python import ledger
-from extractor.languages.python.bodies.annotations import Annotations
-from extractor.languages.python.resolving import ancestry
-from extractor.languages.python.resolving.methods import definitions
-from extractor.languages.python.resolving.modifiers import decorator_names, is_wrapped
-from extractor.languages.python.resolving.objects import PyFunction, name_of
-from extractor.languages.python.resolving.scopes import Place, Scope
+from extractor.languages.python.semantics import ancestry
+from extractor.languages.python.semantics.annotations import Annotations
+from extractor.languages.python.semantics.calls import KINDS
+from extractor.languages.python.semantics.methods import definitions
+from extractor.languages.python.semantics.modifiers import decorator_names, is_wrapped
+from extractor.languages.python.semantics.objects import PyFunction, name_of
+from extractor.languages.python.semantics.scopes import Place, Scope
 from extractor.languages.python.spelling import signature, spell, spell_if_given
 from extractor.model.cards import Modifier
-from extractor.model.signatures import Parameter, ParameterKind, visibility
+from extractor.model.signatures import Parameter, visibility
 from extractor.model.types import text_of
 
 _MODIFIERS: tuple[Modifier, ...] = ("abstract", "async", "class", "property", "static")
-_KINDS: dict[str, ParameterKind] = {
-    "/": "positional-only",
-    "": "positional-or-keyword",
-    "*": "var-positional",
-    "keyword": "keyword-only",
-    "**": "var-keyword",
-}
 _DEPRECATIONS = (
     "builtins.DeprecationWarning",
     "builtins.PendingDeprecationWarning",
@@ -48,7 +42,7 @@ def callable_fields(
     if isinstance(node, ledger.Function):
         fields["summary"], fields["deprecated"] = node.summary, deprecation(function)
         fields["returns"] = spell_if_given(node.returns)
-        fields["returns_value"] = annotations.form(node.returns, home)
+        fields["returns_value"] = annotations.type_of(node.returns, home)
         fields["resolved_returns"] = text_of(fields["returns_value"])
         if node.decorators:
             fields["decorators"] = decorator_names(node.decorators, function.place)
@@ -66,10 +60,10 @@ def parameters_of(function: PyFunction, annotations: Annotations) -> tuple[Param
         [
             Parameter(
                 each.name,
-                _KINDS[each.kind],
+                KINDS[each.kind],
                 spell_if_given(each.default),
                 spell_if_given(each.annotation),
-                text_of(declared := annotations.form(each.annotation, scope)),
+                text_of(declared := annotations.type_of(each.annotation, scope)),
                 declared,
             )
             for each in function.node.parameters

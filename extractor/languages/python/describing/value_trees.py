@@ -6,12 +6,12 @@ import re
 from dataclasses import dataclass, field
 
 from extractor.languages.python import ledger
-from extractor.languages.python.bodies.symbols import Symbol, Symbols
-from extractor.languages.python.bodies.types import Callee
-from extractor.languages.python.resolving.names import bindings_of, typed_bindings_of
-from extractor.languages.python.resolving.objects import PyClass
-from extractor.languages.python.resolving.scopes import PyModule
-from extractor.languages.python.resolving.values import Outside
+from extractor.languages.python.semantics.names import bindings_of, typed_bindings_of
+from extractor.languages.python.semantics.objects import PyClass
+from extractor.languages.python.semantics.scopes import PyModule
+from extractor.languages.python.semantics.symbols import Symbols
+from extractor.languages.python.semantics.types import Callee, Symbol
+from extractor.languages.python.semantics.values import Outside
 from extractor.languages.python.spelling import spell_briefly
 from extractor.model.cards import card_id
 from extractor.model.declarations import (
@@ -143,20 +143,20 @@ class ValueTrees:
     def _is_alias(self, name: str) -> bool:
         """Whether an assignment gives another name to a class or a module of the workspace."""
         symbol = self._symbols.global_name(name, self._module.scope)
-        return symbol.kind == "class" or type(symbol.type) is PyModule
+        return symbol.kind == "class" or type(symbol.value) is PyModule
 
     def _chain(self, symbol: Symbol, rest: list[str], written: str) -> Value:
         home, name = self._module, written.partition(".")[0]
-        while rest and type(symbol.type) is PyModule:
-            home, name = symbol.type, rest[0]
-            symbol = self._symbols.attribute(symbol.type, rest[0], self._module)
+        while rest and type(symbol.value) is PyModule:
+            home, name = symbol.value, rest[0]
+            symbol = self._symbols.attribute(symbol.value, rest[0], self._module)
             rest = rest[1:]
         is_renamed = symbol.kind == "class" and not symbol.name.endswith(f".{name}")
         if is_renamed and (alias := _subscripted_alias(home, name)):
             return _members(alias, rest)
         if symbol.kind in ("missing", "unknown") or not symbol.name:
             return Dynamic(written)
-        if type(symbol.type) is Outside:
+        if type(symbol.value) is Outside:
             return Name(".".join([symbol.name, *rest]))
         return _members(Name(symbol.name, symbol.id, _path_of(symbol)), rest)
 
@@ -195,7 +195,7 @@ def _filled(pieces: list[str], values: list[Value]) -> Sum | None:
 
 
 def _path_of(symbol: Symbol) -> str | None:
-    module: object = symbol.type
+    module: object = symbol.value
     if symbol.binding:
         module = symbol.binding.place.scope.module
     elif isinstance(module, PyClass):

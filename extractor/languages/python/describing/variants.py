@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from extractor.languages.python.describing.abstract import AbstractMethods
 from extractor.languages.python.describing.flags import flags_of
 from extractor.languages.python.ledger import Operation
-from extractor.languages.python.resolving import ancestry
-from extractor.languages.python.resolving.methods import methods_of
-from extractor.languages.python.resolving.modifiers import decorator_names
-from extractor.languages.python.resolving.names import bindings_of
-from extractor.languages.python.resolving.objects import Class, PyClass, name_of
-from extractor.languages.python.resolving.registry import Entry, Registry
-from extractor.languages.python.resolving.scopes import Binding
-from extractor.languages.python.resolving.values import Either, Lazy, Option, as_seq, outcomes
+from extractor.languages.python.semantics import ancestry
+from extractor.languages.python.semantics.methods import methods_of
+from extractor.languages.python.semantics.modifiers import decorator_names
+from extractor.languages.python.semantics.names import bindings_of
+from extractor.languages.python.semantics.objects import Class, PyClass, name_of
+from extractor.languages.python.semantics.registry import Entry, Registry
+from extractor.languages.python.semantics.scopes import Binding
+from extractor.languages.python.semantics.values import Either, Lazy, Option, as_seq, outcomes
 from extractor.model.cards import Variant
 
 _FIRST_GUESS = "no other branch runs"

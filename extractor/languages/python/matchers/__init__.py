@@ -11,7 +11,7 @@ from extractor.languages.python.matchers.pydantic import Pydantic
 from extractor.languages.python.matchers.six import Six
 from extractor.languages.python.matchers.type_call import TypeCall
 from extractor.languages.python.matchers.typed_dict import TypedDicts
-from extractor.languages.python.resolving.matching import Matcher
+from extractor.languages.python.semantics.matching import Matcher
 
 # The first that knows a callee or a class has it.
 MATCHERS: tuple[Matcher, ...] = (

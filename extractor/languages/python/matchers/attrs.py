@@ -13,19 +13,19 @@ from extractor.languages.python.matchers.base import (
     specifier,
     with_field_options,
 )
-from extractor.languages.python.resolving import ancestry
-from extractor.languages.python.resolving.factories import callees_of
-from extractor.languages.python.resolving.matching import Matcher, ShapeOf
-from extractor.languages.python.resolving.methods import defined_in
-from extractor.languages.python.resolving.objects import (
+from extractor.languages.python.semantics import ancestry
+from extractor.languages.python.semantics.factories import callees_of
+from extractor.languages.python.semantics.matching import Matcher, ShapeOf
+from extractor.languages.python.semantics.methods import defined_in
+from extractor.languages.python.semantics.objects import (
     FieldSpec,
     PyClass,
     PyFunction,
     Shape,
     name_of,
 )
-from extractor.languages.python.resolving.scopes import Place
-from extractor.languages.python.resolving.values import Arguments, Map, Partial, Seq, Value, ready
+from extractor.languages.python.semantics.scopes import Place
+from extractor.languages.python.semantics.values import Arguments, Map, Partial, Seq, Value, ready
 
 _MODERN = ("define", "mutable", "frozen")
 _CLASSIC = ("attr.s", "attr.attrs", "attr.attributes", "attr.dataclass", "attr._make.attrs")

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping
 
 from extractor.languages.python.ledger import Call, Const, Expr, Operation
-from extractor.languages.python.resolving import ancestry
-from extractor.languages.python.resolving.builtins import contents
-from extractor.languages.python.resolving.constants import truth
-from extractor.languages.python.resolving.matching import Matcher, ShapeOf
-from extractor.languages.python.resolving.objects import FieldSpec, PyClass, Shape, name_of
-from extractor.languages.python.resolving.scopes import END, Annotation, Binding, Place
-from extractor.languages.python.resolving.values import (
+from extractor.languages.python.semantics import ancestry
+from extractor.languages.python.semantics.builtins import contents
+from extractor.languages.python.semantics.constants import truth
+from extractor.languages.python.semantics.matching import Matcher, ShapeOf
+from extractor.languages.python.semantics.objects import FieldSpec, PyClass, Shape, name_of
+from extractor.languages.python.semantics.scopes import END, Annotation, Binding, Place
+from extractor.languages.python.semantics.values import (
     UNKNOWN,
     Alias,
     Lazy,

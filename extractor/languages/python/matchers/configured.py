@@ -1,12 +1,12 @@
 """The calls that `factories` in the config names."""
 
 from extractor.languages.python.matchers.base import build_class
-from extractor.languages.python.resolving.attributes import attribute_chain
-from extractor.languages.python.resolving.constants import joined
-from extractor.languages.python.resolving.matching import Matcher
-from extractor.languages.python.resolving.objects import name_of
-from extractor.languages.python.resolving.scopes import Place, PyModule
-from extractor.languages.python.resolving.values import (
+from extractor.languages.python.semantics.attributes import attribute_chain
+from extractor.languages.python.semantics.constants import concatenated
+from extractor.languages.python.semantics.matching import Matcher
+from extractor.languages.python.semantics.objects import name_of
+from extractor.languages.python.semantics.scopes import Place, PyModule
+from extractor.languages.python.semantics.values import (
     Arguments,
     Partial,
     Seq,
@@ -32,8 +32,8 @@ class Configured(Matcher):
                 arguments.get(None, key) if isinstance(key, str) else arguments.get(key + is_method)
             )
             if given and (value := given.get()) is not None:
-                bases = joined(bases, value if isinstance(value, Seq) else Seq((given,)))
-        bases = joined(bases, tuple_of(_named(name, place) for name in factory.bases))
+                bases = concatenated(bases, value if isinstance(value, Seq) else Seq((given,)))
+        bases = concatenated(bases, tuple_of(_named(name, place) for name in factory.bases))
         return build_class(arguments.value(int(is_method), "name"), "factory-call", place, bases)
 
 

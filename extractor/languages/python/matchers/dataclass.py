@@ -15,9 +15,9 @@ from extractor.languages.python.matchers.base import (
     record_shape,
     with_field_options,
 )
-from extractor.languages.python.resolving import ancestry
-from extractor.languages.python.resolving.matching import Matcher, ShapeOf
-from extractor.languages.python.resolving.objects import (
+from extractor.languages.python.semantics import ancestry
+from extractor.languages.python.semantics.matching import Matcher, ShapeOf
+from extractor.languages.python.semantics.objects import (
     Class,
     FieldSpec,
     PyClass,
@@ -25,8 +25,8 @@ from extractor.languages.python.resolving.objects import (
     Shape,
     name_of,
 )
-from extractor.languages.python.resolving.scopes import Place
-from extractor.languages.python.resolving.values import (
+from extractor.languages.python.semantics.scopes import Place
+from extractor.languages.python.semantics.values import (
     Arguments,
     Lazy,
     Map,

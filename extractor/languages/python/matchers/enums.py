@@ -2,18 +2,18 @@
 
 from extractor.languages.python.ledger import Call, ClassStatement, Function
 from extractor.languages.python.matchers.base import build_class, default_of, field_rows
-from extractor.languages.python.resolving import ancestry
-from extractor.languages.python.resolving.matching import Matcher, ShapeOf
-from extractor.languages.python.resolving.modifiers import MODIFIERS_OF
-from extractor.languages.python.resolving.objects import (
+from extractor.languages.python.semantics import ancestry
+from extractor.languages.python.semantics.matching import Matcher, ShapeOf
+from extractor.languages.python.semantics.modifiers import MODIFIERS_OF
+from extractor.languages.python.semantics.objects import (
     FieldSpec,
     PyClass,
     PyFunction,
     Shape,
     name_of,
 )
-from extractor.languages.python.resolving.scopes import Binding, Place, value_of
-from extractor.languages.python.resolving.values import (
+from extractor.languages.python.semantics.scopes import Binding, Place, value_of
+from extractor.languages.python.semantics.values import (
     UNKNOWN,
     Arguments,
     Seq,

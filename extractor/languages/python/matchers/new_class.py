@@ -2,10 +2,10 @@
 
 from extractor.languages.python.ledger import Call, Lambda
 from extractor.languages.python.matchers.base import build_class
-from extractor.languages.python.resolving.matching import Matcher
-from extractor.languages.python.resolving.objects import PyFunction
-from extractor.languages.python.resolving.scopes import Place
-from extractor.languages.python.resolving.values import (
+from extractor.languages.python.semantics.matching import Matcher
+from extractor.languages.python.semantics.objects import PyFunction
+from extractor.languages.python.semantics.scopes import Place
+from extractor.languages.python.semantics.values import (
     UNKNOWN,
     Arguments,
     Map,

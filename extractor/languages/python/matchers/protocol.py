@@ -1,8 +1,8 @@
 """`class Finder(Protocol)`. A subclass is a protocol only if it says so again."""
 
-from extractor.languages.python.resolving import ancestry
-from extractor.languages.python.resolving.matching import Matcher, ShapeOf
-from extractor.languages.python.resolving.objects import PyClass, Shape, name_of
+from extractor.languages.python.semantics import ancestry
+from extractor.languages.python.semantics.matching import Matcher, ShapeOf
+from extractor.languages.python.semantics.objects import PyClass, Shape, name_of
 
 
 class Protocols(Matcher):

@@ -10,12 +10,12 @@ from extractor.languages.python.matchers.base import (
     named,
     record_shape,
 )
-from extractor.languages.python.resolving import ancestry
-from extractor.languages.python.resolving.matching import Matcher, ShapeOf
-from extractor.languages.python.resolving.methods import defined_in
-from extractor.languages.python.resolving.objects import FieldSpec, PyClass, Shape, name_of
-from extractor.languages.python.resolving.scopes import Place
-from extractor.languages.python.resolving.values import (
+from extractor.languages.python.semantics import ancestry
+from extractor.languages.python.semantics.matching import Matcher, ShapeOf
+from extractor.languages.python.semantics.methods import defined_in
+from extractor.languages.python.semantics.objects import FieldSpec, PyClass, Shape, name_of
+from extractor.languages.python.semantics.scopes import Place
+from extractor.languages.python.semantics.values import (
     Arguments,
     Lazy,
     Seq,

@@ -1,9 +1,9 @@
 """`with_metaclass(Meta, Base)` and `@add_metaclass(Meta)`, known by name: they are often copied."""
 
-from extractor.languages.python.resolving.matching import Matcher
-from extractor.languages.python.resolving.objects import PyClass, WithMetaclass
-from extractor.languages.python.resolving.scopes import Place
-from extractor.languages.python.resolving.values import UNKNOWN, Arguments, Partial, Seq, Value
+from extractor.languages.python.semantics.matching import Matcher
+from extractor.languages.python.semantics.objects import PyClass, WithMetaclass
+from extractor.languages.python.semantics.scopes import Place
+from extractor.languages.python.semantics.values import UNKNOWN, Arguments, Partial, Seq, Value
 
 
 class Six(Matcher):

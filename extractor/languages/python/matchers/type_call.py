@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 
 from extractor.languages.python.matchers.base import build_class
-from extractor.languages.python.resolving.ancestry import descends_from
-from extractor.languages.python.resolving.matching import Matcher
-from extractor.languages.python.resolving.objects import name_of
-from extractor.languages.python.resolving.scopes import Place
-from extractor.languages.python.resolving.values import UNKNOWN, Arguments, Value, ready
+from extractor.languages.python.semantics.ancestry import descends_from
+from extractor.languages.python.semantics.matching import Matcher
+from extractor.languages.python.semantics.objects import name_of
+from extractor.languages.python.semantics.scopes import Place
+from extractor.languages.python.semantics.values import UNKNOWN, Arguments, Value, ready
 
 _TYPE = "builtins.type"
 _NEW = "builtins.type.__new__"

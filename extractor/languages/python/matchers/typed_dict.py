@@ -9,11 +9,11 @@ from extractor.languages.python.matchers.base import (
     field_rows,
     named,
 )
-from extractor.languages.python.resolving import ancestry
-from extractor.languages.python.resolving.matching import Matcher, ShapeOf
-from extractor.languages.python.resolving.objects import FieldSpec, PyClass, Shape
-from extractor.languages.python.resolving.scopes import Place
-from extractor.languages.python.resolving.values import Arguments, Value
+from extractor.languages.python.semantics import ancestry
+from extractor.languages.python.semantics.matching import Matcher, ShapeOf
+from extractor.languages.python.semantics.objects import FieldSpec, PyClass, Shape
+from extractor.languages.python.semantics.scopes import Place
+from extractor.languages.python.semantics.values import Arguments, Value
 
 _OPTIONS = ("total", "closed", "extra_items")
 _QUALIFIER = re.compile(r"(?:[\w.]*(?:Annotated|ReadOnly)\[)*(?:\w+\.)?(Not)?Required\[")

@@ -22,9 +22,9 @@ from extractor.languages.python.ledger import (
 )
 from extractor.languages.python.packaging.files import COMPUTED, Table
 from extractor.languages.python.reading import read
-from extractor.languages.python.resolving.bodies import steps_of
-from extractor.languages.python.resolving.program import Program
-from extractor.languages.python.resolving.values import Either, Map, Seq, Value, outcomes
+from extractor.languages.python.semantics.bodies import steps_of
+from extractor.languages.python.semantics.program import Program
+from extractor.languages.python.semantics.values import Either, Map, Seq, Value, outcomes
 from extractor.model.config import Config
 
 _RESULT = "<setup>"

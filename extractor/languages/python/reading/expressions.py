@@ -25,6 +25,7 @@ from extractor.languages.python.ledger import (
     Parameter,
     UnreadStatement,
     Verbatim,
+    last_word,
 )
 from extractor.languages.python.reading.lines import Line, scan, syntax_error
 from extractor.languages.python.reading.literals import integer, string, unescaped
@@ -87,6 +88,8 @@ class Mentions:
 
     def __init__(self) -> None:
         self.callees: list[str] = []
+        self.words: list[str] = []
+        """The last words of what is called, and of the names that are passed to it."""
         self.bound: list[str] = []
         """The targets of `:=`."""
         self.unread: list[UnreadStatement] = []
@@ -198,8 +201,9 @@ class ParsedLine(Struct, eq=False, gc=False):
             case "Await":
                 return Operation("await", (read(node.expression, depth),))
             case "Yield":
-                value = node.value.item if isinstance(node.value, cst.From) else node.value
-                return Operation("yield", (read(value, depth) if value else _NONE,))
+                if isinstance(node.value, cst.From):
+                    return Operation("yield from", (read(node.value.item, depth),))
+                return Operation("yield", (read(node.value, depth) if node.value else _NONE,))
             case "StarredElement":
                 return Operation("*x", (read(node.value, depth),))
             case "Float" | "Imaginary":
@@ -256,6 +260,11 @@ class ParsedLine(Struct, eq=False, gc=False):
             self._mentions.callees.append(f".{callee.name}")
         elif type(callee) is Call and callee.callee == "type" and len(positional) == 3:
             self._mentions.callees.append("type")
+        words = self._mentions.words
+        words.append(last_word(callee))
+        for given in (*positional, *[each.value for each in named]) if named else positional:
+            if type(given) is str:
+                words.append(given.rpartition(".")[2])
         line = self._first_line(node.func) if self._line.breaks else self._line.number
         call = Call(callee, positional, named, line)
         return self._mentions.secrets.in_call(call) if node.args else call

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator, Sequence
 from extractor.languages.python.ledger import (
     OPAQUE,
     Assign,
-    Attribute,
     Call,
     ClassStatement,
     Const,
@@ -23,6 +22,7 @@ from extractor.languages.python.ledger import (
     Parameter,
     Step,
     blocks_of,
+    parts_of,
     target_names,
 )
 
@@ -113,8 +113,11 @@ def assigned_attributes(
             owner, _, name = target.rpartition(".")
             if owner == own:
                 annotation = declared or (annotations.get(value) if type(value) is str else None)
-                sources = _sources(value, annotations, local, own) if value is not None else ()
-                yield InstanceAttribute(step.line, name, annotation, tuple(sources))
+                called = value.callee if type(value) is Call else None
+                is_global = type(called) is str and called.partition(".")[0] not in local
+                yield InstanceAttribute(
+                    step.line, name, annotation, str(called) if is_global else None
+                )
 
 
 def _paired(target: Expr | None, value: Expr | None) -> Iterator[tuple[str, Expr | None]]:
@@ -130,37 +133,9 @@ def _paired(target: Expr | None, value: Expr | None) -> Iterator[tuple[str, Expr
         yield from ((name, OPAQUE) for name in target_names(target))
 
 
-def _sources(
-    value: Expr, annotations: dict[str, Expr], local: Collection[str], own: str
-) -> Iterator[Expr]:
-    """What the value may be, in terms that mean the same outside the function.
-
-    Arguments are left out, so that editing them changes no declaration.
-    """
-    match value:
-        case Operation(operator="or" | "if", operands=operands):
-            for choice in operands[::2] if value.operator == "if" else operands:
-                yield from _sources(choice, annotations, local, own)
-        case str():
-            first, *rest = value.split(".")
-            if annotation := annotations.get(first):
-                source: Expr = Operation("instance", (annotation,))
-                for name in rest:
-                    source = Attribute(source, name)
-                yield source
-            else:
-                yield OPAQUE if first in local and first != own else value
-        case Call():
-            for callee in _sources(value.callee, annotations, local, own):
-                yield OPAQUE if callee == OPAQUE else Call(callee)
-        case Display():
-            yield Display(value.kind)
-        case Const(value=str()):
-            yield Const("")
-        case Const(value=None):
-            yield value
-        case _:
-            yield OPAQUE
+def yields(body: Sequence[Step]) -> bool:
+    """A function within it is no part of it, since its statements are kept apart."""
+    return any(type(p) is Operation and p.operator.startswith("yield") for p in parts_of(body))
 
 
 def returns_an_object(returned: Sequence[Expr | None]) -> bool:

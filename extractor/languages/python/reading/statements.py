@@ -15,6 +15,7 @@ from extractor.languages.python.ledger import (
     UNBROKEN,
     Arm,
     Assign,
+    Attribute,
     Body,
     Call,
     ClassStatement,
@@ -59,7 +60,6 @@ _DYNAMIC_NAMES = (
     "declare_namespace",
 )
 _ENCODER = msgpack.Encoder()
-_YIELD = re.compile(r"\byield\b")
 _NEEDS_NO_INSTANCE = re.compile("classmethod|staticmethod")
 
 
@@ -77,6 +77,7 @@ def walk(source: Source, parsed_lines: Mapping[Line, ParsedLine], mentions: Ment
         any(text in code for text in _DYNAMIC_NAMES),
         tuple(mentions.unread),
         tuple(walker.bodies),
+        tuple(dict.fromkeys(mentions.words)),
     )
 
 
@@ -192,8 +193,9 @@ class _Walker:
                         return [Try(at, body, (Arm(at, Display("tuple", call.arguments), ()),))]
                 return [*entered, *body]
             case "Match":
-                cases = tuple([self._case(each) for each in line.block])
-                return [ExpressionStatement(at, read(node.subject)), If(at, cases)]
+                subject = read(node.subject)
+                cases = tuple([self._case(each, subject) for each in line.block])
+                return [ExpressionStatement(at, subject), If(at, cases)]
         raise syntax_error("not valid Python", at)
 
     def _decorator(self, line: Line) -> Expr:
@@ -217,7 +219,7 @@ class _Walker:
         caught = parsed.expression(node.type) if node.type else None
         return Arm(at, caught, (*named, *self._body(line, node)))
 
-    def _case(self, line: Line) -> Arm:
+    def _case(self, line: Line, subject: Expr) -> Arm:
         parsed, at = self._parsed_lines[line], line.number
         node = parsed.tree.cases[0]
         names = map(parsed.name, _captures(node.pattern))
@@ -225,9 +227,18 @@ class _Walker:
         steps += [
             ExpressionStatement(at, parsed.expression(each)) for each in _compared(node.pattern)
         ]
+        for each in _subpatterns(node.pattern):
+            for keyword in each.kwds if type(each) is cst.MatchClass else ():
+                matched = Operation("instance", (parsed.expression(each.cls),))
+                steps.append(ExpressionStatement(at, Attribute(matched, parsed.name(keyword.key))))
+        test: Expr | None = Operation("case", (OPAQUE,))
         if node.guard:
             steps.append(ExpressionStatement(at, parsed.expression(node.guard)))
-        return Arm(at, Operation("case", (OPAQUE,)), (*steps, *self._body(line, node)))
+        elif type(node.pattern) is cst.MatchAs and not node.pattern.pattern:
+            test = None
+        elif type(subject) is str and (texts := _texts_matched(node.pattern, parsed)):
+            test = Operation("in", (subject, Display("tuple", texts)))
+        return Arm(at, test, (*steps, *self._body(line, node)))
 
     def _small(self, node: Any, parsed: ParsedLine, at: int) -> Sequence[Step]:
         read = parsed.expression
@@ -303,6 +314,7 @@ class _Walker:
             scope = _Enclosing(False, names[0] if names else None, [])
         callees, imports, classes = len(mentions.callees), len(self._imports), self._class_count
         bound_outside, mentions.bound = mentions.bound, []
+        words_outside, mentions.words = mentions.words, []
 
         self._enclosing.append(scope)
         self._function_depth += 1
@@ -316,16 +328,17 @@ class _Walker:
 
         survey = functions.Survey(body)
         local = survey.local_names.union(names, mentions.bound)
-        mentions.bound = bound_outside
+        words = dict.fromkeys(mentions.words)
+        mentions.bound, mentions.words = bound_outside, words_outside
+        if self._function_depth:
+            words_outside += words
         if survey.changed:
             self.changed |= survey.changed - local
         attributes: list[InstanceAttribute] = []
         if scope.own and survey.stores:
             attributes += functions.assigned_attributes(scope.own, parameters, survey.stores, local)
         if scope is around:
-            around.attributes.extend(
-                [InstanceAttribute(a.line, a.name, None, (OPAQUE,)) for a in attributes]
-            )
+            around.attributes.extend([InstanceAttribute(a.line, a.name) for a in attributes])
             attributes = []
         else:
             attributes += scope.attributes
@@ -334,6 +347,9 @@ class _Walker:
             last = last.block[-1]
         lines = self.codes[self._positions[line] : self._positions[last] + 1]
         code = "\n".join(lines)
+        if around is None and parsed.name(node.name) in ("__getattr__", "__dir__"):
+            # They add to `globals()` only what they serve anyway.
+            self.codes[self._positions[line] : self._positions[last] + 1] = [""] * len(lines)
         self.bodies.append(
             Body(
                 Raw(_ENCODER.encode(body)),
@@ -348,6 +364,7 @@ class _Walker:
                 ("global" in code or "modules[" in code)
                 and _BINDS_GLOBALS.search(code) is not None,
                 self._function_depth > 0,
+                tuple([word for word in words if word not in local]),
             )
         )
         return Function(
@@ -365,8 +382,7 @@ class _Walker:
             functions.opening_warning(body) if "warn" in code else None,
             deprecation_note(doc) if doc else None,
             "setattr" in code or "__dict__" in code or "vars(" in code,
-            bool(names) and 0 < survey.returned.count(names[0]) == len(survey.returned),
-            node.asynchronous is not None and _YIELD.search(code) is not None,
+            "yield" in code and functions.yields(body),
         )
 
     def _class(self, line: Line, decorators: tuple[Expr, ...]) -> ClassStatement:
@@ -436,6 +452,15 @@ def _compared(pattern: Any) -> Iterator[cst.BaseExpression]:
             yield each.cls
         elif type(each) is cst.MatchValue:
             yield each.value
+
+
+def _texts_matched(pattern: Any, parsed: ParsedLine) -> tuple[Expr, ...]:
+    """Those of `case "a" | "b"`. Nothing for any other pattern."""
+    options = (
+        [each.pattern for each in pattern.patterns] if type(pattern) is cst.MatchOr else [pattern]
+    )
+    values = [parsed.expression(each.value) for each in options if type(each) is cst.MatchValue]
+    return tuple(values) if [type(each) for each in values] == [Const] * len(options) else ()
 
 
 def _type_parameters(parsed: ParsedLine) -> tuple[TypeParameter, ...]:

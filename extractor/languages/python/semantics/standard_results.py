@@ -1,0 +1,96 @@
+"""What the functions and methods of the standard library give, by the types of their arguments."""
+
+from extractor.languages.python.semantics import containers
+from extractor.languages.python.semantics.builtins import call_builtin
+from extractor.languages.python.semantics.constants import string_method
+from extractor.languages.python.semantics.frames import Frame
+from extractor.languages.python.semantics.knowledge import Knowledge
+from extractor.languages.python.semantics.loaders import IMPORTERS_OF_OBJECTS, named_by
+from extractor.languages.python.semantics.members import owners_of
+from extractor.languages.python.semantics.objects import PyClass
+from extractor.languages.python.semantics.types import (
+    LOADED,
+    MORE,
+    Callee,
+    Instance,
+    Super,
+    joined,
+    possibly,
+)
+from extractor.languages.python.semantics.values import (
+    UNKNOWN,
+    Arguments,
+    Outside,
+    Unknown,
+    Value,
+    outcomes,
+    ready,
+)
+
+
+def result_of_standard_function(
+    knowledge: Knowledge, callee: Outside, arguments: Arguments, frame: Frame
+) -> Value:
+    library, count = knowledge.library, len(arguments.positional)
+    name, first = callee.name.removeprefix("builtins."), arguments.get(0)
+    if name == "super":
+        named = arguments.value(0)
+        own = frame.super
+        return Super(named, own.receiver) if own and type(named) is PyClass else own or UNKNOWN
+    if name in IMPORTERS_OF_OBJECTS:
+        return named_by(knowledge, arguments, frame.scope.module)
+    match name:
+        case _ if first is None:
+            pass
+        case "list" | "sorted" | "reversed" | "iter":
+            return containers.container(library, "list", frame.element_of(first))
+        case "set" | "frozenset":
+            return containers.container(library, name, frame.element_of(first))
+        case "tuple":
+            return containers.container(library, name, frame.element_of(first), MORE)
+        case "enumerate" | "zip":
+            sources = arguments.positional if name == "zip" else (ready(UNKNOWN), first)
+            row = containers.container(library, "tuple", *map(frame.element_of, sources))
+            return containers.container(library, "list", row)
+        case "next":
+            return joined([frame.element_of(first), *arguments.positional[1:]])
+        case "copy.copy" | "copy.deepcopy" | "dataclasses.replace":
+            return first
+        case "type" | "object.__new__" if count == 1:
+            return frame.snapshot().member(first, "__class__")
+        case "typing.cast" if count == 2 and first.expr is not None:
+            declared = knowledge.annotations.meaning(first.expr, frame.scope).value
+            return knowledge.declared_as(declared, arguments.positional[1], frame)
+        case "getattr" if count > 1:
+            return _attribute(arguments, frame)
+        case "importlib.import_module" | "__import__":
+            found = call_builtin("importlib.import_module", arguments, frame)
+            if name == "__import__" and not isinstance(found, Unknown):
+                return UNKNOWN  # It may give the package at the top.
+            return LOADED if isinstance(found, Unknown) else found
+    is_class = callee.mro and name not in ("type", "object")
+    return Instance(callee, exact=True) if is_class else UNKNOWN
+
+
+def _attribute(arguments: Arguments, frame: Frame) -> Value:
+    owner, name = arguments.value(0), arguments.value(1)
+    if type(name) is not str:
+        return LOADED if LOADED in outcomes(owner) else UNKNOWN
+    value = frame.snapshot().member(owner, name)
+    return joined([value, *arguments.positional[2:]])
+
+
+def result_of_standard_method(knowledge: Knowledge, callee: Callee, arguments: Arguments) -> Value:
+    receiver, name = callee.receiver, callee.name.rpartition(".")[2]
+    if type(receiver) is str:
+        return string_method(receiver, name, arguments)
+    if type(receiver) is not Instance or not (owners := owners_of(receiver.cls, name)):
+        return UNKNOWN
+    seen = (
+        knowledge.generics.seen_as(receiver, owners[0])
+        if type(receiver.cls) is PyClass
+        else receiver
+    )
+    result = containers.result_of_method(seen, name, knowledge.library)
+    has_default = name in ("get", "pop") and len(arguments.positional) > 1
+    return possibly(result) if has_default and arguments.value(1) is not None else result

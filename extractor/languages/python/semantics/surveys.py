@@ -1,0 +1,131 @@
+"""Walks of one body that answer one question. They evaluate only what the answer needs."""
+
+from copy import copy
+from typing import Self
+
+from extractor.languages.python.ledger import (
+    Assign,
+    Attribute,
+    Call,
+    ClassStatement,
+    Comprehension,
+    Display,
+    Exit,
+    Expr,
+    Function,
+    Lambda,
+    Operation,
+    last_word,
+)
+from extractor.languages.python.semantics.bodies import steps_of, topic_of
+from extractor.languages.python.semantics.flow import Walk
+from extractor.languages.python.semantics.frames import Frame, Usage
+from extractor.languages.python.semantics.knowledge import Knowledge, globals_of
+from extractor.languages.python.semantics.scopes import Scope, mangled
+from extractor.languages.python.semantics.values import UNKNOWN, Value
+
+
+class Survey(Walk):
+    """`word` is the name that it looks out for, and `found` has what it finds."""
+
+    def __init__(self, knowledge: Knowledge, home: Scope, word: str = "") -> None:
+        super().__init__(knowledge, knowledge.frame(globals_of(home)), home)
+        self.word = word
+        self.found: list[Value] = []
+        self.parameters: dict[str, Value] = {}
+
+    def of(self, node: Function | None) -> Self:
+        """Walk a function of its scope, or else the statements of its module."""
+        module = self.home.module
+        self.knowledge.queries.note(topic_of(module.path, node.name if node else ""))
+        if node:
+            self.enter(node)
+            self.parameters = {p.name: self.frame.variables[p.name] for p in node.parameters}
+            self.walk(steps_of(module.bodies.of(node)))
+        elif module.ledger:
+            self.walk([each for each in module.ledger.body if type(each) is not Function])
+        return self
+
+    def definition(self, step: Function | ClassStatement) -> Value:
+        if self.word and type(step) is Function and self.frame.in_function:
+            inner = copy(self)
+            inner.enter(step)
+            inner.walk(steps_of(self.home.module.bodies.of(step)))
+        return UNKNOWN
+
+
+class Results(Survey):
+    """What a function returns, or what a generator yields."""
+
+    is_generator = False
+
+    def exit(self, step: Exit) -> None:
+        if step.keyword == "return" and step.value is not None and not self.is_generator:
+            self.found.append(self.value_of(step.value))
+
+    def visit(self, expr: Expr, usage: Usage = "refers") -> None:
+        super().visit(expr)
+        if type(expr) is Operation and expr.operator == "yield":
+            self.found.append(self.frame.defer(expr.operands[0]))
+        elif type(expr) is Operation and expr.operator == "yield from":
+            self.found.append(self.frame.element_of(self.frame.defer(expr.operands[0])))
+
+    def value_of(self, expr: Expr) -> Value:
+        self.visit(expr)
+        return super().value_of(expr)
+
+
+class Stores(Survey):
+    """What a method assigns to one attribute of `self`."""
+
+    def bind(self, target: Expr, value: Value) -> None:
+        if type(target) is Display:
+            for item, part in self.frame.unpacked(target, value):
+                self.bind(item, part)
+        elif type(target) is str and "." in target:
+            owner, _, name = target.rpartition(".")
+            if owner == self.own and mangled(name, self.frame.class_name) == self.word:
+                self.found.append(value)
+        else:
+            super().bind(target, value)
+
+    def assignment(self, step: Assign) -> None:
+        if step.value is not None:
+            super().assignment(step)
+
+
+class Calls(Survey):
+    """The calls that have the word as their callee or as an argument, each with its frame."""
+
+    def __init__(self, knowledge: Knowledge, home: Scope, word: str) -> None:
+        super().__init__(knowledge, home, word)
+        self.calls: list[tuple[Call, Frame]] = []
+
+    def visit(self, expr: Expr, usage: Usage = "refers") -> None:
+        super().visit(expr)
+        self._search(expr, self.frame)
+
+    def value_of(self, expr: Expr) -> Value:
+        self._search(expr, self.frame)
+        return super().value_of(expr)
+
+    def _search(self, expr: Expr, frame: Frame) -> None:
+        parts: tuple[Expr, ...] = ()
+        if type(expr) is Call:
+            parts = (expr.callee, *expr.arguments, *[each.value for each in expr.keywords])
+            if self.word in map(last_word, parts):
+                self.calls.append((expr, frame.snapshot()))
+        elif type(expr) is Operation:
+            parts = expr.operands
+        elif type(expr) is Display:
+            parts = expr.items
+        elif type(expr) is Attribute:
+            parts = (expr.owner,)
+        elif type(expr) is Comprehension:
+            frame = frame.within(expr.clauses)
+            parts = (expr.element, *[p for c in expr.clauses for p in (c.source, *c.conditions)])
+        elif type(expr) is Lambda:
+            frame, parts = frame.inner([each.name for each in expr.parameters]), (expr.body,)
+        for part in parts:
+            if type(part) is not str:
+                self._search(part, frame)

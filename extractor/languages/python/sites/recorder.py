@@ -1,0 +1,347 @@
+"""Write down what the expressions of one file touch, as the model's records."""
+
+from collections import defaultdict
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+from extractor.languages.python import ledger
+from extractor.languages.python.combining import any_name_of
+from extractor.languages.python.ledger import last_word
+from extractor.languages.python.semantics import ancestry
+from extractor.languages.python.semantics.builtins import name_to_import
+from extractor.languages.python.semantics.frames import Frame, Usage
+from extractor.languages.python.semantics.inference import Inference
+from extractor.languages.python.semantics.loaders import IMPORTERS_OF_OBJECTS
+from extractor.languages.python.semantics.objects import PyClass, name_of
+from extractor.languages.python.semantics.registry import ERROR_ROOT
+from extractor.languages.python.semantics.results import is_loader
+from extractor.languages.python.semantics.scopes import PyModule, Scope
+from extractor.languages.python.semantics.types import (
+    LOADED,
+    Callee,
+    Instance,
+    Subclass,
+    Super,
+    Symbol,
+    Untyped,
+    class_of,
+    may_be_of_a_subclass,
+)
+from extractor.languages.python.semantics.values import (
+    Alias,
+    Arguments,
+    Either,
+    Outside,
+    Seq,
+    Value,
+    forced,
+    outcomes,
+)
+from extractor.languages.python.sites.strings import mentioned_in, named_by
+from extractor.model.cards import Use, UseKind
+from extractor.model.sites import Access, Call, MissingName, Read, UnresolvedCall
+from extractor.model.tree import Gap
+
+_TYPE = ("type", "builtins.type")
+_IMPORTERS = ("importlib.import_module", "builtins.__import__")
+
+
+class NamedCallee(Struct, frozen=True):
+    """What is called by a global or imported name, and may turn out to make a class."""
+
+    name: str
+    scope: Scope
+    in_function: bool
+    local_import: ledger.Import | None
+
+
+class DynamicImport(NamedTuple):
+    module: str
+    line: int
+    in_function: bool
+    guarded: bool
+
+
+class Recorder:
+    """The observer of a frame. The fields from `user` on say where the walk is."""
+
+    def __init__(self, module: PyModule, inference: Inference) -> None:
+        self.path, self._module, self._inference = module.path, module, inference
+        self._symbols, self._registry = inference.symbols, inference.symbols.registry
+        self.calls: list[Call] = []
+        self.outside_calls: list[Call] = []
+        self.unresolved_calls: list[UnresolvedCall] = []
+        self.accesses: list[Access] = []
+        self.missing: list[MissingName] = []
+        self.untyped_reads: dict[str, list[Read]] = defaultdict(list)
+        """By the parameter of no known type on which they are made."""
+        self.gaps: list[Gap] = []
+        self.named_calls: list[tuple[int, NamedCallee]] = []
+        """Each with the line of its statement."""
+        self.dynamic_imports: list[DynamicImport] = []
+        self.mentioned: set[str] = set()
+        """Names that may mean something of the workspace, though that could not be decided."""
+        self.assigned: set[str] = set()
+        """Attributes that are assigned from outside their class or module."""
+        self.probed: set[str] = set()
+        """Names that `hasattr` or `getattr` asks for."""
+        self.uses: list[Use] = []
+        self.user, self.via = module.name, ""
+        self.user_id: str | None = None
+        self.own_class: PyClass | None = None
+        self.statement_line = 0
+        self.expected: frozenset[str] = frozenset()
+        """The errors that the code is ready for here."""
+        self.retried: frozenset[str] = frozenset()
+        """Within `except TypeError`, the ids of what its `try` called."""
+        self.unpacking: tuple[ledger.Expr, tuple[int, bool]] | None = None
+        """The value of the last assignment that has several targets, and its `unpacked_into`."""
+        self._calls: list[ledger.Call] = []
+
+    @property
+    def line(self) -> int:
+        return self._calls[-1].line if self._calls else self.statement_line
+
+    def use(self, kind: UseKind, symbol: Symbol, via: str = "") -> None:
+        self.uses.append(
+            Use(kind, symbol.name, symbol.id, via or self.via, self.path, self.statement_line)
+        )
+
+    def read(self, symbol: Symbol, receiver: Value, usage: Usage) -> None:
+        kind = symbol.kind
+        if kind == "other":
+            if usage == "raises" or usage == "catches":
+                self._thrown(symbol.value, usage)
+            elif usage == "refers" and type(symbol.value) is PyModule:
+                self.mentioned.add(symbol.name)  # Whoever gets a module may call all that it has.
+        elif kind in ("attribute", "property", "method"):
+            if kind != "method" or usage != "calls":
+                self._access(symbol)
+        elif kind == "missing":
+            self.miss(symbol, "attribute", receiver)
+            self.mentioned.add(symbol.name)
+        elif symbol.id:
+            self.use(_use_kind(kind, usage), symbol)
+            if usage == "catches" and symbol.binding:
+                self._thrown(symbol.binding.value.get(), usage)
+        if symbol.served_as:
+            name, known_as = symbol.served_as
+            self.accesses.append(
+                Access(self.user, name, self.path, self.line, self.user_id, known_as)
+            )
+        for other in symbol.others:
+            self.read(other, receiver, usage)
+
+    def read_unknown(self, owner: Value, name: str, usage: Usage) -> None:
+        if usage != "calls" or type(owner) is Either:
+            self.mentioned.add(name)
+        for each in outcomes(owner):
+            if type(each) is Untyped and "AttributeError" not in self.expected:
+                self.untyped_reads[each.reason].append(Read(name, self.user, self.line))
+
+    def stored(self, symbol: Symbol, receiver: Value, name: str) -> None:
+        if symbol.kind in ("attribute", "property", "method"):
+            self._access(symbol, assigns=True)
+        elif symbol.id:
+            self.use("refers", symbol)
+        else:
+            self.assigned.add(name)
+
+    def _access(self, symbol: Symbol, assigns: bool = False) -> None:
+        if symbol.id and (symbol.owner is not self.own_class or symbol.kind != "attribute"):
+            at = self.path, self.line
+            self.accesses.append(
+                Access(self.user, symbol.name, *at, self.user_id, symbol.id, assigns)
+            )
+
+    def _thrown(self, thrown: Value, kind: Literal["raises", "catches"], depth: int = 3) -> None:
+        for each in outcomes(thrown):
+            if type(each) is Seq and depth:
+                for item in each.items:
+                    self._thrown(item.get(), kind, depth - 1)
+            elif isinstance(each, (PyClass, Outside)) and (
+                each in self._registry.entries or _may_be_error(each)
+            ):
+                self.use(kind, Symbol("class", each, *self._registry.refer(each)))
+
+    def missed_in_all(self, symbol: Symbol, receiver: Value, may_break: bool) -> None:
+        self.miss(symbol, "attribute", receiver, certain=False, tolerated=not may_break)
+
+    def miss(
+        self,
+        symbol: Symbol,
+        how: Literal["import", "attribute", "string"],
+        receiver: Value = None,
+        *,
+        certain: bool = True,
+        tolerated: bool = False,
+    ) -> None:
+        owner = symbol.owner
+        entry = self._registry.entries.get(owner) if isinstance(owner, PyClass) else None
+        tolerated |= ("ImportError" if how == "import" else "AttributeError") in self.expected
+        self.missing.append(
+            MissingName(
+                self.user,
+                entry.name if entry else name_of(owner),
+                symbol.name,
+                self.path,
+                self.line,
+                how,
+                entry.id if entry else None,
+                certain and symbol.certain and not tolerated,
+                type(receiver) is Super or may_be_of_a_subclass(receiver),
+                tolerated,
+            )
+        )
+
+    def text(self, text: str) -> None:
+        # A logger's name is dotted, but need not be that of any code.
+        if self._calls and last_word(self._calls[-1].callee) == "getLogger":
+            return
+        self.mentioned.update(mentioned_in(text))
+        for symbol, is_a_path in (
+            named_by(text, self._module, self._symbols) if "." in text or ":" in text else ()
+        ):
+            if symbol.kind == "missing":
+                self.miss(symbol, "string", certain=is_a_path)
+            elif symbol.kind in ("class", "function", "constant") and symbol.id:
+                self.use("string", symbol)
+            elif type(symbol.value) is PyModule:
+                self.mentioned.add(symbol.name)
+
+    def begin_call(self, call: ledger.Call) -> None:
+        self._calls.append(call)
+
+    def end_call(self, callee: Value, arguments: Arguments, frame: Frame, usage: Usage) -> None:
+        call = self._calls[-1]
+        if type(callee) is not Callee or type(callee.receiver) is not Instance:
+            self._note_named_call(call, frame)
+        recorded = [self._call(each, each is callee, usage) for each in outcomes(callee)]
+        if not any(recorded):
+            word = last_word(call.callee) or "()"
+            self.unresolved_calls.append(UnresolvedCall(self.user, word, self.path, call.line))
+        elif type(callee) is Outside and arguments.positional:
+            self._standard_call(callee.name, arguments, frame)
+        if self._loads(callee) and (arguments.positional or arguments.named):
+            self._loaded(
+                self._inference.result_of(callee, arguments, frame), last_word(call.callee), frame
+            )
+        self._calls.pop()
+
+    def _call(self, callee: Value, certain: bool, usage: Usage) -> bool:
+        """Returns whether it is known what is called."""
+        call = self._calls[-1]
+        callee = callee.origin if type(callee) is Alias else callee
+        if type(callee) is Instance and type(callee.cls) is PyClass:
+            method = self._symbols.member(callee, "__call__")
+            callee = self._inference.value_of(method, callee) if method.kind == "method" else None
+        if type(callee) is Callee:
+            owner = call.callee.owner if type(call.callee) is ledger.Attribute else None
+            is_super = type(owner) is ledger.Call and owner.callee == "super"
+            virtual = may_be_of_a_subclass(callee.receiver) and not is_super
+        elif type(callee) is Outside:
+            callee, virtual = Callee(callee.name, None), False
+        elif type(callee) is PyClass or type(callee) is Subclass:
+            symbol, virtual = self._symbols.of_value(class_of(callee)), type(callee) is Subclass
+            callee = Callee(symbol.name, symbol.id)
+        else:
+            return False
+        starred = [each for each in call.arguments if ledger.is_starred(each)]
+        keywords = tuple([each.name for each in call.keywords if each.name])
+        unpacks: tuple[Literal["*", "**"], ...] = ("*",) if starred else ()
+        cls = class_of(callee.receiver) if virtual and callee.id else None
+        receiver = self._registry.entries.get(cls) if type(cls) is PyClass else None
+        targets = self.unpacking[1] if self.unpacking and self.unpacking[0] is call else None
+        (self.calls if callee.id else self.outside_calls).append(
+            Call(
+                self.user,
+                callee.name,
+                self.path,
+                call.line,
+                self.user_id,
+                callee.id or callee.name,
+                len(call.arguments) - len(starred),
+                keywords,
+                (*unpacks, "**") if len(keywords) < len(call.keywords) else unpacks,
+                callee.bound,
+                virtual,
+                certain and "TypeError" not in self.expected and callee.id not in self.retried,
+                receiver.id if receiver else None,
+                usage == "awaits",
+                targets,
+            )
+        )
+        return True
+
+    def _note_named_call(self, call: ledger.Call, frame: Frame) -> None:
+        name = call.callee
+        if type(name) is ledger.Operation and name.operator == "[]":
+            name = name.operands[0]
+        elif type(name) is ledger.Call and name.callee == "type" and _has_bases(call):
+            name = "type"  # As in `type(base)(name, (base,), {})`.
+        if type(name) is not str or (name in _TYPE and not _may_have_three_arguments(call)):
+            return
+        first = name.partition(".")[0]
+        step = frame.imports[first][1] if first in frame.imports else None
+        if step or first not in frame.variables or not frame.in_function:
+            callee = NamedCallee(name, frame.scope, frame.in_function, step)
+            self.named_calls.append((self.statement_line, callee))
+
+    def _standard_call(self, function: str, arguments: Arguments, frame: Frame) -> None:
+        """For the functions that take the name of an attribute or a module."""
+        if function in ("builtins.hasattr", "builtins.getattr", "builtins.setattr"):
+            name = arguments.value(1)
+            if type(name) is str:
+                (self.assigned if function == "builtins.setattr" else self.probed).add(name)
+            elif function == "builtins.setattr":
+                for owner in outcomes(arguments.value(0)):
+                    if isinstance(target := class_of(owner) or owner, (PyClass, PyModule)):
+                        self.assigned.add(any_name_of(name_of(target)))
+        elif function in _IMPORTERS and (imported := name_to_import(arguments)):
+            guarded = "ImportError" in self.expected
+            self.dynamic_imports.append(
+                DynamicImport(imported, self.line, frame.in_function, guarded)
+            )
+
+    def _loads(self, callee: Value) -> bool:
+        if type(callee) is Callee:
+            return callee.function is not None and is_loader(self._inference, callee.function)
+        return type(callee) is Outside and callee.name in IMPORTERS_OF_OBJECTS
+
+    def _loaded(self, loaded: Value, loader: str, frame: Frame) -> None:
+        for each in loaded.items if type(loaded) is Seq else outcomes(loaded):
+            for value in outcomes(forced(each)):
+                if value is LOADED:
+                    reason = (
+                        f"`{loader}(…)` loads something by a name that is only known at run time"
+                    )
+                    self.gaps.append(Gap(self.path, self.line, reason, "loader", frame.in_function))
+                elif (symbol := self._symbols.of_value(getattr(value, "function", value))).id:
+                    self.use("string", symbol)
+                elif type(value) is PyModule:
+                    self.mentioned.add(value.name)
+
+
+def _use_kind(kind: str, usage: Usage) -> UseKind:
+    if kind == "class" and (usage == "raises" or usage == "catches"):
+        return usage
+    if usage == "calls" or (usage == "raises" and kind == "function"):
+        return "constructs" if kind == "class" else "calls"
+    return "refers"
+
+
+def _has_bases(call: ledger.Call) -> bool:
+    bases = call.arguments[1] if len(call.arguments) == 3 else None
+    return type(bases) is ledger.Display and bases.kind == "tuple"
+
+
+def _may_have_three_arguments(call: ledger.Call) -> bool:
+    return len(call.arguments) == 3 or any(map(ledger.is_starred, call.arguments))
+
+
+def _may_be_error(cls: PyClass | Outside) -> bool:
+    """A third-party name counts if it is spelled as a class: `raise api.fail(...)` is any call."""
+    if isinstance(cls, Outside) and not cls.mro:
+        return cls.name.rpartition(".")[2][:1].isupper()
+    return ancestry.descends_from(cls, ERROR_ROOT)

@@ -1,0 +1,184 @@
+"""What the statements of a module, a class or a function add to the record."""
+
+from collections.abc import Callable
+
+from extractor.languages.python.ledger import (
+    Arm,
+    Assign,
+    Call,
+    ClassStatement,
+    Display,
+    Expr,
+    Function,
+    If,
+    Import,
+    Operation,
+    Step,
+    Try,
+    is_starred,
+    parts_of,
+    target_names,
+)
+from extractor.languages.python.semantics.bodies import steps_of
+from extractor.languages.python.semantics.flow import Walk
+from extractor.languages.python.semantics.knowledge import Knowledge
+from extractor.languages.python.semantics.objects import name_of
+from extractor.languages.python.semantics.scopes import PyModule, Scope
+from extractor.languages.python.semantics.types import Symbol
+from extractor.languages.python.semantics.values import Outside, Value, forced, outcomes
+from extractor.languages.python.sites.recorder import Recorder
+from extractor.model.cards import UseKind
+
+_IMPORT_ERRORS = frozenset(["ImportError", "ModuleNotFoundError", "Exception", "BaseException"])
+
+
+class Block(Walk):
+    """`define` is called for each function and class among its statements."""
+
+    def __init__(
+        self,
+        knowledge: Knowledge,
+        sites: Recorder,
+        home: Scope,
+        define: Callable[[Function | ClassStatement, "Block"], Value],
+        names_from: Scope | None = None,
+    ) -> None:
+        super().__init__(knowledge, knowledge.frame(names_from or home), home)
+        self.frame.observer, self._sites, self._define = sites, sites, define
+        self.frame.class_name = home.path[-1] if home.kind == "class" else ""
+        self.annotations: dict[str, Expr] = {}
+        """Those of the parameters."""
+        self._tried: dict[int, list[str]] = {}
+        """The ids of what a `try` called, by its line."""
+
+    def step(self, step: Step) -> bool:
+        self._sites.statement_line = step.line
+        is_idle = not self.frame.in_function and step.line in self.home.module.idle_lines
+        if is_idle and type(step) not in (Import, If):
+            self._sites.mentioned.update(words_in(step, self.home.module))
+            return True
+        return super().step(step)
+
+    def definition(self, step: Function | ClassStatement) -> Value:
+        return self._define(step, self)
+
+    def annotate(self, annotation: Expr, kind: UseKind, via: str = "") -> None:
+        """Record what an annotation names."""
+        for symbol in self.knowledge.annotations.meaning(annotation, self.home, self.hidden).named:
+            if symbol.kind == "missing":
+                self._sites.miss(symbol, "attribute")
+            elif symbol.kind in ("class", "constant", "function"):
+                self._sites.use(kind if symbol.kind == "class" else "refers", symbol, via)
+        if type(annotation) is not str:
+            for note in _notes_in(annotation):
+                self.visit(note)
+
+    def assignment(self, step: Assign) -> None:
+        target, value = step.targets[0], step.value
+        held = self._held_by(target)
+        if step.annotation is not None:
+            self.annotate(step.annotation, "holds" if held else "refers", held)
+        elif held and type(value) is str and value in self.annotations:
+            self.annotate(self.annotations[value], "holds", held)
+        if type(value) is Operation and value.operator == "type":
+            self.annotate(value, "refers")
+        if value is not None and type(target) is Display:
+            is_awaited = type(value) is Operation and value.operator == "await"
+            call = value.operands[0] if type(value) is Operation and is_awaited else value
+            starred = sum(map(is_starred, target.items))
+            self._sites.unpacking = call, (len(target.items) - starred, bool(starred))
+        super().assignment(step)
+        if value is not None and (held or type(target) is Display):
+            self._record_held(target, value)
+
+    def _held_by(self, target: Expr) -> str:
+        """The attribute that a target sets on the class or on `self`, if any."""
+        if type(target) is not str:
+            return ""
+        if "." not in target:
+            return "" if self.frame.in_function or self.home.kind != "class" else target
+        owner, _, name = target.rpartition(".")
+        return name if owner == self.own else ""
+
+    def _record_held(self, target: Expr, value: Expr) -> None:
+        if type(target) is Display and type(value) is Display:
+            for part, item in zip(target.items, value.items, strict=False):
+                self._record_held(part, item)
+        elif type(value) is Operation and value.operator in ("or", "if"):
+            for choice in value.operands[::2] if value.operator == "if" else value.operands:
+                self._record_held(target, choice)
+        elif type(value) is Call and (held := self._held_by(target)):
+            callee = value.callee.operands[0] if type(value.callee) is Operation else value.callee
+            made = forced(self.frame.snapshot().evaluate(callee)) if type(callee) is str else None
+            for symbol in map(self.knowledge.symbols.of_value, outcomes(made)):
+                if symbol.kind == "class":
+                    self._sites.use("holds", symbol, held)
+
+    def importing(self, step: Import) -> Symbol | None:
+        module, sites = self.home.module, self._sites
+        source = module.interpreter.find(step.module, module)
+        if step.line in module.idle_lines and step.line not in module.typing_lines:
+            name = name_of(source)
+            sites.mentioned.update([step.name, f"{name}.{step.name}"] if step.name else [name])
+            return None
+        if isinstance(source, Outside) and (
+            absent := self.knowledge.symbols.first_absent(source.name, module)
+        ):
+            sites.miss(absent, "import")
+        symbol = super().importing(step)
+        if symbol and symbol.kind == "missing":
+            sites.miss(symbol, "import")
+        return symbol
+
+    def test(self, arm: Arm) -> None:
+        self._sites.statement_line = arm.line
+        super().test(arm)
+
+    def attempt(self, step: Try) -> bool:
+        sites, around = self._sites, self._sites.expected
+        caught = {
+            name
+            for arm in step.handlers
+            for name in (target_names(arm.test) if arm.test else ["Exception"])
+        }
+        sites.expected = around.union(caught, ["ImportError"] if caught & _IMPORT_ERRORS else [])
+        first_call = len(sites.calls)
+        goes_on = super().attempt(step)
+        sites.expected = around
+        if "TypeError" in caught:
+            self._tried[step.line] = [call.callee_id for call in sites.calls[first_call:]]
+        return goes_on
+
+    def handler(self, arm: Arm, step: Try) -> bool:
+        sites, retried = self._sites, self._sites.retried
+        sites.statement_line = arm.line
+        if arm.test and "TypeError" in target_names(arm.test):
+            # A second try with other arguments is meant for an override of an older shape.
+            sites.retried = retried.union(self._tried[step.line])
+        goes_on = super().handler(arm, step)
+        sites.retried = retried
+        return goes_on
+
+
+def _notes_in(annotation: Expr) -> list[Expr]:
+    """What `Annotated[T, Depends(check)]` holds besides its type."""
+    match annotation:
+        case Operation(operator="[]", operands=(str() as head, Display(items=(first, *notes)))) if (
+            head.endswith("Annotated")
+        ):
+            return [*_notes_in(first), *notes]
+        case Operation(operands=parts) | Display(items=parts):
+            return [note for part in parts for note in _notes_in(part)]
+    return []
+
+
+def words_in(step: Step, module: PyModule) -> set[str]:
+    """Every word of a statement that is not walked, such as one for another platform."""
+    words: set[str] = set()
+    for part in parts_of(step):
+        if type(part) is str:
+            words.update([word for word in part.split(".") if word.isidentifier()])
+        elif type(part) is Function:
+            for inner in steps_of(module.bodies.of(part)):
+                words |= words_in(inner, module)
+    return words
