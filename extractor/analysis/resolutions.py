@@ -78,7 +78,7 @@ class Update:
             p in self._before and not self._cache.get(self._before[p].ledger_key) for p in edited
         )
         if is_lost or (changed and any(self._searched.values())):
-            changed |= self._files.keys()
+            changed.update(self._files)
         elif others and (moved or any(p.endswith(self._language.package_marks) for p in changed)):
             resolver = self._language.resolver(self._inputs.sources())
             for path in others:

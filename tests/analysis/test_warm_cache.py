@@ -106,6 +106,61 @@ CHOICES = {
     "design/outside.json": [[None, None, '{"format": 1}']],
 }
 
+# Types that reach a file through the bodies of others.
+INFERRED = {
+    "kiln/__init__.py": [["", "", "import sys, kiln.parts\nsys.modules['kiln.old'] = kiln.parts"]],
+    "kiln/parts.py": [
+        ["class Pot:\n def fire(self):", "class Pot:\n def glaze(self):"],
+        ["  return self", "  return Tile()", "  pass"],
+        ["class Tile:\n def fire(self):", "class Tile(Pot):\n def cut(self):"],
+        ["  return Pot()", "  return type(self)()"],
+        ["", "def __getattr__(name):\n if name == 'Jug':\n  return Pot\n raise AttributeError"],
+    ],
+    "kiln/shelf.py": [
+        ["class Shelf:\n def __init__(self, thing):\n  from kiln.parts import Pot, Tile"],
+        ["  self.top = thing", "  self.top = Pot()", "  self.top = self.take()"],
+        [" def take(self):\n  from kiln import make"],
+        ["  return self.top", "  return make.fresh(self)", "  return None"],
+        [" def put(self, thing):", " def put(self, thing: 'Shelf'):"],
+        ["  thing.fire()\n  thing.top"],
+    ],
+    "kiln/make.py": [
+        ["from importlib import import_module\ndef fresh(given):\n from kiln import parts"],
+        [
+            " return parts.Pot()",
+            " return given",
+            " return given.take()",
+            " def inner(): pass\n return parts.Jug()",
+            " return load('parts', 'Tile')()",
+        ],
+        ["def load(module, name):"],
+        [" return getattr(import_module('kiln.' + module), name)", " return name"],
+        ["def _check(thing):\n thing.fire()\n thing.cut()"],
+    ],
+    "kiln/work.py": [
+        [None, "", "", "", "\n"],
+        ["from kiln import make, parts, shelf\ndef work():"],
+        [" shelf.Shelf(parts.Pot())", " shelf.Shelf(parts.Tile())", " pass"],
+        [" make._check(parts.Tile())", " make._check(make.fresh(1))", " print(make._check)", ""],
+    ],
+    "kiln/hooks.py": [
+        [None, "", "", ""],
+        ["from kiln.parts import Pot, Tile\nfrom pytest import hookspec, fixture"],
+        [
+            "@hookspec\ndef pytest_fire(pot: Pot): ...",
+            "@hookspec\ndef pytest_fire(pot: Tile): ...",
+            "",
+        ],
+        ["@fixture\ndef jar():", "@fixture(name='urn')\ndef jar():"],
+        [" return Pot()", " yield Tile()"],
+    ],
+    "plugins/dip/dip.py": [
+        ["from kiln.shelf import Shelf\nimport kiln.old"],
+        ["class Dip(Shelf):\n def put(self, thing):\n  thing.fire()\n  self.take().fire().fire()"],
+        ["", "def go(shelf: Shelf):\n shelf.top.fire()"],
+    ],
+    "plugins/dip/marks.py": [["def pytest_fire(pot):\n pot.cut()\ndef test_it(jar):\n jar.cut()"]],
+}
 
 # Each is run in the workspace. The pages of `generate` and the pins of `pin` are compared too.
 RUNS = [
@@ -123,12 +178,12 @@ RUNS = [
 SEEDS = int(os.environ.get("SYSTEM_MODEL_TEST_SEEDS", 0))
 
 
-def random_edits(roots, seed, count):
+def random_edits(roots, seed, count, choices=CHOICES):
     """Writes the same tree to each root, and says what each edit changed."""
     chance = random.Random(seed)
-    state = {path: [chance.choice(slot) for slot in slots] for path, slots in CHOICES.items()}
+    state = {path: [chance.choice(slot) for slot in slots] for path, slots in choices.items()}
     places = [
-        (path, at) for path, slots in CHOICES.items() for at, slot in enumerate(slots) if slot[1:]
+        (path, at) for path, slots in choices.items() for at, slot in enumerate(slots) if slot[1:]
     ]
     edited = dict(state)
     for _ in range(count):
@@ -141,7 +196,7 @@ def random_edits(roots, seed, count):
         yield edited
         edited = {}
         for path, at in chance.sample(places, chance.choice([1, 1, 3])):
-            others = [choice for choice in CHOICES[path][at] if choice != state[path][at]]
+            others = [choice for choice in choices[path][at] if choice != state[path][at]]
             edited[path] = state[path][at] = chance.choice(others)
 
 
@@ -150,9 +205,10 @@ def files_below(root):
 
 
 @pytest.mark.parametrize("seed", range(SEEDS or 5))
-def test_the_model_is_that_of_a_fresh_run(tmp_path, seed):
+@pytest.mark.parametrize("choices", [CHOICES, INFERRED], ids=["declared", "inferred"])
+def test_the_model_is_that_of_a_fresh_run(tmp_path, seed, choices):
     root, models = tmp_path / "now", []
-    for edit in random_edits([root], seed, 40):
+    for edit in random_edits([root], seed, 40, choices):
         models.append(extractor.extract(root))
         assert models[-1] == extractor.extract(root, cache=False), edit
     assert sum(one != other for one, other in pairwise(models)) > 5
