@@ -152,6 +152,10 @@ class Language(ABC, Generic[LedgerT]):
     test_folders: tuple[str, ...]
     test_files: tuple[str, ...]
     """Glob patterns of file names."""
+    build_scripts = ""
+    """A regular expression for the paths that configure the build of a project or its manual."""
+    program_names: tuple[str, ...] = ()
+    """What the module that starts an application is usually called."""
     installed_folders: tuple[str, ...] = ()
     """Where its package manager installs other people's code, such as `vendor/bundle`."""
     can_pin = False

@@ -78,7 +78,8 @@ def is_secret(text: str, name: str) -> bool:
         return looks_random(text)
     if re.fullmatch(r"[A-Za-z_ .-]+", text) and "".join(_words(text)) in "".join(_words(name)):
         return False
-    if "env" in _words(name) and _SETTING.fullmatch(text):
+    is_its_own_setting = len(_words(name)) > 2 and text.endswith(name)
+    if _SETTING.fullmatch(text) and (is_its_own_setting or "env" in _words(name)):
         return False
     is_label = _LABEL.fullmatch(text) and not looks_random(text)
     if secrecy == Secrecy.CERTAIN:

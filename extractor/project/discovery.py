@@ -91,7 +91,12 @@ def _shipped_tests(root: Path, found: Found, units: Units) -> list[str]:
     if not tests:
         return []
     targets = [(unit.name, entry.module) for unit in units.units for entry in unit.entry_points]
-    paths = shipped_tests(root, units.files, targets, units.import_roots(), tests)
+    paths = {
+        path
+        for language in LANGUAGES.values()
+        if language.package_marks
+        for path in shipped_tests(root, language, units.files, targets, units.import_roots(), tests)
+    }
     return not_ignored(root, sorted(paths))
 
 

@@ -6,9 +6,10 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import accumulate, takewhile
 from pathlib import Path
+from typing import Any
 
 from extractor.languages import LANGUAGES
-from extractor.languages.base import SourceFile
+from extractor.languages.base import Language, SourceFile
 from extractor.languages.projects import Root
 from extractor.project.layout import MAX_FILE_BYTES, below, folders_above, is_within, joined
 from extractor.project.projects import has_package_mark
@@ -126,6 +127,7 @@ def _is_src(folder: str) -> bool:
 
 def shipped_tests(
     root: Path,
+    language: Language[Any],
     files: Iterable[SourceFile],
     entry_points: Iterable[tuple[str, str]],
     roots: Mapping[str, Collection[Root]],
@@ -136,18 +138,20 @@ def shipped_tests(
     `entry_points` has the unit and the dotted target of each, and `roots` those of each unit.
     """
 
+    endings = [language.suffixes[0], *(f"/{mark}" for mark in language.package_marks)]
+
     def places(unit: str, importer: str, name: str) -> Iterator[str]:
         relative = name.lstrip(".")
         start = posixpath.normpath(importer + "/.." * (len(name) - len(relative)))
         for stem in accumulate(relative.split("."), joined):
-            for file in (f"{stem}.py", f"{stem}/__init__.py"):
+            for file in (stem + ending for ending in endings):
                 for each in [Root(start, "")] if relative != name else roots[unit]:
                     if is_within(file, each.installed_as or "."):
                         yield posixpath.normpath(f"{each.path}/{file[len(each.installed_as) :]}")
 
     pending = [(unit, "", target) for unit, target in entry_points if "test" in target]
     for file in files:
-        if not file.loose:
+        if file.language == language.name and not file.loose:
             names = imports_of(root, file.path, file.language, containing="test")
             pending += [(file.unit, file.path, name) for name in names]
     found: set[str] = set()
@@ -157,7 +161,7 @@ def shipped_tests(
             is_test = any(place in tests for place in (path, *folders_above(path)))
             if is_test and os.path.isfile(root / path):
                 found.add(path)
-                names = imports_of(root, path, "python")
+                names = imports_of(root, path, language.name)
                 pending += [
                     (unit, path, name) for name in names if name[0] == "." or "test" in name
                 ]

@@ -6,27 +6,33 @@ An application is not loose, though nothing installs it either. Nor is anything 
 import posixpath
 import re
 from collections.abc import Iterable
+from typing import Any
 
 from msgspec.structs import replace
 
+from extractor.languages.base import Language
 from extractor.languages.projects import Project
 from extractor.model.tree import Module
 from extractor.project.imports import LOOSE_FOLDERS
 from extractor.project.layout import Workspace
 
-_BUILD_SCRIPT = re.compile(r"(setup|noxfile|fabfile|hatch_build)\.py|docs?/(.*/)?conf\.py")
-_PROGRAMS = ("main", "__main__", "app", "server", "manage", "wsgi", "asgi")
 
-
-def is_loose(path: str, project: Project | None, *, in_program: bool, among_projects: bool) -> bool:
+def is_loose(
+    path: str,
+    language: Language[Any],
+    project: Project | None,
+    *,
+    in_program: bool,
+    among_projects: bool,
+) -> bool:
     """For a file that its project does not install. `path` is relative to that, or to its unit.
 
     `in_program`: it is in a package, or among files that import each other.
-    `among_projects`: it is in the root of a tree whose projects have packages.
+    `among_projects`: it is in the root of a tree of packaged projects, or of services.
     """
     *folders, name = path.split("/")
     has_packages = bool(project and project.roots)
-    if _BUILD_SCRIPT.fullmatch(path):
+    if re.fullmatch(language.build_scripts, path):
         return True
     if project and project.is_built is False:
         return False
@@ -34,7 +40,7 @@ def is_loose(path: str, project: Project | None, *, in_program: bool, among_proj
         return has_packages or among_projects or bool(project and project.is_built)
     if project and project.is_built and has_packages:
         return True
-    is_application = in_program or posixpath.splitext(name)[0] in _PROGRAMS
+    is_application = in_program or posixpath.splitext(name)[0] in language.program_names
     return not is_application and (has_packages or (among_projects and bool(folders)))
 
 

@@ -163,14 +163,16 @@ class Units:
                 self._roots |= {path: Root(folder, "") for path, folder in inferred.of.items()}
                 if is_unpackaged:
                     self._add_services(inferred.with_programs)
-            programs = inferred.with_programs - {root.path}
+            programs = (inferred.with_programs | self.services) - {root.path}
             for path in languages:
                 folder, project = self._project_of(path)
                 if is_loose(
                     below(root.path, path),
+                    self._found[path],
                     project if folder == root.path else None,
-                    in_program=inferred.is_in_package(path) or inferred.of[path] in programs,
-                    among_projects=is_unpackaged and has_projects,
+                    in_program=inferred.is_in_package(path)
+                    or not programs.isdisjoint(folders_above(path)),
+                    among_projects=is_unpackaged and (has_projects or len(self.services) > 1),
                 ):
                     self._loose.add(path)
         moved = {p: root for root in groups for p in groups[root] if self._roots[p] != root}

@@ -170,6 +170,7 @@ def test_an_example_makes_no_cycle_of_units(tree, run):
         ),
         (project("a") | {"plugins/b/b.py": "", "plugins/b/jobs/c.py": ""}, []),
         ({"shop/__init__.py": "", "scripts/load.py": ""}, []),
+        (shop("a") | shop("b") | {"a/jobs/run.py": "", "scripts/load.py": ""}, ["scripts/load.py"]),
     ],
 )
 def test_an_application_keeps_its_design(tree, files, expected):

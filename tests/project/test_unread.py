@@ -94,6 +94,15 @@ def test_diff_follows_a_renamed_folder(committed, tree, git, run, is_staged, mar
     assert removed(run, root / "new") == ["kiln.cool"]
 
 
+@pytest.mark.parametrize("project", ['[project]\nname = "kiln"', ""])
+def test_diff_follows_a_renamed_unit(committed, tree, run, project):
+    kiln = {"plugins/old/pyproject.toml": project, "plugins/old/kiln.py": "def cool(): ..."}
+    root = committed(TREE | kiln)
+    (root / "plugins/old").rename(root / "plugins/new")
+    tree({"plugins/new/kiln.py": ""})
+    assert removed(run, root / "plugins/new") == ["kiln.cool"]
+
+
 def test_staged_judges_the_index(committed, tree, git, run):
     root = committed({"shop/__init__.py": "class Cart: ...", "design/a.md": "See `logo.png`."})
     run("generate", root)

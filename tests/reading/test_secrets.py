@@ -55,6 +55,7 @@ NO_SECRETS = [
     'TOKEN_URL = "https://a/token"',
     'CONF_PASSWORD = "password"',
     'ENV_API_KEY = "SHOP_API_KEY"',
+    'MAIL_API_KEY = "SHOP_MAIL_API_KEY"',
     'HEADER_TOKEN = "X-Shop-Token"',
     'CLIENTSECRET = "ClientSecret"',
     'CACHE_KEY = "orders"',

@@ -27,8 +27,11 @@ def pair_units(before: Model, now: Model) -> dict[str, Unit]:
     if before.units == now.units:
         return {unit.name: unit for unit in now.units}
     contents: dict[Unit, set[str]] = defaultdict(set)
+    modules: dict[Unit, set[str]] = defaultdict(set)
     for model in (before, now):
         units = {unit.name: unit for unit in model.units}
+        for module in model.modules:
+            modules[units[module.unit]].add(module.name)
         for card in model.cards:
             contents[units[card.unit]].add(card.short_name)
 
@@ -39,7 +42,9 @@ def pair_units(before: Model, now: Model) -> dict[str, Unit]:
     pairs = _Pairs(before.units, now.units)
     pairs.join(lambda unit: unit.name)
     pairs.join(lambda unit: unit.path)
+    pairs.join(lambda unit: unit.distribution or unit)
     pairs.join(lambda unit: True, overlap)
+    pairs.join(lambda unit: True, lambda old, new: _share(modules[old], modules[new]) >= RENAMED)
     return {old.name: new for old, new in pairs.found}
 
 

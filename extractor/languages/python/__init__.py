@@ -41,6 +41,8 @@ class Python(Language[Ledger]):
     can_pin = True
     records_every_mention = True
     resolves_by_file = True
+    build_scripts = r"(setup|noxfile|fabfile|hatch_build)\.py|docs?/(.*/)?conf\.py"
+    program_names = ("main", "__main__", "app", "server", "manage", "wsgi", "asgi")
     test_folders = ("tests", "test")
     test_files = ("test_*.py", "*_test.py", "tests.py", "conftest.py")
 
