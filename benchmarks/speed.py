@@ -50,7 +50,9 @@ AFTER_AN_EDIT = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("package", type=Path)
-    parser.add_argument("--edit", required=True, help="a file of the package that has functions and a class")
+    parser.add_argument(
+        "--edit", required=True, help="a file of the package that has functions and a class"
+    )
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
     if not shutil.which("griffe"):

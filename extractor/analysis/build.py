@@ -20,6 +20,7 @@ from extractor.frameworks.applying import with_frameworks
 from extractor.frameworks.catalogue import frameworks_of
 from extractor.graph.links import linked
 from extractor.graph.public import with_public_names
+from extractor.graph.suggestions import with_suggestions
 from extractor.languages import LANGUAGES
 from extractor.languages.base import Resolution
 from extractor.languages.resolver import Part
@@ -73,7 +74,7 @@ class Builder:
         resolutions = [with_deep_stack(self._combined, each) for each in resolved.items()]
         declarations = [each for r in resolutions for each in r.declarations]
         joined = with_public_names(_joined(workspace, resolutions, unreadable_gaps(readings)))
-        return linked(with_frameworks(joined, declarations, frameworks))
+        return linked(with_suggestions(with_frameworks(joined, declarations, frameworks)))
 
     def _resolve(
         self, workers: Workers, name: str, state: str, inputs: Inputs

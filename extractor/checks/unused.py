@@ -99,8 +99,6 @@ class _Reach:
         self._prefixes += tuple(word[:-1] for word in words if word.endswith("*"))
         self._suffixes += tuple(word[1:] for word in words if word.startswith("*"))
         self._words = mentioned.union(words, [call.name for call in model.unresolved_calls])
-        self._words.update(name for m in model.modules for name in m.listed or ())
-        self._words.update(name for m in model.modules for each in m.imports for name in each.names)
         outside = [c for c in model.outside_calls if not c.callee.startswith("builtins.")]
         self._library_calls = {(call.path, call.line) for call in outside}
         finders = [call for name in _FIND_BY_NAME for call in graph.calls_of(name)]
@@ -135,7 +133,11 @@ class _Reach:
             functions = {each.short_name: each.id for each in graph.definitions_in(module.path)}
             for use in module.uses:
                 yield functions.get(use.via, _START), use.id or _START
-            yield from ((_START, module.exports[name]) for name in module.reexports)
+            for name in (*module.reexports, *(module.listed or ())):
+                yield _START, graph.id_in(module, name)
+            for each in module.imports:  # The import would fail without it.
+                if source := graph.modules.get(each.path or ""):
+                    yield from ((_START, graph.id_in(source, name)) for name in each.names)
         for constant in graph.model.constants:
             yield _START, constant.id
         for handler in graph.model.handlers:
@@ -175,7 +177,10 @@ class _Reach:
         if card.metaclass in graph.cards_by_name:
             yield card.id, graph.cards_by_name[card.metaclass].id
         yield from ((card.id, parent) for parent in parent_ids(card))
-        yield from ((methods.get(use.via, card.id), use.id or _START) for use in card.uses)
+        for use in card.uses:
+            yield methods.get(use.via, card.id), use.id or _START
+            if use.kind == "calls" and not use.via:  # Its body runs on import, to some effect.
+                yield _START, card.id
         for method in card.methods:
             yield methods[method.name], card.id
             if _is_found_by_a_runner(card.path, method.name):

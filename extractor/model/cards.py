@@ -198,6 +198,8 @@ class Card(Struct, frozen=True, kw_only=True):
     fields: tuple[Field, ...] = ()
     attributes: tuple[Attribute, ...] = ()
     methods: tuple[Method, ...] = ()
+    served: dict[str, str | None] = {}
+    """As those of a module."""
     undefined: tuple[str, ...] = ()
     """Inherited methods that it switches off, as Ruby's `undef` does."""
     constructor: tuple[Parameter, ...] | None = None

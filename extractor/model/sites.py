@@ -62,7 +62,10 @@ class Access(Struct, frozen=True, gc=False):
 class Read(Struct, frozen=True, gc=False):
     name: str
     user: str
+    user_id: str | None
     line: int
+    call: Call | None = None
+    """If the member is called, that call, with no callee yet."""
 
 
 class UntypedParameter(Struct, frozen=True, gc=False):
@@ -75,6 +78,8 @@ class UntypedParameter(Struct, frozen=True, gc=False):
     name: str
     path: str
     reads: tuple[Read, ...]
+    suggested: str | None = None
+    """The id of the one class that has all those members, if there is just one."""
 
 
 class MissingName(Struct, frozen=True, gc=False):

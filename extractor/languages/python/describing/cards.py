@@ -7,6 +7,7 @@ from extractor.languages.python.describing.abstract import AbstractMethods
 from extractor.languages.python.describing.constructors import constructor_of, type_of_field
 from extractor.languages.python.describing.flags import flags_of
 from extractor.languages.python.describing.members import Members
+from extractor.languages.python.describing.served import served_by
 from extractor.languages.python.describing.signatures import (
     deprecation,
     notice_of_decorators,
@@ -103,6 +104,7 @@ class Cards:
             fields=tuple(fields),
             attributes=members.attributes(shown),
             methods=members.methods(),
+            served=served_by(cls.body()),
             constructor=constructor.parameters,
             constructor_lenient=constructor.lenient,
             to_implement=to_implement,

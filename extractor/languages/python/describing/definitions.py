@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from extractor.languages.python import ledger
+from extractor.languages.python.describing.inferred import inferred_returns
 from extractor.languages.python.describing.signatures import callable_fields
 from extractor.languages.python.docstrings import summary
 from extractor.languages.python.semantics.inference import Inference
@@ -22,6 +23,7 @@ def functions_of(module: PyModule, inference: Inference) -> Iterator[Function]:
         function = symbol.value.function
         fields = callable_fields(function, module.scope, name, inference.annotations)
         fields["wrapped"] |= len(module.scope.current[name]) > 1
+        fields["inferred_returns"] = inferred_returns(function, inference)
         yield Function(**_identity(symbol, module, function.place), **fields)
 
 

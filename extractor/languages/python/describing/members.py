@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from extractor.languages.python.describing.inferred import inferred_returns
 from extractor.languages.python.describing.signatures import callable_fields
 from extractor.languages.python.ledger import (
     Call,
@@ -49,6 +50,7 @@ class Members:
 
     def __init__(self, cls: PyClass, home: Place, inference: Inference) -> None:
         self._cls, self._home, self._scope = cls, home, cls.body()
+        self._inference = inference
         self._inherited: Mapping[str, Class] = ancestry.inherited(cls)
         self._annotations, self._registry = inference.annotations, inference.symbols.registry
 
@@ -69,6 +71,7 @@ class Members:
                     overrides=self._registry.refer(owner)[0] if owner and overrides else None,
                     has_setter="property" in function.sorts and _has_setter(scope, name),
                     not_implemented=isinstance(node, Function) and node.not_implemented,
+                    inferred_returns=inferred_returns(function, self._inference),
                     **callable_fields(function, scope, name, self._annotations),
                 )
             )

@@ -4,9 +4,11 @@ from collections.abc import Iterable
 
 from extractor.languages.python import ledger
 from extractor.languages.python.describing.imports import imports_of
+from extractor.languages.python.describing.served import served_by
 from extractor.languages.python.semantics.names import bindings_in
 from extractor.languages.python.semantics.program import Program
 from extractor.languages.python.semantics.scopes import PyModule
+from extractor.languages.python.semantics.serving import refuses
 from extractor.languages.python.semantics.symbols import Symbols
 from extractor.languages.python.sites.recorder import Recorder
 from extractor.model.cards import Use
@@ -34,7 +36,10 @@ class Modules:
                 n for n, found in bound.items() if isinstance(found[0].step, ledger.Function)
             ),
             names=tuple(sorted({*scope.history, *scope.annotations})),
-            names_complete=not (scope.open or scope.stars or "__getattr__" in bound),
+            names_complete=not (
+                scope.open or scope.stars or ("__getattr__" in bound and not refuses(scope))
+            ),
+            served=served_by(scope),
             guarded_names=tuple(
                 sorted(
                     n

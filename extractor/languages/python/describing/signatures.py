@@ -81,7 +81,7 @@ def deprecation(function: PyFunction) -> str | None:
         and (notice := notice_of_decorators(node.decorators, function.place)) is not None
     ):
         return notice
-    if node.warning and _is_a_deprecation(node.warning, function.place.scope.module.scope.end()):
+    if node.warning and is_a_deprecation(node.warning, function.place.scope.module.scope.end()):
         return _first_text(node.warning)
     return node.deprecation_note
 
@@ -94,7 +94,7 @@ def notice_of_decorators(decorators: Sequence[ledger.Expr], place: Place) -> str
     return None
 
 
-def _is_a_deprecation(warning: ledger.Call, place: Place) -> bool:
+def is_a_deprecation(warning: ledger.Call, place: Place) -> bool:
     given = [*warning.arguments[:2], *[k.value for k in warning.keywords if k.name == "category"]]
     for written in given:
         written = written.callee if isinstance(written, ledger.Call) else written

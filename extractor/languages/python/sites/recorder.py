@@ -138,7 +138,11 @@ class Recorder:
             self.mentioned.add(name)
         for each in outcomes(owner):
             if type(each) is Untyped and "AttributeError" not in self.expected:
-                self.untyped_reads[each.reason].append(Read(name, self.user, self.line))
+                call = (
+                    self._record(Callee("", ""), True, False, usage) if usage == "calls" else None
+                )
+                read = Read(name, self.user, self.user_id, self.line, call)
+                self.untyped_reads[each.reason].append(read)
 
     def stored(self, symbol: Symbol, receiver: Value, name: str) -> None:
         if symbol.kind in ("attribute", "property", "method"):
@@ -247,32 +251,36 @@ class Recorder:
             callee = Callee(symbol.name, symbol.id)
         else:
             return False
+        record = self._record(callee, virtual, certain, usage)
+        (self.calls if callee.id else self.outside_calls).append(record)
+        return True
+
+    def _record(self, callee: Callee, virtual: bool, certain: bool, usage: Usage) -> Call:
+        """Of the call at hand."""
+        call = self._calls[-1]
         starred = [each for each in call.arguments if ledger.is_starred(each)]
         keywords = tuple([each.name for each in call.keywords if each.name])
         unpacks: tuple[Literal["*", "**"], ...] = ("*",) if starred else ()
         cls = class_of(callee.receiver) if virtual and callee.id else None
         receiver = self._registry.entries.get(cls) if type(cls) is PyClass else None
         targets = self.unpacking[1] if self.unpacking and self.unpacking[0] is call else None
-        (self.calls if callee.id else self.outside_calls).append(
-            Call(
-                self.user,
-                callee.name,
-                self.path,
-                call.line,
-                self.user_id,
-                callee.id or callee.name,
-                len(call.arguments) - len(starred),
-                keywords,
-                (*unpacks, "**") if len(keywords) < len(call.keywords) else unpacks,
-                callee.bound,
-                virtual,
-                certain and "TypeError" not in self.expected and callee.id not in self.retried,
-                receiver.id if receiver else None,
-                usage == "awaits",
-                targets,
-            )
+        return Call(
+            self.user,
+            callee.name,
+            self.path,
+            call.line,
+            self.user_id,
+            callee.id or callee.name,
+            len(call.arguments) - len(starred),
+            keywords,
+            (*unpacks, "**") if len(keywords) < len(call.keywords) else unpacks,
+            callee.bound,
+            virtual,
+            certain and "TypeError" not in self.expected and callee.id not in self.retried,
+            receiver.id if receiver else None,
+            usage == "awaits",
+            targets,
         )
-        return True
 
     def _note_named_call(self, call: ledger.Call, frame: Frame) -> None:
         name = call.callee
