@@ -1,5 +1,6 @@
 """What one run of a command costs."""
 
+import compileall
 import os
 import subprocess
 import sys
@@ -29,6 +30,11 @@ def measure(command: Sequence[str | Path], statuses: Sequence[int] = (0,)) -> Co
         sys.exit(f"exit {process.returncode}: {' '.join(map(str, command))}")
     unit = 1 if sys.platform == "darwin" else 1024
     return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit / 1e6)
+
+
+def compile_bytecode() -> None:
+    """An installed wheel has it, and a checkout may not."""
+    compileall.compile_dir(Path(__file__).parents[1] / "extractor", quiet=1)
 
 
 def commit_all(folder: Path) -> None:

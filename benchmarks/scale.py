@@ -12,7 +12,7 @@ import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from measuring import SYSTEM_MODEL, Cost, commit_all, measure
+from measuring import SYSTEM_MODEL, Cost, commit_all, compile_bytecode, measure
 
 EDITS = 15
 
@@ -93,6 +93,7 @@ def print_row(title: str, size: int, cost: Cost) -> None:
 
 
 def main() -> None:
+    compile_bytecode()
     shapes: list[tuple[str, Callable[[Path, int], None], tuple[int, int]]] = [
         ("Subclasses of one base", subclasses, (500, 5000)),
         ("Depth of a chain", chain, (100, 1000)),

@@ -15,7 +15,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from measuring import SYSTEM_MODEL, Cost, commit_all, measure
+from measuring import SYSTEM_MODEL, Cost, commit_all, compile_bytecode, measure
 
 
 def add_a_call(file: Path) -> None:
@@ -57,6 +57,7 @@ def main() -> None:
     options = parser.parse_args()
     if not shutil.which("griffe"):
         sys.exit("griffe was not found: install it, and put it on the PATH.")
+    compile_bytecode()
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryDirectory() as cache:
         package = Path(shutil.copytree(options.package, Path(scratch, options.package.name)))
         cached = [package, "--cache-dir", cache]

@@ -18,17 +18,20 @@ from extractor.analysis.rounds import Inputs, Settings
 from extractor.analysis.workers import Workers
 from extractor.frameworks.applying import with_frameworks
 from extractor.frameworks.catalogue import frameworks_of
+from extractor.graph.grouping import grouped
 from extractor.graph.links import linked
 from extractor.graph.public import with_public_names
 from extractor.graph.suggestions import with_suggestions
 from extractor.languages import LANGUAGES
-from extractor.languages.base import Resolution
+from extractor.languages.base import Resolution, Sources
 from extractor.languages.resolver import Part
 from extractor.languages.stack import with_deep_stack
+from extractor.model.config import Config
 from extractor.model.tree import Gap, Model
 from extractor.project.layout import Workspace
 from extractor.project.loose import with_loose_marked
 
+_FILES_WORTH_OVERLAPPING = 400
 _BY_NAME = attrgetter("unit", "name")
 _BY_PLACE = attrgetter("path", "line")
 
@@ -58,17 +61,22 @@ class Builder:
         )
         # The name only keeps workspaces from taking each other's place.
         name = workspace.root.name if workspace.name == "root" else workspace.name
+        by_language = grouped((file.language, file) for file in workspace.files)
+        kept = {
+            language: KeptFiles(self._cache, ascii((language, name, settings)), state)
+            for language in by_language
+        }
+        is_large = sum(len(each.by_path) for each in kept.values()) >= _FILES_WORTH_OVERLAPPING
+        meanwhile = partial(with_deep_stack, self._open_kept, kept) if is_large else None
+        resolved = {}
         with Workers() as workers:
-            readings = self._reader.read(workspace, workers)
-            resolved = {}
+            readings = self._reader.read(workspace, workers, meanwhile)
             for language in LANGUAGES:
-                files = {file.path: file for file in workspace.files if file.language == language}
+                files = {file.path: file for file in by_language.get(language, ())}
                 if not all(refusal_in(readings[path].payload) for path in files):
-                    searcher: Searcher[Any] = Searcher(
-                        language, workspace.search_paths, self._cache
-                    )
+                    searcher = Searcher[Any](language, workspace.search_paths, self._cache)
                     inputs = Inputs(language, files, readings, searcher, settings)
-                    resolve = partial(self._resolve, workers, name, state)
+                    resolve = partial(self._resolve, workers, kept[language])
                     resolved[language] = with_deep_stack(resolve, inputs)
         # Only now, so that the records can take the memory of the workers.
         resolutions = [with_deep_stack(self._combined, each) for each in resolved.items()]
@@ -77,24 +85,30 @@ class Builder:
         return linked(with_suggestions(with_frameworks(joined, declarations, frameworks)))
 
     def _resolve(
-        self, workers: Workers, name: str, state: str, inputs: Inputs
+        self, workers: Workers, kept: KeptFiles, inputs: Inputs
     ) -> Resolution | list[Part]:
-        cache = self._cache
         if not LANGUAGES[inputs.language].resolves_by_file:
-            return resolved_as_a_whole(inputs, cache)
-        settings = ascii((inputs.language, name, inputs.settings))
-        own, plain = (cache.key("listing", settings, each) for each in (state, ""))
-        update = Update(inputs, cache, KeptFiles(cache, own, fallback=plain))
-        return update.parts(workers, self._options.processes)
+            return resolved_as_a_whole(inputs, self._cache)
+        return Update(inputs, self._cache, kept).parts(workers, self._options.processes)
+
+    def _open_kept(self, kept: dict[str, KeptFiles]) -> None:
+        """After a small edit nearly all are needed, and this takes as long as loading a parser."""
+        for language, files in kept.items():
+            self._open(language, [each.part for each in files.by_path.values() if each.part])
+            if files.by_path:  # Resolving no file loads the resolver.
+                LANGUAGES[language].resolver(Sources([], lambda _: None, Config(), lambda _: None))
 
     def _combined(self, resolved: tuple[str, Resolution | list[Part]]) -> Resolution:
-        language, parts = LANGUAGES[resolved[0]], resolved[1]
+        language, parts = resolved
         if isinstance(parts, Resolution):
             return parts
+        return LANGUAGES[language].combine(self._open(language, parts))
+
+    def _open(self, language: str, parts: Sequence[Part]) -> list[Any]:
         for part in parts:
             if part.records not in self._opened:
-                self._opened[part.records] = language.open_part(part)
-        return language.combine([self._opened[part.records] for part in parts])
+                self._opened[part.records] = LANGUAGES[language].open_part(part)
+        return [self._opened[part.records] for part in parts]
 
 
 def _joined(workspace: Workspace, parts: Sequence[Resolution], unreadable: list[Gap]) -> Model:

@@ -1,10 +1,10 @@
 """Which file read which, as the last resolution recorded it."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from extractor.analysis.kept import Kept
-from extractor.graph.grouping import grouped
+from extractor.graph.grouping import grouped, reachable
 from extractor.languages.resolver import Lookups
 
 
@@ -28,7 +28,7 @@ class Dependencies:
     def readers_of(self, paths: set[str]) -> set[str]:
         """The paths, and the files whose declarations depend on them."""
         readers = grouped((read, path) for path, reads in self._reads.items() for read in reads)
-        return _closure(paths, readers)
+        return reachable(paths, readers)
 
     def stale(self, affected: set[str], changes: Changes) -> set[str]:
         """The files whose records may differ, if the declarations of the affected ones do."""
@@ -50,17 +50,9 @@ class Dependencies:
         kept = self._kept
         walked = paths.union(*[kept[path].lookups.inferred_from for path in paths if path in kept])
         direct = [kept[path].lookups.by_bodies.values() for path in walked if path in kept]
-        return _closure(walked.union(*direct), self._reads)
+        return reachable(walked.union(*direct), self._reads)
 
 
 def all_read(lookups: Lookups) -> set[str]:
     answers = {*lookups.by_declarations.values(), *lookups.by_bodies.values()}
     return answers | lookups.influenced_by | lookups.inferred_from
-
-
-def _closure(starts: set[str], following: Mapping[str, Collection[str]]) -> set[str]:
-    """networkx would do, but loading it takes longer than the rest of a small update."""
-    reached, last = set(starts), starts
-    while last := {each for path in last for each in following.get(path, ())} - reached:
-        reached |= last
-    return reached

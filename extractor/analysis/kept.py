@@ -28,13 +28,14 @@ _DECODER = msgpack.Decoder(list[Kept])
 
 
 class KeptFiles:
-    """`by_path` is what the cache has under `key`, or else under `fallback`.
+    """`by_path` is what the cache has for this state of a workspace, or else for its plain one.
 
     It is empty if any of that is lost. `searched` has the key of each path that those files led to
     below the search paths.
     """
 
-    def __init__(self, cache: Cache, key: str, fallback: str) -> None:
+    def __init__(self, cache: Cache, settings: str, state: str) -> None:
+        key, fallback = (cache.key("listing", settings, each) for each in (state, ""))
         self._cache, self._key = cache, key
         listing = cache.get(key) or cache.get(fallback)
         names, searched = msgpack.decode(listing) if listing else ([], {})

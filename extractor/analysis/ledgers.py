@@ -1,7 +1,7 @@
 """Get each file's ledger: from the cache, in this process, or from workers."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Generic, NamedTuple
 
@@ -46,8 +46,10 @@ class Reader:
         self._cache, self._options = cache, options
         self._by_place: dict[bytes, Reading] = {}
 
-    def read(self, workspace: Workspace, workers: Workers) -> dict[str, Reading]:
-        """By path."""
+    def read(
+        self, workspace: Workspace, workers: Workers, meanwhile: Callable[[], object] | None
+    ) -> dict[str, Reading]:
+        """By path. `meanwhile` is work to do while a worker parses the few files of an edit."""
         root = os.fsencode(workspace.root) + b"/"
         places = {file.path: root + file.path.encode() for file in workspace.files}
         places |= {path: os.fsencode(place) for path, place in workspace.stand_ins.items()}
@@ -63,7 +65,7 @@ class Reader:
                     jobs.append(found)
                 else:
                     self._by_place[place] = found
-        for job, payload in self._parsed(jobs, workers):
+        for job, payload in self._parsed(jobs, workers, meanwhile):
             if isinstance(payload, Failure):  # It may not happen again, so it is not cached.
                 payload = refusal(f"the parser {payload.value} on it; split or exclude it")
             else:
@@ -71,10 +73,15 @@ class Reader:
             self._by_place[job.place] = Reading(payload, job.key)
         return {file.path: self._by_place[places[file.path]] for file in workspace.files}
 
-    def _parsed(self, jobs: list[_Job], workers: Workers) -> Iterator[tuple[_Job, bytes | Failure]]:
+    def _parsed(
+        self, jobs: list[_Job], workers: Workers, meanwhile: Callable[[], object] | None
+    ) -> Iterator[tuple[_Job, bytes | Failure]]:
         count = min(self._options.processes, sum(len(j.data) for j in jobs) // _BYTES_PER_WORKER)
         if not count:
-            yield from zip(jobs, with_deep_stack(_parse, jobs), strict=True)
+            if jobs and meanwhile and self._options.processes > 1:
+                yield from _in_workers([jobs], workers, 1, meanwhile)
+            else:
+                yield from zip(jobs, with_deep_stack(_parse, jobs), strict=True)
             return
         for done, result in enumerate(_in_workers(_batches(jobs), workers, count), start=1):
             yield result
@@ -146,11 +153,12 @@ def _batches(jobs: Sequence[_Job]) -> list[list[_Job]]:
 
 
 def _in_workers(
-    batches: list[list[_Job]], workers: Workers, count: int
+    batches: list[list[_Job]], workers: Workers, count: int, meanwhile: Callable[[], object] = tuple
 ) -> Iterator[tuple[_Job, bytes | Failure]]:
     """A batch that fails is done again file by file, which names the culprit."""
     again = []
     results = workers.map(_parse, batches, count, SECONDS_PER_FILE)
+    meanwhile()
     for batch, result in zip(batches, results, strict=True):
         if not isinstance(result, Failure):
             yield from zip(batch, result, strict=True)

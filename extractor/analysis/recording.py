@@ -1,13 +1,13 @@
 """Cache a text together with what was read to make it, as that is read.
 
-    recorder.recall(key, lambda site: site.graph.cards["shop.Cart"].summary)
+    recorder.recall("summary", lambda site: site.graph.cards["shop.Cart"].summary)
 
 The function is handed a stand-in for `site`, which notes three questions: `.graph`, `.cards` and
 `["shop.Cart"]`. The last answer is data, and counts whole. The next run asks the same questions of
 its own `site`. If all answers are the same, the function would do the same again, and is not run.
 
 So nobody lists what the function reads. It must reach all that changes through its argument or have
-it in its key, and must change nothing.
+it in its name, and must change nothing.
 """
 
 import dataclasses
@@ -68,10 +68,10 @@ class Recorder(Generic[Subject]):
         self._digests: dict[int, bytes] = {}
         self._records: dict[bytes, object] = {}
 
-    def recall(self, key: str, make: Callable[[Subject], str]) -> str:
+    def recall(self, name: object, make: Callable[[Subject], str]) -> str:
         if not self._cache.is_on:
             return make(self._subject.value)
-        if stored := self._cache.get(key):
+        if stored := self._cache.get(key := self._cache.key("recording", name)):
             entry = msgpack.decode(stored, type=_Entry)
             if self._replayed(entry.questions) == entry.digest:
                 return entry.text

@@ -26,7 +26,7 @@ Result = TypeVar("Result")
 
 _SERVE = (
     "import sys; sys.path[:] = sys.argv[1:]; import extractor.analysis.serving as s;"
-    " s.serve(sys.stdin.buffer, sys.stdout.buffer); import os; os._exit(0)"
+    " s.serve(sys.stdin.buffer, open(1, 'wb')); import os; os._exit(0)"
 )
 
 

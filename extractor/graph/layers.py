@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from extractor.graph.library import nx
+from extractor.graph.grouping import grouped, reachable
 from extractor.graph.routes import Edge
 
 Component = tuple[str, ...]
@@ -10,7 +10,15 @@ Component = tuple[str, ...]
 
 def layered(edges: Iterable[Edge]) -> tuple[list[Component], list[tuple[Component, Component]]]:
     """The components, and those edges between them that no longer way implies. Both are sorted."""
-    condensed = nx.condensation(nx.DiGraph(list(edges)))
-    members = {node: tuple(sorted(condensed.nodes[node]["members"])) for node in condensed}
-    direct = nx.transitive_reduction(condensed).edges
-    return sorted(members.values()), sorted((members[a], members[b]) for a, b in direct)
+    edges = list(edges)
+    following = grouped(edges)
+    below = {node: reachable({node}, following) for node in {n for edge in edges for n in edge}}
+    component = {n: tuple(sorted(m for m in below[n] if n in below[m])) for n in below}
+    lower = grouped({(component[a], component[b]) for a, b in edges if a not in below[b]})
+    direct = [
+        (source, target)
+        for source, targets in lower.items()
+        for target in targets
+        if not any(target[0] in below[other[0]] for other in targets if other != target)
+    ]
+    return sorted(set(component.values())), sorted(direct)

@@ -59,7 +59,7 @@ def test_the_text_is_that_of_a_fresh_run(tmp_path, read, later, runs_again):
         return repr(read(shop))
 
     for shop in (Shop(tea=2), later):
-        assert Recorder(cache, shop).recall(cache.key("a"), make) == repr(read(shop))
+        assert Recorder(cache, shop).recall("a", make) == repr(read(shop))
     assert len(runs) == 1 + runs_again
 
 
@@ -67,4 +67,4 @@ def test_the_text_is_that_of_a_fresh_run(tmp_path, read, later, runs_again):
 def test_what_no_stand_in_can_do_is_done_on_the_subject(tmp_path, make):
     cache = Cache(tmp_path)
     for shop in (Shop(), Shop(tea=2)):
-        assert Recorder(cache, shop).recall(cache.key("a"), make) == make(shop)
+        assert Recorder(cache, shop).recall("a", make) == make(shop)

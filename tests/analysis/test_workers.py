@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from extractor.analysis import ledgers, options, rounds, workers
+from extractor.analysis import build, ledgers, options, rounds, workers
 from extractor.analysis.workers import Failure, Workers
 from extractor.languages.python import Python
 
@@ -70,6 +70,16 @@ def test_what_workers_looked_up_is_kept_for_the_next_edit(tree, run, eager):
     run("extract", root := tree(FILES), "--jobs", 2)
     tree({"m0.py": "class C(KeyError): pass"})
     assert all(card["error"] for card in json.loads(run("extract", root, "--jobs", 2).out)["cards"])
+
+
+@pytest.mark.parametrize(("jobs", "count"), [(1, 0), (2, 1)])
+def test_a_worker_parses_an_edit_to_a_large_workspace(tree, run, started, monkeypatch, jobs, count):
+    monkeypatch.setattr(build, "_FILES_WORTH_OVERLAPPING", 1)
+    cache = ("--cache-dir", tree(FILES).with_name("cache"), "--jobs", jobs)
+    run("extract", tree(FILES), *cache)
+    root = tree({"m0.py": "class C(KeyError): pass"})
+    assert run("extract", root, *cache) == run("extract", root, "--no-cache")
+    assert len(started) == count
 
 
 def test_files_are_resolved_here_if_a_worker_dies(tree, run, monkeypatch):

@@ -1,13 +1,9 @@
 """All pages of one output folder."""
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 
-from extractor.analysis.cache import Cache
-from extractor.analysis.recording import Recorder
-from extractor.graph.graph import Graph
-from extractor.model.config import Config
 from extractor.model.tree import Unit
 from extractor.render.pages.application import DataModelView, HandlersView
 from extractor.render.pages.extension import Extensions
@@ -20,11 +16,13 @@ from extractor.render.pages.workspace import WorkspaceView
 
 
 class Book:
-    """A page is rendered only if something that it read last time has changed."""
+    """`recall` gives what a function makes of the site. It may know that from an earlier run.
 
-    def __init__(self, graph: Graph, config: Config, cache: Cache) -> None:
-        self._site, self._cache = Site(graph, config), cache
-        self._recorder = Recorder(cache, self._site)
+    Its first argument names the function, with all that it reads apart from the site.
+    """
+
+    def __init__(self, site: Site, recall: Callable[[object, Callable[[Site], str]], str]) -> None:
+        self._site, self._recall = site, recall
         self._compiled: dict[tuple[str, ...], Templates] = {}
 
     def pages(self, unit: Unit, readme: str, overrides: Mapping[str, str]) -> dict[str, str]:
@@ -48,8 +46,8 @@ class Book:
         ]
         for name in (*names, *contents.pages):
             if name not in pages:
-                key = self._cache.key("page", templates.digest, unit.name, name)
-                pages[name] = self._recorder.recall(key, partial(_page, templates, unit.name, name))
+                render = partial(_page, templates, unit.name, name)
+                pages[name] = self._recall((templates.digest, unit.name, name), render)
         return pages
 
     def _overview(self, contents: Contents, readme: str, templates: Templates) -> dict[str, str]:

@@ -101,17 +101,21 @@ class Extensions:
         unit, cards = contents.unit, self._graph.cards
         is_called_plugin = contents.is_called_plugin
         hosts: set[str] = set()
+        own_points = {
+            c.id
+            for c in self._graph.cards_of(unit.name)
+            if unit.path == "."
+            and c.id in self._graph.inherited_by
+            and is_public(c)
+            and introduces_hooks(c)
+        }
         for card in contents.shown.values():
             if card.error or is_abstract(card):
                 continue
             foreign = (cards[each] for each in self._foreign_bases(card) if each in cards)
             bases = [b for b in foreign if self._has_hooks(b) or (is_called_plugin and not b.value)]
             hosts.update(base.unit for base in bases)
-            if unit.path == ".":
-                own = (
-                    b for b in self._graph.lineage(card) if b.unit == unit.name and b is not card
-                )
-                bases += [base for base in own if is_public(base) and introduces_hooks(base)]
+            bases += [b for b in self._graph.lineage(card) if b.id in own_points and b is not card]
             for base in bases:
                 self.implementations[base.id].add(card.id)
         if unit.path != "." and not is_registered:
