@@ -81,7 +81,7 @@ class Method(Struct, frozen=True):
     resolved_returns: str | None = None
     returns_value: Type | None = None
     inferred_returns: Type | None = None
-    """Without an annotation, the type of what it is seen to return."""
+    """Without an annotation, the type of the tuple that it is seen to return."""
     overload_signatures: tuple[Signature, ...] = ()
     decorators: tuple[str, ...] = ()
     written_decorators: tuple[str, ...] = ()

@@ -267,6 +267,7 @@ class Body(Fact, frozen=True):
     is_nested: bool = False
     words: tuple[str, ...] = ()
     """The last words of what it calls, and of the names that it passes to a call."""
+    returns_a_tuple: bool = False
 
 
 class UnreadStatement(Fact, frozen=True):

@@ -13,11 +13,14 @@ _ANY = Type("typing.Any")
 
 
 def inferred_returns(function: PyFunction, inference: Inference) -> Type | None:
-    """Only for a public one. That it may also return None is left out."""
+    """Only for a public one that may return a tuple, whose length its callers rely on.
+
+    That it may also return None is left out.
+    """
     node = function.node
     if type(node) is not Function or node.returns is not None or visibility(node.name) != "public":
         return None
-    if not function.place.scope.module.bodies.of(node).returns_an_object:
+    if not function.place.scope.module.bodies.may_return_a_tuple(node):
         return None
     found = _type_of(inferred_result(inference, function))
     return None if found == _ANY else found

@@ -365,6 +365,7 @@ class _Walker:
                 and _BINDS_GLOBALS.search(code) is not None,
                 self._function_depth > 0,
                 tuple([word for word in words if word not in local]),
+                any(type(each) is Display and each.kind == "tuple" for each in survey.returned),
             )
         )
         return Function(

@@ -90,6 +90,15 @@ class Bodies:
         """The last words of all that the file calls or passes on."""
         return set(self._ledger.words).union(*[body.words for body in self._ledger.bodies])
 
+    def may_return_a_tuple(self, function: Function) -> bool:
+        """Whether it writes one out, or calls a function of the file that does."""
+        body = self.of(function)
+        return body.returns_a_tuple or not self._giving_tuples.isdisjoint(body.words)
+
+    @cached_property
+    def _giving_tuples(self) -> set[str]:
+        return {each.name for each in self.functions if self.of(each).returns_a_tuple}
+
     @cached_property
     def imports_by_name(self) -> bool:
         return not self.words.isdisjoint(_IMPORTERS)

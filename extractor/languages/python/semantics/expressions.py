@@ -237,7 +237,7 @@ def _operation_in_frame(symbol: str, operands: Sequence[Expr], frame: Frame, usa
             return Lazy(partial(instance_of, evaluate(cls, frame)))
         case "await" | "with" as how, (operand,):
             value = evaluate(operand, frame, "awaits" if how == "await" else "refers")
-            return Lazy(partial(frame.inference.unwrapped, value, how, frame))
+            return Lazy(partial(frame.inference.unwrapped, value, how, frame.scope))
     for operand in operands:
         frame.visit(operand)
     return UNKNOWN
@@ -307,7 +307,7 @@ def _subscript(owner: Value, index: Lazy, place: Place) -> Value:
         case Seq(open=False) | str() if (picked := _pick(owner, index.get())) is not UNKNOWN:
             return picked
         case _ if type(place) is Frame:
-            return place.inference.item_of(owner, index, place)
+            return place.inference.item_of(owner, index, place.scope)
         case Either():
             return for_each(owner, lambda each: _subscript(each, index, place))
         case Outside(name="typing.Annotated") if given := as_seq(index.get()).items:

@@ -33,6 +33,7 @@ from extractor.languages.python.ledger import (
     flattened,
     target_names,
 )
+from extractor.languages.python.semantics.bodies import steps_of
 from extractor.languages.python.semantics.frames import Frame, Usage
 from extractor.languages.python.semantics.knowledge import Knowledge, own_value
 from extractor.languages.python.semantics.modifiers import defined
@@ -105,6 +106,11 @@ class Walk:
             else:
                 frame.variables[name] = self._declared[name] = self.declared(annotation)
         self.home = outer.scope
+
+    def run(self, node: Function) -> None:
+        """Walk the body of the function that it has entered."""
+        self.walk(steps_of(self.home.module.bodies.of(node)))
+        self.frame.variables = {}  # They refer to the frame, and so would never be freed.
 
     def declared(self, annotation: Expr) -> Value:
         value = self.knowledge.annotations.meaning(annotation, self.home, self.hidden).value

@@ -36,7 +36,6 @@ from extractor.languages.python.semantics.values import (
     Lazy,
     Unknown,
     Value,
-    forced,
     outcomes,
 )
 
@@ -51,9 +50,9 @@ class Inferrer(Protocol):
     def member(self, owner: Value, name: str, asker: PyModule) -> Symbol: ...
     def value_of(self, symbol: Symbol, receiver: Value = None, name: str = "") -> Value: ...
     def result_of(self, callee: Value, arguments: Arguments, frame: Frame) -> Value: ...
-    def unwrapped(self, wrapper: Value, how: Protocols, frame: Frame) -> Value: ...
-    def item_of(self, owner: Value, key: Lazy, frame: Frame) -> Value: ...
-    def part_of(self, whole: Value, at: int, count: int, frame: Frame) -> Value: ...
+    def unwrapped(self, wrapper: Value, how: Protocols, scope: Scope) -> Value: ...
+    def item_of(self, owner: Value, key: Lazy, scope: Scope) -> Value: ...
+    def part_of(self, whole: Value, at: int, count: int, scope: Scope) -> Value: ...
 
 
 class Observer(Protocol):
@@ -191,7 +190,7 @@ class Frame(Place, kw_only=True):
     def unpacked(self, targets: Display, value: Value) -> list[tuple[Expr, Lazy]]:
         count = -1 if any(map(is_starred, targets.items)) else len(targets.items)
         return [
-            (item, Lazy(partial(self.inference.part_of, value, at, count, self)))
+            (item, Lazy(partial(self.inference.part_of, value, at, count, self.scope)))
             for at, item in enumerate(targets.items)
         ]
 
@@ -213,4 +212,4 @@ class Frame(Place, kw_only=True):
 
     def element_of(self, source: Value) -> Lazy:
         """What a loop over it gives."""
-        return Lazy(lambda: self.inference.unwrapped(forced(source), "for", self))
+        return Lazy(partial(self.inference.unwrapped, source, "for", self.scope))

@@ -133,11 +133,11 @@ class Inference(Knowledge):
         result = forced(results.result_of(self, forced(callee), arguments, frame))
         return UNKNOWN if result is None else result
 
-    def unwrapped(self, wrapper: Value, how: Protocols, frame: Frame) -> Value:
+    def unwrapped(self, wrapper: Value, how: Protocols, scope: Scope) -> Value:
         """What `for name in wrapper`, `with wrapper as name` or `await wrapper` gives."""
         wrapper = containers.as_instance(self.as_receiver(wrapper), self.library)
         if type(wrapper) is Either:
-            return joined([self.unwrapped(each, how, frame) for each in outcomes(wrapper)])
+            return joined([self.unwrapped(each, how, scope) for each in outcomes(wrapper)])
         if type(wrapper) is PyClass and how == "for" and shape_of(wrapper).kind == "enum":
             return Instance(wrapper)
         if type(wrapper) is not Instance:
@@ -148,15 +148,15 @@ class Inference(Knowledge):
         if how == "with":
             if wrapper.arguments and name_of(wrapper.cls).endswith("ContextManager"):
                 return wrapper.arguments[0] if type(wrapper.cls) is Outside else UNKNOWN
-            entered = self._special(wrapper, "__enter__", frame)
+            entered = self._special(wrapper, "__enter__", scope)
             return entered or self.unwrapped(
-                self._special(wrapper, "__aenter__", frame), "await", frame
+                self._special(wrapper, "__aenter__", scope), "await", scope
             )
-        source = self._special(wrapper, "__iter__", frame) or self._standard_view(wrapper)
+        source = self._special(wrapper, "__iter__", scope) or self._standard_view(wrapper)
         found = [containers.as_instance(each, self.library) for each in outcomes(source)]
         return joined([containers.element_of(v) if type(v) is Instance else UNKNOWN for v in found])
 
-    def item_of(self, owner: Value, key: Lazy, frame: Frame) -> Value:
+    def item_of(self, owner: Value, key: Lazy, scope: Scope) -> Value:
         """`owner[key]`."""
         if type(owner) is PyClass:
             if shape_of(owner).kind == "enum":
@@ -166,27 +166,27 @@ class Inference(Knowledge):
             arguments = [containers.settled(instance_of(each), self.library) for each in items]
             return Alias(owner, arguments=tuple(arguments))
         if type(owner := containers.as_instance(self.as_receiver(owner), self.library)) is Either:
-            return joined([self.item_of(each, key, frame) for each in outcomes(owner)])
+            return joined([self.item_of(each, key, scope) for each in outcomes(owner)])
         if type(owner) is not Instance:
             return owner if owner is UNSEEN or owner is LOADED else UNKNOWN
         if type(key.get()) is Slice:
             is_alike = type(owner.cls) is Outside and not containers.has_fixed_length(owner)
             return owner if is_alike else UNKNOWN
-        item = self._special(owner, "__getitem__", frame, Arguments((key,)))
+        item = self._special(owner, "__getitem__", scope, Arguments((key,)))
         return item or containers.item_of(self._standard_view(owner), key.get())
 
-    def part_of(self, whole: Value, at: int, count: int, frame: Frame) -> Value:
+    def part_of(self, whole: Value, at: int, count: int, scope: Scope) -> Value:
         """One of so many targets of an assignment. `count` is -1 if one of them is starred."""
         if type(whole := self.as_receiver(whole)) is Either:
-            return joined([self.part_of(each, at, count, frame) for each in outcomes(whole)])
+            return joined([self.part_of(each, at, count, scope) for each in outcomes(whole)])
         if type(whole) is Instance and containers.has_fixed_length(whole):
             return whole.arguments[at] if len(whole.arguments) == count else UNKNOWN
-        return whole if whole is LOADED else self.unwrapped(whole, "for", frame)
+        return whole if whole is LOADED else self.unwrapped(whole, "for", scope)
 
     def _special(
-        self, receiver: Instance, name: str, frame: Frame, arguments: Arguments = _NO_ARGUMENTS
+        self, receiver: Instance, name: str, scope: Scope, arguments: Arguments = _NO_ARGUMENTS
     ) -> Value:
-        return results.result_of_method(self, receiver, name, frame, arguments)
+        return results.result_of_method(self, receiver, name, self.frame(scope), arguments)
 
     def _standard_view(self, instance: Instance) -> Instance:
         """An instance of `class Orders(list[Order])` as a `list[Order]`."""

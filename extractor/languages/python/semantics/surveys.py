@@ -17,7 +17,7 @@ from extractor.languages.python.ledger import (
     Operation,
     last_word,
 )
-from extractor.languages.python.semantics.bodies import steps_of, topic_of
+from extractor.languages.python.semantics.bodies import topic_of
 from extractor.languages.python.semantics.flow import Walk
 from extractor.languages.python.semantics.frames import Frame, Usage
 from extractor.languages.python.semantics.knowledge import Knowledge, globals_of
@@ -41,7 +41,7 @@ class Survey(Walk):
         if node:
             self.enter(node)
             self.parameters = {p.name: self.frame.variables[p.name] for p in node.parameters}
-            self.walk(steps_of(module.bodies.of(node)))
+            self.run(node)
         elif module.ledger:
             self.walk([each for each in module.ledger.body if type(each) is not Function])
         return self
@@ -50,7 +50,7 @@ class Survey(Walk):
         if self.word and type(step) is Function and self.frame.in_function:
             inner = copy(self)
             inner.enter(step)
-            inner.walk(steps_of(self.home.module.bodies.of(step)))
+            inner.run(step)
         return UNKNOWN
 
 

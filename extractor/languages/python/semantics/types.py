@@ -120,9 +120,10 @@ def joined(values: Iterable[Value]) -> Value:
     distinct = dict.fromkeys(values)
     if len(distinct) == 1:
         return next(iter(distinct))
-    if Lazy in map(type, distinct):
+    kinds = set(map(type, distinct))
+    if Lazy in kinds:
         return Lazy(lambda: joined([forced(each) for each in distinct]))
-    if Either in map(type, distinct):
+    if Either in kinds:
         distinct = dict.fromkeys([each for value in distinct for each in outcomes(value)])
     doubts = [each for each in distinct if type(each) is Unknown and each is not LOADED]
     known = [each for each in distinct if each is not None and each not in doubts]

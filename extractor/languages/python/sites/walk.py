@@ -10,7 +10,6 @@ from extractor.languages.python.ledger import (
     Operation,
     TypeParameter,
 )
-from extractor.languages.python.semantics.bodies import steps_of
 from extractor.languages.python.semantics.inference import Inference
 from extractor.languages.python.semantics.knowledge import globals_of
 from extractor.languages.python.semantics.methods import methods_of
@@ -161,7 +160,7 @@ class ModuleWalk:
             block.annotate(node.returns, "returns")
         block.enter(node)
         expected, sites.expected = sites.expected, frozenset()
-        block.walk(steps_of(block.home.module.bodies.of(node)))
+        block.run(node)
         sites.expected = expected
 
     def _type_parameters(self, parameters: Sequence[TypeParameter], block: Block) -> None:
