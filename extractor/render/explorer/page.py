@@ -21,6 +21,7 @@ _EXPORT = re.compile(r"^export ", re.MULTILINE)
 def explorer_page(subject: Subject) -> str:
     style, script = _asset("style.css"), _joined("main.js", set())
     data = gzip.compress(msgspec.json.encode(explorer_data(subject)), compresslevel=6, mtime=0)
+    data = data[:9] + b"\xff" + data[10:]  # Before 3.13, Python names the operating system there.
     return SIGNATURE + Template(_asset("page.html")).substitute(
         title=html.escape(one_line(subject.title)),
         # The browser itself then refuses any request, and any script but ours.
