@@ -9,7 +9,8 @@ from itertools import islice
 from extractor.checks import wording
 from extractor.checks.diff.kinds import KINDS
 from extractor.checks.diff.kinds.descriptions import description_changes
-from extractor.checks.diff.sides import Side, Sides
+from extractor.checks.diff.side import Side
+from extractor.checks.diff.sides import Sides
 from extractor.graph.graph import Graph
 from extractor.graph.grouping import grouped
 from extractor.model.pages import FORMAT, ReadBack, StoredPages
@@ -75,7 +76,10 @@ def _changes_by_page(
 
     sides = Sides(side(before), side(after))
     drafts = [
-        draft for kind in (*KINDS, description_changes) for draft in kind(sides) if not draft.minor
+        draft
+        for kind in (*KINDS, description_changes)
+        for draft in kind(sides)
+        if not draft.is_detail
     ]
     drafts.sort(key=lambda draft: draft.subject.name)
     return grouped((d.subject.path, wording.line(d.subject.name, d.message)) for d in drafts)

@@ -76,14 +76,14 @@ def changed_flag(flag: str, *, now_set: bool) -> Message:
 def changed_member(noun: str, before: str | None, after: str | None) -> Message:
     """`noun` is a word of ours, such as "field". A side is the member as written, or None."""
     if before is None:
-        return Message(f"{noun} added: {{}}", (_shortened(after or ""),))
+        return Message(f"{noun} added: {{}}", (excerpt(after or ""),))
     if after is None:
-        return Message(f"{noun} removed: {{}}", (_shortened(before),))
-    sides = _shortened(after, before), _shortened(before, after)
+        return Message(f"{noun} removed: {{}}", (excerpt(before),))
+    sides = excerpt(after, before), excerpt(before, after)
     return Message(f"{noun} changed: {{}} (was {{}})", sides)
 
 
-def _shortened(text: str, other: str = "") -> str:
+def excerpt(text: str, other: str = "") -> str:
     """Of a very long text, its beginning and the place where it first differs from the other."""
     if max(len(text), len(other)) <= _MAX_QUOTED:
         return text

@@ -24,12 +24,14 @@ from extractor.cli.options import format_option, path_argument, reads_source
 )
 @click.option(
     "--fail-on",
-    type=click.Choice(("change", "breaking", "broken")),
+    type=click.Choice(("change", "breaking", "broken", "version")),
     default="change",
     show_default=True,
-    help="Exit with 1 for any change, for a breaking one, or only for one with a broken site.",
+    help="Exit with 1 for any change, for a breaking one, for one with a broken site, or for a"
+    " version that does not move as far as the changes need.",
 )
-@format_option("text", "json", "markdown", "github")
+@format_option("text", "json", "markdown", "github", "changelog")
+@click.option("--verbose", is_flag=True, help="List every change and site, with whole signatures.")
 @reads_source
 def command(
     path: Path,
@@ -37,6 +39,7 @@ def command(
     users: tuple[Path, ...],
     fail_on: str,
     output_format: str,
+    verbose: bool,
     reading: ReadOptions,
 ) -> None:
     """Say how the design at PATH differs from an earlier state, and which lines that breaks.
@@ -52,10 +55,13 @@ def command(
     Examples:
       system-model diff --against HEAD
       system-model diff --against origin/main --fail-on breaking --format markdown
+      system-model diff --against v1.0 --fail-on version --format changelog
       system-model diff --against v1.0 --users ../their-plugin
     """
     from extractor.commands.diff import diff
     from extractor.render import diff as render
+    from extractor.render.changelog import difference_changelog
+    from extractor.render.diff_text import difference_text
 
     difference, folder, errors = diff(path, against, reading, users)
     if output_format == "json":
@@ -64,13 +70,11 @@ def command(
         say_data(render.difference_github(difference, folder))
     elif output_format == "markdown":
         say(render.difference_markdown(difference))
+    elif output_format == "changelog":
+        say(difference_changelog(difference))
     else:
-        say(render.difference_text(difference))
+        say(difference_text(difference, verbose=verbose))
+    errors += render.unknown_versions(difference) if fail_on == "version" else []
     for error in errors:
         complain(f"error: {error}")
-    fails = {
-        "change": bool(difference.changes),
-        "breaking": any(change.breaking for change in difference.changes),
-        "broken": bool(difference.breaks),
-    }
-    click.get_current_context().exit(2 if errors else int(fails[fail_on]))
+    click.get_current_context().exit(2 if errors else int(difference.fails(fail_on)))

@@ -13,9 +13,7 @@ from extractor.project.other_files import attributes_set_outside
 
 
 def files_of(analysis: Analysis) -> Files:
-    unshipped = {module.path for module in analysis.model.modules if module.loose}
     return Files(
-        is_shipped=lambda path: path not in unshipped,
         is_ignored=cache(lambda path: bool(ignored_among(analysis.workspace.home, [path]))),
         set_outside=cache(lambda: attributes_set_outside(analysis.workspace)),
     )

@@ -34,6 +34,7 @@ class Index:
         self.model = model
         self.around = around or Surroundings()
         self._own_members: dict[str, dict[str, Member]] = {}
+        self._starred_names: dict[str, dict[str, Module]] = {}
         self._member_names: dict[str, Listing[str]] = {}
 
     def conventions(self, language: str) -> Conventions:
@@ -162,8 +163,11 @@ class Index:
 
     def members(self, card: Card) -> dict[str, ClassMember]:
         """Each `member` that it has, by name, the nearest class's first."""
-        names = (name for owner in self.lineage(card) for name in self.own_members(owner))
-        return {name: found for name in names if (found := self.member(card, name))}
+        found: dict[str, ClassMember] = {}
+        for owner in self.lineage(card):
+            own = self.own_members(owner).items()
+            found |= {name: ClassMember(owner, member) for name, member in own if name not in found}
+        return found
 
     def member_names(self, card: Card) -> Listing[str]:
         """All that can follow its name, also what it gets from outside the workspace."""
@@ -173,7 +177,7 @@ class Index:
             for known in filter(None, map(self.outside.get, card.mro_ids)):
                 names.update(known.members or ())
             for owner in self.lineage(card):
-                names.update(self.own_members(owner), self._nested.get(owner.id, ()))
+                names.update(self.own_members(owner), self._nested.get(owner.id, ()), owner.served)
                 for origin in (owner.metaclass or "", owner.kind, *owner.flags, *owner.mro):
                     names.update(added.get(origin, ()))
             omissions = [each for each in self._member_omissions(card) if each.name not in added]
@@ -191,7 +195,9 @@ class Index:
             yield Omission("metaclass", card.metaclass)
         catch_alls = self.conventions(card.language).catch_alls
         for owner in self.lineage(card):
-            for name in sorted(catch_alls.intersection(self.own_members(owner))):
+            for name in (
+                () if owner.served else sorted(catch_alls.intersection(self.own_members(owner)))
+            ):
                 yield Omission("catch-all", name)
             if owner.kind == "class":
                 yield from (Omission("decorator", name) for name in owner.decorators)
@@ -211,7 +217,9 @@ class Index:
 
     @cached_property
     def modules_by_name(self) -> dict[str, list[Module]]:
-        return grouped((module.name, module) for module in self.model.modules)
+        """A package comes before the module that it hides."""
+        modules = sorted(self.model.modules, key=lambda module: module.name != module.package)
+        return grouped((module.name, module) for module in modules)
 
     def module_named(self, name: str, unit: str) -> Module | None:
         """Of namesakes, that of this unit."""
@@ -228,6 +236,16 @@ class Index:
                 inside.setdefault(name, set()).add(word)
         return inside
 
+    def is_hidden(self, path: str) -> bool:
+        """Whether a package beside this file has its name, so that nothing can import it."""
+        module = self.modules.get(path)
+        namesakes = self.modules_by_name[module.name] if module else ()
+        folder = path.rpartition(".")[0]
+        return any(
+            each.name == each.package and each.path.rpartition("/")[0] == folder
+            for each in namesakes
+        )
+
     def module_around(self, name: str, unit: str) -> Module | None:
         """The nearest one that encloses a module which is compiled, generated or excluded."""
         while name := name.rpartition(".")[0]:
@@ -237,15 +255,44 @@ class Index:
 
     def module_names(self, module: Module) -> Listing[str]:
         """All that can be imported from it."""
-        names = {*module.names, *module.exports, *self.submodules.get(module.name, ())}
-        catch_alls = sorted(self.conventions(module.language).catch_alls & names)
-        omissions = [Omission("catch-all", name) for name in catch_alls]
-        if not (module.names_complete or omissions):
-            omissions.append(Omission("computed-names", module.name))
-        return Listing(names, [*omissions, *self._gaps_in_names(module.path)])
+        names = {*module.names, *module.exports, *module.served, *self._starred(module)}
+        names.update(self.submodules.get(module.name, ()))
+        omissions = self._gaps_in_names(module.path)
+        if not module.names_complete:
+            catch_alls = sorted(self.conventions(module.language).catch_alls & names)
+            stars = [each for each in module.imports if "*" in each.names]
+            omissions += (Omission("catch-all", name) for name in catch_alls if not module.served)
+            omissions += (
+                Omission("star-import", each.name)
+                for each in stars
+                if not self._is_closed(each.path)
+            )
+            omissions += (
+                []
+                if stars or (catch_alls and not module.served)
+                else [Omission("computed-names", module.name)]
+            )
+        return Listing(names, omissions)
+
+    def _is_closed(self, path: str | None) -> bool:
+        source = self.modules.get(path or "")
+        return bool(source and (source.names_complete or source.listed is not None))
+
+    def _starred(self, module: Module) -> dict[str, Module]:
+        """The names that its star imports bring from the workspace, each with its source."""
+        if module.path not in self._starred_names:
+            found = self._starred_names[module.path] = {}
+            for each in module.imports if not module.names_complete else ():
+                if "*" in each.names and (source := self.modules.get(each.path or "")):
+                    offered = self._starred(source) | dict.fromkeys(source.names, source)
+                    names = source.listed or [name for name in offered if name[0] != "_"]
+                    found |= {name: offered.get(name, source) for name in names}
+        return self._starred_names[module.path]
 
     def id_in(self, module: Module, name: str) -> str:
         """The id that the definition of this name has, or would have."""
+        if name not in module.exports and name not in module.names:
+            module = self._starred(module).get(name, module)
         return module.exports.get(name) or f"{module.unit}:{module.name}.{name}"
 
     def target(self, entry: EntryPoint, unit: str) -> Defined | ClassMember | Module | None:

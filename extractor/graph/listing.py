@@ -4,7 +4,16 @@ from collections.abc import Collection, Sequence
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 T = TypeVar("T")
-Cause = Literal["ancestor", "metaclass", "decorator", "mixin", "catch-all", "computed-names", "gap"]
+Cause = Literal[
+    "ancestor",
+    "metaclass",
+    "decorator",
+    "mixin",
+    "catch-all",
+    "star-import",
+    "computed-names",
+    "gap",
+]
 
 
 class Omission(NamedTuple):

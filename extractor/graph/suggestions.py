@@ -71,4 +71,6 @@ def _sites(parameter: UntypedParameter, card: Card, index: Index) -> Iterator[Ca
                 read.call, callee=name, callee_id=known_as, bound=bound, receiver_id=card.id
             )
         else:
-            yield Access(read.user, name, parameter.path, read.line, read.user_id, known_as)
+            yield Access(
+                read.user, name, parameter.path, read.line, read.user_id, known_as, certain=False
+            )

@@ -11,6 +11,7 @@ class Conventions(NamedTuple):
     """False if a file can use another without importing it, so that uses count as imports."""
     calls_are_recorded: bool = True
     catch_keyword: str = "except"
+    missing_member_error: str = "AttributeError"
     stub_suffixes: tuple[str, ...] = ()
     """Of files that describe a module, but are not the code that runs."""
     module_files: tuple[str, ...] = ()
@@ -31,6 +32,14 @@ class Conventions(NamedTuple):
     """The methods that a call of a class runs."""
     enforcing_metaclasses: frozenset[str] = frozenset()
     """Those whose classes cannot be instantiated while a method is abstract."""
+    machinery: frozenset[str] = frozenset()
+    """Special members that only the language calls, and that are no API."""
+    incidental_value: str | None = None
+    """A regular expression for the start of a value that makes a constant no API."""
+    supertypes: Mapping[str, tuple[str, ...]] = {}
+    """The standard types whose values only grow with their arguments, each with those above it."""
+    abstract_modules: tuple[str, ...] = ()
+    """The prefixes of the abstract ones among them, which `supertypes` has by their last word."""
 
 
 class Surroundings(NamedTuple):

@@ -57,6 +57,8 @@ class Access(Struct, frozen=True, gc=False):
     user_id: str | None
     member_id: str
     assigns: bool = False
+    certain: bool = True
+    """False if only the use of the object suggests its class."""
 
 
 class Read(Struct, frozen=True, gc=False):
@@ -99,3 +101,5 @@ class MissingName(Struct, frozen=True, gc=False):
     """True if the object may be of a subclass, which may have the name."""
     tolerated: bool = False
     """True if the code is ready for its absence, or the object may be of another class."""
+    raises: bool = True
+    """False in an annotation, in a string that may be a label, or where a type is only seen."""

@@ -96,6 +96,8 @@ class Module(Struct, frozen=True, kw_only=True):
     """For each name that stands for something defined under another, the id of that."""
     reexports: tuple[str, ...] = ()
     """Those among `exports` that are meant for others to import."""
+    outside_reexports: tuple[str, ...] = ()
+    """The names that it imports from outside the workspace as `X as X`, and so offers."""
     listed: tuple[str, ...] | None = None
     """Its `__all__`, as far as that is known."""
     served: dict[str, str | None] = {}

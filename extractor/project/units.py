@@ -249,6 +249,8 @@ class Units:
             project.requirements,
             project.requirements_complete,
             project.file,
+            version=project.version,
+            requires_python=project.requires_python,
         )
 
 

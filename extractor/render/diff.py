@@ -1,6 +1,5 @@
-"""A difference as text, as Markdown for a pull request, as annotations and as JSON."""
+"""A difference as Markdown, as annotations and as JSON, and the sentences that all forms share."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
@@ -8,12 +7,12 @@ from typing import NamedTuple
 import msgspec
 
 from extractor.checks.diff.report import Change, Consequence, Difference, NotCompared
-from extractor.checks.wording import line
+from extractor.checks.wording import Message, line
 from extractor.graph.grouping import grouped
 from extractor.render.github import annotation, from_top
 from extractor.render.json import to_json
 from extractor.render.markdown import span
-from extractor.render.terminal import few, inert, one_line, plural
+from extractor.render.terminal import inert, one_line, plural
 
 MAX_CONSEQUENCES = 10
 MAX_SITES_OF_A_UNIT = 5
@@ -22,33 +21,16 @@ _MAX_UNITS_NAMED = 100
 _ALL_OF_THEM = "`--format json` has them all"
 
 
-def difference_text(difference: Difference) -> str:
-    lines = [_verdict(difference.breaks, str), ""] if difference.breaks else []
-    lines += [guards, ""] if (guards := _lost_guards(difference, str)) else []
-    several_units = len({change.unit for change in difference.changes}) > 1
-    for unit, changes in groupby(difference.changes, key=lambda change: change.unit):
-        lines += [f"In {unit}"] if several_units else []
-        for change in changes:
-            heading = line(change.name, change.message) + " [breaking]" * change.breaking
-            block = [heading, *_site_lines(change.consequences)]
-            lines += ["  " * several_units + each for each in block]
-    if doubtful := [change for change in difference.changes if change.may_break]:
-        lines += ["", "May break"]
-        for change in doubtful:
-            block = [line(change.name, change.message), *_site_lines(change.may_break)]
-            lines += [f"  {each}" for each in block]
-    for (side, reason), paths in _unseen(difference).items():
-        lines += [f"not compared: {files} ({side}): {reason}" for files in few(paths)]
-    lines += [""] if lines else []
-    return inert("\n".join(map(one_line, [*lines, _total(difference, difference.against)])))
-
-
 def difference_markdown(difference: Difference) -> str:
     """The verdict, the broken units, then the rest folded. What matters least is cut first."""
-    verdict = _verdict(difference.breaks[:_MAX_UNITS_NAMED], span, len(difference.breaks))
-    parts = ["### Design changes", *[f"**{verdict}**"] * bool(difference.changes)]
-    parts += [f"**{guards}**"] if (guards := _lost_guards(difference, span)) else []
-    parts.append(_total(difference, span(difference.against)))
+    answer = verdict(difference.breaks[:_MAX_UNITS_NAMED], span, len(difference.breaks))
+    parts = ["### Design changes", *[f"**{answer}**"] * bool(difference.changes)]
+    parts += [f"**{guards}**"] if (guards := lost_guards(difference, span)) else []
+    parts.append(total(difference, span(difference.against)))
+    parts += [
+        *version_steps(difference, span, MAX_SITES_OF_A_UNIT),
+        *unused_accepts(difference, span),
+    ]
     blocks = list(_blocks(difference))
     room, kept = MAX_COMMENT_BYTES - len("".join(parts).encode()), set()
     titled: set[str] = set()
@@ -74,73 +56,121 @@ def difference_github(difference: Difference, folder: str) -> str:
     `folder` is where the workspace is in its repository.
     """
     errors = [(file.path, 1, file.reason) for file in difference.not_compared if file.fails]
-    warnings = []
+    warnings: list[tuple[str, int, str]] = []
     for change in difference.changes:
         cause = line(change.name, change.message)
-        broken = [each for each in change.consequences if each.breaks]
-        errors += [(each.path, each.line, f"{each.message} ({cause})") for each in broken]
-        warnings += [(change.path, change.line, cause)] if change.breaking and not broken else []
+        for each in change.broken_sites:
+            found = warnings if each.accepted else errors
+            found.append((each.path, each.line, f"{each.message} ({cause})"))
+        if change.reason and not (change.broken_sites or change.accepted):
+            warnings.append((change.path, change.line, f"{cause}. {change.reason}"))
     lines = []
     for level, found in ("error", errors), ("warning", warnings):
         for path, number, text in found:
             place = from_top(folder, path)
             message = one_line(f"{place}:{number}: {text}")
             lines.append(annotation(level, place, number, "system-model diff", message))
-    summary = [_verdict(difference.breaks, str)] * bool(difference.breaks)
-    summary.append(_total(difference, difference.against))
+    summary = [verdict(difference.breaks, str)] * bool(difference.breaks)
+    summary += [*unused_accepts(difference, str), *version_steps(difference, str, None)]
+    summary.append(total(difference, difference.against))
     return "\n".join([*lines, *(inert(one_line(each)) for each in summary)])
 
 
 def difference_json(difference: Difference) -> bytes:
-    document = msgspec.to_builtins(difference)
-    for change, record in zip(difference.changes, document["changes"], strict=True):
-        record["message"] = str(change.message)
-        for key in ("consequences", "may_break"):
-            for consequence, inner in zip(getattr(change, key), record[key], strict=True):
-                inner["message"] = str(consequence.message)
-    return to_json(document)
+    return to_json(_plain(difference))
 
 
-def _verdict(units: Sequence[str], mark: Callable[[str], str], count: int = 0) -> str:
+def _plain(value: object) -> object:
+    if isinstance(value, msgspec.Struct):
+        return {key: _plain(each) for key, each in msgspec.structs.asdict(value).items()}
+    if isinstance(value, tuple):
+        return [*map(_plain, value)]
+    return str(value) if isinstance(value, Message) else value
+
+
+def verdict(units: Sequence[str], mark: Callable[[str], str], count: int = 0) -> str:
     if not units:
         return "Breaks no unit."
     more = f" and {count - len(units)} more" if count > len(units) else ""
     return f"Breaks {plural(count or len(units), 'unit')}: {', '.join(map(mark, units))}{more}"
 
 
-def _lost_guards(difference: Difference, mark: Callable[[str], str]) -> str:
+def lost_guards(difference: Difference, mark: Callable[[str], str]) -> str:
     names = dict.fromkeys(change.name for change in difference.changes if change.removes_a_guard)
     listed = ", ".join(map(mark, [*names][:MAX_CONSEQUENCES]))
     more = f" and {len(names) - MAX_CONSEQUENCES} more" * (len(names) > MAX_CONSEQUENCES)
     return f"Removes a guard from {plural(len(names), 'handler')}: {listed}{more}" if names else ""
 
 
-def _total(difference: Difference, against: str) -> str:
+def total(difference: Difference, against: str) -> str:
     count, unseen = len(difference.changes), len({f.path for f in difference.not_compared})
-    total = f"{plural(count, 'design change') if count else 'No design change'} against {against}"
+    text = f"{plural(count, 'design change') if count else 'No design change'} against {against}"
     if count:
-        total += f", {sum(change.breaking for change in difference.changes) or 'none'} breaking"
+        text += f", {sum(change.breaking for change in difference.changes) or 'none'} breaking"
+        if accepted := sum(change.accepted for change in difference.changes):
+            text += f", {accepted} accepted"
         if uncertain_sites := {
             (s.path, s.line) for change in difference.changes for s in change.may_break
         }:
-            total += f"; {plural(len(uncertain_sites), 'site')} may break"
+            text += f"; {plural(len(uncertain_sites), 'site')} may break"
     if unread := sum(file.fails for file in difference.not_compared):
-        total = f"{plural(unread, 'file')} cannot be read, so this is not all. {total}"
-    return f"{total}; {plural(unseen, 'file')} not compared." if unseen else f"{total}."
+        text = f"{plural(unread, 'file')} cannot be read, so this is not all. {text}"
+    return f"{text}; {plural(unseen, 'file')} not compared." if unseen else f"{text}."
 
 
-def _unseen(difference: Difference) -> dict[tuple[str, str], list[str]]:
-    paths: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for file in difference.not_compared:
-        paths[file.side, file.reason].append(file.path)
-    return paths
+def gravity(change: Change) -> tuple[bool, ...]:
+    """What is broken comes first, and what was announced comes after what was not."""
+    first = change.removes_a_guard, change.broken_sites, change.breaking, not change.deprecated
+    return change.accepted, *(
+        not each for each in (*first, change.kind == "deprecation", change.api)
+    )
 
 
-def _site_lines(sites: Sequence[Consequence]) -> list[str]:
-    """Every broken site, and a few of the others."""
-    shown = max(MAX_CONSEQUENCES, sum(site.breaks for site in sites))
-    lines = [f"{site.path}:{site.line}: {site.message}" for site in sites[:shown]]
-    return [f"    {each}" for each in (*lines, *_more(len(sites) - shown))]
+def marks(
+    change: Change, mark: Callable[[str], str] = str, first: Sequence[str] = ("breaking",)
+) -> str:
+    words = [*first] * change.breaking + ["was deprecated"] * change.deprecated
+    words += [f"accepted: {mark(change.accepted_because)}"] if change.accepted_because else []
+    return f" [{', '.join(words)}]" if words else ""
+
+
+def version_steps(
+    difference: Difference, mark: Callable[[str], str], most: int | None
+) -> list[str]:
+    """A line for each distribution that needs a step. Those that fall short come first."""
+    releases = [each for each in difference.releases if each.needs != "none"]
+    releases.sort(key=lambda each: (bool(each.enough), each.needs))
+    lines = []
+    for each in releases[:most]:
+        state = "its version is not known"
+        if each.old and each.new:
+            step = (
+                f"{mark(each.old)} to {mark(each.new)}" if each.old != each.new else mark(each.new)
+            )
+            state = (
+                f"{step} is enough"
+                if each.enough
+                else f"{step} is not enough"
+                if each.old != each.new
+                else f"it is still {step}"
+            )
+        lines.append(f"{mark(each.unit)} needs a {each.needs} version: {state}.")
+    rest = len(releases) - len(lines)
+    return lines + [f"So do {plural(rest, 'more unit')}."] * bool(rest)
+
+
+def unused_accepts(difference: Difference, mark: Callable[[str], str]) -> list[str]:
+    names = difference.unused_accepts
+    return [f"{mark(name)} is under `accept` in the config, but matches nothing." for name in names]
+
+
+def unknown_versions(difference: Difference) -> list[str]:
+    """Why `--fail-on version` could not judge."""
+    remedy = "Give it a `version` in its project file, or use `--fail-on breaking`."
+    units = [each.unit for each in difference.releases if each.enough is None]
+    if not difference.releases:
+        units = [unit for unit, bump in difference.bumps.items() if bump != "none"]
+    return [f"{unit}: its version cannot be read on both sides. {remedy}" for unit in units]
 
 
 class _Block(NamedTuple):
@@ -151,7 +181,7 @@ class _Block(NamedTuple):
 
 
 def _blocks(difference: Difference) -> Iterator[_Block]:
-    changes = difference.changes
+    changes = sorted(difference.changes, key=gravity)
     broken = grouped((site.unit, site) for c in changes for site in c.consequences if site.breaks)
     for unit in difference.breaks:
         sites = sorted(
@@ -161,11 +191,11 @@ def _blocks(difference: Difference) -> Iterator[_Block]:
     for change in changes:
         if change.breaking:
             yield _Block("", "Breaking changes", _change_item(change), -2)
-    for change in changes:
+    for change in difference.changes:
         if change.may_break:
             text = _item(_heading(change), change.may_break, MAX_CONSEQUENCES)
             yield _Block("Sites that may break", f"Through {span(change.unit)}", text, 3)
-    for change in changes:
+    for change in difference.changes:
         if not change.breaking:
             priority = -1 if change.consequences else change.rank
             yield _Block("Other changes", f"In {span(change.unit)}", _change_item(change), priority)
@@ -181,7 +211,8 @@ def _change_item(change: Change) -> str:
     units = {site.unit for site in change.consequences if site.breaks}
     reach = f", which breaks {plural(len(units), 'unit')}" if units else ""
     notes = [site for site in change.consequences if not site.breaks]
-    return _item(_heading(change) + reach, notes, MAX_CONSEQUENCES)
+    why = f". {change.reason.spell(span)}" if change.reason and not units else ""
+    return _item(_heading(change) + marks(change, span, ()) + reach + why, notes, MAX_CONSEQUENCES)
 
 
 def _item(heading: str, sites: Sequence[Consequence], most: int) -> str:

@@ -291,3 +291,58 @@ def test_a_shared_folder_is_no_workspace(tree, monkeypatch, variable):
     root = tree({".git/HEAD": "", "setup.cfg": "", "code/shop/setup.cfg": ""})
     monkeypatch.setenv(variable, str(root))
     assert open_workspace(root / "code/shop").root == root / "code/shop"
+
+
+DYNAMIC = 'dynamic = ["version"]\n'
+SETUPTOOLS = "setuptools.build_meta"
+
+
+@pytest.mark.parametrize(
+    ("files", "version"),
+    [
+        (project(HATCH, 'version = "1.4"'), "1.4"),
+        (project(HATCH, DYNAMIC + '[tool.hatch.version]\npath = "books/about.py"'), "2.0"),
+        (project("flit_core.buildapi", DYNAMIC), "3.1"),
+        (
+            project(SETUPTOOLS, DYNAMIC + '[tool.setuptools.dynamic.version]\nfile = "VERSION"'),
+            "4.2",
+        ),
+        ({"setup.cfg": "[metadata]\nname = books\nversion = attr: books.about.VERSION"}, "2.0"),
+        ({"pyproject.toml": '[tool.poetry]\nname = "books"\nversion = "5"'}, "5"),
+        (project(HATCH), None),
+        (
+            {
+                "pyproject.toml": '[build-system]\nrequires = ["setuptools-scm"]\n'
+                f'[project]\nname = "books"\n{DYNAMIC}'
+            },
+            None,
+        ),
+    ],
+)
+def test_the_version_is_read_where_the_back_end_reads_it(model_of, files, version):
+    sources = {"books/__init__.py": '__version__: str = "3.1"', "books/about.py": "VERSION = '2.0'"}
+    assert model_of(files | sources | {"VERSION": "4.2\n"}).units[0].version == version
+
+
+@pytest.mark.parametrize(
+    ("files", "python", "paper"),
+    [
+        (
+            project(
+                HATCH,
+                """requires-python = ">= 3.9"\ndependencies = ["paper[a] (>=1, <2); a"]""",
+            ),
+            ">=3.9",
+            ">=1,<2",
+        ),
+        (
+            {"pyproject.toml": '[tool.poetry.dependencies]\npython = "^3.9"\npaper = "^0.2.1"'},
+            ">=3.9,==3.*",
+            ">=0.2.1,==0.2.*",
+        ),
+        (script("name='b', install_requires=[f'paper>={unknown()}']"), "", ""),
+    ],
+)
+def test_the_versions_that_a_project_admits(model_of, files, python, paper):
+    (unit,) = model_of(files | {"m.py": A}).units
+    assert (unit.requires_python, unit.requirements[0].versions) == (python, paper)

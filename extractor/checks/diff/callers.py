@@ -3,68 +3,76 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from extractor.checks.diff.compatibility import Parameters, Routine, first_shifted
-from extractor.checks.diff.drafts import Effect, Site
+from extractor.checks.diff.compatibility import first_shifted
+from extractor.checks.diff.contracts import (
+    Contract,
+    default_of,
+    gives_awaitable,
+    has_other_length,
+    places,
+)
+from extractor.checks.diff.drafts import Effect, Site, breaks_if
 from extractor.checks.diff.sides import Sides
+from extractor.checks.diff.timing import adapts_to_coroutines, calls_elsewhere
 from extractor.checks.wording import Message
 from extractor.graph.index import Defined
-from extractor.model.binding import POSITIONAL
+from extractor.model.binding import bind
 from extractor.model.cards import Card
 from extractor.model.sites import Call
-from extractor.model.types import NONE
 
 
-def of_new_parameters(
-    calls: Sequence[Call], old: Parameters, new: Parameters, sides: Sides, *, receiver: bool = False
+def of_new_contract(
+    calls: Sequence[Call], old: Contract, new: Contract, sides: Sides, *, receiver: bool = False
 ) -> Iterator[Site]:
-    """With `receiver`, the calls that are not bound give one argument before these parameters."""
-    shifted = first_shifted(old, new)
-    defaults = {each.name: each.default for each in old if each.default is not None}
-    old_places, new_places = ([p.name for p in ps if p.kind in POSITIONAL] for ps in (old, new))
+    """With `receiver`, the calls that are not bound give one argument before the parameters."""
+    shifted, earlier = (
+        first_shifted(old.parameters, new.parameters),
+        {p.name: p for p in old.parameters},
+    )
+    other_defaults = [
+        each.name
+        for each in new.parameters
+        if each.name in earlier and default_of(earlier[each.name]).equals(default_of(each)) is False
+    ]
     for call in calls:
-        given = call.positional - (receiver and not call.bound)
+        at, given = (call.path, call.line), call.positional - (receiver and not call.bound)
         if shifted is not None and shifted < given:
-            message = Message(
-                "{} passes for {} what was meant for {}",
-                (call.caller, new_places[shifted], old_places[shifted]),
+            names = (places(each.parameters)[shifted] for each in (new, old))
+            message = Message("{} passes for {} what was meant for {}", (call.caller, *names))
+            yield Site(_unless_edited(call, sides), message, *at)
+        sources = bind(new.parameters, max(given, 0), call.keywords).sources
+        for name in (name for name in other_defaults if name not in sources):
+            yield Site(
+                "may break", Message("{} relies on the default of {}", (call.caller, name)), *at
             )
-            yield Site(_unless_edited(call, sides), message, call.path, call.line)
-        for each in new:
-            is_given = each.name in (*call.keywords, *new_places[:given])
-            if (
-                each.default
-                and not is_given
-                and defaults.get(each.name) not in (None, each.default)
-            ):
-                message = Message("{} relies on the default of {}", (call.caller, each.name))
-                yield Site("may break", message, call.path, call.line)
+        if call.unpacked_into and new.length and has_other_length(old, new):
+            count, has_star = call.unpacked_into
+            if count > new.length or (count < new.length and not has_star):
+                phrase = f"{{}} unpacks {count} values, but {{}} gives {new.length}"
+                yield Site(
+                    breaks_if(call.certain), Message(phrase, (call.caller, call.callee)), *at
+                )
+        yield from _of_new_timing(call, old, new, sides)
 
 
-def of_new_timing(
-    calls: Sequence[Call], old: Routine, new: Routine, sides: Sides
-) -> Iterator[Site]:
+def _of_new_timing(call: Call, old: Contract, new: Contract, sides: Sides) -> Iterator[Site]:
     """When it has become `async`, or ceased to be."""
     is_async = "async" in new.sorts
-    if is_async == ("async" in old.sorts):
+    if is_async == ("async" in old.sorts) or call.awaited == is_async:
         return
-    plain = old if is_async else new
-    is_awaitable = any(t.name.endswith(_AWAITABLE) for t in (plain.returns_value or NONE).options)
+    if gives_awaitable(old if is_async else new):
+        return
+    hands_it_on = call.caller.rpartition(".")[2] == new.name  # As an override may, to its caller.
+    if is_async:
+        may_be_ready = hands_it_on or adapts_to_coroutines(call.caller_id or "", sides.now.graph)
+        effect = "may break" if may_be_ready else _unless_edited(call, sides)
+    else:
+        may_give_one = not (new.result or new.inferred) and calls_elsewhere(
+            call.callee_id, sides.now.graph
+        )
+        effect = breaks_if(call.certain and not may_give_one)
     phrase = "{} does not await {}" if is_async else "{} awaits {}, which is no longer async"
-    for call in calls:
-        if call.awaited != is_async:
-            effect = "may break" if is_awaitable else _unless_edited(call, sides)
-            yield Site(effect, Message(phrase, (call.caller, call.callee)), call.path, call.line)
-
-
-_AWAITABLE = (
-    "Awaitable",
-    "Coroutine",
-    "Future",
-    "Task",
-    "AsyncIterator",
-    "AsyncIterable",
-    "AsyncGenerator",
-)
+    yield Site(effect, Message(phrase, (call.caller, call.callee)), call.path, call.line)
 
 
 def _unless_edited(call: Call, sides: Sides) -> Effect:
@@ -153,12 +161,12 @@ def assignments(card: Card, name: str, sides: Sides) -> Iterator[Site]:
     for access in sides.now.graph.accesses_of(f"{card.id}.{name}"):
         if access.assigns:
             message = Message("{} assigns {}, which is now read-only", (access.user, name))
-            yield Site("breaks", message, access.path, access.line)
+            yield Site(breaks_if(access.certain), message, access.path, access.line)
 
 
 def reads(card: Card, name: str, sides: Sides) -> Iterator[Site]:
     """For a value that has become a method."""
     for access in sides.now.graph.accesses_of(f"{card.id}.{name}"):
         message = Message("{} reads {}, which is now a method", (access.user, name))
-        effect: Effect = "may break" if sides.is_edited(access.path) else "breaks"
+        effect = breaks_if(access.certain and not (access.assigns or sides.is_edited(access.path)))
         yield Site(effect, message, access.path, access.line)

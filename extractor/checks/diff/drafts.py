@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from extractor.checks.diff.reasons import Reason
 from extractor.checks.diff.report import ChangeKind
 from extractor.checks.wording import Message
+from extractor.graph.index import Defined
 
 Effect = Literal["breaks", "may break", "note"]
-
 Cause = tuple[str, str]
 """What a wiring problem can be traced to. One of:
 
@@ -28,6 +29,10 @@ class Site(NamedTuple):
     line: int
 
 
+def breaks_if(is_certain: object) -> Effect:
+    return "breaks" if is_certain else "may break"
+
+
 class Subject(NamedTuple):
     """What a change happened to. The place of something removed is its earlier one."""
 
@@ -35,6 +40,14 @@ class Subject(NamedTuple):
     unit: str
     path: str
     line: int
+    aliases: tuple[str, ...] = ()
+    """The names by which users know it, the usual one first."""
+
+
+def subject_of(defined: Defined, *earlier: Defined) -> Subject:
+    every = (defined, *earlier)
+    names = (name for each in every for name in (each.public_name, each.name, *each.public_names))
+    return Subject(defined.name, defined.unit, defined.path, defined.line, tuple(names))
 
 
 @dataclass(slots=True)
@@ -44,12 +57,23 @@ class Draft:
     message: Message
     old: str | None = None
     new: str | None = None
-    incompatible: bool = False
-    """True if code outside the workspace may rely on what was there."""
-    minor: bool = False
+    reason: Reason | None = None
+    """How code that relied on what was there fails. That is breaking if it `is_api`."""
+    is_api: bool = True
+    adds: bool = False
+    """True if it gives users something new, so that it needs a minor version."""
+    is_detail: bool = False
     """True if it is worth telling only where it breaks a site."""
-    hedged: bool = False
-    """True if something unknown came with it, such as a decorator, that may make up for it."""
+    uncertain: bool = False
+    """True if something unknown, such as a decorator, may make up for it."""
+    deprecated: bool = False
+    """True if what was there had been deprecated."""
+    members: tuple[str, ...] = ()
+    """The part of the subject that it concerns, by today's name and by its earlier one."""
+    brief: Message | None = None
+    """What differs, without the rest of a long signature."""
+    cause: Message | None = None
+    """What it has in common with other changes, such as a module that is gone."""
     explains: list[Cause] = field(default_factory=list)
     sites: list[Site] = field(default_factory=list)
     paths: tuple[str, ...] = ()

@@ -1,65 +1,93 @@
-"""What a change to a class does to the classes that extend it."""
+"""What a change to a class does to the classes that extend it.
+
+An override is broken only if a call in sight shows that it fails, or that it no longer runs.
+"""
 
 from collections.abc import Iterator
 
 from extractor.checks.diff.compatibility import first_shifted
-from extractor.checks.diff.drafts import Effect, Site
+from extractor.checks.diff.contracts import Contract, Reading, gives_awaitable, places
+from extractor.checks.diff.drafts import Site, breaks_if
 from extractor.checks.diff.sides import Sides
+from extractor.checks.diff.timing import adapts_to_coroutines, calls_elsewhere, is_async
 from extractor.checks.wording import Message
-from extractor.graph.members import Member
+from extractor.graph.members import ClassMember
 from extractor.model.cards import Card, Method
+from extractor.model.sites import Call
 
 
 def of_lost_hook(old: Card, new: Card, name: str, successor: str, sides: Sides) -> Iterator[Site]:
     """Overrides of a member that the base has no more. `successor` is its new name, if any."""
     before, now = sides.before, sides.now
-    hook_id = f"{old.id}.{name}"
     is_still_asked_for = any(
         each.name == name and each.owner_id == new.id and now.graph.unit_of[each.path] == new.unit
         for each in now.model.missing_names
+    ) or any(module.path == new.path for module in now.mentions.get(name, ()))
+    was_dispatched = any(
+        call.path == old.path or call.certain for call in before.dispatches(old, name)
     )
-    was_dispatched = any(call.virtual for call in before.graph.calls_of(hook_id))
-    for subclass, member in _overrides(new, name, sides):
-        inherited = now.graph.member(subclass, successor)
-        if inherited and inherited.owner is not new and inherited.owner.id not in new.mro_ids:
-            continue  # It has followed the rename.
-        is_called = bool(now.graph.calls_of(f"{subclass.id}.{name}"))
-        is_sure = successor or (was_dispatched and not is_called)
-        effect: Effect = "breaks" if is_sure and not is_still_asked_for else "may break"
-        fate = "no longer runs" if isinstance(member, Method) else "is no longer read"
-        cause = "{} is now {}" if successor else "{} is gone"
-        quoted = (f"{subclass.name}.{name}", f"{new.name}.{name}", successor)
-        message = Message(f"{{}} {fate}: {cause}", quoted if successor else quoted[:2])
-        yield Site(effect, message, subclass.path, _line(subclass, member))
-
-
-def of_changed_hook(card: Card, old: Method, new: Method, sides: Sides) -> Iterator[Site]:
-    """Overrides that take the calls, but expect what the base no longer does."""
-    shifted = first_shifted(old.parameters, new.parameters)
-    for subclass, member in _overrides(card, new.name, sides):
-        if not isinstance(member, Method):
+    for found in _overrides(new, name, sides):
+        followed = now.graph.member(found.owner, successor)
+        if followed and followed.owner.id not in new.mro_ids:
             continue
-        name, at = f"{subclass.name}.{new.name}", (subclass.path, _line(subclass, member))
-        for sort in ("async", "property"):
-            if (sort in member.sorts) == (sort in old.sorts) != (sort in new.sorts):
-                state = "is still" if sort in member.sorts else "is not yet"
-                what = "async" if sort == "async" else "a property"
-                yield Site("breaks", Message(f"{{}} {state} {what}", (name,)), *at)
-        if shifted is not None and len(member.parameters) > shifted:
-            own = member.parameters[shifted]
-            if own.name != new.parameters[shifted].name and not own.kind.startswith("var-"):
-                is_as_before = own.name == old.parameters[shifted].name
-                is_sure = is_as_before or not sides.is_edited(subclass.path)
-                message = Message("{} takes its arguments in the old order", (name,))
-                yield Site("breaks" if is_sure else "may break", message, *at)
+        is_called = bool(now.graph.calls_of(found.id))
+        is_sure = bool(successor) + was_dispatched + (not is_called) > 1
+        fate = "no longer runs" if isinstance(found.member, Method) else "is no longer read"
+        cause = "{} is now {}" if successor else "{} is gone"
+        quoted = (found.name, f"{new.name}.{name}", successor)
+        message = Message(f"{{}} {fate}: {cause}", quoted if successor else quoted[:2])
+        yield Site(
+            breaks_if(is_sure and not is_still_asked_for), message, found.owner.path, found.line
+        )
+
+
+def of_changed_hook(card: Card, old: Contract, new: Contract, sides: Sides) -> Iterator[Site]:
+    """Overrides that take the calls, but expect what the base no longer does."""
+    reading = Reading(sides.now.graph.conventions(card.language))
+    if new.name in reading.conventions.constructors:
+        return  # A subclass has a constructor of its own, and calls that of its base as any other.
+    calls = [call for call in sides.now.dispatches(card, new.name) if call.certain]
+    for found in _overrides(card, new.name, sides):
+        if not isinstance(found.member, Method):
+            continue
+        own, at = reading.contract(found.member), (found.owner.path, found.line)
+        for sort, what in ("async", "async"), ("property", "a property"):
+            if (sort in own.sorts) == (sort in old.sorts) != (sort in new.sorts):
+                state = "is still" if sort in own.sorts else "is not yet"
+                fails = True if sort == "property" else _is_mistimed(found, own, calls, sides)
+                if fails is not False:
+                    yield Site(
+                        breaks_if(fails), Message(f"{{}} {state} {what}", (found.name,)), *at
+                    )
+        shifted, names = first_shifted(old.parameters, new.parameters), places(own.parameters)
+        if shifted is None or names[shifted : shifted + 1] in ([], [new.parameters[shifted].name]):
+            continue
+        is_met = any(call.positional - (not call.bound) > shifted for call in calls)
+        is_as_before = names[shifted] == old.parameters[shifted].name or not sides.is_edited(at[0])
+        message = Message("{} takes its arguments in the old order", (found.name,))
+        yield Site(breaks_if(is_met and is_as_before), message, *at)
+
+
+def _is_mistimed(found: ClassMember, own: Contract, calls: list[Call], sides: Sides) -> bool | None:
+    """Whether a plain override is awaited, or an async one is not. None if that is not known."""
+    graph = sides.now.graph
+    if "async" in own.sorts:
+        callers = {call.caller_id or "" for call in calls if not call.awaited}
+        return any(not adapts_to_coroutines(each, graph) for each in callers) or None
+    made = [call for call in graph.calls_by(found.id) if not call.awaited]
+    if gives_awaitable(own) or any(is_async(call.callee_id, graph) for call in made):
+        return False
+    may_wrap = isinstance(found.member, Method) and found.member.wrapped
+    may_be_adapted = sides.is_edited(found.owner.path) and calls_elsewhere(found.id, graph)
+    return (any(call.awaited for call in calls) and not (may_wrap or may_be_adapted)) or None
 
 
 def of_new_stub(card: Card, method: Method, sides: Sides) -> Iterator[Site]:
     """Classes that inherit a method which has come to do nothing but raise."""
-    linker = sides.now.linker
-    for subclass in linker.graph.subclasses(card.id):
-        found = linker.graph.member(subclass, method.name)
-        if found and found.owner is card and linker.is_used_as_it_is(subclass):
+    graph = sides.now.graph
+    for subclass in graph.subclasses(card.id):
+        found = graph.member(subclass, method.name)
+        if found and found.owner is card and sides.now.linker.is_used_as_it_is(subclass):
             message = Message("{} does not implement {}", (subclass.name, method.name))
             yield Site("may break", message, subclass.path, subclass.line)
 
@@ -67,23 +95,17 @@ def of_new_stub(card: Card, method: Method, sides: Sides) -> Iterator[Site]:
 def of_final(card: Card, sides: Sides) -> Iterator[Site]:
     """Only a type checker minds."""
     for subclass_id in sides.now.graph.extended_by.get(card.id, ()):
-        subclass = sides.now.graph.cards[subclass_id]
-        yield Site(
-            "may break", Message("{} extends it", (subclass.name,)), subclass.path, subclass.line
-        )
+        each = sides.now.graph.cards[subclass_id]
+        yield Site("may break", Message("{} extends it", (each.name,)), each.path, each.line)
 
 
-def _overrides(card: Card, name: str, sides: Sides) -> Iterator[tuple[Card, Member]]:
+def _overrides(card: Card, name: str, sides: Sides) -> Iterator[ClassMember]:
     """Those that were there before, in descendants or in the classes that they mix in."""
-    linker, seen = sides.now.linker, set(card.mro_ids)
-    for subclass in linker.graph.subclasses(card.id):
-        found = linker.graph.member(subclass, name)
+    graph, seen = sides.now.graph, set(card.mro_ids)
+    for subclass in graph.subclasses(card.id):
+        found = graph.member(subclass, name)
         if found and found.owner.id not in seen:
             seen.add(found.owner.id)
             old = sides.card_before.get(found.owner.id)
             if old and name in sides.before.graph.own_members(old):
                 yield found
-
-
-def _line(card: Card, member: Member) -> int:
-    return getattr(member, "line", 0) or card.line

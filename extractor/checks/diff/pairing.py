@@ -49,7 +49,10 @@ def pair_units(before: Model, now: Model) -> dict[str, Unit]:
 
 
 def pair_cards(
-    before: Sequence[Card], now: Sequence[Card], units: Mapping[str, Unit]
+    before: Sequence[Card],
+    now: Sequence[Card],
+    units: Mapping[str, Unit],
+    successors: Callable[[Card], Iterable[Card]],
 ) -> list[tuple[Card, Card]]:
     """Each class that lives on, perhaps moved or renamed. When in doubt, two are no pair."""
     cards = {id(card): card for card in (*before, *now)}
@@ -73,6 +76,7 @@ def pair_cards(
     pairs = _Pairs(before, now)
     todays_unit = {id(card): units[card.unit].name for card in before if card.unit in units}
     pairs.join(lambda card: (todays_unit.get(id(card), card.unit), card.name))
+    pairs.follow(successors)
     pairs.join(lambda card: (basename(card.path), card.name.removeprefix(card.module)), moved)
     pairs.join(lambda card: card.name.removeprefix(card.module), moved)
     pairs.join(lambda card: card.short_name, moved)
@@ -82,7 +86,10 @@ def pair_cards(
 
 
 def pair_definitions(
-    before: Sequence[D], now: Sequence[D], units: Mapping[str, Unit]
+    before: Sequence[D],
+    now: Sequence[D],
+    units: Mapping[str, Unit],
+    successors: Callable[[D], Iterable[D]],
 ) -> list[tuple[D, D]]:
     """Each function or constant that lives on, perhaps moved or renamed."""
     todays_unit = {id(each): units[each.unit].name for each in before if each.unit in units}
@@ -97,6 +104,7 @@ def pair_definitions(
 
     pairs = _Pairs(before, now)
     pairs.join(lambda each: (todays_unit.get(id(each), each.unit), each.name))
+    pairs.follow(successors)
     pairs.join(lambda each: (each.short_name, shape(each)))
     pairs.join(lambda each: (todays_unit.get(id(each), each.unit), each.module), renamed)
     return pairs.found
@@ -161,6 +169,15 @@ class _Pairs(Generic[T]):
         self.now: list[T] = list(now)
         self.found: list[tuple[T, T]] = []
 
+    def follow(self, successors: Callable[[T], Iterable[T]]) -> None:
+        """Pair each item with the first of its successors that is still free."""
+        free = {id(item) for item in self.now}
+        for old in self.before if free else ():
+            if new := next((each for each in successors(old) if id(each) in free), None):
+                free.remove(id(new))
+                self.found.append((old, new))
+        self._drop_paired()
+
     def join(
         self, key: Callable[[T], Hashable], likeness: Callable[[T, T], float] = lambda *_: 1
     ) -> None:
@@ -178,6 +195,9 @@ class _Pairs(Generic[T]):
             elif 0 < len(olds) * len(news) <= MAX_COMPARISONS:
                 scores = [[likeness(old, new) for new in news] for old in olds]
                 self.found += ((olds[row], news[column]) for row, column in _mutual_best(scores))
+        self._drop_paired()
+
+    def _drop_paired(self) -> None:
         taken = [{id(pair[side]) for pair in self.found} for side in (0, 1)]
         self.before = [item for item in self.before if id(item) not in taken[0]]
         self.now = [item for item in self.now if id(item) not in taken[1]]

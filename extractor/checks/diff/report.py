@@ -21,8 +21,10 @@ ChangeKind = Literal[
     "constructor",
     "function",
     "constant",
+    "deprecation",
     "entry-point",
     "requirement",
+    "python",
     "dependency",
     "wiring",
     "table",
@@ -31,7 +33,9 @@ ChangeKind = Literal[
     "handler",
     "guard",
 ]
-_OF_A_UNIT = ("dependency", "requirement", "entry-point")
+Bump = Literal["none", "patch", "minor", "major"]
+
+_OF_A_UNIT = ("dependency", "requirement", "python", "entry-point")
 _OF_A_MEMBER = ("field", "attribute", "method", "constructor")
 
 
@@ -43,6 +47,8 @@ class Consequence(Struct, frozen=True):
     line: int
     unit: str
     breaks: bool = False
+    accepted: bool = False
+    """True if the config accepts the change, or the distribution that the code is in."""
 
 
 class Change(Struct, frozen=True, kw_only=True):
@@ -50,12 +56,27 @@ class Change(Struct, frozen=True, kw_only=True):
 
     kind: ChangeKind
     name: str
+    public_name: str
+    """The name by which users know it."""
+    member: str | None
     unit: str
     path: str
     line: int
     message: Message
+    brief: Message
+    """The message, without what is alike in two long signatures."""
+    cause: Message | None
+    """What it may have in common with other changes."""
+    api: bool
     breaking: bool
     """True if it breaks a site, or can break users that are not in the workspace."""
+    reason: Message | None
+    reason_code: str | None
+    deprecated: bool
+    """True if what it changes or removes had been deprecated."""
+    accepted: bool
+    accepted_because: str | None
+    bump: Bump
     old: str | None
     new: str | None
     consequences: tuple[Consequence, ...] = ()
@@ -64,6 +85,16 @@ class Change(Struct, frozen=True, kw_only=True):
     @property
     def removes_a_guard(self) -> bool:
         return self.kind == "guard" and self.new is None
+
+    @property
+    def broken_sites(self) -> list[Consequence]:
+        return [each for each in self.consequences if each.breaks]
+
+    @property
+    def is_addition(self) -> bool:
+        """Of something that was not there, with no harm to anyone."""
+        is_harmless = not (self.breaking or self.may_break or self.consequences)
+        return self.old is None and is_harmless and self.kind in ("added", *_OF_A_MEMBER)
 
     @property
     def rank(self) -> int:
@@ -83,6 +114,17 @@ class NotCompared(Struct, frozen=True):
     """True if it cannot be read today, unless it could not before either and is unchanged."""
 
 
+class Release(Struct, frozen=True):
+    """The version of a distribution on both sides, and the step that its changes need."""
+
+    unit: str
+    old: str | None
+    new: str | None
+    needs: Bump
+    enough: bool | None
+    """None if a version could not be read."""
+
+
 class Difference(Struct, frozen=True, kw_only=True):
     schema: int = 1
     against: str
@@ -90,3 +132,17 @@ class Difference(Struct, frozen=True, kw_only=True):
     """The sorted names of the units that have a broken site."""
     changes: tuple[Change, ...]
     not_compared: tuple[NotCompared, ...]
+    bumps: dict[str, Bump]
+    releases: tuple[Release, ...]
+    unused_accepts: tuple[str, ...]
+    """The names in the config's `accept` that match nothing."""
+
+    def fails(self, on: str) -> bool:
+        """`on` is a value of `--fail-on`."""
+        changes = [change for change in self.changes if not change.accepted]
+        return {
+            "change": bool(changes),
+            "breaking": any(change.breaking for change in changes),
+            "broken": any(not site.accepted for change in changes for site in change.broken_sites),
+            "version": any(release.enough is False for release in self.releases),
+        }[on]

@@ -1,15 +1,24 @@
 """Find the wiring problems that are new, and trace each to the change that caused it.
 
-A problem that is only likely, as in a class with an unknown base, counts as a break here: the site
-was sound before, and a change took away just what it asks for.
+A problem that is only likely counts as a break here, if the site was sound before, and a change
+took away just what it asks for. One that makes nothing fail as the code runs never does.
 """
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
-from extractor.checks.diff.drafts import CALL, PARENTS, Cause, Draft, Effect, Site, Subject
+from extractor.checks.diff.drafts import (
+    CALL,
+    PARENTS,
+    Cause,
+    Draft,
+    Effect,
+    Site,
+    Subject,
+    breaks_if,
+)
+from extractor.checks.diff.side import Side
 from extractor.checks.diff.sides import Sides
-from extractor.checks.wiring.kinds import problems
 from extractor.checks.wiring.problems import Certainty, Problem
 from extractor.checks.wording import Message
 from extractor.model.cards import Card
@@ -21,7 +30,7 @@ def with_broken_sites(drafts: list[Draft], sides: Sides) -> list[Draft]:
     """The drafts, and one more for any code with a certain problem that none of them explains."""
     by_cause = {cause: draft for draft in reversed(drafts) for cause in draft.explains}
     blamed: dict[Problem, Draft | None] = {}
-    for problem in problems(sides.now.linker):
+    for problem in sides.now.problems:
         draft = next((by_cause[c] for c in _causes(problem, sides) if c in by_cause), None)
         if draft or problem.certainty is Certainty.CERTAIN:
             blamed[problem] = draft
@@ -37,13 +46,47 @@ def with_broken_sites(drafts: list[Draft], sides: Sides) -> list[Draft]:
         traced.setdefault(id(draft), (draft, []))[1].append(site)
     for draft, sites in traced.values():
         draft.sites[:0] = sites  # Of two sites on one line the first is told, and these say more.
-    return [*drafts, *unexplained.values()]
+    drafts = [*drafts, *unexplained.values()]
+    _spare_dead_modules(drafts, sides)
+    return drafts
+
+
+def _spare_dead_modules(drafts: list[Draft], sides: Sides) -> None:
+    """A change cannot break a module that could not be imported anyway."""
+    if not any(draft.sites for draft in drafts):
+        return
+    now, dead = sides.now, set[str]()
+    if failing := _failing_imports(now):
+        earlier = {
+            (sides.path_today(path), *what) for path, *what in _failing_imports(sides.before)
+        }
+        dead = {path for path, *_ in failing & earlier}
+    for draft in drafts:
+        live = (site for site in draft.sites if not now.graph.is_hidden(site.path))
+        draft.sites = [
+            site._replace(effect="may break")
+            if site.path in dead and site.effect == "breaks"
+            else site
+            for site in live
+        ]
+
+
+def _failing_imports(side: Side) -> set[tuple[str, str, str]]:
+    return {
+        (problem.path, problem.owner, problem.member)
+        for problem in side.problems
+        if problem.code == "missing-name"
+        and problem.certainty is Certainty.CERTAIN
+        and problem.raises
+        for each in side.graph.modules[problem.path].imports
+        if each.line == problem.line and not (each.in_function or each.guarded)
+    }
 
 
 def _of_its_own(problem: Problem, sides: Sides) -> Draft:
     unit = sides.now.linker.unit_at(problem.path)
     subject = Subject(problem.subject, unit, problem.path, problem.line)
-    return Draft("wiring", subject, Message("does not fit what it uses"))
+    return Draft("wiring", subject, Message("does not fit what it uses"), is_api=False)
 
 
 def _new_among(found: list[Problem], sides: Sides) -> list[Problem]:
@@ -59,7 +102,7 @@ def _new_among(found: list[Problem], sides: Sides) -> list[Problem]:
         unit, owner = sides.unit_today(before.unit_at(problem.path)), sides.id_today(problem.owner)
         return problem.code, unit, owner, problem.member
 
-    earlier, fresh = problems(before), set[Problem]()
+    earlier, fresh = sides.before.problems, set[Problem]()
     for certainty in {problem.certainty for problem in found}:
         old = _counted((p for p in earlier if p.certainty >= certainty), target_before)
         new = _counted((p for p in found if p.certainty >= certainty), target_now)
@@ -94,16 +137,17 @@ def _effect(problem: Problem, draft: Draft | None, sides: Sides) -> Effect | Non
         if was and not was.requirements_complete:
             return None
         # Another of its dependencies may bring what it has begun to import.
-        return "breaks" if draft and draft.kind == "requirement" else "may break"
+        has_others = any(each.extra is None for each in sides.now.graph.units[unit].requirements)
+        return breaks_if(draft and draft.kind == "requirement" and not has_others)
     if problem.certainty is Certainty.CERTAIN:
-        return "breaks"
+        return breaks_if(problem.raises)
     if problem.code == "not-implemented":
         card = sides.now.linker.class_around(problem.subject, problem.path)
         old = sides.card_before.get(card.id) if card else None
         if not old or (old.to_implement and not sides.before.linker.is_instantiated(old)):
             return None  # It was never meant to have instances.
-    is_sure = problem.certainty is Certainty.LIKELY and draft and not draft.hedged
-    return "breaks" if is_sure else "may break"
+    is_sure = problem.certainty is Certainty.LIKELY and draft and not draft.uncertain
+    return breaks_if(is_sure and problem.raises)
 
 
 def _causes(problem: Problem, sides: Sides) -> Iterator[Cause]:

@@ -20,8 +20,6 @@ _MADE_BY_A_BUILD = re.compile(r"(\._*version_*|_pb2|_pb2_grpc)\Z")
 class Files(NamedTuple):
     """What the model does not say of the files."""
 
-    is_shipped: Callable[[str], bool] = lambda path: True
-    """Whether installing its unit installs it."""
     is_ignored: Callable[[str], bool] = lambda path: False
     """Whether git would ignore it, so that it may exist on other machines."""
     set_outside: Callable[[], Collection[str]] = tuple

@@ -32,3 +32,5 @@ class Problem(NamedTuple):
     certainty: Certainty = Certainty.CERTAIN
     parameter: str = ""
     """The parameter or keyword that does not fit, if it is one."""
+    raises: bool = True
+    """False if the code may run all the same: only a type checker minds, or no call is in sight."""

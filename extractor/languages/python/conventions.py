@@ -18,6 +18,29 @@ _OF_TYPE = _special(
 _OF_ABC = ("register", *_special("abstractmethods instancecheck subclasscheck"))
 _OF_GENERIC = _special("class_getitem orig_bases orig_class parameters")
 
+_COLLECTION = ("Collection", "Iterable", "Container", "Sized")
+_SEQUENCE, _MAPPING, _SET = (
+    ("Sequence", "Reversible", *_COLLECTION),
+    ("Mapping", *_COLLECTION),
+    ("Set", *_COLLECTION),
+)
+_SUPERTYPES = {
+    **dict.fromkeys(("None", "complex", "Iterable", "AsyncIterable", "Awaitable"), ()),
+    "bool": ("int", "float", "complex"),
+    "int": ("float", "complex"),
+    "float": ("complex",),
+    **dict.fromkeys(("str", "bytes", "tuple", "Sequence", "MutableSequence"), _SEQUENCE),
+    "list": ("MutableSequence", *_SEQUENCE),
+    "bytearray": ("bytes", "MutableSequence", *_SEQUENCE),
+    **dict.fromkeys(("Mapping", "MutableMapping"), _MAPPING),
+    "dict": ("MutableMapping", *_MAPPING),
+    **dict.fromkeys(("frozenset", "Set", "MutableSet"), _SET),
+    "set": ("MutableSet", *_SET),
+    "Collection": _COLLECTION,
+    "Iterator": ("Iterable",),
+    "AsyncIterator": ("AsyncIterable",),
+}
+
 CONVENTIONS = Conventions(
     stub_suffixes=(".pyi",),
     module_files=(
@@ -45,4 +68,13 @@ CONVENTIONS = Conventions(
     receiver_is_parameter=True,
     constructors=frozenset({"__init__", "__new__"}),
     enforcing_metaclasses=frozenset({"abc.ABCMeta", "typing._ProtocolMeta"}),
+    machinery=frozenset(
+        _special(
+            "getattr dir post_init attrs_post_init init_subclass set_name del getstate setstate"
+            " reduce reduce_ex subclasshook copy deepcopy repr"
+        )
+    ),
+    incidental_value=r"(\w+\.)*(TypeVar|ParamSpec|TypeVarTuple|get_?[lL]ogger)\(",
+    supertypes=_SUPERTYPES,
+    abstract_modules=("collections.abc.", "typing."),
 )

@@ -212,12 +212,14 @@ class Function(Node, frozen=True):
     not_implemented: bool = False
     """Whether all that it does is raise NotImplementedError."""
     warning: Call | None = None
-    """The `warnings.warn(...)` with which it starts."""
+    """The call of `warnings.warn`, or of a helper with such a name, that it always makes."""
     deprecation_note: str | None = None
     """From its docstring."""
     sets_any_attribute: bool = False
     """Whether it uses `setattr` or `__dict__`."""
     is_generator: bool = False
+    parameter_warnings: tuple[Keyword, ...] = ()
+    """Each parameter that brings a warning when it is given, with that call."""
 
 
 @final

@@ -18,6 +18,7 @@ CONVENTIONS = Conventions(
     imports_what_it_uses=False,
     calls_are_recorded=False,
     catch_keyword="rescue",
+    missing_member_error="NoMethodError",
     module_files=("{}.rb", "{}.so", "{}.bundle"),
     module_members=_UNIVERSAL,
     class_members=_UNIVERSAL,

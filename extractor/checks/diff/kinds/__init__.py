@@ -6,6 +6,7 @@ from extractor.checks.diff.drafts import Draft
 from extractor.checks.diff.kinds.ancestry import ancestry_changes
 from extractor.checks.diff.kinds.definitions import constant_changes, function_changes
 from extractor.checks.diff.kinds.dependencies import dependency_changes, requirement_changes
+from extractor.checks.diff.kinds.deprecations import new_deprecations
 from extractor.checks.diff.kinds.entry_points import entry_point_changes
 from extractor.checks.diff.kinds.handlers import handler_changes
 from extractor.checks.diff.kinds.hooks import dropped_hooks
@@ -27,6 +28,7 @@ KINDS: tuple[Callable[[Sides], Iterable[Draft]], ...] = (
     function_changes,
     constant_changes,
     secret_changes,
+    new_deprecations,
     module_changes,
     table_changes,
     handler_changes,

@@ -4,17 +4,19 @@ from collections.abc import Iterator
 
 from extractor.checks import wording
 from extractor.checks.diff import callers, overrides
-from extractor.checks.diff.drafts import PARENTS, Draft, Site
+from extractor.checks.diff.drafts import PARENTS, Draft, Site, subject_of
+from extractor.checks.diff.reasons import Reason, Why
 from extractor.checks.diff.report import ChangeKind
-from extractor.checks.diff.sides import Side, Sides, subject_of
+from extractor.checks.diff.side import Side
+from extractor.checks.diff.sides import Sides
 from extractor.checks.wording import Message, slots
 from extractor.graph.graph import Graph
-from extractor.graph.members import own_members
 from extractor.graph.names import steps
+from extractor.graph.public import is_private, is_public_member
 from extractor.model.cards import Card, Use
 
-MAX_MEMBERS_NAMED = 8
-_RESTRICTING_FLAGS = ("abstract", "final", "frozen", "slots", "private", "protected")
+MAX_MEMBERS_NAMED = 20
+_WHEN_SET = {"final": Why.NOW_FINAL, "frozen": Why.READ_ONLY, "slots": Why.SLOTTED}
 
 
 def ancestry_changes(sides: Sides) -> Iterator[Draft]:
@@ -22,7 +24,9 @@ def ancestry_changes(sides: Sides) -> Iterator[Draft]:
         if old == new or sides.is_partly_seen(old, new) or is_in_doubt(old, new, sides):
             continue
         for draft in (*_parents(old, new, sides), *_nature(old, new, sides)):
-            draft.incompatible &= sides.before.is_public(old)
+            exposing = sides.before.linker.family(old) if draft.kind == "parents" else [old]
+            draft.is_api = any(map(sides.before.api.paths, exposing))
+            draft.subject, draft.deprecated = subject_of(new, old), old.deprecated is not None
             draft.paths = sides.paths_of(old, new)
             yield draft
 
@@ -64,17 +68,44 @@ def _parents(old: Card, new: Card, sides: Sides) -> Iterator[Draft]:
         )
     for draft in found[:1]:
         gained = sides.now.linker.unknowns(new) - sides.before.linker.unknowns(old)
-        lost = set(sides.ids_today(old.mro_ids)) - set(new.mro_ids)
-        roots = {name for name, known in sides.before.graph.outside.items() if known.root}
-        draft.incompatible, draft.hedged = bool(lost - roots), bool(gained)
+        draft.reason, draft.uncertain, draft.adds = (
+            _why_parents_break(old, new, sides),
+            bool(gained),
+            True,
+        )
         draft.explains.append((new.id, PARENTS))
         draft.sites += _of_new_parents(old, new, sides)
     yield from found
     is_own = sides.before.graph.own_metaclass(old) or sides.now.graph.own_metaclass(new)
-    if is_own and new.metaclass not in (old.metaclass, sides.name_today(old.metaclass)):
+    if is_own and new.metaclass not in (
+        old.metaclass,
+        sides.meaning.name_today(old.metaclass or ""),
+    ):
         before, after = ([card.metaclass] if card.metaclass else [] for card in (old, new))
         message = wording.changed_fact("metaclass", before, after)
         yield _draft("kind", new, message, old.metaclass, new.metaclass)
+
+
+def _why_parents_break(old: Card, new: Card, sides: Sides) -> Reason | None:
+    """Users cannot name a private ancestor, and an unknown one may descend from an outside one."""
+    before, conventions = sides.before, sides.now.graph.conventions(new.language)
+    if lost := _lost_members(old, new, sides):
+        return Why.MEMBER_REMOVED.of(lost[0], conventions.missing_member_error)
+    if missing := _newly_abstract(old, new):
+        return Why.NOW_ABSTRACT.of(missing[0])
+    for name, class_id in zip(old.mro, old.mro_ids, strict=True):
+        if class_id == old.id or sides.id_today(class_id) in new.mro_ids:
+            continue
+        if card := before.graph.cards.get(class_id):
+            if before.api.paths(card):
+                return Why.ANCESTOR_LOST.of(card.public_name)
+        elif not (name in conventions.members_by_origin and not old.error) and not is_private(
+            name.rpartition(".")[2]
+        ):
+            is_root = name in before.graph.outside and before.graph.outside[name].root
+            if not is_root and new.mro_complete:
+                return Why.ANCESTOR_LOST.of(name.removeprefix("builtins."))
+    return None
 
 
 def _nature(old: Card, new: Card, sides: Sides) -> Iterator[Draft]:
@@ -84,26 +115,38 @@ def _nature(old: Card, new: Card, sides: Sides) -> Iterator[Draft]:
 
     if old.kind != new.kind:
         draft = _draft("kind", new, wording.changed_kind(old.kind, new.kind), old.kind, new.kind)
-        draft.incompatible = old.kind != "class" or new.kind != "dataclass"
+        if old.kind != "class" or new.kind != "dataclass":
+            draft.reason = Why.KIND_CHANGED.of(new.short_name, old.kind)
         yield draft
-    if old.type_parameters != new.type_parameters:
-        was, now = old.type_parameters, new.type_parameters
+    was, now = old.type_parameters, new.type_parameters
+    if len(was) != len(now):  # Their names are only their roles.
         message = wording.changed_fact("type parameters", was, now)
         draft = _draft("kind", new, message, ", ".join(was), ", ".join(now))
-        draft.incompatible = len(now) < len(was)
+        may_take_any = not new.mro_complete or (not now and _has_builtin_base(new))
+        if len(now) < len(was) and not may_take_any:
+            draft.reason = Why.TYPE_PARAMETER_REMOVED.of(len(was))
         yield draft
     for flag in sorted(flags(old) ^ flags(new)):
         if flag == "abstract" and _is_abstract_by_inheritance(old, new):
             continue  # It is told with the method of the base.
+        if flag in (old.visibility, new.visibility) and old.name != new.name:
+            continue  # It is told with the new name.
         is_set = flag in flags(new)
         message = wording.changed_flag("slotted" if flag == "slots" else flag, now_set=is_set)
         draft = _draft("flag", new, message, None if is_set else flag, flag if is_set else None)
-        draft.incompatible = is_set == (flag in _RESTRICTING_FLAGS)
+        if why := _WHEN_SET.get(flag) if is_set else Why.ORDER_LOST if flag == "order" else None:
+            draft.reason = why.of(
+                f"a field of {new.short_name}" if flag == "frozen" else new.short_name
+            )
         if is_set and flag == "frozen":
             draft.sites += (s for f in new.fields for s in callers.assignments(new, f.name, sides))
         if is_set and flag == "final":
             draft.sites += overrides.of_final(new, sides)
         yield draft
+
+
+def _has_builtin_base(card: Card) -> bool:
+    return any(each.startswith(("builtins.", "collections.")) for each in card.mro[:-1])
 
 
 def _is_abstract_by_inheritance(old: Card, new: Card) -> bool:
@@ -121,8 +164,12 @@ def _draft(
 def _of_new_parents(old: Card, new: Card, sides: Sides) -> Iterator[Site]:
     if old.mro_complete and new.mro_complete:  # Else an ancestor may only seem lost or new.
         yield from _handlers(old, new, sides)
-        yield from _lost_members(old, new, sides)
-    if missing := sorted({*new.to_implement} - {*old.to_implement} - _own_names(new)):
+    if lost := _lost_members(old, new, sides):
+        names = lost[:MAX_MEMBERS_NAMED]
+        more = f" and {len(lost) - len(names)} more" if len(lost) > len(names) else ""
+        phrase = Message(f"it no longer inherits {slots(names)}{more}", tuple(names))
+        yield Site("note", phrase, new.path, new.line)
+    if missing := _newly_abstract(old, new):
         phrase = Message(f"it does not implement {slots(missing)}", tuple(missing))
         yield Site("note", phrase, new.path, new.line)
     if count := len(sides.now.graph.subclasses(new.id)):
@@ -153,16 +200,20 @@ def _catching(ids: set[str], graph: Graph) -> dict[tuple[str, int], tuple[str, U
     }
 
 
-def _lost_members(old: Card, new: Card, sides: Sides) -> Iterator[Site]:
-    before, now = sides.before.graph, sides.now.graph
-    if {*new.mro_ids} - now.cards.keys() - {*old.mro_ids}:
-        return  # The members of an outside class are not in the model, and may be the same ones.
-    lost = before.members(old).keys() - now.members(new).keys() - _own_names(old)
-    if names := sorted(lost)[:MAX_MEMBERS_NAMED]:
-        more = f" and {len(lost) - len(names)} more" if len(lost) > len(names) else ""
-        phrase = Message(f"it no longer inherits {slots(names)}{more}", tuple(names))
-        yield Site("note", phrase, new.path, new.line)
+def _lost_members(old: Card, new: Card, sides: Sides) -> list[str]:
+    """The public ones of the ancestors that it has lost. A new, unknown one may have them."""
+    before, now = sides.before, sides.now
+    if now.linker.unknowns(new) - before.linker.unknowns(old):
+        return []
+    conventions = now.graph.conventions(new.language)
+    kept = {*now.graph.member_names(new).known, *conventions.class_members, *conventions.machinery}
+    return sorted(
+        name
+        for name, (owner, member) in before.graph.members(old).items()
+        if owner is not old and sides.id_today(owner.id) not in new.mro_ids
+        if name not in kept and is_public_member(member)
+    )
 
 
-def _own_names(card: Card) -> set[str]:
-    return {member.name for member in own_members(card)}
+def _newly_abstract(old: Card, new: Card) -> list[str]:
+    return sorted({*new.to_implement} - {*old.to_implement} - {each.name for each in new.methods})

@@ -1,54 +1,80 @@
-"""Functions with another signature, and constants with another type or value."""
+"""Functions that are called otherwise, and constants with another type or value."""
 
-import re
 from collections.abc import Iterator
 
 from extractor.checks import wording
 from extractor.checks.diff import callers
-from extractor.checks.diff.compatibility import (
-    incompatible_parameters,
-    is_called_otherwise,
-)
-from extractor.checks.diff.drafts import CALL, Draft
+from extractor.checks.diff.contracts import Reading
+from extractor.checks.diff.drafts import CALL, Draft, subject_of
+from extractor.checks.diff.judging import Held, judge_routine, judge_value
+from extractor.checks.diff.reasons import Reason, Why
 from extractor.checks.diff.report import ChangeKind
-from extractor.checks.diff.sides import Sides, subject_of
+from extractor.checks.diff.sides import Sides
+from extractor.checks.wording import Message
 from extractor.model.definitions import Constant, Function
+from extractor.model.types import Type
 
 
 def function_changes(sides: Sides) -> Iterator[Draft]:
     for old, new in sides.functions:
-        if (old.signature, old.sorts, old.overloads) == (new.signature, new.sorts, new.overloads):
+        if (old.parameters, _function(old), old.returns_value, old.inferred_returns) == (
+            new.parameters,
+            _function(new),
+            new.returns_value,
+            new.inferred_returns,
+        ):
             continue
-        draft = _changed("function", old, new, _function(old), _function(new), sides)
-        parameters = sides.parameters_today(old.parameters)
-        draft.incompatible &= bool(
-            is_called_otherwise(old, new)
-            or incompatible_parameters(parameters, new.parameters)
-            or sides.gives_other_type(old.returns_value, new.returns_value)
+        draft = _draft("function", old, new, _function(old), _function(new), sides)
+        conventions = sides.now.graph.conventions(new.language)
+        was, now = (
+            Reading(conventions, sides.meaning).contract(old),
+            Reading(conventions).contract(new),
         )
-        draft.hedged = new.wrapped and old.written_decorators != new.written_decorators
-        draft.explains.append((new.id, CALL))
-        calls = sides.now.graph.calls_of(new.id)
-        draft.sites += callers.of_new_parameters(calls, parameters, new.parameters, sides)
-        draft.sites += callers.of_new_timing(calls, old, new, sides)
-        yield draft
+        if judge_routine(draft, old, new, was, now, new.language, sides):
+            draft.explains.append((new.id, CALL))
+            draft.sites += callers.of_new_contract(
+                sides.now.graph.calls_of(new.id), was, now, sides
+            )
+            yield draft
 
 
 def constant_changes(sides: Sides) -> Iterator[Draft]:
     for old, new in sides.constants:
-        if (old.type, old.value) == (new.type, new.value):
+        if (_constant(old), old.evaluated, old.alias, old.type_value) == (
+            _constant(new),
+            new.evaluated,
+            new.alias,
+            new.type_value,
+        ):
             continue
-        draft = _changed("constant", old, new, _constant(old), _constant(new), sides)
-        has_other_type = bool(new.type) and sides.gives_other_type(old.type_value, new.type_value)
-        draft.incompatible &= has_other_type or sides.value_today(old.value) != new.value
-        # A name such as `__version__` tells of the module, and is meant to change.
-        special = sides.now.graph.conventions(new.language).special_name
-        if special and re.fullmatch(special, new.short_name):
-            continue
-        yield draft
+        draft = _draft("constant", old, new, _constant(old), _constant(new), sides)
+        conventions = sides.now.graph.conventions(new.language)
+        before, now = Reading(conventions, sides.meaning), Reading(conventions)
+        if old.alias and new.alias:
+            was, alias = before.type(old.alias), now.type(new.alias)
+            if was != alias:
+                draft.reason = _narrowing(was, alias, new.language, sides)
+                draft.is_detail |= draft.old == draft.new and not draft.reason
+                draft.brief = _other_options(new.short_name, was, alias)
+                yield draft
+        elif judge_value(draft, Held.of(old, before), Held.of(new, now), new.language, sides):
+            yield draft
 
 
-def _changed(
+def _other_options(name: str, old: Type | None, new: Type | None) -> Message:
+    was, now = ([*map(str, each.options)] if each else [] for each in (old, new))
+    named = {"gains": [e for e in now if e not in was], "loses": [e for e in was if e not in now]}
+    phrase = "; ".join(f"{verb} {wording.slots(texts)}" for verb, texts in named.items() if texts)
+    return Message(f"{{}} {phrase}", (name, *named["gains"], *named["loses"]))
+
+
+def _narrowing(old: Type | None, new: Type | None, language: str, sides: Sides) -> Reason | None:
+    options = old.options if old else ()
+    lost = (each for each in options if sides.meaning.fits(each, new, language) is False)
+    return next(map(Why.ALIAS_NARROWED.of, lost), None)
+
+
+def _draft(
     kind: ChangeKind,
     old: Function | Constant,
     new: Function | Constant,
@@ -56,16 +82,15 @@ def _changed(
     now: str,
     sides: Sides,
 ) -> Draft:
-    """It is incompatible if it is public, until the caller knows better."""
-    is_public = sides.before.is_public(old)
     return Draft(
         kind,
-        subject_of(new),
+        subject_of(new, old),
         wording.changed_member(kind, was, now),
         was,
         now,
-        incompatible=is_public,
-        minor=not (is_public or sides.before.is_shared(old) or sides.now.is_shared(new)),
+        is_api=bool(sides.before.api.paths(old)),
+        is_detail=not (sides.before.is_design(old) or sides.now.is_design(new)),
+        deprecated=isinstance(old, Function) and old.deprecated is not None,
         paths=sides.paths_of(old, new),
     )
 

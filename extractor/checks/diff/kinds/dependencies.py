@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 from extractor.checks import wording
 from extractor.checks.diff.drafts import Draft, Site, Subject
+from extractor.checks.diff.reasons import Why
 from extractor.checks.diff.sides import Sides
+from extractor.checks.diff.versions import lost_series
 from extractor.checks.wording import Message
 from extractor.graph.dependencies import Dependency
 from extractor.graph.grouping import grouped
 from extractor.graph.routes import cycles
-from extractor.model.tree import Unit
+from extractor.model.tree import Requirement
 
 
 def dependency_changes(sides: Sides) -> Iterator[Draft]:
@@ -52,6 +54,7 @@ def _dependency(source: str, target: str, site: Dependency, loops: list[list[str
         "dependency",
         Subject(source, source, site.path, site.line),
         wording.changed_dependency(target, now_set=is_new),
+        is_api=False,
         old=None if is_new else target,
         new=target if is_new else None,
         sites=[Site("note", phrase, site.path, site.line) for phrase in phrases],
@@ -61,29 +64,58 @@ def _dependency(source: str, target: str, site: Dependency, loops: list[list[str
 def requirement_changes(sides: Sides) -> Iterator[Draft]:
     for old_name, unit in sides.units.items():
         was = sides.before.graph.units[old_name]
-        if was.requirements == unit.requirements:
-            continue
-        before, now = _declared(was), _declared(unit)
-        for name in sorted(before | now):
-            old, new = before.get(name), now.get(name)
+        subject = Subject(unit.name, unit.name, unit.project_file or unit.path, 1)
+        yield from _of_python(was.requires_python, unit.requires_python, subject)
+        before, now = (grouped((r.name, r) for r in each.requirements) for each in (was, unit))
+        for name in sorted(before | now) if was.requirements != unit.requirements else ():
+            olds, news = before.get(name, []), now.get(name, [])
+            old, new = _written(olds), _written(news)
             is_known = (old or was.requirements_complete) and (new or unit.requirements_complete)
-            if old != new and is_known:
-                yield Draft(
-                    "requirement",
-                    Subject(unit.name, unit.name, unit.project_file or unit.path, 1),
-                    wording.changed_member("requirement", old, new),
-                    old,
-                    new,
-                    explains=[(unit.name, name)],
-                )
+            if old == new or not is_known:
+                continue
+            message = wording.changed_member("requirement", old, new)
+            draft = Draft("requirement", subject, message, old, new, explains=[(unit.name, name)])
+            draft.subject = subject._replace(aliases=(unit.name, name))
+            if olds and news and _written(olds, versions=False) == _written(news, versions=False):
+                draft.is_detail = not _judge_versions(draft, olds, news, sides)
+            yield draft
 
 
-def _declared(unit: Unit) -> dict[str, str]:
-    """Each as `shop[cards]`, or `shop (for the extra docs)`, by its name."""
-    found = {}
-    for name, same in grouped((each.name, each) for each in unit.requirements).items():
-        asked = sorted({extra for each in same for extra in each.extras})
-        groups = sorted({each.extra or "" for each in same})
-        found[name] = name + (f"[{','.join(asked)}]" if asked else "")
-        found[name] += f" (for the extra {', '.join(groups)})" if all(groups) else ""
-    return found
+def _of_python(old: str, new: str, subject: Subject) -> Iterator[Draft]:
+    """Where none was declared, a first floor only says what was so."""
+    lost, gained = lost_series([old], [new], 2), lost_series([new], [old], 2)
+    if old != new and (lost_series([old], [new], 3) or gained):
+        message = wording.changed_fact("requires-python", [old] * bool(old), [new] * bool(new))
+        reason = Why.PYTHON_DROPPED.of(lost) if lost and old else None
+        yield Draft("python", subject, message, old or None, new or None, reason)
+
+
+def _judge_versions(
+    draft: Draft, olds: list[Requirement], news: list[Requirement], sides: Sides
+) -> bool:
+    """Returns whether it is narrower.
+
+    Floors rise all the time, so only the loss of a whole major version is breaking. Even that is
+    not for an extra, nor between units, which are released together.
+    """
+    old, new = ([each.versions for each in side] for side in (olds, news))
+    if not lost_series(old, new, 3):
+        return False
+    draft.message = Message("requirement narrowed: {} (was {})", (draft.new or "", draft.old or ""))
+    name = news[0].name
+    is_ours = any(unit.distribution == name for unit in sides.now.model.units)
+    is_needed = any(each.extra is None for each in news)
+    if (lost := lost_series(old, new, 1)) and all(old) and is_needed and not is_ours:
+        draft.reason = Why.REQUIREMENT_NARROWED.of(f"{name} {lost}")
+    return True
+
+
+def _written(same: list[Requirement], *, versions: bool = True) -> str | None:
+    """Such as `shop[cards]>=2`, or `shop (for the extra docs)`."""
+    if not same:
+        return None
+    asked = sorted({extra for each in same for extra in each.extras})
+    groups = sorted({each.extra or "" for each in same})
+    admitted = " or ".join(sorted({each.versions for each in same} - {""})) * versions
+    text = same[0].name + (f"[{','.join(asked)}]" if asked else "") + admitted
+    return text + (f" (for the extra {', '.join(groups)})" if all(groups) else "")

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from extractor.checks import wording
-from extractor.checks.diff.drafts import Draft
-from extractor.checks.diff.sides import Sides, subject_of
+from extractor.checks.diff.drafts import Draft, subject_of
+from extractor.checks.diff.sides import Sides
 from extractor.model.cards import Card
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from extractor.checks import wording
 from extractor.checks.diff.drafts import Draft, Subject
+from extractor.checks.diff.reasons import Why
 from extractor.checks.diff.sides import Sides
 from extractor.model.tree import EntryPoint
 
@@ -26,7 +27,9 @@ def entry_point_changes(sides: Sides) -> Iterator[Draft]:
             wording.changed_member("entry point", old, new),
             old,
             new,
-            incompatible=key[1:] not in claimed,
+            reason=None if key[1:] in claimed else Why.ENTRY_POINT_REMOVED.of(entry.name),
+            adds=old is None,
+            members=(entry.name,),
             explains=[(key[0], f"{entry.group}:{entry.name}")],
         )
 

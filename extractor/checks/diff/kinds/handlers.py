@@ -6,7 +6,9 @@ from msgspec.structs import replace
 
 from extractor.checks import wording
 from extractor.checks.diff.drafts import Draft, Subject
-from extractor.checks.diff.sides import Side, Sides
+from extractor.checks.diff.reasons import Why
+from extractor.checks.diff.side import Side
+from extractor.checks.diff.sides import Sides
 from extractor.checks.wording import Message
 from extractor.graph.grouping import grouped
 from extractor.model.handlers import Handler
@@ -87,9 +89,8 @@ def _came_or_went(handler: Handler, unit: str, *, is_new: bool) -> Draft:
     )
     old, new = (None, handler.target) if is_new else (handler.target, None)
     is_called_from_outside = handler.kind in ("route", "command", "task")
-    return Draft(
-        "handler", _subject(handler, unit), message, old, new, is_called_from_outside > is_new
-    )
+    reason = Why.HANDLER_REMOVED.of(handler.label) if is_called_from_outside > is_new else None
+    return Draft("handler", _subject(handler, unit), message, old, new, reason, adds=is_new)
 
 
 def _method_changes(old: Handler, new: Handler) -> Iterator[Draft]:
@@ -97,7 +98,11 @@ def _method_changes(old: Handler, new: Handler) -> Iterator[Draft]:
         was, now = (", ".join(each.methods) or "any" for each in (old, new))
         is_narrower = bool(new.methods) and not set(old.methods or [_ANY]) <= set(new.methods)
         message = wording.changed_fact("methods", [was], [now])
-        yield Draft("handler", _subject(new), message, was, now, is_narrower)
+        lost = (
+            ",".join(each for each in old.methods if each not in new.methods) or "another method of"
+        )
+        reason = Why.HANDLER_REMOVED.of(f"{lost} {new.key}") if is_narrower else None
+        yield Draft("handler", _subject(new), message, was, now, reason, adds=not is_narrower)
 
 
 def _guard_changes(before: list[str], new: Handler) -> Iterator[Draft]:
@@ -105,7 +110,7 @@ def _guard_changes(before: list[str], new: Handler) -> Iterator[Draft]:
     for guard in before:
         if guard not in new.guards:
             message = Message("guard removed: {}", (guard,))
-            yield Draft("guard", _subject(new), message, guard, None, incompatible=True)
+            yield Draft("guard", _subject(new), message, guard, None, Why.GUARD_REMOVED.of(guard))
     for guard in new.guards:
         if guard not in before:
             yield Draft("guard", _subject(new), Message("guard added: {}", (guard,)), None, guard)

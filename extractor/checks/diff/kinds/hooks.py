@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from extractor.checks.diff.drafts import Draft, Site
-from extractor.checks.diff.sides import Sides, subject_of
+from extractor.checks.diff.drafts import Draft, Site, subject_of
+from extractor.checks.diff.sides import Sides
 from extractor.checks.wording import Message
 
 
@@ -29,7 +29,15 @@ def dropped_hooks(sides: Sides) -> Iterator[Draft]:
             ]
             if sites:
                 message = Message("method no longer called: {}", (name,))
-                yield Draft("method", subject_of(new), message, "called", "not called", sites=sites)
+                yield Draft(
+                    "method",
+                    subject_of(new),
+                    message,
+                    "called",
+                    "not called",
+                    members=(name,),
+                    sites=sites,
+                )
 
 
 def _no_longer_runs(class_name: str, name: str) -> Message:

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from extractor.checks.diff.drafts import Draft, Effect, Site, Subject
+from extractor.checks.diff.drafts import Draft, Site, Subject, breaks_if
+from extractor.checks.diff.reasons import Why
 from extractor.checks.diff.sides import Sides
 from extractor.checks.wording import Message
 from extractor.graph.grouping import grouped
 from extractor.graph.loading import imported_names
-from extractor.graph.public import is_public_module
+from extractor.graph.public import is_private
 from extractor.model.tree import Import, Module
 
 
@@ -15,32 +16,43 @@ def module_changes(sides: Sides) -> Iterator[Draft]:
     gone = []
     for old in sides.before.model.modules:
         if new := sides.now.graph.module_named(old.name, sides.unit_today(old.unit)):
-            if (old.names, old.listed, old.exports) != (new.names, new.listed, new.exports):
-                yield from () if sides.may_be_swayed(new.path) else _lost_names(old, new, sides)
+            if _offers(old) != _offers(new) and not sides.may_be_swayed(new.path):
+                yield from _lost_names(old, new, sides)
         elif old.name not in sides.now.graph.submodules and sides.is_seen(old.path):
             gone.append(old)
     if gone:
         yield from _removed(gone, sides)
 
 
+def _offers(module: Module) -> object:
+    return module.names, module.listed, module.exports, module.served, module.names_complete
+
+
 def _lost_names(old: Module, new: Module, sides: Sides) -> Iterator[Draft]:
-    """Those that stand for a definition of the workspace are told with that definition."""
-    subject = Subject(new.name, new.unit, new.path, 1)
+    """The loss of one that stands for a definition of the workspace is told with that."""
+    before, now = sides.before, sides.now
+    had = {*old.names, *old.exports, *old.served}
+    unbound = had.difference(now.graph.module_names(new).known)
     unlisted = set(old.listed or ()) - set(new.listed) if new.listed is not None else set()
-    unbound = {*old.names, *old.exports} - {*new.names, *new.exports}
-    for name in sorted(unlisted | unbound):
-        is_own = sides.before.graph.definition(f"{old.unit}:{old.name}.{name}")
-        is_told = name in old.exports or (is_own and name in unbound)
-        is_offered = name in (old.listed or ()) and not is_told and is_public_module(old)
+    for name in sorted(unbound | (unlisted & had)):
+        path, defined = f"{old.name}.{name}", before.graph.definition(before.graph.id_in(old, name))
+        is_told = name in unbound and defined and path in before.api.paths(defined)
+        is_meant = name in (*(old.listed or ()), *old.served, *old.outside_reexports)
+        is_api = is_meant and not is_told and not is_private(name) and before.api.has_module(old)
+        uncertain = name in unbound and sides.may_still_supply(new, name)
         phrase = "no longer has {}" if name in unbound else "no longer lists {} for export"
+        why = Why.NAME_REMOVED if name in unbound else Why.NAME_UNLISTED
         yield Draft(
             "name",
-            subject,
-            Message(phrase, (name,)),
-            old=f"{old.name}.{name}",
-            incompatible=is_offered,
-            minor=not is_offered,
-            hedged=sides.may_still_supply(new, name),
+            Subject(new.name, new.unit, new.path, 1),
+            Message(phrase + ", unless it supplies it in another way" * uncertain, (name,)),
+            old=path,
+            reason=None if uncertain else why.of(path),
+            is_api=is_api,
+            is_detail=not is_api,
+            uncertain=uncertain,
+            deprecated=old.served.get(name, getattr(defined, "deprecated", None)) is not None,
+            members=(name,),
             explains=[(old.name, name)],
         )
 
@@ -54,21 +66,24 @@ def _removed(gone: list[Module], sides: Sides) -> Iterator[Draft]:
         for found in module.imports
         for name in imported_names(found)[bool(found.path) :]
     )
-    holding = {card.path for card in before.model.cards}
     for old in sorted(gone, key=lambda module: -len(module.name)):
-        is_told = old.path in holding or before.graph.definitions_in(old.path) or old.reexports
-        is_public = is_public_module(old)
+        ids = (before.graph.id_in(old, name) for name in (*old.names, *old.reexports))
+        offered = (before.api.paths(each) for each in map(before.graph.definition, ids) if each)
+        is_told = any(path.startswith(old.name) for paths in offered for path in paths)
+        is_api, unit = before.api.has_module(old), sides.unit_today(old.unit)
         package, _, word = old.name.rpartition(".")
         # A unit that has left the workspace may be installed from elsewhere.
         has_left = old.unit not in sides.units
         draft = Draft(
             "removed",
-            Subject(old.name, sides.unit_today(old.unit), old.path, 1),
+            Subject(old.name, unit, old.path, 1),
             Message("module removed"),
             old=old.name,
-            incompatible=is_public,
-            minor=bool(is_told) or not is_public,
-            hedged=has_left,
+            reason=Why.NAME_REMOVED.of(old.name),
+            is_api=is_api,
+            is_detail=is_told or not is_api or bool(before.graph.cards_in(old.path)),
+            uncertain=has_left,
+            cause=sides.loss_around(old.name, unit),
             explains=[(package, word)],
         )
         for name in dict.fromkeys([old.name, *spellings.get(old.path, ())]):
@@ -77,5 +92,5 @@ def _removed(gone: list[Module], sides: Sides) -> Iterator[Draft]:
 
 
 def _import(module: Module, found: Import, name: str, has_left: bool) -> Site:
-    effect: Effect = "may break" if found.guarded or has_left else "breaks"
+    effect = breaks_if(not (found.guarded or found.type_only or has_left))
     return Site(effect, Message("{} imports {}", (module.name, name)), module.path, found.line)

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from msgspec import json
 from msgspec.structs import replace
 
-from extractor.checks.diff.drafts import Draft
+from extractor.checks.diff.drafts import Draft, subject_of
 from extractor.checks.diff.report import ChangeKind
-from extractor.checks.diff.sides import Side, Sides, subject_of
+from extractor.checks.diff.side import Side
+from extractor.checks.diff.sides import Sides
 from extractor.checks.wording import Message
 from extractor.graph.index import Defined
 from extractor.model.cards import Card

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from extractor.checks import wording
-from extractor.checks.diff.drafts import Draft
-from extractor.checks.diff.sides import Sides, subject_of
+from extractor.checks.diff.drafts import Draft, subject_of
+from extractor.checks.diff.reasons import Why
+from extractor.checks.diff.sides import Sides
 from extractor.checks.wording import Message
 from extractor.model.cards import Card
 from extractor.model.tables import Column, Relation, Table
@@ -15,11 +16,12 @@ def table_changes(sides: Sides) -> Iterator[Draft]:
     for card in sides.before.model.cards:
         if card.table and card.id not in paired and sides.is_seen(card.path):
             message = wording.changed_member("table", card.table.name, None)
-            yield Draft("table", sides.subject_before(card), message, card.table.name, None, True)
+            reason = Why.TABLE_REMOVED.of(card.table.name)
+            yield Draft("table", sides.subject_before(card), message, card.table.name, None, reason)
     for card in sides.now.model.cards:
         if card.table and card.id not in sides.card_before and sides.was_seen(card.path):
             message = wording.changed_member("table", None, card.table.name)
-            yield Draft("table", subject_of(card), message, None, card.table.name)
+            yield Draft("table", subject_of(card), message, None, card.table.name, adds=True)
     for old, new in sides.cards:
         if (old.table or new.table) and not sides.is_partly_seen(old, new):
             for draft in _changes(old.table, new.table, new, sides):
@@ -36,7 +38,7 @@ def _changes(old: Table | None, new: Table | None, card: Card, sides: Sides) -> 
         message = wording.changed_member("table", was, now)
         if now is None:
             message = Message("no longer a table (was {})", (was or "",))
-        yield Draft("table", subject, message, was, now, incompatible=was is not None)
+        yield Draft("table", subject, message, was, now, Why.TABLE_REMOVED.of(was) if was else None)
     if not (old and new):
         return
     before, after = ({each.name: _column(each) for each in t.columns} for t in (old, new))
@@ -47,17 +49,22 @@ def _changes(old: Table | None, new: Table | None, card: Card, sides: Sides) -> 
     for name in before | after:
         if (was := before.get(name)) != (now := after.get(name)):
             message = wording.changed_member("column", was, now)
-            yield Draft("column", subject, message, was, now, now is None or name in retargeted)
+            why = Why.RELATION_CHANGED if now else Why.COLUMN_REMOVED
+            reason = why.of(f"{new.name}.{name}") if now is None or name in retargeted else None
+            yield Draft("column", subject, message, was, now, reason, adds=not was, members=(name,))
     olds, news = ({each.name: each for each in table.relations} for table in (old, new))
     for name in olds | news:
         first, second = olds.get(name), news.get(name)
         was, now = (_relation(each, each.target) if each else None for each in (first, second))
-        renamed = first and _relation(first, sides.name_today(first.target) or "")
+        renamed = first and _relation(first, sides.meaning.name_today(first.target))
         if renamed != now:
-            led_to = first and (first.kind, sides.name_today(first.target))
+            led_to = first and (first.kind, sides.meaning.name_today(first.target))
             is_kept = second is not None and led_to == (second.kind, second.target)
             message = wording.changed_member("relation", was, now)
-            yield Draft("relation", subject, message, was, now, bool(first and not is_kept))
+            reason = Why.RELATION_CHANGED.of(name) if first and not is_kept else None
+            yield Draft(
+                "relation", subject, message, was, now, reason, adds=not was, members=(name,)
+            )
 
 
 def _column(column: Column) -> str:

@@ -28,4 +28,5 @@ KINDS: tuple[Callable[[Linker], Iterable[Problem]], ...] = (
 def problems(linker: Linker) -> list[Problem]:
     """All that are certain enough, in the order of their places."""
     found = (each for kind in KINDS for each in kind(linker) if each.certainty >= linker.least)
+    found = (each for each in found if not linker.graph.is_hidden(each.path))
     return sorted(dict.fromkeys(found), key=lambda each: (each.path, each.line))

@@ -49,7 +49,7 @@ def _rival_claims(entries: list[tuple[Unit, EntryPoint]]) -> Iterator[Problem]:
                 is_meant = entry.group in of_alternatives
                 certainty = Certainty.POSSIBLE if is_meant else Certainty.CERTAIN
                 at = entry.path, entry.line, _subject(entry)
-                yield Problem(_CODE, message, *at, rival.name, certainty=certainty)
+                yield Problem(_CODE, message, *at, rival.name, certainty=certainty, raises=False)
 
 
 def _absent_module(entry: EntryPoint, unit: Unit, name: str, linker: Linker) -> Iterator[Problem]:

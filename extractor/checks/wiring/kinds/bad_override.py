@@ -164,7 +164,12 @@ def _against_signature(
         certainty = Certainty.POSSIBLE
     else:
         return
-    yield _problem(card, override, base, method, wrong, certainty, Message(""), linker)
+    problem = _problem(card, override, base, method, wrong, certainty, Message(""), linker)
+    # Where calls are in sight, they are the proof.
+    is_called = any(
+        call.virtual for call in linker.graph.calls_of(f"{problem.owner}.{method.name}")
+    )
+    yield problem._replace(raises=certainty is Certainty.CERTAIN and not is_called)
 
 
 def _is_misdeclared(base: Base, method: Method, own: Sequence[Parameter], linker: Linker) -> bool:

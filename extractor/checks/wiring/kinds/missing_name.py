@@ -23,12 +23,26 @@ def missing_names(linker: Linker) -> Iterator[Problem]:
             message = with_nearest(message, missing.name, _choices(missing, card, linker))
         at = missing.path, missing.line, missing.user
         owner = card.id if card else missing.owner
-        yield Problem("missing-name", message, *at, owner, missing.name, certainty)
+        yield Problem(
+            "missing-name",
+            message,
+            *at,
+            owner,
+            missing.name,
+            certainty,
+            raises=_runs(missing, linker),
+        )
+
+
+def _runs(missing: MissingName, linker: Linker) -> bool:
+    """An import for type checkers does not."""
+    imports = linker.graph.modules[missing.path].imports
+    return missing.raises and not any(i.type_only and i.line == missing.line for i in imports)
 
 
 def _is_left_to_tests(missing: MissingName, linker: Linker) -> bool:
     """Code that is not installed may be a helper of tests, and rely on what they set up."""
-    return not linker.files.is_shipped(missing.path) and missing.name in linker.files.set_outside()
+    return missing.path in linker.graph.loose and missing.name in linker.files.set_outside()
 
 
 def _as_the_language_sees_it(missing: MissingName) -> Certainty:

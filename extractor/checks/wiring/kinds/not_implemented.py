@@ -29,21 +29,31 @@ def not_implemented(linker: Linker) -> Iterator[Problem]:
                 phrase = f"{{}} does not implement {slots(names)}{why.template}"
                 message = Message(phrase, (card.name, *names, *why.quoted))
                 owner = found.owner.id if found else card.id
-                yield Problem("not-implemented", message, *at, owner, ",".join(names), certainty)
+                yield Problem(
+                    "not-implemented",
+                    message,
+                    *at,
+                    owner,
+                    ",".join(names),
+                    certainty,
+                    raises=_is_enforced(card, linker),
+                )
 
 
 def _certainty(card: Card, linker: Linker) -> Certainty:
     if not linker.is_instantiated(card):
         return Certainty.LIKELY if linker.is_leaf(card) else Certainty.POSSIBLE
-    graph, conventions = linker.graph, linker.graph.conventions(card.language)
-    metaclass = graph.cards_by_name.get(card.metaclass or "") or graph.outside.get(
-        card.metaclass or ""
-    )
-    metaclasses = {card.metaclass, *(metaclass.mro if metaclass else ())}
-    is_enforced = not conventions.enforcing_metaclasses.isdisjoint(metaclasses)
+    graph = linker.graph
     lineage = graph.lineage(card)
     may_be_changed = any(each.decorators and each.kind == "class" for each in lineage)
     # A `__new__` may hand out an instance of a subclass.
     has_factory = not linker.is_leaf(card) and linker.graph.member(card, "__new__")
     is_known = card.mro_complete and not (may_be_changed or card.variants or has_factory)
-    return Certainty.CERTAIN if is_enforced and is_known else Certainty.LIKELY
+    return Certainty.CERTAIN if _is_enforced(card, linker) and is_known else Certainty.LIKELY
+
+
+def _is_enforced(card: Card, linker: Linker) -> bool:
+    graph, name = linker.graph, card.metaclass or ""
+    metaclass = graph.cards_by_name.get(name) or graph.outside.get(name)
+    enforcing = graph.conventions(card.language).enforcing_metaclasses
+    return not enforcing.isdisjoint({name, *(metaclass.mro if metaclass else ())})

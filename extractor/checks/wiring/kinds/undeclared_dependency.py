@@ -71,7 +71,7 @@ class _UnitImports:
     def _needed(self, settled: set[str]) -> Iterator[tuple[Module, Import]]:
         """A guarded import may fail, and a type-only one never runs."""
         for module in self._linker.graph.modules_of(self._unit.name):
-            for found in module.imports if self._linker.files.is_shipped(module.path) else ():
+            for found in () if module.loose else module.imports:
                 wanted = [] if found.guarded or found.type_only else self._providers.of(found)
                 if wanted and settled.isdisjoint(wanted):
                     yield module, found

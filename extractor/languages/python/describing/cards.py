@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from extractor.languages.python.deprecation import deprecation_note
+from extractor.languages.python.describing import evaluated
 from extractor.languages.python.describing.abstract import AbstractMethods
 from extractor.languages.python.describing.constructors import constructor_of, type_of_field
 from extractor.languages.python.describing.flags import flags_of
@@ -53,6 +54,8 @@ class Cards:
         is_error = ancestry.descends_from(cls, ERROR_ROOT)
         decorators = cls.statement.decorators if cls.statement else ()
         to_implement = self._abstract.of(cls)
+        is_enum = shape.kind == "enum"
+        values = evaluated.of_enum(cls, [*shape.slots]) if is_enum else {}
         fields = [
             Field(
                 slot.name,
@@ -62,11 +65,14 @@ class Cards:
                 text_of(declared := type_of_field(slot, annotations)),
                 slot.required,
                 type_value=declared,
+                evaluated=values.get(slot.name)
+                if is_enum
+                else evaluated.of_field(slot.owner, slot.name),
             )
             for slot in shape.slots.values()
             if slot.real
         ]
-        flags = flags_of(cls, to_implement)
+        flags, generics = flags_of(cls, to_implement), self._inference.generics
         shown = self._nested[entry].union(field.name for field in fields)
         is_from_factory = cls.statement and cls.place.scope.caller
         return Card(
@@ -98,6 +104,8 @@ class Cards:
             deprecated=_deprecation(cls, doc),
             bases=tuple([name for name, _ in parents]),
             base_ids=tuple([known_as for _, known_as in parents]),
+            base_types=tuple([base.type for base in generics.bases_of(cls)]),
+            type_variables=generics.parameters_of(cls),
             mro=mro_names,
             mro_ids=mro_ids,
             mro_complete=lineage.complete,

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from extractor.languages.python.describing import evaluated
 from extractor.languages.python.describing.signatures import parameters_of
 from extractor.languages.python.semantics import ancestry
 from extractor.languages.python.semantics.annotations import Annotations
@@ -112,6 +113,7 @@ def _parameter(field: FieldSpec, annotations: Annotations) -> Parameter:
         field.type,
         text_of(declared := type_of_field(field, annotations)),
         declared,
+        evaluated.of_field(field.owner, field.name),
     )
 
 

@@ -5,16 +5,18 @@ from itertools import pairwise
 from typing import Any
 
 from extractor.languages.python import ledger
+from extractor.languages.python.describing import evaluated
 from extractor.languages.python.describing.inferred import inferred_returns
 from extractor.languages.python.describing.signatures import callable_fields
 from extractor.languages.python.docstrings import summary
+from extractor.languages.python.semantics.annotations import VARIABLE_MAKERS
 from extractor.languages.python.semantics.inference import Inference
-from extractor.languages.python.semantics.scopes import Place, PyModule
+from extractor.languages.python.semantics.scopes import Place, PyModule, Scope
 from extractor.languages.python.semantics.types import Callee, Symbol
 from extractor.languages.python.spelling import spell_if_given
 from extractor.model.definitions import Constant, Function
 from extractor.model.signatures import visibility
-from extractor.model.types import text_of
+from extractor.model.types import Type, text_of
 
 
 def functions_of(module: PyModule, inference: Inference) -> Iterator[Function]:
@@ -43,7 +45,20 @@ def constants_of(module: PyModule, inference: Inference) -> Iterator[Constant]:
                 resolved_type=text_of(declared),
                 type_value=declared,
                 value=spell_if_given(binding.value.expr) if binding else None,
+                evaluated=evaluated.of_name(name, scope),
+                alias=_alias(name, scope, inference),
             )
+
+
+def _alias(name: str, scope: Scope, inference: Inference) -> Type | None:
+    choices, note = scope.at(name), scope.annotations.get(name)
+    expr = choices[0].value.expr if len(choices) == 1 else None
+    if type(expr) is ledger.Call and ledger.last_word(expr.callee) in VARIABLE_MAKERS:
+        return inference.annotations.type_of(name, scope)
+    is_marked = note and ledger.last_word(note.expr) == "TypeAlias"
+    if expr is not None and (is_marked or evaluated.is_type(expr, choices[0].place)):
+        return inference.annotations.type_of(expr, scope)
+    return None
 
 
 def _own_symbols(module: PyModule, inference: Inference, kind: str) -> Iterator[tuple[str, Symbol]]:

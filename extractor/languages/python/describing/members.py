@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from extractor.languages.python.describing import evaluated
 from extractor.languages.python.describing.inferred import inferred_returns
 from extractor.languages.python.describing.signatures import callable_fields
 from extractor.languages.python.ledger import (
@@ -104,7 +105,8 @@ class Members:
                 attribute = self._attribute(
                     key, "class", note.expr if note else None, place, place.line
                 )
-                yield replace(attribute, default=spell_if_given(binding.value.expr))
+                default = spell_if_given(binding.value.expr)
+                yield replace(attribute, default=default, evaluated=evaluated.of_name(key, scope))
         for key, (expr, place) in scope.annotations.items():
             if key not in scope.current and key != "_":
                 is_shared = outermost_type(expr, place) == CLASS_VAR

@@ -49,6 +49,9 @@ class Modules:
             ),
             exports=exports,
             reexports=reexports,
+            outside_reexports=tuple(
+                sorted(n for n in bound if n not in exports and _is_marked(bound[n][0].step))
+            ),
             listed=tuple(sorted(self._program.stars.exports(module).listed))
             if "__all__" in bound
             else None,
@@ -77,16 +80,11 @@ class Modules:
             if not symbol.id or symbol.name == f"{module.name}.{name}":
                 continue
             exports[name], step = symbol.id, choices[0].step if choices else None
-            is_marked = (
-                isinstance(step, ledger.Import)
-                and step.alias is not None
-                and step.alias == step.name
-            )
             is_imported = isinstance(step, ledger.Import) or name not in scope.current
             is_within = (
                 module.is_package and is_imported and symbol.name.startswith(f"{module.name}.")
             )
-            if offered.include(name) and (name in offered.listed or is_marked or is_within):
+            if offered.include(name) and (name in offered.listed or _is_marked(step) or is_within):
                 reexports.append(name)
         return exports, tuple(reexports)
 
@@ -105,3 +103,8 @@ class Modules:
                     pending.append(source)
                     names.update(source.run().current)
         return [name for name in names if bindings_in(package.scope, name)]
+
+
+def _is_marked(step: ledger.Step | None) -> bool:
+    """As `from shop import Cart as Cart` is, for export."""
+    return isinstance(step, ledger.Import) and step.alias is not None and step.alias == step.name

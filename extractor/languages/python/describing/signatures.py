@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from extractor.languages.python import ledger
+from extractor.languages.python.describing import evaluated
 from extractor.languages.python.semantics import ancestry
 from extractor.languages.python.semantics.annotations import Annotations
 from extractor.languages.python.semantics.calls import KINDS
@@ -13,8 +14,8 @@ from extractor.languages.python.semantics.objects import PyFunction, name_of
 from extractor.languages.python.semantics.scopes import Place, Scope
 from extractor.languages.python.spelling import signature, spell, spell_if_given
 from extractor.model.cards import Modifier
-from extractor.model.signatures import Parameter, visibility
-from extractor.model.types import text_of
+from extractor.model.signatures import Parameter, Signature, visibility
+from extractor.model.types import Type, text_of
 
 _MODIFIERS: tuple[Modifier, ...] = ("abstract", "async", "class", "property", "static")
 _DEPRECATIONS = (
@@ -28,7 +29,7 @@ def callable_fields(
     function: PyFunction, scope: Scope, key: str, annotations: Annotations
 ) -> dict[str, Any]:
     """`scope` is the class or module that has the function under the name `key`."""
-    node, home = function.node, function.place.scope
+    node = function.node
     fields: dict[str, Any] = {
         "visibility": visibility(key),
         "signature": signature(node),
@@ -39,10 +40,16 @@ def callable_fields(
     if len(scope.history[key]) > 1 or "overload" in function.sorts:
         overloads = [each for each in definitions(scope, key) if "overload" in each.sorts]
         fields["overloads"] = tuple([signature(each.node) for each in overloads])
+        fields["overload_signatures"] = tuple(
+            [
+                Signature(parameters_of(e, annotations), _result_of(e, annotations))
+                for e in overloads
+            ]
+        )
     if isinstance(node, ledger.Function):
         fields["summary"], fields["deprecated"] = node.summary, deprecation(function)
         fields["returns"] = spell_if_given(node.returns)
-        fields["returns_value"] = annotations.type_of(node.returns, home)
+        fields["returns_value"] = _result_of(function, annotations)
         fields["resolved_returns"] = text_of(fields["returns_value"])
         if node.decorators:
             fields["decorators"] = decorator_names(node.decorators, function.place)
@@ -55,7 +62,9 @@ def callable_fields(
 
 
 def parameters_of(function: PyFunction, annotations: Annotations) -> tuple[Parameter, ...]:
-    scope = function.place.scope
+    node, place, own = function.node, function.place, _type_parameters(function)
+    warnings = node.parameter_warnings if isinstance(node, ledger.Function) else ()
+    notices = {each.name: _notice_of(each.value, function) for each in warnings}
     return tuple(
         [
             Parameter(
@@ -63,12 +72,37 @@ def parameters_of(function: PyFunction, annotations: Annotations) -> tuple[Param
                 KINDS[each.kind],
                 spell_if_given(each.default),
                 spell_if_given(each.annotation),
-                text_of(declared := annotations.type_of(each.annotation, scope)),
+                text_of(declared := annotations.type_of(each.annotation, place.scope, own)),
                 declared,
+                evaluated.of_default(each.name, each.default, place),
+                notices.get(each.name),
             )
-            for each in function.node.parameters
+            for each in node.parameters
         ]
     )
+
+
+def _result_of(function: PyFunction, annotations: Annotations) -> Type | None:
+    written = function.node.returns if isinstance(function.node, ledger.Function) else None
+    return annotations.type_of(written, function.place.scope, _type_parameters(function))
+
+
+def _type_parameters(function: PyFunction) -> frozenset[str]:
+    own = function.node.type_parameters if isinstance(function.node, ledger.Function) else ()
+    return frozenset([each.name for each in own])
+
+
+def _notice_of(warning: ledger.Expr, function: PyFunction) -> str | None:
+    """Of a call that warns of a deprecation, be it through a helper."""
+    assert isinstance(warning, ledger.Call)
+    place = function.place.scope.module.scope.end()
+    if ledger.last_word(warning.callee) != "warn":
+        helper = place.evaluate(warning.callee)
+        node = helper.node if isinstance(helper, PyFunction) else None
+        if isinstance(helper, PyFunction) and isinstance(node, ledger.Function) and node.warning:
+            is_meant = is_a_deprecation(node.warning, helper.place.scope.module.scope.end())
+            return _first_text(warning) if is_meant else None
+    return _first_text(warning) if is_a_deprecation(warning, place) else None
 
 
 def deprecation(function: PyFunction) -> str | None:
@@ -81,8 +115,8 @@ def deprecation(function: PyFunction) -> str | None:
         and (notice := notice_of_decorators(node.decorators, function.place)) is not None
     ):
         return notice
-    if node.warning and is_a_deprecation(node.warning, function.place.scope.module.scope.end()):
-        return _first_text(node.warning)
+    if node.warning and (notice := _notice_of(node.warning, function)) is not None:
+        return notice
     return node.deprecation_note
 
 
@@ -97,11 +131,12 @@ def notice_of_decorators(decorators: Sequence[ledger.Expr], place: Place) -> str
 def is_a_deprecation(warning: ledger.Call, place: Place) -> bool:
     given = [*warning.arguments[:2], *[k.value for k in warning.keywords if k.name == "category"]]
     for written in given:
-        written = written.callee if isinstance(written, ledger.Call) else written
-        if isinstance(written, str):
-            category = place.evaluate(written)
+        held, where = evaluated.origin(place.defer(written), place)
+        named = held.expr.callee if isinstance(held.expr, ledger.Call) else held.expr
+        if isinstance(named, str):
+            category = where.evaluate(named)
             if ancestry.descends_from(category, _DEPRECATIONS) or "Deprecat" in (
-                name_of(category) or written
+                name_of(category) or named
             ):
                 return True
     return False

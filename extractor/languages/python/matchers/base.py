@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from extractor.languages.python.ledger import Call, Const, Expr, Operation
+from extractor.languages.python.ledger import Call, Const, Expr, Operation, Verbatim
 from extractor.languages.python.semantics import ancestry
 from extractor.languages.python.semantics.builtins import contents
 from extractor.languages.python.semantics.constants import truth
@@ -21,7 +21,7 @@ from extractor.languages.python.semantics.values import (
     ready,
     tuple_of,
 )
-from extractor.languages.python.spelling import spell, spell_if_given
+from extractor.languages.python.spelling import spell_if_given
 from extractor.model.cards import Flag, Kind
 
 EMPTY = Map({})
@@ -140,17 +140,20 @@ def with_field_options(field: FieldSpec, *, keyword_only: bool) -> FieldSpec:
 
 
 def default_of(cls: PyClass, name: str) -> str | None:
+    return spell_if_given(default_source(cls, name))
+
+
+def default_source(cls: PyClass, name: str) -> Expr | None:
+    """What gives a field its default, also within `field(...)`."""
     if call := specifier(cls, name):
         given = {keyword.name: keyword.value for keyword in call.keywords}
         if factory := given.get("default_factory") or given.get("factory"):
-            return spell(Call(factory))
+            return Call(factory)
         is_default_first = call.arguments and not str(call.callee).endswith("column")
         default = given.get("default") or (call.arguments[0] if is_default_first else None)
-        text = None if default is None else spell(default)
-        return None if text == "..." else text
+        return None if default == Verbatim("...") else default
     choices = cls.body().at(name)
-    expr = choices[0].value.expr if choices else None
-    return None if expr is None else spell(expr)
+    return choices[0].value.expr if choices else None
 
 
 def inherited_shape(cls: PyClass, shape_of: ShapeOf, family: type[Matcher]) -> Shape | None:

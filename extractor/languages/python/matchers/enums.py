@@ -38,8 +38,16 @@ class Enums(Matcher):
 
     def make(self, callee: Value, arguments: Arguments, place: Place) -> Value:
         spec = arguments.value(1, "names")
+        start = arguments.value(None, "start", default=1)
+        is_counted = name_of(callee) in ("enum.Enum", "enum.IntEnum")
         members = map_of(
-            (name, more[0] if more else ready(UNKNOWN)) for name, more in field_rows(spec)
+            (
+                name,
+                more[0]
+                if more
+                else ready(start + at if is_counted and type(start) is int else UNKNOWN),
+            )
+            for at, (name, more) in enumerate(field_rows(spec))
         )
         mixed_in = arguments.get(None, "type")
         bases = Seq((mixed_in, ready(callee)) if mixed_in else (ready(callee),))

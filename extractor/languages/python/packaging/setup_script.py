@@ -31,7 +31,7 @@ _RESULT = "<setup>"
 _FINDERS = {"find_packages": False, "find_namespace_packages": True}
 _PINNED_REQUIREMENT = re.compile(r"[\w.-]+(\[[\w, -]*\])?\s*[<>=~!]=")
 _WANTED = (
-    *("name", "description", "package_dir", "packages", "py_modules"),
+    *("name", "version", "python_requires", "description", "package_dir", "packages", "py_modules"),
     *("entry_points", "install_requires", "extras_require"),
 )
 _MAX_DEPTH = 6

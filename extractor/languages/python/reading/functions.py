@@ -1,5 +1,6 @@
 """What a function's body says about the function itself, and about its class."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 
 from extractor.languages.python.ledger import (
@@ -16,12 +17,14 @@ from extractor.languages.python.ledger import (
     If,
     Import,
     InstanceAttribute,
+    Keyword,
     Loop,
     Names,
     Operation,
     Parameter,
     Step,
     blocks_of,
+    flattened,
     parts_of,
     target_names,
 )
@@ -29,6 +32,7 @@ from extractor.languages.python.ledger import (
 _CHANGE_A_CONTAINER = frozenset(
     ["add", "append", "extend", "insert", "pop", "remove", "setdefault", "update"]
 )
+_WARNS = re.compile(r"(warnings\.)?warn|(?!log|self\.)[\w.]*(warn_\w*deprecat|deprecat\w*_warn)\w*")
 
 
 class Survey:
@@ -160,13 +164,46 @@ def only_raises_not_implemented(body: Sequence[Step]) -> bool:
     return False
 
 
-def opening_warning(body: Sequence[Step]) -> Call | None:
-    """The `warnings.warn(...)` that every call reaches before it does anything else."""
-    for step in body:
+def sure_warning(body: Sequence[Step]) -> Call | None:
+    """The warning that every call reaches, unless it fails."""
+    for step in _until_a_return(body):
         match step:
-            case ExpressionStatement(value=Call(callee="warn" | "warnings.warn") as call):
+            case ExpressionStatement(value=Call(callee=str(name)) as call) if _WARNS.fullmatch(
+                name
+            ):
                 return call
-            case Import() | Assign(value=Const() | Operation(operator="f" | "%")):
-                continue
-        break
     return None
+
+
+def parameter_warnings(
+    body: Sequence[Step], parameters: Sequence[Parameter]
+) -> tuple[Keyword, ...]:
+    """As in `if size is not None: warn(...)`."""
+    found = []
+    for step in _until_a_return(body):
+        for arm in step.arms[:2] if type(step) is If else ():
+            if arm.test and (warning := sure_warning(arm.body)):
+                found += [Keyword(p.name, warning) for p in parameters if _is_given(p, arm.test)]
+    return tuple(found)
+
+
+def _is_given(parameter: Parameter, test: Expr) -> bool:
+    """Whether the test holds whenever the parameter has another value than its default."""
+    name, default = parameter.name, parameter.default
+    match test:
+        case Operation(operator="or", operands=parts):
+            return any(_is_given(parameter, each) for each in parts)
+        case Operation(operator="is not" | "!=", operands=compared):
+            return compared == (name, default)
+        case Operation(operator="not", operands=(inner,)):
+            return inner == name and default == Const(True)
+        case Call(callee=str(function), arguments=(inner,)):
+            return inner == name and function.endswith(("given", "is_set"))
+    return test == name and type(default) is Const and not default.value
+
+
+def _until_a_return(body: Sequence[Step]) -> Iterator[Step]:
+    for step in body:
+        yield step
+        if any(type(each) is Exit and each.keyword == "return" for each in flattened([step])):
+            return

@@ -368,6 +368,7 @@ class _Walker:
                 any(type(each) is Display and each.kind == "tuple" for each in survey.returned),
             )
         )
+        may_warn = "warn" in code or "deprecat" in code
         return Function(
             line.number,
             parsed.name(node.name),
@@ -380,10 +381,11 @@ class _Walker:
             node.asynchronous is not None,
             _type_parameters(parsed) if node.type_parameters else (),
             "NotImplementedError" in code and functions.only_raises_not_implemented(body),
-            functions.opening_warning(body) if "warn" in code else None,
+            functions.sure_warning(body) if may_warn else None,
             deprecation_note(doc) if doc else None,
             "setattr" in code or "__dict__" in code or "vars(" in code,
             "yield" in code and functions.yields(body),
+            functions.parameter_warnings(body, parameters) if may_warn else (),
         )
 
     def _class(self, line: Line, decorators: tuple[Expr, ...]) -> ClassStatement:

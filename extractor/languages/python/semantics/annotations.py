@@ -43,7 +43,7 @@ _WRAPPERS = frozenset(
     f"typing.{name}"
     for name in ("Annotated", "ClassVar", "Final", "NotRequired", "ReadOnly", "Required")
 ) | {"dataclasses.InitVar"}
-_VARIABLE_MAKERS = ("TypeVar", "ParamSpec", "TypeVarTuple")
+VARIABLE_MAKERS = ("TypeVar", "ParamSpec", "TypeVarTuple")
 
 
 class Meaning(NamedTuple):
@@ -192,7 +192,7 @@ class Annotations:
                 bound, value = _bound_of(expr), by_name.value
                 if bound and depth < MAX_ALIAS_DEPTH:
                     value = self._read(bound, scope, frozenset(), depth + 1).value
-                if str(expr.callee).endswith(_VARIABLE_MAKERS):
+                if str(expr.callee).endswith(VARIABLE_MAKERS):
                     variable = Type(constant.name, kind="variable")
                     meaning = Meaning(variable, TypeVariable(constant.name, value))
                 else:

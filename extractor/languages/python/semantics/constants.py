@@ -34,6 +34,8 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
     "//": operator.floordiv,
     "%": operator.mod,
     "|": operator.or_,
+    "<<": lambda number, places: number << _small(places),
+    "**": lambda number, power: number ** _small(power),
     "&": operator.and_,
     "==": operator.eq,
     "!=": operator.ne,
@@ -94,6 +96,12 @@ def operate(symbol: str, operands: Sequence[Value]) -> Value:
         case "%", (str() as template, _) if _RISKY_FORMAT.search(template):
             return UNKNOWN
     return apply(_OPERATORS[symbol], operands) if symbol in _OPERATORS else UNKNOWN
+
+
+def _small(number: int) -> int:
+    if not 0 <= number <= MAX_INTEGER.bit_length():
+        raise _NotConstantError
+    return number
 
 
 def concatenated(first: Seq, second: Seq) -> Seq:

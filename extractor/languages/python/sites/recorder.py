@@ -38,7 +38,7 @@ from extractor.languages.python.semantics.values import (
     forced,
     outcomes,
 )
-from extractor.languages.python.sites.strings import mentioned_in, named_by
+from extractor.languages.python.sites.strings import is_meant_as_code, mentioned_in, named_by
 from extractor.model.cards import Use, UseKind
 from extractor.model.sites import Access, Call, MissingName, Read, UnresolvedCall
 from extractor.model.tree import Gap
@@ -97,6 +97,8 @@ class Recorder:
         """Within `except TypeError`, the ids of what its `try` called."""
         self.unpacking: tuple[ledger.Expr, tuple[int, bool]] | None = None
         """The value of the last assignment that has several targets, and its `unpacked_into`."""
+        self.assigning = ""
+        """The last word of the target of the current statement."""
         self._calls: list[ledger.Call] = []
 
     @property
@@ -170,7 +172,9 @@ class Recorder:
                 self.use(kind, Symbol("class", each, *self._registry.refer(each)))
 
     def missed_in_all(self, symbol: Symbol, receiver: Value, may_break: bool) -> None:
-        self.miss(symbol, "attribute", receiver, certain=False, tolerated=not may_break)
+        self.miss(
+            symbol, "attribute", receiver, certain=False, tolerated=not may_break, raises=False
+        )
 
     def miss(
         self,
@@ -180,6 +184,7 @@ class Recorder:
         *,
         certain: bool = True,
         tolerated: bool = False,
+        raises: bool = True,
     ) -> None:
         owner = symbol.owner
         entry = self._registry.entries.get(owner) if isinstance(owner, PyClass) else None
@@ -196,6 +201,7 @@ class Recorder:
                 certain and symbol.certain and not tolerated,
                 type(receiver) is Super or may_be_of_a_subclass(receiver),
                 tolerated,
+                raises,
             )
         )
 
@@ -204,11 +210,13 @@ class Recorder:
         if self._calls and last_word(self._calls[-1].callee) == "getLogger":
             return
         self.mentioned.update(mentioned_in(text))
-        for symbol, is_a_path in (
+        for symbol in (
             named_by(text, self._module, self._symbols) if "." in text or ":" in text else ()
         ):
             if symbol.kind == "missing":
-                self.miss(symbol, "string", certain=is_a_path)
+                call = self._calls[-1] if self._calls else None
+                is_meant = is_meant_as_code(text, call, self.assigning, self._module.name)
+                self.miss(symbol, "string", certain=is_meant, raises=is_meant)
             elif symbol.kind in ("class", "function", "constant") and symbol.id:
                 self.use("string", symbol)
             elif type(symbol.value) is PyModule:

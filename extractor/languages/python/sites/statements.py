@@ -16,6 +16,7 @@ from extractor.languages.python.ledger import (
     Step,
     Try,
     is_starred,
+    last_word,
     parts_of,
     target_names,
 )
@@ -53,6 +54,7 @@ class Block(Walk):
 
     def step(self, step: Step) -> bool:
         self._sites.statement_line = step.line
+        self._sites.assigning = last_word(step.targets[0]) if type(step) is Assign else ""
         is_idle = not self.frame.in_function and step.line in self.home.module.idle_lines
         if is_idle and type(step) not in (Import, If):
             self._sites.mentioned.update(words_in(step, self.home.module))
@@ -66,7 +68,7 @@ class Block(Walk):
         """Record what an annotation names."""
         for symbol in self.knowledge.annotations.meaning(annotation, self.home, self.hidden).named:
             if symbol.kind == "missing":
-                self._sites.miss(symbol, "attribute")
+                self._sites.miss(symbol, "attribute", raises=False)
             elif symbol.kind in ("class", "constant", "function"):
                 self._sites.use(kind if symbol.kind == "class" else "refers", symbol, via)
         if type(annotation) is not str:

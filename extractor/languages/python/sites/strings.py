@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from extractor.languages.python.ledger import Call, Const, last_word, parts_of
 from extractor.languages.python.semantics.scopes import PyModule
 from extractor.languages.python.semantics.symbols import Symbols
 from extractor.languages.python.semantics.types import Symbol
@@ -17,6 +18,15 @@ _NAME_TEMPLATE = re.compile(r"(\w+_)(?:%s|\{\w*\})\w*")
 _FIELD = re.compile(r"%\(([\w.]+)\)|\$(\w+)|\{[{%]([^{}]*)[%}]\}|\{([\w.\[\]]+)[!:}]")
 _WORD = re.compile(_NAME)
 _SEPARATOR = re.compile("[.:]")
+_LOADER = re.compile(
+    r"_?(import_\w+|\w*_import|resolve_name|locate|load_\w*(class|object)|get_class)"
+)
+_HOLDS_CODE = re.compile(
+    r"(?i).*(class|cls|backend|middleware|engine|factory|handler|processor|loader|plugin|runner"
+    r"|storage|serializer|validator)(e?s)?(_path)?"
+)
+_SETTINGS = re.compile(r"(^|\.)(settings|conf|config)(\.|$)|settings$")
+_LABEL = re.compile(r"(?i).*(salt|name|label|key|id|prefix|suffix|tag|namespace|topic|type)s?")
 _CLASS_NAME = re.compile(r"_?[A-Z]\w*[a-z]\w*")
 
 
@@ -31,19 +41,36 @@ def mentioned_in(text: str) -> Sequence[str]:
     return [word for field in _FIELD.findall(text) for word in _WORD.findall(" ".join(field))]
 
 
-def named_by(text: str, module: PyModule, symbols: Symbols) -> Iterator[tuple[Symbol, bool]]:
-    """What a dotted name leads through, and whether it can only be meant as a path to code."""
+def named_by(text: str, module: PyModule, symbols: Symbols) -> Iterator[Symbol]:
+    """What a dotted name leads through."""
     if len(text) > MAX_LENGTH or not _DOTTED.fullmatch(text):
         return
     first, *rest = _SEPARATOR.split(text)
     owner: Value = module.interpreter.find(first, module)
     if not isinstance(owner, PyModule) or owner.name != first:
         return
-    # Loggers, settings and files have dotted names too, and Django's models have two parts.
-    is_a_path = len(rest) > 1 and (":" in text or bool(_CLASS_NAME.fullmatch(rest[-1])))
     for left, name in enumerate(rest, 1 - len(rest)):
         symbol = symbols.attribute(owner, name, module)
         if type(owner := symbol.value) is not PyModule or not left:
-            yield symbol, is_a_path
+            yield symbol
         if isinstance(owner, Unknown) or symbol.kind in ("method", "property"):
             return
+
+
+def is_meant_as_code(text: str, call: Call | None, target: str, module: str) -> bool:
+    """Whether something will import it. Salts, spans and loggers have dotted names too.
+
+    That is told by the words around it: those of the innermost call, or of an assignment.
+    """
+    rest = _SEPARATOR.split(text)[1:]
+    keywords = (
+        [k.name or "" for k in call.keywords if Const(text) in parts_of(k.value)] if call else []
+    )
+    word = keywords[0] if keywords else last_word(call.callee) if call else target
+    if call and not keywords and _LOADER.fullmatch(word):
+        return True
+    if len(rest) < 2 or _LABEL.fullmatch(word):  # Django's models have two parts.
+        return False
+    is_setting = not call and target.isupper() and _SETTINGS.search(module)
+    is_for_code = is_setting or ((keywords or not call) and _HOLDS_CODE.fullmatch(word))
+    return ":" in text or bool(is_for_code and _CLASS_NAME.fullmatch(rest[-1]))

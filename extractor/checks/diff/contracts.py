@@ -1,0 +1,178 @@
+"""What a caller sees of a function, a method or a class, and how that differs between the sides."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from extractor.checks.diff.meaning import Meaning, Value, by_role, tuple_length
+from extractor.checks.wiring.binding import is_required
+from extractor.checks.wording import Message, slots
+from extractor.model.binding import POSITIONAL, without_receiver
+from extractor.model.cards import Method
+from extractor.model.conventions import Conventions
+from extractor.model.definitions import Function
+from extractor.model.signatures import Parameter, Signature
+from extractor.model.types import Type
+
+Parameters = Sequence[Parameter]
+Routine = Function | Method
+
+
+class Contract(NamedTuple):
+    """What a caller sees of a function, a method or a class, in today's terms."""
+
+    name: str
+    parameters: tuple[Parameter, ...]
+    result: Type | None = None
+    overloads: tuple[Signature, ...] = ()
+    sorts: tuple[str, ...] = ()
+    inferred: Type | None = None
+
+    @property
+    def length(self) -> int | None:
+        """Of the tuple that it returns."""
+        return None if self.overloads else tuple_length(self.result or self.inferred)
+
+
+class Reading(NamedTuple):
+    """How to read the records of one side. `meaning` is given for before."""
+
+    conventions: Conventions
+    meaning: Meaning | None = None
+    arguments: Mapping[str, Type] = {}
+    """What the class in question puts for type variables."""
+
+    def type(self, written: Type | None, *beside: Type | None) -> Type | None:
+        if written is None:
+            return None
+        found = written.substituted(by_role([*beside, written], self.arguments))
+        return self.meaning.type_today(found) if self.meaning else found
+
+    def value(self, text: str | None, evaluated: str | None) -> Value:
+        value = Value(text, evaluated)
+        return self.meaning.value_today(value) if self.meaning else value
+
+    def parameters(self, parameters: Parameters) -> tuple[Parameter, ...]:
+        types, found = [each.type_value for each in parameters], []
+        for each in parameters:
+            default, evaluated = self.value(each.default, each.evaluated)
+            declared = self.type(each.type_value, *types)
+            found.append(replace(each, default=default, evaluated=evaluated, type_value=declared))
+        return tuple(found)
+
+    def contract(self, routine: Routine) -> Contract:
+        def read(form: Signature | Routine) -> Signature:
+            parameters: Parameters = form.parameters
+            types = [each.type_value for each in parameters]
+            read = self.parameters(parameters)
+            if isinstance(routine, Method):
+                read = self._as_called(read, routine)
+            return Signature(read, self.type(form.returns_value, *types))
+
+        name = routine.name if isinstance(routine, Method) else routine.short_name
+        own, overloads = read(routine), tuple(map(read, routine.overload_signatures))
+        inferred = routine.inferred_returns
+        return Contract(name, own.parameters, own.returns_value, overloads, routine.sorts, inferred)
+
+    def _as_called(self, parameters: Parameters, method: Method) -> tuple[Parameter, ...]:
+        conventions = self.conventions
+        if conventions.receiver_is_parameter and "static" not in method.sorts:
+            parameters = without_receiver(parameters)
+        is_operator = re.fullmatch(conventions.special_name or "", method.name)
+        if is_operator and method.name not in (*conventions.constructors, "__call__"):
+            return tuple(
+                replace(p, kind="positional-only") if p.kind in POSITIONAL else p
+                for p in parameters
+            )
+        return tuple(parameters)
+
+
+def default_of(parameter: Parameter) -> Value:
+    return Value(parameter.default, parameter.evaluated)
+
+
+def differences(old: Contract, new: Contract) -> Message | None:
+    """In a few words. None if they mean the same."""
+    olds, news = ({each.name: each for each in side.parameters} for side in (old, new))
+    kept = [(olds[name], news[name]) for name in olds if name in news]
+    defaults = {was.name: default_of(was).equals(default_of(now)) for was, now in kept}
+    made = [
+        was.name
+        for was, now in kept
+        if was.kind != now.kind or is_required(was) != is_required(now)
+    ]
+    orders = [[name for name in places(side.parameters) if name in defaults] for side in (old, new)]
+    named = {
+        "gains {}": [name for name in news if name not in olds],
+        "loses {}": [name for name in olds if name not in news],
+        "takes {} otherwise": made or [a for a, b in zip(*orders, strict=False) if a != b],
+        "has another default for {}": [n for n in defaults if defaults[n] is False],
+        "may have another default for {}": [
+            n for n in defaults if defaults[n] is None and n not in made
+        ],
+        "has another type for {}": [
+            was.name for was, now in kept if was.type_value != now.type_value
+        ],
+    }
+    plain = {
+        "has another result": old.result != new.result or has_other_length(old, new),
+        "has other overloads": _forms(old) != _forms(new),
+        **{f"is now {sort}": True for sort in new.sorts if sort not in old.sorts},
+        **{f"is no longer {sort}": True for sort in old.sorts if sort not in new.sorts},
+    }
+    phrases = [phrase.format(slots(names)) for phrase, names in named.items() if names]
+    phrases += [phrase for phrase, holds in plain.items() if holds]
+    quoted = (new.name, *(name for names in named.values() for name in names))
+    return Message("{} " + "; ".join(phrases), quoted) if phrases else None
+
+
+def _forms(contract: Contract) -> set[object]:
+    return {
+        (
+            form.returns_value,
+            *((p.name, p.kind, is_required(p), p.type_value) for p in form.parameters),
+        )
+        for form in contract.overloads
+    }
+
+
+def has_other_length(old: Contract, new: Contract) -> bool:
+    return bool(old.length and new.length) and old.length != new.length
+
+
+def offers_more(old: Contract, new: Contract) -> bool:
+    return not {p.name for p in new.parameters} <= {p.name for p in old.parameters}
+
+
+def gives_awaitable(contract: Contract) -> bool:
+    kinds = (
+        "Awaitable",
+        "Coroutine",
+        "Future",
+        "Task",
+        "AsyncIterator",
+        "AsyncIterable",
+        "AsyncGenerator",
+    )
+    result = contract.result or contract.inferred
+    return bool(result and any(each.name.endswith(kinds) for each in result.options))
+
+
+def spelled_name(parameter: Parameter) -> str:
+    return {"var-positional": "*", "var-keyword": "**"}.get(parameter.kind, "") + parameter.name
+
+
+def spelled(parameters: Parameters, *, typed: bool = False) -> str:
+    words, is_starred = [], False
+    for each in parameters:
+        words += ["*"] * (each.kind == "keyword-only" and not is_starred)
+        is_starred = is_starred or each.kind in ("var-positional", "keyword-only")
+        annotation = f": {each.type}" if typed and each.type else ""
+        words.append(spelled_name(each) + annotation + (f"={each.default}" if each.default else ""))
+    return ", ".join(words)
+
+
+def places(parameters: Parameters) -> list[str]:
+    return [each.name for each in parameters if each.kind in POSITIONAL]

@@ -1,0 +1,312 @@
+"""What the change of one member means, and which sites it breaks."""
+
+import re
+
+from msgspec.structs import replace
+
+from extractor.checks import wording
+from extractor.checks.diff import callers, overrides
+from extractor.checks.diff.contracts import Reading
+from extractor.checks.diff.drafts import Draft, breaks_if, subject_of
+from extractor.checks.diff.judging import Held, judge_routine, judge_value
+from extractor.checks.diff.meaning import Value, type_arguments
+from extractor.checks.diff.reasons import Why
+from extractor.checks.diff.report import ChangeKind
+from extractor.checks.diff.sides import Sides
+from extractor.checks.diff.timing import calls_elsewhere
+from extractor.checks.wording import Message
+from extractor.graph.members import ClassMember, Member, written
+from extractor.graph.public import is_public_member
+from extractor.model.cards import Attribute, Card, Field, Method
+from extractor.model.conventions import Conventions
+
+
+class MemberJudge:
+    """For the members of one class, before and today."""
+
+    def __init__(self, old: Card, new: Card, sides: Sides) -> None:
+        self._old, self._new, self._sides = old, new, sides
+        self._before, self._now = sides.before, sides.now
+        self._conventions = sides.now.graph.conventions(new.language)
+
+    def new_arguments(self, was: ClassMember | None, now: ClassMember | None) -> list[object]:
+        """Those that the class gives to the generic declarer of a member, if they have changed."""
+        if not (was and now and was.owner.type_variables and now.owner.type_variables):
+            return []
+        before = type_arguments(self._old, was.owner, self._before.graph).values()
+        sides = (
+            tuple(map(self._sides.meaning.type_today, before)),
+            tuple(type_arguments(self._new, now.owner, self._now.graph).values()),
+        )
+        return [] if sides[0] == sides[1] else [*sides]
+
+    def _readings(self, was: ClassMember, now: ClassMember) -> tuple[Reading, Reading]:
+        before = type_arguments(self._old, was.owner, self._before.graph)
+        today = type_arguments(self._new, now.owner, self._now.graph)
+        return Reading(self._conventions, self._sides.meaning, before), Reading(
+            self._conventions, None, today
+        )
+
+    def change(self, was: ClassMember | None, now: ClassMember | None) -> Draft | None:
+        if was and now and _is_untouched(was, now):
+            return None
+        found = [each for each in (now, was) if each]
+        kind = _noun(found[0].member)
+        old_text, new_text = (_declaration(each.member) if each else None for each in (was, now))
+        message = wording.changed_member(kind, old_text, new_text)
+        draft = Draft(
+            kind, subject_of(self._new, self._old), message, old_text, new_text, is_api=False
+        )
+        draft.members = tuple(dict.fromkeys(each.member.name for each in found))
+        draft.explains += [(self._new.id, name) for name in draft.members]
+        draft.deprecated = was is not None and _is_deprecated(was, self._old)
+        if was and now and len(draft.members) == 1:
+            is_moved = (was.owner is self._old) != (now.owner is self._new)
+            if not self._compare(draft, was, now):
+                if not is_moved:
+                    return None
+                draft.is_detail = True
+            if is_moved and was.owner is self._old:
+                draft.message = Message(
+                    f"{kind} now inherited from {{}}: {{}} (was {{}})",
+                    (now.owner.name, new_text or "", old_text or ""),
+                )
+                draft.explains.append((now.owner.id, now.member.name))
+        elif was:
+            self._note_removal(draft, was, now)
+        else:
+            draft.adds, draft.uncertain = True, not _is_abstract(found[0].member)
+        if now and isinstance(now.member, Method):
+            self._note_demands(draft, was, now.member)
+        draft.is_detail |= all(map(self._is_detail, found))
+        return draft
+
+    def is_offered(self, found: ClassMember) -> bool:
+        """Whether code outside the workspace may use or override it, if its class is API."""
+        member = found.member
+        if member.name in self._conventions.machinery:
+            return False
+        is_hidden = (
+            not is_public_member(member) and getattr(member, "visibility", "") != "protected"
+        )
+        return (
+            not is_hidden
+            or member.name in self._conventions.constructors
+            or _is_abstract(member)
+            or self._is_shared(found)
+        )
+
+    def _is_detail(self, found: ClassMember) -> bool:
+        member = found.member
+        if isinstance(member, Attribute) and member.generated_by:
+            return True  # The change to its table tells it.
+        return not (
+            isinstance(member, Field)
+            or member.name in self._conventions.machinery
+            or self.is_offered(found)
+        )
+
+    def _is_shared(self, found: ClassMember) -> bool:
+        return any(
+            side.is_shared_member(found.owner, found.member.name)
+            for side in (self._before, self._now)
+        )
+
+    def _note_removal(self, draft: Draft, was: ClassMember, successor: ClassMember | None) -> None:
+        old, new, sides, member, name = (
+            was.owner,
+            self._new,
+            self._sides,
+            was.member,
+            was.member.name,
+        )
+        if successor:
+            is_all = _declaration(replace(member, name=successor.member.name)) == draft.new
+            names = (successor.member.name, name) if is_all else draft.message.quoted
+            draft.message = Message(f"{draft.kind} renamed: {{}} (was {{}})", names)
+        if name in self._conventions.constructors:
+            return  # What a call of the class now takes is compared by itself.
+        if self._is_still_inherited(was):
+            if uncovered := self._now.graph.member(new, name):
+                draft.explains.append((uncovered.owner.id, name))
+            draft.sites += callers.of_uncovered(old, name, sides)
+            return
+        draft.explains.append((old.name, name))
+        unknowns = self._now.linker.unknowns(new)
+        gained = unknowns - self._before.linker.unknowns(self._old)
+        omissions = self._now.graph.member_names(new).omissions
+        bases = (
+            []
+            if successor
+            else [each.name or "an unknown base" for each in omissions if each.cause == "ancestor"]
+        )
+        rescuers = sorted(gained | unknowns & self._conventions.catch_alls)
+        draft.uncertain = bool(rescuers or bases)
+        # A method that does not call the one of its base is seldom an override.
+        if rescuers := [each for each in rescuers if each] or (
+            bases if isinstance(member, Attribute) else []
+        ):
+            draft.message = Message(
+                f"{draft.message.template}, unless {{}} supplies it",
+                (*draft.message.quoted, rescuers[0]),
+            )
+        else:
+            draft.reason = Why.MEMBER_REMOVED.of(
+                name, _error_without(member, self._old, self._conventions)
+            )
+        if not isinstance(member, Attribute) or member.scope == "class":
+            draft.sites += overrides.of_lost_hook(
+                old, new, name, successor.member.name if successor else "", sides
+            )
+        if isinstance(member, Method):
+            effect = breaks_if(not draft.uncertain)
+            draft.sites += callers.of_uncallable(old, name, sides, Message("which is gone"), effect)
+            draft.sites += callers.unresolved_calls(old, name, sides)
+        if not _is_callable(member):
+            draft.sites += callers.unresolved_reads(old, name, sides)
+
+    def _is_still_inherited(self, was: ClassMember) -> bool:
+        """From outside the workspace, or from a class that a renamed override had covered."""
+        name, graph = was.member.name, self._now.graph
+        if name in self._conventions.class_members or name in graph.member_names(self._new).known:
+            return True
+        overridden = was.member.overrides if isinstance(was.member, Method) else None
+        if overridden in {*self._new.mro} - graph.cards_by_name.keys():
+            return True
+        called = calls_elsewhere(was.id, self._before.graph)
+        has_unknown_base = not self._new.mro_complete and self._new.bases == self._old.bases
+        return has_unknown_base and any(each.rpartition(".")[2] == name for each in called)
+
+    def _compare(self, draft: Draft, was: ClassMember, now: ClassMember) -> bool:
+        """Returns whether its meaning has changed."""
+        old, new, sides = was.member, now.member, self._sides
+        before, today = self._readings(was, now)
+        if isinstance(old, Method) and isinstance(new, Method):
+            has_changed = self._compare_methods(draft, old, new, now.owner, before, today)
+        elif isinstance(old, Method) or isinstance(new, Method):
+            has_changed = True
+            self._compare_sorts(draft, old, new, now.owner)
+        else:
+            held = Held.of(old, before), Held.of(new, today)
+            has_changed = judge_value(draft, *held, self._new.language, sides)
+            has_changed |= _limits(old) != _limits(new)
+            if draft.reason and self._new.kind == "enum":
+                draft.reason = Why.MEMBER_RENUMBERED.of(held[0].value.known, new.name)
+                draft.cause = Message("the members of {} have other values", (self._new.name,))
+        if is_public_member(old) != is_public_member(new):
+            draft.reason = draft.reason if is_public_member(new) else Why.MADE_PRIVATE.of(new.name)
+            return True
+        return has_changed
+
+    def _compare_methods(
+        self, draft: Draft, old: Method, new: Method, owner: Card, before: Reading, today: Reading
+    ) -> bool:
+        sides, was, now = self._sides, before.contract(old), today.contract(new)
+        has_changed = judge_routine(draft, old, new, was, now, self._new.language, sides)
+        if has_changed:
+            draft.sites += overrides.of_changed_hook(self._new, was, now, sides)
+        if _is_callable(old) != _is_callable(new):
+            self._compare_sorts(draft, old, new, owner)
+        elif _is_writable(old) > _is_writable(new):
+            draft.message = Message("property is now read-only: {}", (new.name,))
+            draft.old, draft.new, draft.brief = "writable", "read-only", None
+            draft.reason = Why.READ_ONLY.of(new.name)
+            draft.sites += callers.assignments(owner, new.name, sides)
+            return True
+        elif has_changed:
+            calls = sides.now.graph.calls_of(f"{owner.id}.{new.name}")
+            receiver = len(now.parameters) < len(new.parameters)
+            draft.sites += callers.of_new_contract(calls, was, now, sides, receiver=receiver)
+            affects_calls = draft.reason and draft.reason.code != Why.RESULT_CHANGED.code
+            if affects_calls and new.name not in self._conventions.constructors:
+                draft.sites += callers.unresolved_calls(self._old, new.name, sides)
+        elif new.not_implemented > old.not_implemented:
+            draft.message = Message("method is now left to subclasses: {}", (new.name,))
+            return True
+        return has_changed
+
+    def _compare_sorts(self, draft: Draft, old: Member, new: Member, owner: Card) -> None:
+        """One is a method, and the other may be a value. A value of unknown type may be called."""
+        sides, name = self._sides, new.name
+        if _is_callable(new) and not _may_be_callable(old):
+            draft.reason = Why.NOW_METHOD.of(name)
+            draft.sites += callers.reads(owner, name, sides)
+            draft.sites += callers.unresolved_reads(self._old, name, sides)
+        elif _is_callable(old) and not _may_be_callable(new):
+            draft.reason = Why.NOT_CALLABLE.of(name)
+            draft.sites += callers.of_uncallable(
+                self._old, name, sides, Message("which is no longer a method"), "breaks"
+            )
+        elif isinstance(new, Method) and not _is_callable(new) and not _is_writable(new):
+            draft.sites += callers.assignments(owner, name, sides)
+
+    def _note_demands(self, draft: Draft, was: ClassMember | None, now: Method) -> None:
+        """What subclasses have to implement from now on."""
+        if _is_abstract(now) and now.name not in self._old.to_implement:
+            draft.reason = Why.NOW_ABSTRACT.of(now.name)
+        elif now.not_implemented and not (was and getattr(was.member, "not_implemented", False)):
+            draft.sites += overrides.of_new_stub(self._new, now, self._sides)
+
+
+def _is_untouched(was: ClassMember, now: ClassMember) -> bool:
+    """A quick way past most members."""
+    return was.member == now.member and was.id == now.id and not now.owner.type_variables
+
+
+def _noun(member: Member) -> ChangeKind:
+    return (
+        "method"
+        if isinstance(member, Method)
+        else "field"
+        if isinstance(member, Field)
+        else "attribute"
+    )
+
+
+def _error_without(member: Member, card: Card, conventions: Conventions) -> str:
+    if card.kind == "typeddict":
+        return "KeyError"
+    is_operator = isinstance(member, Method) and re.fullmatch(
+        conventions.special_name or "", member.name
+    )
+    return "TypeError" if is_operator else conventions.missing_member_error
+
+
+def _is_deprecated(found: ClassMember, card: Card) -> bool:
+    notices = getattr(found.member, "deprecated", None), found.owner.deprecated, card.deprecated
+    return any(each is not None for each in notices)
+
+
+def _is_abstract(member: Member) -> bool:
+    return isinstance(member, Method) and "abstract" in member.sorts
+
+
+def _is_callable(member: Member) -> bool:
+    return isinstance(member, Method) and "property" not in member.sorts
+
+
+def _may_be_callable(member: Member) -> bool:
+    declared = member.returns_value if isinstance(member, Method) else member.type_value
+    if declared:
+        return any(each.name.endswith(("Callable", "type")) for each in declared.options)
+    if isinstance(member, Method) or member.default is None:
+        return False
+    return not Value(member.default, member.evaluated).is_data
+
+
+def _is_writable(method: Method) -> bool:
+    return method.has_setter or any("cached_property" in each for each in method.decorators)
+
+
+def _limits(member: Field | Attribute) -> object:
+    return (member.required, member.constraints) if isinstance(member, Field) else (None, ())
+
+
+def _declaration(member: Member) -> str:
+    if isinstance(member, Method):
+        visibility = "" if member.visibility == "public" else f"{member.visibility} "
+        overloads = "".join(f"; overload {overload}" for overload in member.overloads)
+        return visibility + written(member) + overloads
+    if isinstance(member, Attribute) and member.scope == "instance":
+        return written(replace(member, default=None))
+    return written(member)
