@@ -134,6 +134,8 @@ def _joined(workspace: Workspace, parts: Sequence[Resolution], unreadable: list[
             sorted((u for r in parts for u in r.untyped_parameters), key=attrgetter("path", "name"))
         ),
         missing_names=_by_place(r.missing_names for r in parts),
+        sends=_by_place(r.sends for r in parts),
+        listeners=_by_place(r.listeners for r in parts),
     )
 
 

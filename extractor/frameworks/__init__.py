@@ -14,8 +14,11 @@ from extractor.frameworks.facts import (
     HasMember,
     HasRole,
     IsTable,
+    Listens,
     Registers,
     Relates,
+    Sends,
+    Specifies,
 )
 from extractor.model.hints import GIVEN, ITEM, SELF, Fixtures, Hint, Holds, Hooks, Returns
 from extractor.model.tables import Column
@@ -39,9 +42,12 @@ __all__ = [
     "Holds",
     "Hooks",
     "IsTable",
+    "Listens",
     "Registers",
     "Relates",
     "Returns",
+    "Sends",
+    "Specifies",
     "Type",
     "placeholder",
 ]

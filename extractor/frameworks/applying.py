@@ -10,9 +10,11 @@ from msgspec.structs import replace
 from extractor.frameworks import facts
 from extractor.frameworks.catalogue import failure
 from extractor.frameworks.code import Code
+from extractor.frameworks.dispatching import listener_of, send_of
 from extractor.frameworks.values import placeholder, spelled
 from extractor.model.cards import Attribute, Card, Evidence, Field, Method, Use
 from extractor.model.declarations import FunctionDeclaration, Member, Name, PackedDeclarations
+from extractor.model.dispatch import Listener, Send
 from extractor.model.handlers import Handler, HandlerKind, Registration
 from extractor.model.signatures import Parameter
 from extractor.model.tables import Column, Relation, RelationKind, Table
@@ -61,6 +63,8 @@ class _Findings:
         self._members: set[tuple[str, str]] = set()
         self._handlers: dict[Handler, None] = {}
         self._registrations: dict[Registration, None] = {}
+        self._sends: dict[Send, None] = {}
+        self._listeners: dict[Listener, None] = {}
         self._gaps: set[Gap] = set()
 
     def add(self, fact: facts.Fact, framework: str) -> None:
@@ -85,6 +89,11 @@ class _Findings:
                     **self._place(fact.at),
                 )
                 self._registrations[entry] = None
+            case facts.Specifies() | facts.Sends():
+                self._sends[send_of(fact, self._code.index)] = None
+            case facts.Listens():
+                target = self._target(fact.target)
+                self._listeners[listener_of(fact, *target, self._code.index)] = None
             case facts.HasRole(card=card):
                 found = Evidence(framework, card.path, card.name, fact.role, "high", fact.rationale)
                 self._change(card, evidence=(*self._now(card).evidence, found))
@@ -204,6 +213,8 @@ class _Findings:
             missing_names=tuple(
                 [m for m in model.missing_names if not self._is_generated(m.owner_id, m.name)]
             ),
+            sends=(*model.sends, *self._sends),
+            listeners=(*model.listeners, *self._listeners),
             handlers=tuple(
                 sorted(self._handlers, key=lambda h: (h.unit, h.kind, h.key, h.methods))
             ),

@@ -122,6 +122,17 @@ class Code(Values):
                         plain = FunctionDeclaration(held.name, held.id, held.path, 1)
                         yield self.function(held) or plain, inner
 
+    def functions_starting(self, prefix: str) -> Iterator[FunctionDeclaration]:
+        """The functions and methods with such a name, whether decorated or not."""
+        for each in self.model.functions:
+            if each.short_name.startswith(prefix):
+                yield FunctionDeclaration(each.name, each.id, each.path, each.line)
+        for card in self.model.cards:
+            for name, line in [(m.name, m.line) for m in card.methods if m.name.startswith(prefix)]:
+                yield FunctionDeclaration(
+                    f"{card.name}.{name}", f"{card.id}.{name}", card.path, line
+                )
+
     def decorated_classes(self, *patterns: str) -> Iterator[tuple[Card, Call]]:
         for path in self.paths_with(*_words(patterns)):
             for card in self.index.cards_in(path):

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from extractor.model.cards import Card
 from extractor.model.declarations import FunctionDeclaration, Value
+from extractor.model.dispatch import DispatchKind
 from extractor.model.handlers import HandlerKind
 from extractor.model.hints import Hint
 from extractor.model.tables import Column, RelationKind
@@ -68,6 +69,37 @@ class Registers(Struct, frozen=True):
     key: str = ""
 
 
+class Specifies(Struct, frozen=True):
+    """The function says what a hook's implementations may take, or provides a fixture."""
+
+    kind: DispatchKind
+    channel: str
+    key: str
+    function: FunctionDeclaration
+
+
+class Sends(Struct, frozen=True):
+    """The listeners of the key are called with these arguments, and if `is_open` with more."""
+
+    kind: DispatchKind
+    channel: str
+    key: str
+    at: Place
+    positional: int = 0
+    keywords: Sequence[str] = ()
+    is_open: bool = False
+
+
+class Listens(Struct, frozen=True):
+    kind: DispatchKind
+    channel: str
+    key: str
+    target: Target
+    at: Place
+    required: bool = False
+    """True if the host refuses it unless something specifies the key."""
+
+
 class HasRole(Struct, frozen=True):
     card: Card
     role: str
@@ -97,7 +129,17 @@ class CannotKnow(Struct, frozen=True):
 
 
 Fact: TypeAlias = (
-    IsTable | Relates | Handles | Registers | HasRole | HasMember | Constrains | CannotKnow
+    IsTable
+    | Relates
+    | Handles
+    | Registers
+    | Specifies
+    | Sends
+    | Listens
+    | HasRole
+    | HasMember
+    | Constrains
+    | CannotKnow
 )
 
 

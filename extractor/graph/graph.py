@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from extractor.graph.dependencies import Dependency, between, dependencies
+from extractor.graph.dispatch import Dispatch
 from extractor.graph.grouping import grouped
 from extractor.graph.index import Index
 from extractor.graph.links import users_by_id
@@ -21,6 +22,10 @@ class Graph(Index):
     @cached_property
     def names(self) -> Names:
         return Names(self)
+
+    @cached_property
+    def dispatch(self) -> Dispatch:
+        return Dispatch(self)
 
     @cached_property
     def code(self) -> list[Card | Module]:

@@ -15,12 +15,16 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from extractor.graph.grouping import grouped
 from extractor.graph.listing import Listing, Omission
 from extractor.graph.members import ClassMember, Member, own_members, parent_ids
+from extractor.model.binding import without_receiver
 from extractor.model.cards import Card, Method, OutsideClass
 from extractor.model.conventions import Conventions, Surroundings
 from extractor.model.definitions import Constant, Function
+from extractor.model.signatures import Parameter
 from extractor.model.tree import EntryPoint, Gap, GapKind, Model, Module, Unit
 
 Defined = Card | Function | Constant
@@ -160,6 +164,20 @@ class Index:
         owner = self.cards.get(class_id)
         member = self.own_members(owner).get(name) if owner else None
         return ClassMember(owner, member) if owner and member else None
+
+    def routine(self, any_id: str) -> Function | Method | None:
+        """The function or method of this id, with the parameters that a call of it fills."""
+        found = self.member_at(any_id)
+        if not found or not isinstance(method := found.member, Method):
+            return self.functions.get(any_id)
+        return replace(method, parameters=tuple(self.bound_parameters(found.owner, method)))
+
+    def bound_parameters(self, card: Card | OutsideClass, method: Method) -> Sequence[Parameter]:
+        """What a call on an instance has to give."""
+        has_receiver = self.conventions(card.language).receiver_is_parameter
+        if has_receiver and "static" not in method.sorts:
+            return without_receiver(method.parameters)
+        return method.parameters
 
     def members(self, card: Card) -> dict[str, ClassMember]:
         """Each `member` that it has, by name, the nearest class's first."""

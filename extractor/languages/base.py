@@ -14,6 +14,7 @@ from extractor.model.config import Config
 from extractor.model.conventions import Conventions
 from extractor.model.declarations import PackedDeclarations
 from extractor.model.definitions import Constant, Function
+from extractor.model.dispatch import Listener, Send
 from extractor.model.hints import Hint
 from extractor.model.pins import Pins
 from extractor.model.secrets import Secret
@@ -90,6 +91,8 @@ class Resolution(Struct, frozen=True):
     missing_names: Sequence[MissingName] = ()
     declarations: Sequence[PackedDeclarations] = ()
     untyped_parameters: Sequence[UntypedParameter] = ()
+    sends: Sequence[Send] = ()
+    listeners: Sequence[Listener] = ()
 
 
 class VerificationRequest(Struct, frozen=True, kw_only=True):

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from extractor.model.cards import Card, Evidence, OutsideClass, Use
 from extractor.model.definitions import Constant, Function
+from extractor.model.dispatch import Listener, Send
 from extractor.model.handlers import Handler, Registration
 from extractor.model.pins import Distribution
 from extractor.model.sites import Access, Call, MissingName, UnresolvedCall, UntypedParameter
@@ -208,6 +209,8 @@ class Model(Struct, frozen=True, kw_only=True):
     accesses: tuple[Access, ...] = ()
     missing_names: tuple[MissingName, ...] = ()
     untyped_parameters: tuple[UntypedParameter, ...] = ()
+    sends: tuple[Send, ...] = ()
+    listeners: tuple[Listener, ...] = ()
     handlers: tuple[Handler, ...] = ()
     registrations: tuple[Registration, ...] = ()
     distributions: tuple[Distribution, ...] = ()

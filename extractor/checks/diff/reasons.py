@@ -53,6 +53,8 @@ class Why(Enum):
     NOW_FINAL = "A subclass of {} is refused by type checkers."
     TYPE_PARAMETER_REMOVED = "Code that gives it {} type arguments fails with TypeError."
 
+    HOOK_REMOVED = "An implementation of {} is refused, or never runs."
+    HOOK_CHANGED = "A listener that takes {} no longer gets that, and fails."
     ENTRY_POINT_REMOVED = "A host or a shell that looks for {} does not find it."
     PYTHON_DROPPED = "Installing it on Python {} fails."
     REQUIREMENT_NARROWED = "Installing it beside {} fails with a conflict."

@@ -30,6 +30,7 @@ ChangeKind = Literal[
     "table",
     "column",
     "relation",
+    "hook",
     "handler",
     "guard",
 ]

@@ -158,6 +158,8 @@ def _causes(problem: Problem, sides: Sides) -> Iterator[Cause]:
         yield now.linker.unit_at(problem.path), problem.subject
     if problem.code == "undeclared-dependency":
         yield problem.subject, problem.owner
+    elif problem.code == "bad-hook":
+        yield problem.owner, problem.member
     elif problem.code in _ABOUT_A_NAME:
         if owner:
             yield from _of_lost_member(owner, problem.member, sides)

@@ -2,15 +2,13 @@
 
 import posixpath
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
 from extractor.checks.wiring.problems import Certainty
 from extractor.graph.graph import Graph
-from extractor.model.binding import without_receiver
-from extractor.model.cards import Card, Method, OutsideClass
-from extractor.model.signatures import Parameter
+from extractor.model.cards import Card, Method
 from extractor.model.sites import Call
 from extractor.model.tree import EntryPoint, Module, Unit
 
@@ -81,15 +79,6 @@ class Linker:
         return self.is_leaf(card) and not (card.to_implement or _is_named_as_a_base(card))
 
     # Calls.
-
-    def bound_parameters(self, card: Card | OutsideClass, method: Method) -> Sequence[Parameter]:
-        """What a call on an instance has to give."""
-        if (
-            self.graph.conventions(card.language).receiver_is_parameter
-            and "static" not in method.sorts
-        ):
-            return without_receiver(method.parameters)
-        return method.parameters
 
     def receiver_of(self, call: Call, declarer: Card) -> Card:
         """The class that the receiver of a virtual call is known to be of."""

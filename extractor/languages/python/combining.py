@@ -75,4 +75,6 @@ def combine(files: Sequence[DescribedFile]) -> Resolution:
         ],
         gathered("declarations"),
         gathered("untyped_parameters"),
+        gathered("sends"),
+        gathered("listeners"),
     )

@@ -7,6 +7,7 @@ from extractor.checks.diff.kinds.ancestry import ancestry_changes
 from extractor.checks.diff.kinds.definitions import constant_changes, function_changes
 from extractor.checks.diff.kinds.dependencies import dependency_changes, requirement_changes
 from extractor.checks.diff.kinds.deprecations import new_deprecations
+from extractor.checks.diff.kinds.dispatch import dispatch_changes
 from extractor.checks.diff.kinds.entry_points import entry_point_changes
 from extractor.checks.diff.kinds.handlers import handler_changes
 from extractor.checks.diff.kinds.hooks import dropped_hooks
@@ -25,6 +26,7 @@ KINDS: tuple[Callable[[Sides], Iterable[Draft]], ...] = (
     ancestry_changes,
     member_changes,
     dropped_hooks,
+    dispatch_changes,
     function_changes,
     constant_changes,
     secret_changes,

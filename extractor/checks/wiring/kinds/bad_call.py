@@ -130,7 +130,7 @@ def _may_take(card: Card, name: str, arguments: Arguments, linker: Linker) -> bo
     found = linker.graph.member(card, name)
     if not found or not isinstance(method := found.member, Method) or "property" in method.sorts:
         return True
-    return not misfit(arguments, linker.bound_parameters(found.owner, method))
+    return not misfit(arguments, linker.graph.bound_parameters(found.owner, method))
 
 
 def _may_define(class_id: str, name: str, linker: Linker) -> bool:

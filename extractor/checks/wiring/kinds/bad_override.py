@@ -64,7 +64,7 @@ def _against_call(
     call: Call, receiver: Card, base: Card, method: Method, linker: Linker
 ) -> Iterator[Problem]:
     arguments = arguments_of(call)
-    if misfit(arguments, linker.bound_parameters(base, method)):
+    if misfit(arguments, linker.graph.bound_parameters(base, method)):
         return
     caller = (call.caller_id or "").rpartition(".")
     for card, override in linker.overrides(receiver, method.name):
@@ -141,8 +141,8 @@ def _against_signature(
 ) -> Iterator[Problem]:
     if override.parameters == method.parameters or not _is_plain(method):
         return
-    parameters = linker.bound_parameters(base, method)
-    own = linker.bound_parameters(card, override)
+    parameters = linker.graph.bound_parameters(base, method)
+    own = linker.graph.bound_parameters(card, override)
     is_open = any(each.kind.startswith("var-") for each in parameters)
     if wrong := _misfit(least_arguments(parameters), card, override, linker):
         is_hook = isinstance(base, OutsideClass) or "abstract" in method.sorts
@@ -176,14 +176,14 @@ def _is_misdeclared(base: Base, method: Method, own: Sequence[Parameter], linker
     """Whether the calls that the hook really gets fit the override's parameters, not its own."""
     calls = linker.graph.calls_of(f"{base.id}.{method.name}") if isinstance(base, Card) else ()
     given = [arguments_of(call) for call in calls if call.virtual and call.certain]
-    declared = linker.bound_parameters(base, method)
+    declared = linker.graph.bound_parameters(base, method)
     return bool(given) and all(misfit(each, declared) and not misfit(each, own) for each in given)
 
 
 def _misfit(arguments: Arguments, card: Card, override: Method, linker: Linker) -> Misfit | None:
     if not _is_plain(override):
         return None
-    return misfit(arguments, linker.bound_parameters(card, override))
+    return misfit(arguments, linker.graph.bound_parameters(card, override))
 
 
 def _is_plain(method: Method) -> bool:

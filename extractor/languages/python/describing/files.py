@@ -69,6 +69,8 @@ class Describer:
             missing_names=missing,
             declarations=[declarations],
             untyped_parameters=list(untyped_parameters(sites, self._program.library)),
+            sends=sites.dispatches.sends,
+            listeners=sites.dispatches.listeners,
         )
         paths, topics = self._inference.queries.take_sources()
         module.lookups.inferred_from |= paths

@@ -33,6 +33,8 @@ class Survey(Walk):
         self.word = word
         self.found: list[Value] = []
         self.parameters: dict[str, Value] = {}
+        self.given: dict[str, Value] = {}
+        """Values to suppose for some of the parameters."""
 
     def of(self, node: Function | None) -> Self:
         """Walk a function of its scope, or else the statements of its module."""
@@ -40,6 +42,7 @@ class Survey(Walk):
         self.knowledge.queries.note(topic_of(module.path, node.name if node else ""))
         if node:
             self.enter(node)
+            self.frame.variables.update(self.given)
             self.parameters = {p.name: self.frame.variables[p.name] for p in node.parameters}
             self.run(node)
         elif module.ledger:

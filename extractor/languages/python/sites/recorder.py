@@ -38,6 +38,7 @@ from extractor.languages.python.semantics.values import (
     forced,
     outcomes,
 )
+from extractor.languages.python.sites.dispatches import Dispatches
 from extractor.languages.python.sites.strings import is_meant_as_code, mentioned_in, named_by
 from extractor.model.cards import Use, UseKind
 from extractor.model.sites import Access, Call, MissingName, Read, UnresolvedCall
@@ -76,6 +77,7 @@ class Recorder:
         self.missing: list[MissingName] = []
         self.untyped_reads: dict[str, list[Read]] = defaultdict(list)
         """By the parameter of no known type on which they are made."""
+        self.dispatches = Dispatches(module.path, inference)
         self.gaps: list[Gap] = []
         self.named_calls: list[tuple[int, NamedCallee]] = []
         """Each with the line of its statement."""
@@ -235,6 +237,8 @@ class Recorder:
             self.unresolved_calls.append(UnresolvedCall(self.user, word, self.path, call.line))
         elif type(callee) is Outside and arguments.positional:
             self._standard_call(callee.name, arguments, frame)
+        elif type(callee) is Callee and callee.function and arguments.positional:
+            self.dispatches.note(call, callee, arguments, (self.user, self.user_id))
         if self._loads(callee) and (arguments.positional or arguments.named):
             self._loaded(
                 self._inference.result_of(callee, arguments, frame), last_word(call.callee), frame

@@ -129,21 +129,24 @@ class ModuleWalk:
                 sites.mentioned.update(words_in(step, self._module))
             return entry.cls if entry else UNKNOWN
         if block.frame.in_function:
-            self._function(step, block)
             name = f"{sites.user}.<locals>.{step.name}"
-            inner = Callee(
-                name, card_id(self._module.unit or "", name), PyFunction(step, block.home.end())
-            )
+            known_as = card_id(self._module.unit or "", name)
+            inner = Callee(name, known_as, PyFunction(step, block.home.end()))
+            self._function(step, block, inner)
             return possibly(inner) if step.decorators else inner
         key, cls = block.home.key(step.name), sites.own_class
         name = f"{sites.user}.{key}"
         known_as = f"{sites.user_id}.{key}" if cls else card_id(self._module.unit or "", name)
         outer_user = self._become(name, known_as, key)
-        self._function(step, block)
+        own = Callee(name, known_as, PyFunction(step, block.home.end()))
+        self._function(step, block, own if step.decorators and not cls else None)
         self._become(*outer_user)
         return UNKNOWN
 
-    def _function(self, node: Function, around: Block) -> None:
+    def _function(self, node: Function, around: Block, own: Callee | None = None) -> None:
+        self.sites.dispatches.decorating = (
+            (node.decorators[-1], own) if own and node.decorators else None
+        )
         for expr in (*node.decorators, *[each.default for each in node.parameters]):
             if expr is not None:
                 around.visit(expr)
