@@ -53,4 +53,5 @@ def listener_of(fact: Listens, name: str, known_as: str | None, index: Index) ->
         line=fact.at.line,
         parameters=tuple(found.parameters) if found and is_known else None,
         required=fact.required,
+        optional=fact.optional,
     )

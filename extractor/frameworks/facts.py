@@ -98,6 +98,8 @@ class Listens(Struct, frozen=True):
     at: Place
     required: bool = False
     """True if the host refuses it unless something specifies the key."""
+    optional: bool = False
+    """True if it says itself that nothing may."""
 
 
 class HasRole(Struct, frozen=True):

@@ -51,3 +51,5 @@ class Listener(Struct, frozen=True, kw_only=True):
     """Without `self`. None if a decorator may have changed them."""
     required: bool = False
     """True if its host refuses it unless there is a send."""
+    optional: bool = False
+    """True if it says itself that there may be none."""

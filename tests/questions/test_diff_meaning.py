@@ -242,3 +242,10 @@ def test_a_requirement_is_told_if_it_is_narrower(compare, before, now, told):
     project = '[project]\nname = "m"\ndependencies = ["{}"]'
     sides = ({"pyproject.toml": project.format(each), "m.py": ""} for each in (before, now))
     assert [change["breaking"] for change in compare(*sides)] == told
+
+
+def test_an_attribute_that_becomes_a_property_is_not_renamed_to_its_store(compare):
+    start = "class A:\n  def __init__(self): self.{} = []\n"
+    getter = "  @property\n  def log(self): return self._log\n"
+    changes = compare(start.format("log"), start.format("_log") + getter)
+    assert reasons(changes) == [("m.A.log", "read-only")]

@@ -42,7 +42,7 @@ def test_example(tree, run, monkeypatch, code, sentence, change, user):
     for folder, text in ("old", before), ("new", now):
         root = tree(
             {
-                f"{folder}/shop.py": "def main(): ...",
+                f"{folder}/shop.{'rb' if '.rb' in change else 'py'}": "def main(): ...",
                 f"{folder}/{named[1] if named else 'shop.py'}": text,
             }
         )

@@ -45,7 +45,7 @@ def found(tree, run):
         ),
         ({"p/__init__.py": "", "b.py": "import p.gone"}, "missing-name: p has no gone"),
         ({"p/__init__.py": "", "b.py": "from p import get_version"}, "p has no get_version"),
-        ({"p/__init__.py": "", "p/a.py": "X = 'p.a.Card'"}, "p.a has no Card"),
+        ({"p/__init__.py": "", "p/a.py": "CARD_CLASS = 'p.a.Card'"}, "p.a has no Card"),
         ("class A:\n  def f(self): self.g()\nA()", "m.A has no g"),
         ("class A: ...\nclass B(A):\n  def f(self): super().f()\nB()", "m.B has no f"),
         ("class A:\n  def f(self): ...\nclass B(A):\n  def f(self): self.g()", "m.B has no g"),

@@ -238,6 +238,8 @@ class MemberJudge:
                 self._old, name, sides, Message("which is no longer a method"), "breaks"
             )
         elif isinstance(new, Method) and not _is_callable(new) and not _is_writable(new):
+            is_frozen = "frozen" in self._old.flags or self._old.kind == "namedtuple"
+            draft.reason = None if is_frozen else Why.READ_ONLY.of(name)
             draft.sites += callers.assignments(owner, name, sides)
 
     def _note_demands(self, draft: Draft, was: ClassMember | None, now: Method) -> None:

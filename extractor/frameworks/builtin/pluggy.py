@@ -19,7 +19,7 @@ def read(code: Code) -> Iterator[Fact]:
         yield Handles("hook", key, function, call, guards=code.wrappers(function, call))
         if project:
             is_optional = call.keywords.get("optionalhook") is True
-            yield Listens("hook", project, key, function, function, required=not is_optional)
+            yield Listens("hook", project, key, function, function, not is_optional, is_optional)
 
 
 def marked(code: Code, kind: str) -> Iterator[tuple[FunctionDeclaration, Call, str]]:

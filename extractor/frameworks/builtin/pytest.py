@@ -38,8 +38,9 @@ def _hooks(code: Code) -> Iterator[Fact]:
         elif not project and function.id not in fixtures:
             options = call.keywords if call else {}
             key = code.text(options.get("specname")) or name
-            is_required = home in loaded and options.get("optionalhook") is not True
-            yield Listens("hook", "pytest", key, function, function, required=is_required)
+            is_optional = options.get("optionalhook") is True
+            is_required = home in loaded and not is_optional
+            yield Listens("hook", "pytest", key, function, function, is_required, is_optional)
             if not call:
                 yield Handles("hook", key, function, function)
 

@@ -26,6 +26,8 @@ def dispatch_changes(sides: Sides) -> Iterator[Draft]:
         was, now = _spelled(old), _spelled(new) if new else None
         place = new[0] if new else old[0]
         unit = (sides.now if new else sides.before).graph.unit_of[place.path]
+        # A public specification or fixture is a function too, and its change is told as that.
+        is_told = kind in ("hook", "fixture") and not is_private(place.user)
         yield Draft(
             "hook",
             Subject(place.user, unit if new else sides.unit_today(unit), place.path, place.line),
@@ -35,8 +37,7 @@ def dispatch_changes(sides: Sides) -> Iterator[Draft]:
             _reason(old, new),
             # Whatever else sends it by a name that is worked out at run time is not in sight.
             uncertain=not new and kind != "hook",
-            # A specification is a function too, and if that is public, its change is told as that.
-            is_detail=kind == "fixture" or (kind == "hook" and not is_private(place.user)),
+            is_detail=is_told and not sides.before.graph.dispatch.listeners_of(old[0]),
             members=(key,),
             explains=[address[1:]],
             sites=[] if new or kind != "method" else list(_idle_methods(address, old[0], sides)),

@@ -37,7 +37,8 @@ def _unsent(listener: Listener, linker: Linker) -> Iterator[Problem]:
         message = Message("{} takes the fixture {}, which nothing provides", (subject, key))
     else:
         message = Message("{} listens for {}, which nothing sends", (subject, key))
-    certainty = Certainty.CERTAIN if listener.required else Certainty.LIKELY
+    doubt = Certainty.POSSIBLE if listener.optional else Certainty.LIKELY
+    certainty = Certainty.CERTAIN if listener.required else doubt
     at = listener.path, listener.line, subject
     yield Problem(
         "bad-hook", with_nearest(message, key, known), *at, listener.channel, key, certainty

@@ -20,8 +20,6 @@ from extractor.languages.python.ledger import (
     Function,
     Loop,
     Operation,
-    Step,
-    flattened,
     is_starred,
     last_word,
     parts_of,
@@ -122,7 +120,7 @@ def _relay(knowledge: Knowledge, function: PyFunction) -> Value:
     key, steps = parameters[0].name, steps_of(body)
     parts = list(parts_of(steps))
     is_certain = all(sum(_is_part_of(each, name) for each in parts) <= 1 for name in rest)
-    fetched = _fetched_by(key, flattened(steps))
+    fetched = _fetched_by(key, parts)
     for call in sorted([each for each in parts if type(each) is Call], key=lambda each: each.line):
         source = (
             fetched.get(call.callee.partition(".")[0]) if type(call.callee) is str else call.callee
@@ -145,19 +143,20 @@ def _is_part_of(part: object, name: str) -> bool:
     return type(part) is str and part.partition(".")[0] == name
 
 
-def _fetched_by(key: str, steps: list[Step]) -> dict[str, Expr | Loop]:
+def _fetched_by(key: str, parts: list[object]) -> dict[str, Expr | Loop]:
     """The locals that depend on the key, each with its value, or the loop that it runs in."""
+    bindings: list[tuple[Expr, Expr, Expr | Loop]] = []
+    for part in parts:
+        if type(part) is Assign and part.value is not None:
+            bindings.append((part.targets[0], part.value, part.value))
+        elif type(part) is Operation and part.operator == ":=":
+            bindings.append((part.operands[0], part.operands[1], part.operands[1]))
+        elif type(part) is Loop and part.target and part.source != key and part.body:
+            bindings.append((part.target, part.source, part))
     found: dict[str, Expr | Loop] = {}
-    for step in steps:
-        source = step.source if type(step) is Loop else step.value if type(step) is Assign else None
-        if source is None or not any(
-            p == key or p in found for p in parts_of(source) if type(p) is str
-        ):
-            continue
-        if type(step) is Assign:
-            found |= dict.fromkeys(target_names(step.targets[0]), source)
-        elif type(step) is Loop and source != key and step.body:
-            found |= dict.fromkeys(target_names(step.target), step)
+    for target, source, origin in bindings * 3:  # They are in no order, and chains are short.
+        if any(each == key or each in found for each in parts_of(source) if type(each) is str):
+            found |= dict.fromkeys(target_names(target), origin)
     return found
 
 
