@@ -7,8 +7,10 @@ Each section maps a name to spans of `[first minor version, last minor version, 
 This file also runs under each of those interpreters, so it keeps to Python 3.8.
 """
 
+import ast
 import contextlib
 import importlib
+import inspect
 import io
 import json
 import os
@@ -16,6 +18,7 @@ import pkgutil
 import subprocess
 import sys
 import sysconfig
+import textwrap
 import warnings
 
 SECTIONS = ("modules", "names", "unexported", "aliases", "classes")
@@ -25,6 +28,9 @@ SKIPPED |= {"tests", "this", "turtledemo", "site-packages", "_pyrepl", "__main__
 SKIPPED_PREFIXES = ("_test", "_xx", "xx", "_sysconfigdata", "__", "_ctypes_test", "config-")
 # Of these, every name is listed: they are imported with `*`, or probed in `try`.
 COMPLETE = {"abc", "builtins", "collections", "dataclasses", "enum", "functools", "types", "typing"}
+# What a class has, on any version. "*" among its attributes means that there may be any others.
+UNIONS = ("members", "attributes")
+SETS_ANY = {"setattr", "vars", "__dict__", "__getattr__", "__getattribute__"}
 
 
 def module_names(folders, prefix=""):
@@ -40,11 +46,29 @@ def is_class(value):
     return issubclass(type(value), type)
 
 
+def attributes_of(cls):
+    """The data in its body, and what its methods assign to `self`."""
+    data = [key for key, value in vars(cls).items() if not hasattr(type(value), "__get__")]
+    found = {key for key in data if not key.startswith("__")}
+    try:
+        nodes = list(ast.walk(ast.parse(textwrap.dedent(inspect.getsource(cls)))))
+    except (OSError, TypeError, SyntaxError):  # It is compiled, or made by a call.
+        brings_a_dict = cls.__dictoffset__ and not cls.__base__.__dictoffset__
+        return found | {"*"} if brings_a_dict or cls.__name__ == "_local" else found
+    for node in nodes:
+        if any(getattr(node, field, None) in SETS_ANY for field in ("id", "attr", "name")):
+            found.add("*")
+        is_stored = isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
+        if is_stored and getattr(node.value, "id", "") == "self" and node.attr[:2] != "__":
+            found.add(node.attr)
+    return found
+
+
 class Probe:
     """What this interpreter's standard library holds."""
 
     def __init__(self):
-        self.table = {name: {} for name in (*SECTIONS, "members")}
+        self.table = {name: {} for name in (*SECTIONS, *UNIONS)}
         self._named = {}
         library = sysconfig.get_path("stdlib")
         on_disk = module_names([library, os.path.join(library, "lib-dynload")])
@@ -92,15 +116,17 @@ class Probe:
                 for key, value in vars(cls).items()
                 if hasattr(type(value), "__get__") and key not in ("__dict__", "__weakref__")
             ]
+            self.table["attributes"][name] = sorted(attributes_of(cls))
         return self._named[id(cls)]
 
 
 def merged(tables):
     sections = {name: {} for name in SECTIONS}
-    members = {}
+    unions = {name: {} for name in UNIONS}
     for minor, table in sorted(tables):
-        for name, keys in table["members"].items():
-            members.setdefault(name, set()).update(keys)
+        for section, entries in unions.items():
+            for name, keys in table[section].items():
+                entries.setdefault(name, set()).update(keys)
         for section, entries in sections.items():
             for name, value in table[section].items():
                 spans = entries.setdefault(name, [])
@@ -108,7 +134,9 @@ def merged(tables):
                     spans[-1][1] = minor
                 else:
                     spans.append([minor, minor, value])
-    return {**sections, "members": {n: " ".join(sorted(k)) for n, k in members.items() if k}}
+    for section, entries in unions.items():
+        sections[section] = {name: " ".join(sorted(keys)) for name, keys in entries.items() if keys}
+    return sections
 
 
 def main():

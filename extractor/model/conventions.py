@@ -20,6 +20,8 @@ class Conventions(NamedTuple):
     """What every module has without declaring it."""
     class_members: frozenset[str] = frozenset()
     """What every class or instance has without declaring it."""
+    common_members: frozenset[str] = frozenset()
+    """Those of the built-in values that all code handles: strings, collections and files."""
     members_by_origin: Mapping[str, tuple[str, ...]] = {}
     """All that a kind of class, a flag, a metaclass or an outside ancestor adds."""
     special_name: str | None = None

@@ -1,16 +1,4 @@
-"""Calls, reads of members and missing names. Each comment says what its line must give.
-
-    # -> a.f            a call of `a.f`; with `?` after it, one that is not certain
-    # -> ?save          an unresolved call of `save`
-    # -> .a.Cart.total  a read of that member
-    # -> !gone          a missing name; with `?` after it, one that is not certain
-
-Calls of what lies outside the workspace are left out, unless they are listed with `@`.
-"""
-
-import re
-from collections import defaultdict
-from textwrap import dedent
+"""Calls, reads of members and missing names. `check_sites` explains the comments."""
 
 import pytest
 
@@ -129,31 +117,14 @@ CASES = {
             cart.note = 1
             cart.note  # -> !note?
             gone.attribute
-        PATHS = ["host.Cart.Gone", "host.log"]  # -> !Gone !log?
+        CLASSES = ["host.Cart.Gone", "host.log"]  # -> !Gone !log?
         """,
 }
 
 
 @pytest.mark.parametrize("source", CASES.values(), ids=CASES)
-def test_each_line(model_of, source):
-    files = {"host.py": HOST, "a.py": source}
-    model = model_of(files)
-    expected = {
-        (path, number): sorted(found[1].split())
-        for path, text in files.items()
-        for number, line in enumerate(dedent(text).lstrip("\n").split("\n"), 1)
-        if (found := re.search("# -> (.*)", line))
-    }
-    listed = {word for words in expected.values() for word in words}
-    sites = [(c, c.callee + "?" * (not c.certain)) for c in model.calls]
-    sites += [(c, f"@{c.callee}") for c in model.outside_calls if f"@{c.callee}" in listed]
-    sites += [(c, f"?{c.name}") for c in model.unresolved_calls]
-    sites += [(a, f".{a.member}") for a in model.accesses]
-    sites += [(m, f"!{m.name}" + "?" * (not m.certain)) for m in model.missing_names]
-    found = defaultdict(list)
-    for site, word in sites:
-        found[site.path, site.line].append(word)
-    assert {place: sorted(words) for place, words in found.items()} == expected
+def test_each_line(check_sites, source):
+    check_sites({"host.py": HOST, "a.py": source})
 
 
 def test_a_call_keeps_the_shape_of_its_arguments(model_of):

@@ -27,8 +27,11 @@ def diff(tree, run):
 @pytest.fixture
 def changes(diff):
     def lines(*sides, **options):
-        result = diff(*sides, **options)
+        result = diff(*sides, "--verbose", **options)
         *found, total = result.out.splitlines()
+        report = json.loads(diff(*sides, "--format", "json", **options).out)
+        reasons = {f"    {change['reason']}" for change in report["changes"]}
+        found = [line for line in found if line not in reasons]
         code = 2 if "cannot be read" in total else 0 if total.startswith("No design change") else 1
         assert result.code == code
         return [line.removesuffix(" [breaking]") for line in found[:-1]]

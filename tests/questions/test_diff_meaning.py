@@ -249,3 +249,33 @@ def test_an_attribute_that_becomes_a_property_is_not_renamed_to_its_store(compar
     getter = "  @property\n  def log(self): return self._log\n"
     changes = compare(start.format("log"), start.format("_log") + getter)
     assert reasons(changes) == [("m.A.log", "read-only")]
+
+
+def test_what_is_made_of_the_version_may_follow_it(compare):
+    source = "__version__ = '{}'\nAGENT = f'shop/{{__version__}}'\nNAME = 'shop {}'"
+    assert reasons(compare(source.format("1.0", "a"), source.format("1.1", "b"))) == [
+        ("m.NAME", "value-changed")
+    ]
+
+
+def test_a_getattr_that_gives_data_does_not_stand_in_for_a_method(compare):
+    before = "class A:\n  def reset(self): ...\n  @property\n  def realm(self): ..."
+    now = "class A:\n  def __getattr__(self, name) -> str | None: return self.data.get(name)"
+    assert reasons(compare(before, now)) == [("m.A.reset", "member-removed")]
+
+
+def test_a_standard_base_supplies_only_what_it_sets(compare):
+    source = "class A(logging.Handler):\n  def __init__(self):\n    super().__init__()\n"
+    changes = compare(source + "    self.level = self.colour = 1", source)
+    assert reasons(changes) == [("m.A.colour", "member-removed")]
+
+
+def test_a_common_name_on_an_unknown_object_is_no_suspect(compare):
+    source = "class A:\n  def get(self{0}): ...\n  def fetch(self{0}): ...\n"
+    source += "def f(x): x.get(1)\ndef g(x): x.fetch(1)\ndef h(x): x.get(1), x.fetch(1)"
+    changes = compare(source.format(", key"), source.format(""))
+    assert {(c["member"], s["line"]) for c in changes for s in c["may_break"]} == {
+        ("get", 8),
+        ("fetch", 7),
+        ("fetch", 8),
+    }

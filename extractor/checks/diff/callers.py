@@ -108,6 +108,8 @@ def _earlier_ancestors(card: Card, sides: Sides) -> set[str]:
 def unresolved_calls(defined: Defined, name: str, sides: Sides) -> Iterator[Site]:
     """Calls of that name on objects of unknown type, in the units that can know the definition."""
     earlier = {call.caller for call in sides.before.unresolved_calls.get(name, ())}
+    if _is_common(defined, name, sides):  # Then the use of the object must suggest the class.
+        earlier &= {call.caller for call in sides.before.graph.calls_of(f"{defined.id}.{name}")}
     for call in sides.now.unresolved_calls.get(name, ()):
         if call.caller in earlier and _is_near(call.path, defined, sides):
             message = Message("{} calls {} on an object of unknown type", (call.caller, name))
@@ -116,6 +118,8 @@ def unresolved_calls(defined: Defined, name: str, sides: Sides) -> Iterator[Site
 
 def unresolved_reads(card: Card, name: str, sides: Sides) -> Iterator[Site]:
     """Likewise for reads. The model knows only their files, so the text gives the lines."""
+    if _is_common(card, name, sides):
+        return
     graph = sides.now.graph
     earlier = {sides.path_today(module.path) for module in sides.before.mentions.get(name, ())}
     paths = earlier.intersection(module.path for module in sides.now.mentions.get(name, ()))
@@ -129,6 +133,11 @@ def unresolved_reads(card: Card, name: str, sides: Sides) -> Iterator[Site]:
             if read.match(own.sub(b"", text)) and line not in known:
                 message = Message("{} reads {} on an object of unknown type", (module.name, name))
                 yield Site("may break", message, path, line)
+
+
+def _is_common(defined: Defined, name: str, sides: Sides) -> bool:
+    """Then an unknown object more likely is something else, as one with `get` is a dictionary."""
+    return name in sides.now.graph.conventions(defined.language).common_members
 
 
 def _is_near(path: str, defined: Defined, sides: Sides) -> bool:

@@ -3,7 +3,6 @@
 Each function fills in a draft, and returns whether the meaning has changed at all.
 """
 
-import re
 from typing import NamedTuple
 
 from extractor.checks import wording
@@ -19,12 +18,11 @@ from extractor.checks.diff.drafts import Draft
 from extractor.checks.diff.meaning import Value
 from extractor.checks.diff.reasons import Why
 from extractor.checks.diff.sides import Sides
+from extractor.checks.diff.versions import is_a_version
 from extractor.checks.wording import Message
 from extractor.model.cards import Attribute, Field
 from extractor.model.definitions import Constant
 from extractor.model.types import Type
-
-_MEANT_TO_CHANGE = re.compile(r"(?i)_*version(_info|_tuple)?_*|_*(major|minor|patch)_version")
 
 
 class Held(NamedTuple):
@@ -64,12 +62,18 @@ def judge_value(draft: Draft, old: Held, new: Held, language: str, sides: Sides)
         and sides.meaning.is_surprise(new.type, old.type, language)
     ):
         draft.reason = Why.TYPE_CHANGED.of(old.type, new.type)
-    elif old.value.gives_way_to(new.value) and not _MEANT_TO_CHANGE.fullmatch(new.name):
+    elif old.value.gives_way_to(new.value) and not _follows_the_version(old, new, sides):
         draft.reason = Why.VALUE_CHANGED.of(
             wording.excerpt(was or "", now or ""), wording.excerpt(now or "", was or "")
         )
     draft.is_detail |= is_same is True and draft.old == draft.new and not draft.reason
     return True
+
+
+def _follows_the_version(old: Held, new: Held, sides: Sides) -> bool:
+    """A version is meant to change, and so is what is made of one, such as a user agent."""
+    was, now = old.value.known or "", new.value.known
+    return is_a_version(new.name) or any(was.replace(*step) == now for step in sides.version_steps)
 
 
 def judge_routine(

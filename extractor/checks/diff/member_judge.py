@@ -20,6 +20,8 @@ from extractor.graph.public import is_public_member
 from extractor.model.cards import Attribute, Card, Field, Method
 from extractor.model.conventions import Conventions
 
+_DATA = {"None", *(f"builtins.{name}" for name in ("str", "bytes", "int", "float", "bool"))}
+
 
 class MemberJudge:
     """For the members of one class, before and today."""
@@ -140,7 +142,10 @@ class MemberJudge:
             if successor
             else [each.name or "an unknown base" for each in omissions if each.cause == "ancestor"]
         )
-        rescuers = sorted(gained | unknowns & self._conventions.catch_alls)
+        catch_alls = self._conventions.catch_alls
+        rescuers = sorted(gained | unknowns & catch_alls)
+        if _is_callable(member):
+            rescuers = [each for each in rescuers if not self._gives_only_data(each)]
         draft.uncertain = bool(rescuers or bases)
         # A method that does not call the one of its base is seldom an override.
         if rescuers := [each for each in rescuers if each] or (
@@ -164,6 +169,14 @@ class MemberJudge:
             draft.sites += callers.unresolved_calls(old, name, sides)
         if not _is_callable(member):
             draft.sites += callers.unresolved_reads(old, name, sides)
+
+    def _gives_only_data(self, catch_all: str) -> bool:
+        """One that is declared to give strings, say, does not stand in for a method."""
+        found = self._now.graph.member(self._new, catch_all)
+        declared = (
+            found.member.returns_value if found and isinstance(found.member, Method) else None
+        )
+        return declared is not None and all(each.name in _DATA for each in declared.options)
 
     def _is_still_inherited(self, was: ClassMember) -> bool:
         """From outside the workspace, or from a class that a renamed override had covered."""

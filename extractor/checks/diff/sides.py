@@ -6,6 +6,7 @@ by likeness.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import TypeVar
 
 from extractor.checks.diff.drafts import Subject, subject_of
@@ -13,6 +14,7 @@ from extractor.checks.diff.files import PairedFiles
 from extractor.checks.diff.meaning import Meaning
 from extractor.checks.diff.pairing import pair_cards, pair_definitions
 from extractor.checks.diff.side import Side
+from extractor.checks.diff.versions import is_a_version
 from extractor.checks.globs import prefixes
 from extractor.checks.wording import Message
 from extractor.graph.index import Defined
@@ -59,6 +61,15 @@ class Sides(PairedFiles):
                 others = {each.id: each for each in self._successors(old) if each is not new}
                 found += ((old, each) for each in others.values())
         return found
+
+    @cached_property
+    def version_steps(self) -> set[tuple[str, str]]:
+        """The old and the new text of each constant that holds a version."""
+        return {
+            (old.evaluated.strip('"'), new.evaluated.strip('"'))
+            for old, new in self.constants
+            if old.evaluated and new.evaluated and is_a_version(new.short_name)
+        }
 
     def id_today(self, old_id: str) -> str:
         return self._ids.get(old_id, old_id)

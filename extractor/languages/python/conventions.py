@@ -17,6 +17,8 @@ _OF_TYPE = _special(
 )
 _OF_ABC = ("register", *_special("abstractmethods instancecheck subclasscheck"))
 _OF_GENERIC = _special("class_getitem orig_bases orig_class parameters")
+_COMMON = """add append clear close copy count decode encode extend format get index insert items
+    join keys pop read remove replace setdefault sort split update values write"""
 
 _COLLECTION = ("Collection", "Iterable", "Container", "Sized")
 _SEQUENCE, _MAPPING, _SET = (
@@ -51,6 +53,7 @@ CONVENTIONS = Conventions(
         _special("annotations builtins cached dict doc file loader name package path spec")
     ),
     class_members=frozenset((*_OF_OBJECT, *_OF_TYPE, "mro")),
+    common_members=frozenset(_COMMON.split()),
     members_by_origin={
         "abc.ABC": (),
         "abc.ABCMeta": _OF_ABC,

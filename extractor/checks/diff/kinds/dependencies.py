@@ -87,7 +87,8 @@ def _of_python(old: str, new: str, subject: Subject) -> Iterator[Draft]:
     if old != new and (lost_series([old], [new], 3) or gained):
         message = wording.changed_fact("requires-python", [old] * bool(old), [new] * bool(new))
         reason = Why.PYTHON_DROPPED.of(lost) if lost and old else None
-        yield Draft("python", subject, message, old or None, new or None, reason)
+        cause = Message("requires-python is now {}", (new or "open",))
+        yield Draft("python", subject, message, old or None, new or None, reason, cause=cause)
 
 
 def _judge_versions(

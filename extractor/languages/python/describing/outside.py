@@ -29,8 +29,6 @@ class OutsideRecords:
 def _record(cls: Class, registry: Registry) -> OutsideClass:
     name = name_of(cls)
     parents = [registry.refer(base)[0] for base in ancestry.bases(cls)]
-    # The table lacks what an `__init__` sets, so only built-in classes are whole.
-    is_whole = name.startswith("builtins.")
     return OutsideClass(
         name=name,
         language="python",
@@ -41,7 +39,15 @@ def _record(cls: Class, registry: Registry) -> OutsideClass:
         metaclass=name_of(ancestry.metaclass(cls)) or None,
         error=ancestry.descends_from(cls, ERROR_ROOT),
         root=name == "builtins.object",
-        members=tuple(m for m in cls.members if not m.startswith("__"))
-        if is_whole and not isinstance(cls, PyClass)
-        else None,
+        members=_members(cls),
     )
+
+
+def _members(cls: Class) -> tuple[str, ...] | None:
+    """Those of a class of the standard library, if they are all known."""
+    if isinstance(cls, PyClass) or not cls.mro or cls.pinned:
+        return None
+    if "*" in cls.attributes and not cls.name.startswith("builtins."):
+        return None
+    names = {*cls.members, *cls.attributes} - {"*"}
+    return tuple(sorted(name for name in names if not name.startswith("__")))

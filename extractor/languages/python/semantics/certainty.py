@@ -59,7 +59,7 @@ def class_is_closed(cls: PyClass, name: str, skip: int = 0) -> bool:
         if not isinstance(owner, PyClass):
             if owner.name == "builtins.type":  # Its instances are classes, with any members.
                 return False
-            # What the constructor of a library's class assigns is not known.
+            # A library may set attributes on its objects from outside their class.
             if not (owner.name.startswith("builtins.") or owner.name in _ADD_NO_MEMBERS):
                 return False
         elif not _body_is_closed(owner, name):

@@ -4,12 +4,21 @@ class Shelf(Generic[T]): ...
 class Rack(Shelf[list[U]]): ...      to Shelf's methods, a `Rack[Order]` has `T = list[Order]`
 """
 
+from itertools import takewhile
+
 from extractor.languages.python.ledger import Operation
 from extractor.languages.python.semantics import ancestry
 from extractor.languages.python.semantics.annotations import Annotations, Meaning
 from extractor.languages.python.semantics.objects import Class, PyClass
 from extractor.languages.python.semantics.substitution import substituted
-from extractor.languages.python.semantics.types import SELF, Instance, Super, instance_of
+from extractor.languages.python.semantics.types import (
+    SELF,
+    UNSEEN,
+    Instance,
+    Super,
+    instance_of,
+    possibly,
+)
 from extractor.languages.python.semantics.values import Value
 
 _LIST_THE_PARAMETERS = (ancestry.GENERIC, ancestry.PROTOCOL)
@@ -44,7 +53,18 @@ class Generics:
         own = receiver if type(receiver) is Instance else instance_of(receiver)
         if type(own) is not Instance:
             return {}
-        return {SELF.name: own, **self._arguments_of(self.seen_as(own, owner))}
+        arguments = self._arguments_of(self.seen_as(own, owner))
+        if arguments and not own.arguments and self._may_hold_others(own.cls, owner):
+            arguments = {name: possibly(value, UNSEEN) for name, value in arguments.items()}
+        return {SELF.name: own, **arguments}
+
+    def _may_hold_others(self, cls: Class, owner: Class) -> bool:
+        """A subclass with a constructor of its own may store what its base does not declare."""
+        below = takewhile(lambda each: each is not owner, ancestry.mro(cls))
+        return any(
+            type(each) is PyClass and not self.bases_of(each) and "__init__" in each.body().current
+            for each in below
+        )
 
     def seen_as(self, instance: Instance, ancestor: Class) -> Instance:
         """The instance as one of that class, with the type arguments that this then has."""

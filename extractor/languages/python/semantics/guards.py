@@ -9,6 +9,7 @@ from extractor.languages.python.ledger import (
     Assign,
     Const,
     Display,
+    Exit,
     Expr,
     ExpressionStatement,
     If,
@@ -23,7 +24,7 @@ from extractor.languages.python.semantics.expressions import negated
 from extractor.languages.python.semantics.names import bindings_of
 from extractor.languages.python.semantics.objects import name_of
 from extractor.languages.python.semantics.scopes import Place, PyModule, State
-from extractor.languages.python.semantics.values import Outside, Unknown, outcomes
+from extractor.languages.python.semantics.values import Map, Outside, Unknown, forced, outcomes
 from extractor.languages.python.spelling import spell_briefly
 
 _IMPORT_ERRORS = {"ImportError", "ModuleNotFoundError"}
@@ -117,8 +118,8 @@ def paths_of_try(step: Try, place: Place) -> list[Path]:
     }
     results = [_outcome(each, place, modules) for each in step.body]
     for at, outcome in enumerate(results):
-        if outcome in ("ImportError", "NameError", "AttributeError"):
-            names = _CATCH_ALLS | (_IMPORT_ERRORS if outcome == "ImportError" else {outcome})
+        if outcome.endswith("Error"):
+            names = _CATCH_ALLS | _CAUGHT_BY.get(outcome, {outcome})
             if catcher := next((a for a in step.handlers if _caught(a) & names), None):
                 before = Path((*step.body[:at], *catcher.body), "runs", f"{outcome} is raised")
                 others = [path for path in handlers(()) if path.steps is not catcher.body]
@@ -138,8 +139,16 @@ def _caught(arm: Arm) -> set[str]:
 
 
 _Outcome = Literal[
-    "holds", "harmless", "runs code", "undecided", "ImportError", "NameError", "AttributeError"
+    "holds",
+    "harmless",
+    "runs code",
+    "undecided",
+    "ImportError",
+    "NameError",
+    "AttributeError",
+    "KeyError",
 ]
+_CAUGHT_BY = {"ImportError": _IMPORT_ERRORS, "KeyError": {"KeyError", "LookupError"}}
 
 
 def _outcome(step: Step, place: Place, modules: Mapping[str, str]) -> _Outcome:
@@ -152,6 +161,12 @@ def _outcome(step: Step, place: Place, modules: Mapping[str, str]) -> _Outcome:
             return "harmless"
         case Assign(value=str() as name) | ExpressionStatement(value=str() as name):
             return _outcome_of_name(name, place, modules)
+        case Assign(value=Operation("[]", operands)) | Exit(value=Operation("[]", operands)):
+            table, key = (forced(place.evaluate(each)) for each in operands)
+            if type(table) is Map and type(key) is str and place.scope.kind == "function":
+                return (
+                    "holds" if key in table.entries else "runs code" if table.open else "KeyError"
+                )
     return "runs code"
 
 

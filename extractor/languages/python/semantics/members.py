@@ -15,6 +15,7 @@ def owners_of(cls: Class, name: str, *, skip: int = 0, on_import: bool = False) 
     for owner in ancestry.mro(cls)[skip:]:
         if type(owner) is not PyClass:
             has_it = not owner.mro or name in owner.members
+            has_it = has_it or (not on_import and name in owner.attributes)
         else:
             has_it = name in owner.body().current or (not on_import and _declares(owner, name))
         if has_it:

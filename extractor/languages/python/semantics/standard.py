@@ -48,6 +48,7 @@ class _Table(msgspec.Struct):
     classes: dict[str, _Spans[tuple[str, str, str]]]
     """Bases, metaclass and abstract methods."""
     members: dict[str, str]
+    attributes: dict[str, str]
 
 
 @cache
@@ -131,6 +132,7 @@ class Library:
             bases, metaclass, abstract = self._nearest(self._table.classes[name])
             known = self._classes[name] = Outside(name, abstract=tuple(abstract.split()))
             known.members = tuple(self._table.members.get(name, "").split())
+            known.attributes = tuple(self._table.attributes.get(name, "").split())
             known.bases = tuple(map(self.standard_class, bases.split()))
             known.mro = (known, *merge([base.mro for base in known.bases])[0])
             known.metaclass = self.standard_class(metaclass) if metaclass else None

@@ -123,6 +123,8 @@ class Outside(Struct, AbstractValue, eq=False):
     metaclass: Outside | None = None
     abstract: tuple[str, ...] = ()
     members: tuple[str, ...] = ()
+    attributes: tuple[str, ...] = ()
+    """Its data, and what its methods assign. "*" stands for any other."""
     absent: bool = False
     """Its package is in the tree, but it is not."""
     pinned: bool = False
