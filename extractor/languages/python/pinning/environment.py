@@ -6,30 +6,12 @@ from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 
+from extractor.languages.environments import added_by_pth_file, site_folders
 from extractor.languages.python.packaging.metadata import normalised
 from extractor.model.errors import SystemModelError
 from extractor.model.pins import Distribution
 
-_ACTIVE = ("VIRTUAL_ENV", "CONDA_PREFIX")
-_OWN = (".venv", "venv", "env")
-_SITES = ("lib/*/site-packages", "lib64/*/site-packages", "Lib/site-packages")
 _SOURCE_ENDINGS = ("/__init__.py", ".py", "/__init__.pyi", ".pyi")
-
-
-def default_folder(nearby: list[Path]) -> Path:
-    """The active environment, else the first that one of these folders holds."""
-    active = [Path(folder) for name in _ACTIVE if (folder := os.environ.get(name))]
-    own = [folder / name for folder in nearby for name in _OWN]
-    if found := next((each for each in (*active, *own) if _site_folders(each)), None):
-        return found
-    raise SystemModelError(
-        f"{nearby[-1]}: no environment is active, and there is no .venv. Install the project's"
-        " requirements in one, and give it with `--from FOLDER`."
-    )
-
-
-def _site_folders(folder: Path) -> list[Path]:
-    return sorted({site.resolve() for pattern in _SITES for site in folder.glob(pattern)})
 
 
 class Environment:
@@ -39,8 +21,9 @@ class Environment:
             raise SystemModelError(
                 f"{folder}: no such folder. Give a virtual environment or a site-packages."
             )
-        sites = _site_folders(folder) or [folder]
-        self.folders = [*sites, *(added for site in sites for added in _added_by_pth_files(site))]
+        sites = site_folders(folder) or [folder]
+        links = [file for site in sites for file in sorted(site.glob("*.pth"))]
+        self.folders = [*sites, *(added for file in links for added in added_by_pth_file(file))]
         self._owners: dict[str, Distribution] = {}
         installed = metadata.distributions(path=list(map(str, sites)))
         for found, paths in sorted(filter(None, map(_contents, installed)), key=repr):
@@ -78,11 +61,3 @@ def _contents(installed: metadata.Distribution) -> tuple[Distribution, list[str]
     return (
         (Distribution(normalised(name), version or ""), paths + tops + compiled) if name else None
     )
-
-
-def _added_by_pth_files(site: Path) -> Iterator[Path]:
-    """As of an editable install. A line that imports something is code, and is passed over."""
-    for file in sorted(filter(Path.is_file, site.glob("*.pth"))):
-        for line in file.read_text("utf-8-sig", errors="replace").splitlines():
-            if line and not line.startswith(("#", "import ")) and os.path.isdir(site / line):
-                yield site / line
