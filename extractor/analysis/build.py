@@ -74,7 +74,9 @@ class Builder:
             for language in LANGUAGES:
                 files = {file.path: file for file in by_language.get(language, ())}
                 if not all(refusal_in(readings[path].payload) for path in files):
-                    searcher = Searcher[Any](language, workspace.search_paths, self._cache)
+                    searcher = Searcher[Any](
+                        language, workspace.search_paths, self._cache, workspace.searched
+                    )
                     inputs = Inputs(language, files, readings, searcher, settings)
                     resolve = partial(self._resolve, workers, kept[language])
                     resolved[language] = with_deep_stack(resolve, inputs)

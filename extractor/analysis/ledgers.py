@@ -1,7 +1,7 @@
 """Get each file's ledger: from the cache, in this process, or from workers."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Generic, NamedTuple
 
@@ -92,8 +92,16 @@ class Reader:
 class Searcher(Generic[LedgerT]):
     """Gives the ledger of a path below some folders, if there is one. It needs a deep stack."""
 
-    def __init__(self, language: str, folders: Sequence[Path], cache: Cache) -> None:
+    def __init__(
+        self,
+        language: str,
+        folders: Sequence[Path],
+        cache: Cache,
+        listed: Mapping[str, Path] | None = None,
+    ) -> None:
+        """`listed` has further files, by their paths."""
         self._language, self._folders, self._cache = language, folders, cache
+        self._listed = {path: os.fsencode(place) for path, place in (listed or {}).items()}
         self.asked: dict[str, str] = {}
         """The key of each path so far."""
 
@@ -110,6 +118,8 @@ class Searcher(Generic[LedgerT]):
         return self._find(path).key
 
     def _find(self, path: str) -> Reading | _Job:
+        if path in self._listed:
+            return _look_up(self._cache, self._language, self._listed[path])
         for folder in self._folders:
             if os.path.isfile(place := os.fsencode(folder / path)):
                 return _look_up(self._cache, self._language, place)

@@ -27,6 +27,11 @@ def say_pieces(pieces: Iterable[bytes]) -> None:
     click.echo(b"")
 
 
+def tell(text: str) -> None:
+    """Say what takes time."""
+    _write(printable(text), None, err=True)
+
+
 def warn(text: str) -> None:
     _write(f"warning: {printable(text)}", "yellow", err=True)
 

@@ -25,6 +25,7 @@ COMMANDS = (
     "show",
     "unused",
     "diff",
+    "upgrade",
     "html",
     "evaluations",
     "serve",

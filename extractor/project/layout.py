@@ -78,6 +78,8 @@ class Workspace:
     walk_options: WalkOptions = field(default_factory=WalkOptions)
     stand_ins: Mapping[str, Path] = field(default_factory=dict)
     """Where to read each file whose content is not at its path below the root."""
+    searched: Mapping[str, Path] = field(default_factory=dict)
+    """Other people's files, by their paths below an import root. They are as on a search path."""
     copy_of: Path | None = None
     """The user's own folder, if the root is a temporary copy of what git holds for it."""
 

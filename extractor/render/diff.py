@@ -77,14 +77,14 @@ def difference_github(difference: Difference, folder: str) -> str:
 
 
 def difference_json(difference: Difference) -> bytes:
-    return to_json(_plain(difference))
+    return to_json(plain(difference))
 
 
-def _plain(value: object) -> object:
+def plain(value: object) -> object:
     if isinstance(value, msgspec.Struct):
-        return {key: _plain(each) for key, each in msgspec.structs.asdict(value).items()}
+        return {key: plain(each) for key, each in msgspec.structs.asdict(value).items()}
     if isinstance(value, tuple):
-        return [*map(_plain, value)]
+        return [*map(plain, value)]
     return str(value) if isinstance(value, Message) else value
 
 

@@ -7,8 +7,8 @@ from extractor.render.terminal import printable
 
 def annotation(level: str, path: str, line: int, title: str, message: str) -> str:
     """GitHub shows ten of each level, and its log has only the messages. So give each its place."""
-    place = f"file={_property(path)},line={max(line, 1)}"
-    return f"::{level} {place},title={_property(title)}::{_data(message)}"
+    place = f"file={_property(path)},line={max(line, 1)}," * bool(path)
+    return f"::{level} {place}title={_property(title)}::{_data(message)}"
 
 
 def from_top(folder: str, path: str) -> str:

@@ -13,8 +13,8 @@ from pathlib import Path
 
 from msgspec import structs
 
+from extractor.model.config import Config
 from extractor.model.errors import SystemModelError
-from extractor.project.config import load_config
 from extractor.project.discovery import workspace_at
 from extractor.project.distributions.distribution import (
     Distribution,
@@ -51,7 +51,9 @@ def contents_of(archive: Path) -> Contents:
                     raise ValueError(f"its source is larger than {MAX_BYTES >> 30} GiB")
     except (OSError, EOFError, ValueError, RuntimeError, zlib.error, *_FORMAT_ERRORS) as error:
         cause = str(error).partition("\n")[0].rstrip(":")
-        raise SystemModelError(f"{archive.name} cannot be unpacked: {cause}. Get it again.") from error
+        raise SystemModelError(
+            f"{archive.name} cannot be unpacked: {cause}. Get it again."
+        ) from error
     return contents
 
 
@@ -83,7 +85,7 @@ def unpacked(contents: Contents, folder: Path) -> list[Distribution]:
             record.write_text(_LIBRARY_IN_RECORD.sub("", record.read_text("utf-8")), "utf-8")
         return installed_in(folder)
     root = folder / tops.pop() if len(tops) == 1 else folder
-    workspace = workspace_at(root, load_config(root), WalkOptions(), alone=True)
+    workspace = workspace_at(root, Config(), WalkOptions(), alone=True)
     own = [*of_workspace(workspace, as_installed=True)]
     own = [each for each in own if each.unit.path == "."] or own
     return [_with_published_metadata(own[0], root)] if len(own) == 1 else own

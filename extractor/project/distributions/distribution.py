@@ -10,6 +10,7 @@ from pathlib import Path
 from msgspec.structs import replace
 from packaging.markers import UndefinedComparison, UndefinedEnvironmentName
 from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 from packaging.version import InvalidVersion, Version
 
 from extractor.graph.grouping import grouped
@@ -51,7 +52,15 @@ class Distribution:
         names = (*(module_name(file) for file in self.files), *self.compiled)
         return {name.partition(".")[0] for name in names}
 
-    def needs(self, environment: Mapping[str, str], extras: Collection[str] = ()) -> list[Requirement]:
+    @cached_property
+    def required_names(self) -> set[str]:
+        """Without those of its extras."""
+        plain = (each for each in self.requirements if "extra" not in str(each.marker))
+        return {canonicalize_name(each.name) for each in plain}
+
+    def needs(
+        self, environment: Mapping[str, str], extras: Collection[str] = ()
+    ) -> list[Requirement]:
         """The requirements that apply, given the variables of markers."""
         return [
             each

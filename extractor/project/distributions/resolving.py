@@ -4,7 +4,7 @@ As with `pip install`, what is there already stays unless a requirement rules it
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from packaging.requirements import Requirement
@@ -15,7 +15,7 @@ from extractor.model.errors import SystemModelError
 from extractor.model.tree import Unit
 from extractor.project.distributions.distribution import Distribution, applies
 from extractor.project.distributions.fetching import Fetcher, NoSuchReleaseError, NotFetchedError
-from extractor.project.distributions.sources import Found
+from extractor.project.distributions.sources import Found, open_sources
 
 World = dict[str, Distribution]
 Purpose = Literal["world", "users"]
@@ -38,21 +38,30 @@ class Resolver:
     """`markers` has the variables that differ from this interpreter's."""
 
     def __init__(self, fetcher: Fetcher, markers: Mapping[str, str]) -> None:
-        self._fetcher, self._markers = fetcher, markers
+        self._fetcher, self.markers = fetcher, markers
 
-    def resolve(self, found: Found, around: World, purpose: Purpose = "world") -> World:
-        given = {each.name: each for each in found.distributions}
+    def open(self, sources: Iterable[str]) -> Found:
+        return open_sources(sources, self._fetcher)
+
+    def resolve(
+        self, found: Found, around: World, purpose: Purpose = "world", hosts: Collection[str] = ()
+    ) -> World:
+        """A copy of one of the `hosts` gives way to that of the world around."""
+        kept = {name for name in hosts if name in around}
+        given = {each.name: each for each in found.distributions if each.name not in kept}
         chosen = dict(given)
         for _ in range(_MOST_ROUNDS):
             wanted = {}
             for name, demands in self._demands(found, chosen).items():
-                is_asked_for = any(not each.by for each in demands)
+                is_asked_for = name not in kept and any(not each.by for each in demands)
                 if purpose == "users" and is_asked_for:
                     demands = [each for each in demands if not each.by]
                 there = chosen.get(name) or (None if is_asked_for else around.get(name))
                 if there is None and name in around and _is_pinned_to(around[name], demands):
                     chosen[name] = there = around[name]
-                if there and (purpose == "users" or all(there.fits(d.requirement) for d in demands)):
+                if there and (
+                    purpose == "users" or all(there.fits(d.requirement) for d in demands)
+                ):
                     continue
                 if name not in given:
                     wanted[name] = demands
@@ -80,7 +89,7 @@ class Resolver:
 
     def _demands(self, found: Found, chosen: World) -> dict[str, list[_Demand]]:
         demands = defaultdict(list)
-        pending = [_Demand(each, "") for each in found.requirements if applies(each, self._markers)]
+        pending = [_Demand(each, "") for each in found.requirements if applies(each, self.markers)]
         for each in found.distributions:
             pending += () if each.name in found.installed else self._needs(each, set())
         seen = set(pending)
@@ -94,7 +103,7 @@ class Resolver:
 
     def _needs(self, found: Distribution, extras: set[str]) -> Iterator[_Demand]:
         by = f"{found.name} {found.version or ''}".strip()
-        return (_Demand(each, by) for each in found.needs(self._markers, extras))
+        return (_Demand(each, by) for each in found.needs(self.markers, extras))
 
     def _fetched(self, wanted: dict[str, list[_Demand]], found: Found, purpose: Purpose) -> World:
         def merged(name: str) -> Requirement:

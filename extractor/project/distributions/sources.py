@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
 
 from extractor.languages.environments import site_folders
 from extractor.model.errors import SystemModelError
@@ -38,6 +39,11 @@ class Found:
     """The names of those from an environment, which are taken with whatever lies beside them."""
     requirements: list[Requirement] = field(default_factory=list)
     constraints: list[Requirement] = field(default_factory=list)
+
+    @property
+    def names(self) -> set[str]:
+        asked = (canonicalize_name(each.name) for each in self.requirements)
+        return {*(each.name for each in self.distributions), *asked}
 
 
 def open_sources(sources: Iterable[str], fetcher: Fetcher) -> Found:

@@ -10,9 +10,9 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from extractor.languages.base import Language, Pinning, PinRequest, SourceFile, Sources
+from extractor.languages.environments import default_folder
 from extractor.languages.python.ledger import Ledger
 from extractor.languages.python.pinning.environment import Environment
-from extractor.languages.environments import default_folder
 from extractor.languages.python.semantics.standard import Library
 from extractor.model.cards import Card, Method
 from extractor.model.pins import PinnedClass, Pins

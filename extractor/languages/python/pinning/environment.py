@@ -1,8 +1,6 @@
 """An environment, from its files alone: where modules lie, and which library installed each."""
 
 import csv
-import os
-from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 

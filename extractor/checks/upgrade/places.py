@@ -1,0 +1,85 @@
+"""Where a line of today's code lies: in which function, and whether anything loads its module."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+from extractor.graph.graph import Graph
+from extractor.graph.grouping import grouped, reachable
+from extractor.model.tree import Import, Module
+
+_LOADED_BY_HOSTS = {"django": ("admin", "apps", "models")}
+"""The modules of a plugin that a host imports by their names."""
+
+
+def is_made_on_loading(found: Import) -> bool:
+    return not (found.in_function or found.type_only)
+
+
+class Places:
+    """`applications` are the units whose every module is in use."""
+
+    def __init__(self, graph: Graph, users: Collection[str], applications: Collection[str]) -> None:
+        self._graph, self._users, self._applications = graph, users, applications
+
+    def code_at(self, path: str, line: int) -> str:
+        """The id of the function that a line runs in. It is the path for one that runs on import."""
+        module = self._graph.modules.get(path)
+        if module is None:
+            return path
+        for each in module.imports:
+            if each.line == line and not each.in_function:
+                return path
+        start, name, code = max(
+            (each for each in self._functions.get(path, ()) if each[0] <= line), default=(0, "", "")
+        )
+        users = self._users_by_line.get((path, line))
+        is_outside = users and all(not f"{user}.".startswith(f"{name}.") for user in users)
+        return path if not code or (is_outside and line > start) else code
+
+    def is_optional(self, path: str) -> bool:
+        unit = self._graph.unit_of.get(path)
+        return bool(unit) and unit not in self._applications and path not in self._in_use
+
+    @cached_property
+    def _functions(self) -> dict[str, list[tuple[int, str, str]]]:
+        """For each file, the line, name and id of its functions and methods."""
+        model = self._graph.model
+        found = [(f.path, (f.line, f.name, f.id)) for f in model.functions if f.unit in self._users]
+        for card in (card for card in model.cards if card.unit in self._users):
+            for each in (each for each in card.methods if each.line and not each.generated_by):
+                names = f"{card.name}.{each.name}", f"{card.id}.{each.name}"
+                found.append((card.path, (each.line, *names)))
+        return grouped(found)
+
+    @cached_property
+    def _users_by_line(self) -> dict[tuple[str, int], list[str]]:
+        model = self._graph.model
+        named = [((each.path, each.line), each.user) for each in model.missing_names]
+        named += [((each.path, each.line), each.user) for each in model.accesses]
+        named += [((each.path, each.line), each.caller) for each in model.calls]
+        named += [((each.path, each.line), each.caller) for each in model.unresolved_calls]
+        named += [((card.path, card.line), card.name) for card in model.cards if not card.local]
+        return grouped(named)
+
+    @cached_property
+    def _in_use(self) -> set[str]:
+        graph = self._graph
+        modules = [each for each in graph.model.modules if each.unit in self._users]
+        named = {e.module for unit in graph.model.units for e in unit.entry_points if e.group}
+        named.update(
+            word for each in modules if each.unit in self._applications for word in each.mentions
+        )
+        starts = {m.path for m in modules if m.name in named or self._is_entrance(m)}
+        following = {
+            m.path: [*m.parents, *(i.path for i in m.imports if i.path and not i.type_only)]
+            for m in modules
+        }
+        return reachable(starts, following)
+
+    def _is_entrance(self, module: Module) -> bool:
+        if module.unit in self._applications or not module.parents:
+            return True
+        hosts = (
+            names for host, names in _LOADED_BY_HOSTS.items() if host in self._graph.submodules
+        )
+        return any(module.name.rpartition(".")[2] in names for names in hosts)

@@ -1,0 +1,140 @@
+"""Model a world before and after some distributions are replaced, and judge their users."""
+
+import sys
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from hashlib import sha256
+
+from msgspec import msgpack, structs
+from packaging.utils import canonicalize_name
+
+from extractor.analysis.build import Builder
+from extractor.analysis.cache import open_cache
+from extractor.analysis.options import ReadOptions
+from extractor.checks.diff.side import Side
+from extractor.checks.diff.sides import Sides
+from extractor.checks.upgrade.report import Site, User
+from extractor.checks.upgrade.verdicts import judged, not_judged
+from extractor.checks.wording import Message
+from extractor.graph.graph import Graph
+from extractor.languages import LANGUAGES
+from extractor.model.conventions import Surroundings
+from extractor.model.pins import Pins
+from extractor.project.distributions.distribution import Distribution
+from extractor.project.distributions.reach import Modules, reach, text_of
+from extractor.project.distributions.resolving import World
+from extractor.project.layout import Workspace
+
+Judgement = tuple[Sequence[User], Sequence[Message]]
+
+
+class Judge:
+    """`own` names the units of the workspace, and `asked` all users that were asked about."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        options: ReadOptions,
+        markers: Mapping[str, str],
+        own: Collection[str],
+        asked: Collection[str],
+    ) -> None:
+        config = structs.replace(workspace.config, python=markers["python_version"], public=None)
+        self._workspace = replace(workspace, config=config, pins=Pins())
+        self._builder, self._cache = Builder(options), open_cache(options)
+        self._markers, self._own, self._asked = markers, sorted(own), sorted(asked)
+        self._digests: dict[Distribution, str] = {}
+
+    def __call__(
+        self, before: World, changes: World, host: Distribution | None = None
+    ) -> Judgement:
+        """The users of a `host` are judged even if it is as before."""
+        changes = {host.name: before[host.name]} | changes if host else changes
+        worlds = [[*map(self._digest, world.values())] for world in (before, changes)]
+        config = ascii(self._workspace.config)
+        key = self._cache.key("upgrade", worlds, config, self._markers, self._own, self._asked)
+        if stored := self._cache.get(key):
+            return msgpack.decode(stored, type=tuple[list[User], list[Message]])
+        judgement = self._judged(before, changes)
+        self._cache.put(key, msgpack.encode(judgement))
+        return judgement
+
+    def _digest(self, found: Distribution) -> str:
+        """Of all that it is, wherever it lies."""
+        if self._cache.is_on and found not in self._digests:
+            files = [(file, sha256(text_of(place)).digest()) for file, place in found.files.items()]
+            facts = found.unit, [*map(str, found.requirements)], found.compiled, found.problem
+            self._digests[found] = self._cache.key("distribution", files, facts)
+        return self._digests.get(found, "")
+
+    def _judged(self, before: World, changes: World) -> Judgement:
+        world = before | changes
+        old, new = Modules(before.values()), Modules(world.values())
+        reached = reach(old, new, changes, self._asked)
+        users = [self._user(world[name], changes) for name in reached.users]
+        notes = [*self._notes(world, changes, reached.users)]
+        if not users:
+            return users, notes
+        sides = Sides(self._side(old, reached.before, "from"), self._side(new, reached.now, "to"))
+        present = {top for each in world.values() for top in each.top_names}
+        verdicts = judged(
+            sides,
+            users,
+            applications=[name for name in self._own if not before[name].unit.distribution],
+            compiled={name for each in changes.values() for name in each.compiled},
+            is_present=lambda top: top in present or top in sys.stdlib_module_names,
+            accept=self._workspace.config.accept,
+        )
+        return verdicts, notes
+
+    def _side(self, modules: Modules, paths: Collection[str], state: str) -> Side:
+        workspace = modules.as_workspace(paths, self._workspace)
+        around = Surroundings(
+            {name: language.conventions for name, language in LANGUAGES.items()},
+            installed=lambda _, name: name in modules,
+        )
+        model = self._builder.build(workspace, f"upgrade {state}")
+        return Side(Graph(model, around), partial(_lines, workspace))
+
+    def _user(self, found: Distribution, changes: World) -> User:
+        excluding = [
+            f"{name}{each.specifier}"
+            for each in found.needs(self._markers)
+            if (name := canonicalize_name(each.name)) in changes and not changes[name].fits(each)
+        ]
+        sites: list[Site] = []
+        if found.problem:
+            sites.append(not_judged(found.unit.path, 1, Message("{}", (found.problem,))))
+        for name in found.compiled if found.required_names & changes.keys() else ():
+            why = Message("{} is compiled, and has no stub", (name,))
+            sites.append(not_judged(name.replace(".", "/"), 1, why))
+        return User(
+            name=found.name,
+            version=found.unit.version,
+            verdict="not-judged",
+            admits=not excluding,
+            excluding=tuple(excluding),
+            in_workspace=found.name in self._own,
+            sites=tuple(sites),
+        )
+
+    def _notes(self, world: World, changes: World, users: Collection[str]) -> Iterator[Message]:
+        for name, found in world.items():
+            for each in found.needs(self._markers) if name not in users else ():
+                there = world.get(needed := canonicalize_name(each.name))
+                if {name, needed} & changes.keys() and not (there and there.fits(each)):
+                    yield Message(
+                        "{} needs {}, which this upgrade does not give.",
+                        (name, f"{needed}{each.specifier}"),
+                    )
+            if found.problem and name not in users:
+                yield Message("{} was not read: {}", (name, found.problem))
+            if found.compiled and name in users and not found.required_names & changes.keys():
+                yield Message("The compiled modules of {} were not read.", (name,))
+            if name in self._asked and name not in (*users, *changes, *self._own):
+                yield Message("{} imports nothing that is replaced.", (name,))
+
+
+def _lines(workspace: Workspace, path: str) -> list[bytes]:
+    return text_of(workspace.stand_ins[path]).splitlines() if path in workspace.stand_ins else []

@@ -1,0 +1,189 @@
+"""Which files of a world a question needs, told from their text before any is parsed.
+
+Of a host, that is what its users import, and what those modules import as they load. All other
+files stay within reach of the interpreter, which parses one only if a name leads there.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from extractor.graph.grouping import grouped, reachable
+from extractor.languages import LANGUAGES
+from extractor.languages.base import SourceFile
+from extractor.project.distributions.distribution import LANGUAGE, Distribution, module_name
+from extractor.project.layout import MAX_FILE_BYTES, Workspace
+
+_PYTHON = LANGUAGES[LANGUAGE]
+_FUNCTION = re.compile(rb"^([ \t]*)(?:async )?def (?!__getattr__).*\n(?:\1[ \t)].*\n|\r?\n)*", re.M)
+
+
+class _Entry(NamedTuple):
+    owner: Distribution
+    file: SourceFile
+
+
+def text_of(place: Path) -> bytes:
+    """Empty if it cannot be had. Reading it for the model then says why."""
+    try:
+        with open(place, "rb") as file:
+            return file.read(MAX_FILE_BYTES)
+    except OSError:
+        return b""
+
+
+class Modules:
+    """The modules of some distributions. Of two files with one path, the first hides the other."""
+
+    def __init__(self, distributions: Iterable[Distribution]) -> None:
+        self.distributions = {each.name: each for each in distributions}
+        self._by_path: dict[str, _Entry] = {}
+        for each in self.distributions.values():
+            for file in each.files:
+                self._by_path.setdefault(file.path, _Entry(each, file))
+        self._by_name = grouped((module_name(e.file), e) for e in self._by_path.values())
+        self._names: dict[tuple[str, bool], set[str]] = {}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._by_name or name in self._compiled
+
+    @cached_property
+    def _compiled(self) -> set[str]:
+        return {name for each in self.distributions.values() for name in each.compiled}
+
+    def paths_of(self, name: str) -> list[str]:
+        """The files of a distribution, without its tests."""
+        paths = [f.path for f in self.distributions[name].files if self._by_path[f.path].file is f]
+        return [path for path in paths if not _is_test(path)] or paths
+
+    def paths_named(self, names: Iterable[str]) -> set[str]:
+        return {each.file.path for name in names for each in self._by_name.get(name, ())}
+
+    def owner(self, path: str) -> str:
+        return self._by_path[path].owner.name
+
+    def text(self, path: str) -> bytes:
+        owner, file = self._by_path[path]
+        return text_of(owner.files[file])
+
+    def imported(self, path: str, *, on_loading: bool = False) -> set[str]:
+        """The dotted names that a file imports or spells, and all that they start with."""
+        if (path, on_loading) not in self._names:
+            file, text = self._by_path[path].file, self.text(path)
+            text = _FUNCTION.sub(b"", text) if on_loading else text
+            package = file.import_path.split("/")[:-1]
+            names = {".".join(package)}
+            for name in _PYTHON.imported_names(text, containing="", strings=not on_loading):
+                climb = len(name) - len(name.lstrip("."))
+                start = package[: len(package) - climb + 1] if climb else []
+                names.add(".".join([*start, name[climb:]]).rstrip("."))
+            self._names[path, on_loading] = {s for name in names for s in _starts(name)}
+        return self._names[path, on_loading]
+
+    def importers(self, tops: Collection[str], others: Collection[str]) -> dict[str, set[str]]:
+        """For each of the other distributions, the files that lead to these top-level names."""
+        scanned: list[str] = []
+        waiting, words = list(others), set(tops)
+        while words:
+            spelled = b"|".join(re.escape(word.encode()) for word in sorted(words))
+            mention = re.compile(rb"""(?:from|import|,|\(["'])[ \t]*(?:%b)\b""" % spelled)
+            found = [
+                name
+                for name in waiting
+                if any(mention.search(self.text(path)) for path in self.paths_of(name))
+            ]
+            scanned += (path for name in found for path in self.paths_of(name))
+            waiting = [name for name in waiting if name not in found]
+            words = {top for name in found for top in self.distributions[name].top_names}
+        direct = {path for path in scanned if not self.imported(path).isdisjoint(tops)}
+        backwards = grouped(
+            (to, at) for at in scanned for to in self.paths_named(self.imported(at))
+        )
+        by_owner = grouped((self.owner(path), path) for path in reachable(direct, backwards))
+        return {name: set(paths) for name, paths in sorted(by_owner.items())}
+
+    def loaded_by(self, names: Iterable[str], owners: Collection[str]) -> set[str]:
+        """Those modules of the owners that are named, and those that they load."""
+        found: set[str] = set()
+        pending = set(names)
+        while pending := {name for name in pending - found if self._is_of(name, owners)}:
+            found |= pending
+            paths = self.paths_named(pending)
+            pending = {name for path in paths for name in self.imported(path, on_loading=True)}
+        return found
+
+    def _is_of(self, name: str, owners: Collection[str]) -> bool:
+        return any(each.owner.name in owners for each in self._by_name.get(name, ()))
+
+    def as_workspace(self, paths: Collection[str], like: Workspace) -> Workspace:
+        """With these files, and all others to be searched. `like` gives the root and the config."""
+        chosen = [self._by_path[path] for path in sorted(paths)]
+        others = (entry for path, entry in self._by_path.items() if path not in paths)
+        return replace(
+            like,
+            selection=".",
+            units=tuple({owner.name: owner.unit for owner, _ in chosen}.values()),
+            files=tuple(file for _, file in chosen),
+            stand_ins={file.path: owner.files[file] for owner, file in chosen},
+            searched={file.import_path: owner.files[file] for owner, file in others},
+            search_paths=(),
+            left_out={},
+            gaps=(),
+        )
+
+
+def _starts(name: str) -> Iterator[str]:
+    while name:
+        yield name
+        name = name.rpartition(".")[0]
+
+
+def _is_test(path: str) -> bool:
+    *folders, name = path.split("/")
+    is_named = any(fnmatchcase(name, pattern) for pattern in _PYTHON.test_files)
+    return is_named or not set(_PYTHON.test_folders).isdisjoint(folders)
+
+
+class Reach(NamedTuple):
+    users: list[str]
+    before: set[str]
+    now: set[str]
+
+
+def reach(before: Modules, now: Modules, changed: Collection[str], whole: Collection[str]) -> Reach:
+    """The users of what is `changed`, and the files that judging them takes on each side.
+
+    A user is taken `whole` if it is named so, or requires a host: the host may hand it objects in a
+    file that imports nothing. Of any other, such as a library with a helper for the host, only the
+    files that lead to a host are taken.
+    """
+    tops = {top for name in changed for top in _top_names(before, name)}
+    hosts = {n for n in changed if _top_names(before, n) or tops & _top_names(now, n)}
+    others = [name for name in now.distributions if name not in changed]
+    leading = now.importers(tops, others)
+    own: set[str] = set()
+    users = []
+    for name in others:
+        each = now.distributions[name]
+        is_plugin = not hosts.isdisjoint(each.required_names)
+        groups = tuple(entry.group for entry in each.unit.entry_points)
+        is_loaded = any(group.startswith(tuple(tops)) for group in groups) and is_plugin
+        is_opaque = (each.problem and (is_plugin or name in whole)) or (each.compiled and is_plugin)
+        if name in leading or is_loaded or is_opaque:
+            users.append(name)
+            own.update(now.paths_of(name) if is_plugin or name in whole else leading[name])
+    named = {name for path in own for name in now.imported(path)}
+    own |= now.paths_named(now.loaded_by(named, users))
+    named = {name for path in own for name in now.imported(path)} | tops
+    # What one side reaches, the other must have too, or it would seem to be gone.
+    while (more := before.loaded_by(named, hosts) | now.loaded_by(named, hosts)) - named:
+        named |= more
+    return Reach(users, *(own | side.paths_named(more) for side in (before, now)))
+
+
+def _top_names(side: Modules, name: str) -> set[str]:
+    return side.distributions[name].top_names if name in side.distributions else set()
