@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from extractor.analysis.options import ReadOptions
-from extractor.cli.console import complain, say, say_data
+from extractor.cli.console import complain, say, say_data, tell
 from extractor.cli.options import format_option, path_argument, reads_source
 
 
@@ -18,9 +18,9 @@ from extractor.cli.options import format_option, path_argument, reads_source
 @click.option(
     "--users",
     multiple=True,
-    type=click.Path(path_type=Path),
-    metavar="FOLDER",
-    help="Also look for broken sites in these plugins from elsewhere. Repeat it for several.",
+    metavar="SOURCE",
+    help="Also look for broken sites in these plugins: a folder, an environment, a wheel, a"
+    " requirement or a file of them. Repeat it for several.",
 )
 @click.option(
     "--fail-on",
@@ -36,7 +36,7 @@ from extractor.cli.options import format_option, path_argument, reads_source
 def command(
     path: Path,
     against: str,
-    users: tuple[Path, ...],
+    users: tuple[str, ...],
     fail_on: str,
     output_format: str,
     verbose: bool,
@@ -63,7 +63,7 @@ def command(
     from extractor.render.changelog import difference_changelog
     from extractor.render.diff_text import difference_text
 
-    difference, folder, errors = diff(path, against, reading, users)
+    difference, folder, errors = diff(path, against, reading, users, tell)
     if output_format == "json":
         say_data(render.difference_json(difference))
     elif output_format == "github":

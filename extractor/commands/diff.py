@@ -1,6 +1,7 @@
 """What changed in the design since a commit, or against another folder, and what that breaks."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -24,7 +25,7 @@ from extractor.project.config import config_file
 from extractor.project.earlier import open_earlier
 from extractor.project.git.checkout import place_in_repository
 from extractor.project.layout import Workspace
-from extractor.project.users import open_users, with_users
+from extractor.project.users import with_users
 
 
 class Review(NamedTuple):
@@ -35,12 +36,23 @@ class Review(NamedTuple):
     """Of the files that can no longer be read."""
 
 
-def diff(path: Path, against: str, options: ReadOptions, users: Sequence[Path] = ()) -> Review:
-    """`users` are folders with plugins from elsewhere, which count as the same on both sides."""
+def diff(
+    path: Path,
+    against: str,
+    options: ReadOptions,
+    users: Sequence[str] = (),
+    tell: Callable[[str], None] = lambda text: None,
+) -> Review:
+    """`users` are sources of plugins from elsewhere, which count as the same on both sides."""
     host = selected_workspace(path, options, submodules=True)
     config = host.config
-    others = open_users(users, host)
-    with open_earlier(against, host, path) as earlier:
+    with ExitStack() as stack:
+        others: list[Workspace] = []
+        if users:
+            from extractor.commands.worlds import open_users_of  # It takes long to load.
+
+            others = stack.enter_context(open_users_of(host, users, options, tell))
+        earlier = stack.enter_context(open_earlier(against, host, path))
         today, before = with_users(host, others), with_users(earlier.workspace, others)
         builder, state = Builder(options), "with users" * bool(others)
         now = Analysis(today, builder.build(today, state))

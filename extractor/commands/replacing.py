@@ -106,9 +106,9 @@ class Judge:
         sites: list[Site] = []
         if found.problem:
             sites.append(not_judged(found.unit.path, 1, Message("{}", (found.problem,))))
-        for name in found.compiled if found.required_names & changes.keys() else ():
-            why = Message("{} is compiled, and has no stub", (name,))
-            sites.append(not_judged(name.replace(".", "/"), 1, why))
+        for module in found.compiled if found.required_names & changes.keys() else ():
+            why = Message("{} is compiled, and has no stub", (module,))
+            sites.append(not_judged(module.replace(".", "/"), 1, why))
         return User(
             name=found.name,
             version=found.unit.version,

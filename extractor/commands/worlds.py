@@ -6,14 +6,19 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from extractor.analysis.cache import open_cache
 from extractor.analysis.options import ReadOptions
 from extractor.languages.environments import site_folders
+from extractor.project.distributions.distribution import of_workspace
 from extractor.project.distributions.fetching import Fetcher
+from extractor.project.distributions.published_users import published_users
 from extractor.project.distributions.resolving import Resolver
+from extractor.project.distributions.sources import is_checkout
 from extractor.project.layout import Workspace
+from extractor.project.users import open_users
 
 
 @contextmanager
@@ -28,6 +33,21 @@ def open_resolver(
         use_uv = _is_uv_used(workspace.home, environments)
         fetcher = Fetcher(Path(scratch), open_cache(options), python, use_uv, tell)
         yield Resolver(fetcher, markers)
+
+
+@contextmanager
+def open_users_of(
+    host: Workspace, sources: Sequence[str], options: ReadOptions, tell: Callable[[str], None]
+) -> Iterator[list[Workspace]]:
+    """For `diff`, where the workspace is the host."""
+    users = open_users([Path(each) for each in sources if is_checkout(each)], host)
+    with open_resolver(host, sources, options, tell) as resolver:
+        if others := [each for each in sources if not is_checkout(each)]:
+            whole = replace(host, selection=".")
+            own = {each.name: each for each in of_workspace(whole, as_installed=True)}
+            found = resolver.resolve(resolver.open(others), own, "users", hosts=own)
+            users.append(published_users(found.values(), own, host, resolver.scratch))
+        yield users
 
 
 def _python_of(environments: Iterable[Path]) -> str | None:

@@ -16,6 +16,7 @@ from extractor.project.layout import Workspace
 def open_users(folders: Iterable[Path], host: Workspace) -> list[Workspace]:
     """Each with only what its folder selects, and with paths that start at the host's root."""
     found: list[Workspace] = []
+    copies = {unit.distribution for unit in host.units if unit.distribution}
     names, paths = {unit.name for unit in host.units}, {file.path for file in host.files}
     for folder in folders:
         other = open_workspace(folder, host.walk_options)
@@ -24,6 +25,8 @@ def open_users(folders: Iterable[Path], host: Workspace) -> list[Workspace]:
                 f"{folder}: no source file was found. Give --users the folder of a plugin, or one"
                 " that holds several."
             )
+        kept = {unit.name for unit in other.units if unit.distribution not in copies}
+        other = replace(other, files=tuple(file for file in other.files if file.unit in kept))
         found.append(_seen_from(host.root, other, names, paths))
         names.update(unit.name for unit in found[-1].units)
         paths.update(file.path for file in found[-1].files)

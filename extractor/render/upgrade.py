@@ -88,7 +88,10 @@ def promises(report: Report, mark: Mark = str) -> Iterator[str]:
         ]
         if false := [version for version, u in rows if u.admits and u.verdict == "broken"]:
             host, listed = report.replaced[0].name, ", ".join(map(mark, false))
-            yield f"The requirements of {mark(user.name)} promise more than holds: they admit {mark(host)} {listed}."
+            yield (
+                f"The requirements of {mark(user.name)} promise more than holds:"
+                f" they admit {mark(host)} {listed}."
+            )
 
 
 def table(report: Report, mark: Mark = str) -> list[list[str]]:

@@ -22,7 +22,7 @@ class Places:
         self._graph, self._users, self._applications = graph, users, applications
 
     def code_at(self, path: str, line: int) -> str:
-        """The id of the function that a line runs in. It is the path for one that runs on import."""
+        """The id of the function that a line runs in, or the path if it runs on import."""
         module = self._graph.modules.get(path)
         if module is None:
             return path

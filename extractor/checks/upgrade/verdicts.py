@@ -87,7 +87,7 @@ def _unseen(sides: Sides, users: Collection[str], compiled: Collection[str]) -> 
     }
     for module in (each for each in graph.model.modules if each.unit in users):
         for each in (each for each in module.imports if not each.type_only):
-            if path := leading.get(each.path or ""):
+            if path := leading.get(each.path or "", ""):
                 why = Message("{} cannot be read: {}", (path, unread[path].reason))
                 yield not_judged(module.path, each.line, why)
             for name in (name for name in imported_names(each) if name in compiled):

@@ -28,7 +28,8 @@ _AT_ONCE = 8
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@|(?<=\S)\?\w+=\S*")
 _NO_NETWORK = re.compile(
     r"(?i)NewConnectionError|ProxyError|SSLError|connection (error|broken|refused|reset)|timed out"
-    r"|error sending request|failed to fetch|network (connectivity|was disabled)|\b40[13]\b.*(error|unauth|forbid)"
+    r"|error sending request|failed to fetch|network (connectivity|was disabled)"
+    r"|\b40[13]\b.*(error|unauth|forbid)"
 )
 _INDEX_SETTINGS = re.compile(r"(PIP|UV)_\w*(INDEX|FIND_LINKS|CONFIG)\w*")
 
@@ -57,14 +58,14 @@ class Fetcher:
     def __init__(
         self, scratch: Path, store: Store, python: str, use_uv: bool, tell: Callable[[str], None]
     ) -> None:
-        self._scratch, self._store, self._python, self._tell = scratch, store, python, tell
+        self.scratch, self._store, self._python, self._tell = scratch, store, python, tell
         self._uv = shutil.which("uv") if use_uv else None
         self.options: list[str] = []
         """Those about indexes that requirements files have given."""
         self._fetched: dict[str, Distribution | NotFetchedError] = {}
 
     def new_folder(self) -> Path:
-        return Path(tempfile.mkdtemp(dir=self._scratch))
+        return Path(tempfile.mkdtemp(dir=self.scratch))
 
     def fetch(self, wanted: Sequence[Requirement]) -> list[Distribution | NotFetchedError]:
         """The latest release that fits each."""
@@ -96,6 +97,8 @@ class Fetcher:
     def _download(self, requirement: str) -> Contents:
         self._tell(f"fetching {requirement}")
         folder = self.new_folder()
+        pip: list[str | Path]
+        uv: list[str | Path]
         common = ["--no-deps", "--python-version", self._python, *self.options]
         pip = [sys.executable, "-P", "-m", "pip", "download", "--no-input", "--dest", folder]
         uv = [self._uv or "", "pip", "install", "--python", sys.executable, "--target", folder]

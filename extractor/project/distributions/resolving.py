@@ -39,6 +39,7 @@ class Resolver:
 
     def __init__(self, fetcher: Fetcher, markers: Mapping[str, str]) -> None:
         self._fetcher, self.markers = fetcher, markers
+        self.scratch = fetcher.scratch
 
     def open(self, sources: Iterable[str]) -> Found:
         return open_sources(sources, self._fetcher)
