@@ -1,12 +1,13 @@
 """The step that every command starts with: from PATH to a model."""
 
+import dataclasses
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from msgspec.structs import replace
 
-from extractor.analysis.build import build_model
+from extractor.analysis.build import Builder, build_model
 from extractor.analysis.cache import open_cache
 from extractor.analysis.options import ReadOptions
 from extractor.commands.roles import with_roles
@@ -19,6 +20,7 @@ from extractor.project.discovery import open_workspace
 from extractor.project.layout import WalkOptions, Workspace
 from extractor.project.patterns import load_patterns
 from extractor.project.surroundings import surroundings
+from extractor.project.users import with_users
 
 _RECORDS_WITH_A_PATH = (
     "files",
@@ -42,6 +44,20 @@ class Analysis:
 
     workspace: Workspace
     model: Model
+    options: ReadOptions | None = None
+    """How to read what lies on its search paths. Without them, that is left alone."""
+
+    @cached_property
+    def with_hosts(self) -> Graph:
+        """The graph, with what the workspace loads from its search paths as further units."""
+        if not (self.options and self.workspace.config.search_paths):
+            return self.graph
+        from extractor.project.distributions.joining import installed_hosts
+
+        joined = with_users(self.workspace, [installed_hosts(self.workspace)])
+        builder = Builder(self.options)
+        model = builder.build(dataclasses.replace(joined, search_paths=()), "with hosts")
+        return Graph(model, self.surroundings)
 
     @cached_property
     def graph(self) -> Graph:
@@ -53,7 +69,7 @@ class Analysis:
 
     @cached_property
     def with_roles(self) -> "Analysis":
-        return Analysis(self.workspace, with_roles(self.model, self.patterns))
+        return Analysis(self.workspace, with_roles(self.model, self.patterns), self.options)
 
     @cached_property
     def surroundings(self) -> Surroundings:
@@ -96,6 +112,6 @@ def selected_workspace(path: Path, options: ReadOptions, *, submodules: bool = F
 
 
 def without_roles(workspace: Workspace, options: ReadOptions) -> Analysis:
-    analysis = Analysis(workspace, build_model(workspace, options))
+    analysis = Analysis(workspace, build_model(workspace, options), options)
     _ = analysis.patterns  # A faulty file of them stops the command, needed or not.
     return analysis

@@ -70,7 +70,7 @@ class Judge:
 
     def _judged(self, before: World, changes: World) -> Judgement:
         world = before | changes
-        old, new = Modules(before.values()), Modules(world.values())
+        old, new = (Modules(each.values(), self._cache.recall) for each in (before, world))
         reached = reach(old, new, changes, self._asked)
         users = [self._user(world[name], changes) for name in reached.users]
         notes = [*self._notes(world, changes, reached.users)]

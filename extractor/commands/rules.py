@@ -39,7 +39,7 @@ def rules_verdicts(analysis: Analysis, folders_with_config: list[str]) -> list[V
 
 def judged(analysis: Analysis, policy: Policy) -> Judgement:
     workspace = analysis.workspace
-    context = Context(analysis.graph, policy, analysis.patterns)
+    context = Context(analysis.graph, policy, analysis.patterns, lambda: analysis.with_hosts)
     return judge(context, policy, workspace.selects)
 
 

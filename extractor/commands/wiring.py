@@ -20,7 +20,10 @@ def files_of(analysis: Analysis) -> Files:
 
 
 def wiring_breaches(analysis: Analysis, *, blocking: bool = True) -> list[Breach]:
-    return breaches(Linker(analysis.graph, files_of(analysis)), blocking=blocking)
+    """An installed host is there to be checked against, and its own faults are not ours."""
+    found = breaches(Linker(analysis.with_hosts, files_of(analysis)), blocking=blocking)
+    hosts = analysis.with_hosts.units.keys() - analysis.graph.units.keys()
+    return [breach for breach in found if breach.key.unit not in hosts]
 
 
 def wiring_verdicts(analysis: Analysis, *, blocking: bool) -> list[Verdict]:

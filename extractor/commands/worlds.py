@@ -6,15 +6,13 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 from extractor.analysis.cache import open_cache
 from extractor.analysis.options import ReadOptions
 from extractor.languages.environments import site_folders
-from extractor.project.distributions.distribution import of_workspace
 from extractor.project.distributions.fetching import Fetcher
-from extractor.project.distributions.published_users import published_users
+from extractor.project.distributions.joining import own_distributions, published_users
 from extractor.project.distributions.resolving import Resolver
 from extractor.project.distributions.sources import is_checkout
 from extractor.project.layout import Workspace
@@ -43,10 +41,9 @@ def open_users_of(
     users = open_users([Path(each) for each in sources if is_checkout(each)], host)
     with open_resolver(host, sources, options, tell) as resolver:
         if others := [each for each in sources if not is_checkout(each)]:
-            whole = replace(host, selection=".")
-            own = {each.name: each for each in of_workspace(whole, as_installed=True)}
+            own = own_distributions(host, as_installed=True)
             found = resolver.resolve(resolver.open(others), own, "users", hosts=own)
-            users.append(published_users(found.values(), own, host, resolver.scratch))
+            users.append(published_users(found.values(), host, resolver.scratch))
         yield users
 
 

@@ -1,6 +1,6 @@
 """What every kind of rule is given. Each part is built when a rule first asks for it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from extractor.checks.facts import Facts
@@ -16,8 +16,15 @@ from extractor.model.wildcards import alternatives, has_wildcard
 
 
 class Context:
-    def __init__(self, graph: Graph, policy: Policy, patterns: PatternsByUnit) -> None:
-        self.graph = graph
+    def __init__(
+        self,
+        graph: Graph,
+        policy: Policy,
+        patterns: PatternsByUnit,
+        with_hosts: Callable[[], Graph] | None = None,
+    ) -> None:
+        """`with_hosts` gives the graph with the installed hosts of the workspace as units."""
+        self.graph, self.with_hosts = graph, with_hosts or (lambda: graph)
         self.facts = Facts(graph)
         self.tests = RuleTests(self.facts, patterns)
         self.mentions = Mentions(self.facts, patterns)

@@ -15,6 +15,7 @@ from typing import NamedTuple
 from extractor.graph.grouping import grouped, reachable
 from extractor.languages import LANGUAGES
 from extractor.languages.base import SourceFile
+from extractor.languages.projects import Memo
 from extractor.project.distributions.distribution import LANGUAGE, Distribution, module_name
 from extractor.project.layout import MAX_FILE_BYTES, Workspace
 
@@ -39,7 +40,8 @@ def text_of(place: Path) -> bytes:
 class Modules:
     """The modules of some distributions. Of two files with one path, the first hides the other."""
 
-    def __init__(self, distributions: Iterable[Distribution]) -> None:
+    def __init__(self, distributions: Iterable[Distribution], memo: Memo) -> None:
+        self._memo = memo
         self.distributions = {each.name: each for each in distributions}
         self._by_path: dict[str, _Entry] = {}
         for each in self.distributions.values():
@@ -74,10 +76,10 @@ class Modules:
         """The dotted names that a file imports or spells, and all that they start with."""
         if (path, on_loading) not in self._names:
             file, text = self._by_path[path].file, self.text(path)
-            text = _FUNCTION.sub(b"", text) if on_loading else text
+            written = self._memo(_names_on_loading if on_loading else _names, text)
             package = file.import_path.split("/")[:-1]
             names = {".".join(package)}
-            for name in _PYTHON.imported_names(text, containing="", strings=not on_loading):
+            for name in written.decode().split():
                 climb = len(name) - len(name.lstrip("."))
                 start = package[: len(package) - climb + 1] if climb else []
                 names.add(".".join([*start, name[climb:]]).rstrip("."))
@@ -134,6 +136,14 @@ class Modules:
             left_out={},
             gaps=(),
         )
+
+
+def _names(text: bytes, *, strings: bool = True) -> bytes:
+    return " ".join(sorted(_PYTHON.imported_names(text, containing="", strings=strings))).encode()
+
+
+def _names_on_loading(text: bytes) -> bytes:
+    return _names(_FUNCTION.sub(b"", text), strings=False)
 
 
 def _starts(name: str) -> Iterator[str]:

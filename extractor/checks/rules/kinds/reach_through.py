@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from extractor.checks.rules.breaches import Breach, Report, lost_statement, needs_two_units
 from extractor.checks.rules.context import Context
+from extractor.graph.graph import Graph
+from extractor.graph.imports import ImportGraph
 from extractor.graph.index import Defined
 from extractor.graph.members import parent_ids
 from extractor.graph.names import steps
@@ -30,11 +32,11 @@ class Reach(NamedTuple):
 
 
 def check_reach_through(_: bool, context: Context) -> Iterator[Report]:
-    graph = context.graph
+    graph, own = context.with_hosts(), context.graph.modules
     if fault := needs_two_units(REACH_THROUGH_RULE, graph):
         yield fault
         return
-    privacy = _Privacy(context)
+    privacy = _Privacy(graph, context.imports if graph is context.graph else ImportGraph(graph))
     imports = sorted(privacy.imports())
     # Once a private module is imported, each name that is taken from it is the same breach.
     entered = {(reach.path, reach.owner) for reach in imports}
@@ -45,24 +47,24 @@ def check_reach_through(_: bool, context: Context) -> Iterator[Report]:
     ]
     found: dict[BreachKey, Finding] = {}
     for path, line, user, verb, name, owner in (*imports, *sorted([*others, *privacy.members()])):
-        module = graph.modules[path]
+        if not (module := own.get(path)):
+            continue
         message = f"{REACH_THROUGH_RULE}: {user} {verb} {name}, which is private to {owner}."
         found.setdefault(
             BreachKey(REACH_THROUGH_RULE, module.unit, module.name, name),
             Finding(code="reach-through", message=message, path=path, line=line),
         )
     yield from (Breach(key, finding) for key, finding in found.items())
-    for module, gap in graph.first_gaps("lost-statement"):
+    for module, gap in context.graph.first_gaps("lost-statement"):
         yield lost_statement(REACH_THROUGH_RULE, module, gap.line)
 
 
 class _Privacy:
-    def __init__(self, context: Context) -> None:
-        self._context = context
-        self._graph = context.graph
+    def __init__(self, graph: Graph, imports: ImportGraph) -> None:
+        self._graph, self._imports = graph, imports
 
     def imports(self) -> Iterator[Reach]:
-        for source, line, target, _, verb, names in self._context.imports.edges:
+        for source, line, target, _, verb, names in self._imports.edges:
             if verb == "imports" and target.unit not in ("", source.unit):
                 taken = [target.name]
                 if not is_private(target.name):
