@@ -171,6 +171,7 @@ RUNS = [
     "show Other",
     "unused",
     "diff --against ../earlier",
+    "upgrade plugins --from ../earlier/host --to host",
     "html --output -",
     "init --print",
     "pin --from ../site",
