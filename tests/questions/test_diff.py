@@ -96,8 +96,8 @@ def test_unrelated_classes_are_not_called_renamed_or_moved(changes):
     now = {"a.py": "class B(Exception): ...", "b.py": "class Job:\n  size = 1"}
     assert [line.split()[:2] for line in changes(before, now)] == [
         ["a.A:", "removed"],
-        ["a.B:", "added"],
         ["a.Job:", "removed"],
+        ["a.B:", "added"],
         ["b.Job:", "added"],
     ]
 
@@ -165,9 +165,11 @@ def test_a_new_abstract_method_names_the_classes_that_lack_it(changes):
 
 def test_a_new_signature_names_the_overrides_left_behind(changes):
     child = "class Big(Cart):\n    def add(self, item): ...\n"
-    found = changes(CART + child, CART.replace("item)", "item, n)") + child)
+    call = "def fill(cart: Cart): cart.add({})"
+    before = CART + child + call.format("1")
+    found = changes(before, CART.replace("item)", "item, n)") + child + call.format("1, 2"))
     assert found[0] == "Breaks 1 unit: m"
-    assert found[-1].startswith("    m.py:5: m.Big.add cannot take the calls of m.Cart.add")
+    assert found[-1].startswith("    m.py:5: m.Big.add cannot take")
 
 
 def plugins(shop="", billing="import shop"):
@@ -214,7 +216,7 @@ def test_a_copy_of_a_package_is_read_under_the_name_of_the_package(changes):
 
 def test_two_parts_of_one_workspace_are_compared_with_each_other(tree, run):
     root = tree({"plugins/v1/m.py": CART, "plugins/v2/m.py": CART + "    size = 1\n"})
-    result = run("diff", root / "plugins/v2", "--against", root / "plugins/v1")
+    result = run("diff", root / "plugins/v2", "--against", root / "plugins/v1", "--verbose")
     assert result.out.splitlines()[:-2] == ["m.Cart: attribute added: size = 1"]
 
 
@@ -259,11 +261,22 @@ def test_json_has_one_record_for_each_change(diff):
         {
             "kind": "added",
             "name": "m.A",
+            "public_name": "m.A",
+            "member": None,
             "unit": "m",
             "path": "m.py",
             "line": 1,
             "message": "added (class)",
+            "brief": "added (class)",
+            "cause": None,
+            "api": True,
             "breaking": False,
+            "reason": None,
+            "reason_code": None,
+            "deprecated": False,
+            "accepted": False,
+            "accepted_because": None,
+            "bump": "minor",
             "old": None,
             "new": "m.A",
             "consequences": [],

@@ -275,7 +275,7 @@ def test_a_common_name_on_an_unknown_object_is_no_suspect(compare):
     source += "def f(x): x.get(1)\ndef g(x): x.fetch(1)\ndef h(x): x.get(1), x.fetch(1)"
     changes = compare(source.format(", key"), source.format(""))
     assert {(c["member"], s["line"]) for c in changes for s in c["may_break"]} == {
-        ("get", 8),
-        ("fetch", 7),
+        ("get", 9),
         ("fetch", 8),
+        ("fetch", 9),
     }

@@ -20,7 +20,7 @@ from extractor.graph.public import is_public_member
 from extractor.model.cards import Attribute, Card, Field, Method
 from extractor.model.conventions import Conventions
 
-_DATA = {"None", *(f"builtins.{name}" for name in ("str", "bytes", "int", "float", "bool"))}
+_DATA = {"None", "str", "bytes", "int", "float", "bool"}
 
 
 class MemberJudge:

@@ -66,7 +66,7 @@ class Sides(PairedFiles):
     def version_steps(self) -> set[tuple[str, str]]:
         """The old and the new text of each constant that holds a version."""
         return {
-            (old.evaluated.strip('"'), new.evaluated.strip('"'))
+            (old.evaluated.strip("'\""), new.evaluated.strip("'\""))
             for old, new in self.constants
             if old.evaluated and new.evaluated and is_a_version(new.short_name)
         }
