@@ -77,6 +77,9 @@ class Graph(Index):
     def accesses_of(self, member_id: str) -> Sequence[Access]:
         return self._accesses_by_member.get(member_id, ())
 
+    def accesses_in(self, path: str) -> Sequence[Access]:
+        return self._accesses_by_path.get(path, ())
+
     @cached_property
     def _users(self) -> dict[str | None, list[Use]]:
         return users_by_id(self.model.cards, self.model.modules)
@@ -101,6 +104,10 @@ class Graph(Index):
     @cached_property
     def _accesses_by_member(self) -> dict[str, list[Access]]:
         return grouped((access.member_id, access) for access in self.model.accesses)
+
+    @cached_property
+    def _accesses_by_path(self) -> dict[str, list[Access]]:
+        return grouped((access.path, access) for access in self.model.accesses)
 
 
 def _holds(code: Card | Function | Module, caller: str) -> bool:

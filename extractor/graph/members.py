@@ -37,6 +37,13 @@ def written(member: Member) -> str:
     return member.name + annotation + default + f" ({', '.join(limits)})" * bool(limits)
 
 
+def is_hook(member: Member) -> bool:
+    """Whether its class leaves it to subclasses."""
+    if isinstance(member, Method):
+        return "abstract" in member.sorts or member.not_implemented
+    return member.default == "NotImplemented"
+
+
 def own_members(card: Card) -> Iterator[Member]:
     yield from (field for field in card.fields if field.origin is None)
     yield from card.attributes

@@ -94,6 +94,8 @@ class Method(Struct, frozen=True):
     """The notice, which may be empty. None if it is not deprecated."""
     generated_by: str | None = None
     """The framework that adds it."""
+    doc: str = ""
+    """The whole docstring, if it says more than the summary."""
 
 
 class Use(Struct, frozen=True):

@@ -46,6 +46,7 @@ class Function(Definition, frozen=True, kw_only=True):
     written_decorators: tuple[str, ...] = ()
     wrapped: bool = False
     deprecated: str | None = None
+    doc: str = ""
 
 
 class Constant(Definition, frozen=True, kw_only=True):

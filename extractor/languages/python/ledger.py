@@ -220,6 +220,8 @@ class Function(Node, frozen=True):
     is_generator: bool = False
     parameter_warnings: tuple[Keyword, ...] = ()
     """Each parameter that brings a warning when it is given, with that call."""
+    doc: str = ""
+    """The whole docstring, if it says more than the summary."""
 
 
 @final

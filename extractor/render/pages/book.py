@@ -4,10 +4,11 @@ import posixpath
 from collections.abc import Callable, Mapping
 from functools import partial
 
+from extractor.graph.extending.points import Extensions
+from extractor.graph.extending.recipes import Recipes
 from extractor.model.tree import Unit
 from extractor.render.pages.application import DataModelView, HandlersView
-from extractor.render.pages.extension import Extensions
-from extractor.render.pages.guide import GuideView
+from extractor.render.pages.guide import Guides, GuideView
 from extractor.render.pages.index import IndexView
 from extractor.render.pages.package import PackageView
 from extractor.render.pages.site import DATA_MODEL, GUIDE, HANDLERS, INDEX, Contents, Site
@@ -52,13 +53,16 @@ class Book:
 
     def _overview(self, contents: Contents, readme: str, templates: Templates) -> dict[str, str]:
         """The root's index and guide. They read nearly all, so they are always rendered."""
-        site, extensions = self._site, Extensions(self._site)
+        site, extensions = self._site, Extensions(self._site.graph)
         workspace = WorkspaceView(site, extensions) if site.is_tree else None
-        has_guide = bool(extensions.groups or extensions.implementations)
+        has_guide = bool(extensions.points)
         index = IndexView(site, contents, contents.about or readme, workspace, GUIDE * has_guide)
         pages = {INDEX: templates.render("index.md.j2", INDEX, index)}
         if has_guide:
-            pages[GUIDE] = templates.render("guide.md.j2", GUIDE, GuideView(site, extensions))
+            guides = Guides(site, Recipes(extensions))
+            pages[GUIDE] = templates.render("guide.md.j2", GUIDE, GuideView(guides))
+            for name, point in guides.pages.items():
+                pages[name] = templates.render("extension.md.j2", name, point)
         return pages
 
     def _templates(self, texts: Mapping[str, str]) -> Templates:

@@ -1,156 +1,358 @@
 """The values of the guide to writing a plugin. It is the root's, as it names every unit's."""
 
-import json
+import re
 from collections import Counter
+from functools import cached_property
 
-from msgspec import Struct
 from msgspec.structs import replace
 
-from extractor.graph.graph import Graph
-from extractor.graph.members import Member
-from extractor.graph.public import is_private, is_public
+from extractor.graph.extending.duties import is_left_open
+from extractor.graph.extending.family import Declared, Part
+from extractor.graph.extending.habits import Habit
+from extractor.graph.extending.points import Code
+from extractor.graph.extending.recipes import Recipe, Recipes
+from extractor.graph.public import is_private
 from extractor.model.cards import Card, Method
-from extractor.render.markdown import code, paragraphs
-from extractor.render.pages.extension import (
-    Extensions,
-    Group,
-    required_members,
-)
+from extractor.model.definitions import Constant, Function
+from extractor.model.signatures import Parameter
+from extractor.model.tree import Module
+from extractor.render.markdown import code, fence, paragraphs
 from extractor.render.pages.links import Links
-from extractor.render.pages.members import MemberView, design_members, is_hook, member_view
+from extractor.render.pages.members import MemberView, definition_view, member_view
 from extractor.render.pages.names import slugs
 from extractor.render.pages.site import GUIDE, Site
-from extractor.render.terminal import one_line
+from extractor.render.pages.skeleton import Skeleton, entry_line, project_file, toml_string
+from extractor.render.pages.spelling import STARS
+from extractor.render.pages.values import summary
+
+_MAX_WHOLE = 4
+"""With more extension points, each gets a page."""
+_MAIN = 5
+_FEW = 2
 
 
-class GroupGuide(Struct, frozen=True):
-    name: str
-    anchor: str
-    toml_key: str
-    names_modules: bool
-    """Whether every target is a whole module."""
-    bases: list[str]
-    entries: list[tuple[str, str, str]]
-    """The name, the target and the unit of each."""
+class Guides:
+    """Which pages the guide has, and where each extension point is told."""
 
+    def __init__(self, site: Site, recipes: Recipes) -> None:
+        self.site, self.links = site, Links(site, None, GUIDE)
+        self.is_whole = len(recipes.all) <= _MAX_WHOLE
+        bases = recipes.of_base.values()
+        namesakes = Counter(each.family.name for each in bases)
+        names = {r: r.family.name if namesakes[r.family.name] == 1 else r.point.key for r in bases}
+        words = slugs(names.values())
+        anchors = {each: anchor_of(each.point.kind, each.point.key) for each in recipes.all}
+        anchors |= {each: f"base-{words[name]}" for each, name in names.items()}
+        self.points = {each: PointView(self, each, anchors[each]) for each in recipes.all}
 
-class BaseGuide(Struct, frozen=True, kw_only=True):
-    name: str
-    anchor: str
-    link: str = ""
-    """Empty for a class outside the workspace."""
-    unit: str = ""
-    distribution: str = ""
-    ancestors: list[str] = []
-    doc: str = ""
-    required: list[MemberView] = []
-    helpers: list[MemberView] = []
-    implementations: list[tuple[str, str]] = []
-    """Each class, and its unit if that is another than the base's."""
+    @property
+    def pages(self) -> dict[str, "PointView"]:
+        return {each.page: each for each in self.points.values() if each.page}
 
 
 class GuideView:
-    def __init__(self, site: Site, extensions: Extensions) -> None:
-        self._graph = site.graph
-        self._extensions = extensions
-        self._links = Links(site, None, GUIDE)
-        self._bases = sorted(extensions.implementations, key=self._public_first)
-        namesakes = Counter(map(self._name, self._bases))
-        names = {i: self._name(i) if namesakes[self._name(i)] == 1 else i for i in self._bases}
-        words = slugs(names.values())
-        self._anchors = {key: f"base-{words[name]}" for key, name in names.items()}
+    def __init__(self, guides: Guides) -> None:
+        self.points = list(guides.points.values())
+        self.is_whole = guides.is_whole
+        self.groups = [each for each in self.points if each.kind == "group"]
+        self.hooks = [each for each in self.points if each.kind == "hooks"]
+        self.bases = [each for each in self.points if each.kind == "base"]
+        self.main = [each for each in self.points if each.kind != "group"][:_MAIN]
+        """Those whose essentials are on this page, beside the groups."""
+
+
+class Item(MemberView, frozen=True):
+    details: str = ""
+    """The rest of its docstring, in a fence."""
+
+
+class PointView:
+    """One extension point."""
+
+    def __init__(self, guides: Guides, recipe: Recipe, anchor: str) -> None:
+        self._guides, self._recipe, self._links = guides, recipe, guides.links
+        self._graph, self._base = recipe.family.graph, recipe.family.base
+        self.kind, self.anchor = recipe.point.kind, anchor
+        self.name = code(recipe.family.name)
+        self.page = "" if guides.is_whole else f"how-to-extend-{anchor}.md"
+        self.target = self.page or f"#{anchor}"
+        self.reference = f"[{self.name}]({self.target})"
+
+    # What it is.
 
     @property
-    def groups(self) -> list[GroupGuide]:
-        groups = self._extensions.groups
-        return [self._group(name, groups[name]) for name in sorted(groups)]
+    def summary(self) -> str:
+        return summary(self._base.summary) if self._base else ""
 
     @property
-    def bases(self) -> list[BaseGuide]:
-        return [self._base(base) for base in self._bases]
+    def purpose(self) -> str:
+        """Its summary, or else what its plugins extend or define."""
+        bases, duties = self._recipe.bases, self._recipe.duties
+        if bases:
+            return f"For subclasses of {_some([each.family.name for each in bases], 1)}."
+        names = [each.name for each in duties.required or duties.usual if each.name]
+        return self.summary or f"Define {_some(names, _FEW + 1)}." * bool(names)
 
-    def _name(self, class_id: str) -> str:
-        card = self._graph.cards.get(class_id)
-        return card.public_name if card else class_id
+    @property
+    def doc(self) -> str:
+        return paragraphs(self._base.doc or self._base.summary) if self._base else ""
 
-    def _public_first(self, class_id: str) -> tuple[bool, str, str]:
-        card = self._graph.cards.get(class_id)
-        return not is_public(card) if card else is_private(class_id), self._name(class_id), class_id
+    @property
+    def link(self) -> str:
+        """Empty for a class outside the workspace."""
+        return self._links.to(self._base.id, self._base.short_name) if self._base else ""
 
-    def _group(self, name: str, group: Group) -> GroupGuide:
-        links = self._links
-        bases = sorted(group.bases, key=self._public_first)
-        entries = [
-            (code(e.name), links.to(target.id if target else "", e.target), links.to_unit(unit))
-            for unit, e, target in sorted(group.entries, key=lambda each: (each[1].name, each[0]))
+    @property
+    def unit(self) -> str:
+        return ", ".join(map(self._links.to_unit, sorted(self._recipe.point.hosts)))
+
+    @property
+    def distribution(self) -> str:
+        return code(self._graph.units[self._base.unit].distribution or "") if self._base else ""
+
+    @property
+    def ancestors(self) -> list[str]:
+        lineage = self._graph.lineage(self._base)[1:] if self._base else ()
+        return [self._links.to(each.id) for each in lineage]
+
+    @property
+    def is_protocol(self) -> bool:
+        return bool(self._base and self._base.kind == "protocol")
+
+    @property
+    def beside(self) -> list[str]:
+        """The bases that most plugins list with it."""
+        recipe = self._recipe
+        return [self._links.to(each) for each in recipe.family.bases if each != recipe.point.key]
+
+    @property
+    def bases(self) -> list[str]:
+        """Of a group, those that its classes extend, each with its summary."""
+        views = (self._guides.points[each] for each in self._recipe.bases)
+        return [" — ".join(filter(None, (each.reference, each.summary))) for each in views]
+
+    # How the host finds a plugin.
+
+    @property
+    def dependencies(self) -> list[str]:
+        return [*map(code, self._recipe.discovery.dependencies)]
+
+    @property
+    def groups(self) -> list[str]:
+        return [*map(code, self._recipe.discovery.groups)]
+
+    @property
+    def toml_key(self) -> str:
+        return toml_string(self._recipe.discovery.groups[0]) if self.groups else ""
+
+    @property
+    def entry_line(self) -> str:
+        return entry_line(self._recipe)
+
+    @property
+    def names_modules(self) -> bool:
+        return self._recipe.family.form is Module
+
+    @property
+    def registrars(self) -> list[Item]:
+        found = []
+        for each in self._recipe.discovery.registrars:
+            item = self._used(
+                each.callee, self._links.label(each.receiver) if each.receiver else ""
+            )
+            given = "an object of it" if each.is_called else "it"
+            noun = (
+                "Decorate it with"
+                if each.is_decorator
+                else f"As your module loads, pass {given} to"
+            )
+            found.append(replace(item, noun=noun))
+        return found
+
+    @property
+    def announcers(self) -> list["PointView"]:
+        return [self._guides.points[each] for each in self._recipe.announcers]
+
+    @property
+    def makers(self) -> list[str]:
+        points = self._guides.points
+        return [f"{code(name)} of {points[each].reference}" for each, name in self._recipe.makers]
+
+    @property
+    def takers(self) -> list[str]:
+        takers = self._recipe.discovery.takers[: _FEW + 1]
+        return [f"{self._links.to(each.id)} as {code(name)}" for each, name in takers]
+
+    # What to write.
+
+    @cached_property
+    def constructor(self) -> list[Item]:
+        found = self._recipe.duties.constructor
+        return [self._duty(found)] if found and found not in self._recipe.duties.required else []
+
+    @cached_property
+    def required(self) -> list[Item]:
+        return [self._duty(each, is_timed=True) for each in self._recipe.duties.required]
+
+    @cached_property
+    def usual(self) -> list[Item]:
+        return [self._duty(each, is_timed=True) for each in self._recipe.duties.usual]
+
+    @cached_property
+    def habits(self) -> list[Item]:
+        own = {each.id for each in self._recipe.to_write}
+        return [self._habit(each) for each in self._recipe.habits if each.target not in own]
+
+    @cached_property
+    def optional(self) -> list[Item]:
+        return [replace(self._duty(each), details="") for each in self._recipe.duties.optional]
+
+    @cached_property
+    def spare(self) -> list[Item]:
+        """The documented helpers that are not among the habits."""
+        used = {each.target for each in self._recipe.habits}
+        spare = (each for each in self._recipe.duties.helpers if each.id not in used)
+        return [replace(self._duty(each), details="") for each in spare]
+
+    @property
+    def helpers(self) -> list[Item]:
+        """All that may be called or overridden, and is not required."""
+        documented = map(self._duty, self._recipe.duties.helpers)
+        return [*self.constructor, *self.usual, *self.optional, *documented]
+
+    # What to copy.
+
+    @property
+    def examples(self) -> list[tuple[str, str]]:
+        chosen = self._recipe.family.examples.items()
+        return [(label, self._source_of(each)) for label, each in chosen]
+
+    @property
+    def has_skeleton(self) -> bool:
+        return self._recipe.family.language == "python" and self._recipe.family.form is not None
+
+    @property
+    def project_file(self) -> str:
+        return fence(project_file(self._recipe), "toml")
+
+    @property
+    def skeleton(self) -> str:
+        return fence(Skeleton(self._recipe).source(), "python")
+
+    @property
+    def implementations(self) -> list[tuple[str, str]]:
+        """Each, and its unit if that is not the host."""
+        point, links = self._recipe.point, self._links
+        found = sorted(point.implementations, key=lambda each: (self._label(each), each.unit))
+        return [
+            (self._link(each), "" if each.unit in point.hosts else links.to_unit(each.unit))
+            for each in found
         ]
-        return GroupGuide(
-            name=code(name),
-            anchor=group_anchor(name),
-            toml_key=json.dumps(one_line(name), ensure_ascii=False).replace("`", "\\u0060"),
-            names_modules=not any(":" in entry.target for _, entry, _ in group.entries),
-            bases=[f"[{code(self._name(base))}](#{self._anchors[base]})" for base in bases],
-            entries=entries,
-        )
 
-    def _base(self, class_id: str) -> BaseGuide:
-        graph, links = self._graph, self._links
-        name, anchor = code(self._name(class_id)), self._anchors[class_id]
-        card = graph.cards.get(class_id)
-        subclasses = sorted(
-            (graph.cards[each] for each in self._extensions.implementations[class_id]),
-            key=lambda subclass: (subclass.public_name, subclass.id),
-        )
-        implementations = [
+    @property
+    def entries(self) -> list[tuple[str, str, str]]:
+        """The name, the target and the unit of each."""
+        entries = sorted(self._recipe.point.entries, key=lambda e: (e.point.name, e.unit))
+        return [
             (
-                links.to(subclass.id),
-                "" if card and card.unit == subclass.unit else links.to_unit(subclass.unit),
+                code(point.name),
+                self._link(target, point.target) if target else code(point.target),
+                self._links.to_unit(unit),
             )
-            for subclass in subclasses
+            for unit, point, target in entries
         ]
-        if card is None:
-            known = graph.outside.get(class_id)
-            hooks = filter(is_hook, known.methods if known else ())
-            required = [member_view(method) for method in hooks]
-            return BaseGuide(
-                name=name, anchor=anchor, required=required, implementations=implementations
-            )
-        lineage = graph.lineage(card)
-        return BaseGuide(
-            name=name,
-            anchor=anchor,
-            link=links.to(card.id, card.short_name),
-            unit=links.to_unit(card.unit),
-            distribution=code(graph.units[card.unit].distribution or ""),
-            ancestors=[links.to(each.id) for each in lineage if each is not card],
-            doc=paragraphs(card.doc or card.summary),
-            required=[_documented(member, lineage) for _, member in required_members(card, graph)],
-            helpers=_helpers(card, graph),
-            implementations=implementations,
-        )
+
+    def _label(self, each: Code) -> str:
+        return each.name if isinstance(each, Module) else each.public_name
+
+    def _link(self, each: Code, label: str = "") -> str:
+        if isinstance(each, Module):
+            return self._links.to_file(each.path, label or each.name)
+        return self._links.to(each.id, label)
+
+    def _source_of(self, each: Code) -> str:
+        return self._links.to_file(each.path, self._label(each))
+
+    def _duty(self, duty: Declared, *, is_timed: bool = False) -> Item:
+        recipe, item = self._recipe, _item(duty.part)
+        notes = [each for each in item.notes if each != "left to subclasses"]
+        if is_left_open(duty.part) and duty not in recipe.duties.required:
+            notes.append("not implemented unless you define it")
+        if made := recipe.products.get(duty.name):
+            notes.append(f"returns your {self._guides.points[made].reference}")
+        if is_timed and item.noun.lower().endswith("method"):
+            callers = [self._caller(each) for each in recipe.duties.callers(duty)[:_FEW]]
+            notes += [f"called by {' and '.join(callers)}"] * bool(callers)
+        return replace(item, notes=notes)
+
+    def _caller(self, caller_id: str) -> str:
+        if found := self._graph.member_at(caller_id):
+            return self._links.to(found.owner.id, f"{found.owner.short_name}.{found.member.name}")
+        return self._links.to(caller_id)
+
+    def _habit(self, habit: Habit) -> Item:
+        item = self._used(habit.target, habit.receiver)
+        within = [f"in {' and '.join(map(code, habit.within))}"] * any(habit.within)
+        return replace(item, noun=habit.verb.capitalize(), notes=[*within, *item.notes])
+
+    def _used(self, target: str, receiver: str) -> Item:
+        """As its user writes it."""
+        graph, links = self._graph, self._links
+        if found := graph.member_at(target):
+            part, owner = found.member, found.owner
+            item = _item(part)
+            if isinstance(part, Method):
+                is_read = "property" in part.sorts
+                result = f": {part.returns}" * bool(part.returns)
+                bound = re.sub(r"^\((self|cls)\b(, )?", "(", part.signature)
+                item = replace(item, declaration=part.name + (result if is_read else bound))
+            notes = [each for each in item.notes if each == "private" or "deprecated" in each]
+            notes += ["async"] * ("async" in getattr(part, "sorts", ()))
+            notes += [f"of {links.to(owner.id)}"] * (receiver != "self")
+            declaration = f"{receiver or owner.short_name}.{item.declaration}"
+            return replace(item, declaration=declaration, notes=notes)
+        defined = graph.definition(target)
+        if isinstance(defined, Card):
+            given = defined.constructor
+            takes = "" if given is None else f"({', '.join(_written(given))})"
+            notes = [links.to(target, defined.short_name)]
+            return Item("", defined.public_name + takes, notes, summary(defined.summary))
+        if isinstance(defined, Function):
+            item = _item(defined)
+            notes = ["private"] * is_private(defined.public_name) + [*defined.sorts]
+            return replace(item, declaration=defined.public_name + defined.signature, notes=notes)
+        word = target.rpartition(".")[2]
+        name = f"{receiver}.{word}" if receiver else target.removeprefix("builtins.")
+        return Item("", name, ["the parameter"] * (target == word))
 
 
-def _helpers(card: Card, graph: Graph) -> list[MemberView]:
-    """The constructor, hooks that have a default, and private methods documented for subclasses."""
-    lineage = graph.lineage(card)
-    offered = {member for owner in lineage for member in design_members(owner)}
-    hooks = {method.name for owner in lineage for method in owner.methods if is_hook(method)}
-    return [
-        _documented(member, lineage)
-        for name, (_, member) in sorted(graph.members(card).items())
-        if isinstance(member, Method) and not is_hook(member)
-        if name in (*hooks, "__init__", "initialize")
-        or (member in offered and member.visibility != "public")
-    ]
+def _item(part: Part) -> Item:
+    if isinstance(part, Function | Constant):
+        view = definition_view(replace(part, public_name=part.name), is_full=False)
+        name = part.short_name
+    else:
+        view, name = member_view(part, is_full=True), part.name
+    doc = part.doc if isinstance(part, Method | Function) else ""
+    first, _, rest = doc.partition("\n\n")
+    is_summary = isinstance(part, Method | Function) and " ".join(first.split()) == part.summary
+    details = (rest if is_summary else doc).strip("\n")
+    notes = ["private"] * is_private(name) + view.notes
+    return Item(view.noun, view.declaration, notes, view.summary, details and fence(details))
 
 
-def _documented(member: Member, lineage: list[Card]) -> MemberView:
-    """An override without a docstring means what the method that it overrides does."""
-    if isinstance(member, Method):
-        namesakes = (m for owner in lineage for m in owner.methods if m.name == member.name)
-        member = replace(member, summary=next((m.summary for m in namesakes if m.summary), ""))
-    return member_view(member)
+def _written(parameters: tuple[Parameter, ...]) -> list[str]:
+    written: list[str] = []
+    for each in parameters:
+        if each.kind == "keyword-only" and not any(text[0] == "*" for text in written):
+            written.append("*")
+        typed = STARS.get(each.kind, "") + each.name + f": {each.type}" * bool(each.type)
+        written.append(typed + f" = {each.default}" * bool(each.default))
+    return written
 
 
-def group_anchor(name: str) -> str:
-    return f"group-{slugs([name])[name]}"
+def _some(names: list[str], most: int) -> str:
+    return ", ".join(map(code, names[:most])) + " and more" * (len(names) > most)
+
+
+def anchor_of(kind: str, name: str) -> str:
+    return f"{kind}-{slugs([name])[name]}"

@@ -5,17 +5,17 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from extractor.graph.public import is_public
-from extractor.model.cards import Card
-from extractor.model.tree import Unit
-from extractor.render.markdown import code, plain
-from extractor.render.pages.diagrams import layers
-from extractor.render.pages.extension import (
+from extractor.graph.extending.points import (
     imported_units,
     introduces_hooks,
     is_abstract,
     required_members,
 )
+from extractor.graph.public import is_public
+from extractor.model.cards import Card
+from extractor.model.tree import Unit
+from extractor.render.markdown import code, plain
+from extractor.render.pages.diagrams import layers
 from extractor.render.pages.links import Links
 from extractor.render.pages.package import PackageView
 from extractor.render.pages.site import DATA_MODEL, HANDLERS, INDEX, Contents, Site

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from extractor.graph.members import Member
+from extractor.graph.members import Member, is_hook
 from extractor.graph.public import is_public_member
 from extractor.model.cards import Attribute, Card, Field, Method
 from extractor.model.definitions import Constant, Function
@@ -29,13 +29,6 @@ class MemberView(Struct, frozen=True):
     @property
     def code(self) -> str:
         return code(self.declaration)
-
-
-def is_hook(member: Member) -> bool:
-    """Whether its class leaves it to subclasses."""
-    if isinstance(member, Method):
-        return "abstract" in member.sorts or member.not_implemented
-    return member.default == "NotImplemented"
 
 
 def design_members(card: Card) -> Iterator[Member]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from extractor.graph.extending.points import SCRIPT_GROUPS, is_called_plugin
 from extractor.graph.graph import Graph
 from extractor.graph.grouping import grouped
 from extractor.graph.members import parent_ids
@@ -23,7 +24,6 @@ DATA_MODEL = "data-model.md"
 HANDLERS = "routes-and-handlers.md"
 _MAX_PAGE = 400_000
 """In bytes. GitHub shows no Markdown file of over 512 KB."""
-SCRIPT_GROUPS = ("console_scripts", "gui_scripts")
 
 Definition = Card | Function | Constant
 
@@ -129,10 +129,6 @@ class Contents:
         ]
 
     @cached_property
-    def is_called_plugin(self) -> bool:
-        return "plugin" in f"{self.unit.name} {self.unit.path}".lower()
-
-    @cached_property
     def is_plugin(self) -> bool:
         """By its own source. A host registers classes that extend its own."""
         cards, unit = self._graph.cards, self.unit
@@ -144,7 +140,7 @@ class Contents:
         registered = (to for entry, to in self.entry_points if entry.group not in SCRIPT_GROUPS)
         return unit.path != "." and (
             any(unit.name not in parent_units(target) for target in registered)
-            or (self.is_called_plugin and any(parent_units(c) - {unit.name} for c in self.cards))
+            or (is_called_plugin(unit) and any(parent_units(c) - {unit.name} for c in self.cards))
         )
 
     @cached_property

@@ -17,6 +17,7 @@ from extractor.render.template_folder import TEMPLATES
 BUILT_IN = (
     "card.md.j2",
     "data-model.md.j2",
+    "extension.md.j2",
     "guide.md.j2",
     "handlers.md.j2",
     "index.md.j2",

@@ -4,12 +4,12 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from extractor.graph.extending.points import Extensions, imported_units, is_example
 from extractor.graph.grouping import grouped
 from extractor.render.markdown import code
 from extractor.render.mermaid import Node
 from extractor.render.pages.diagrams import drawn
-from extractor.render.pages.extension import Extensions, imported_units
-from extractor.render.pages.guide import group_anchor
+from extractor.render.pages.guide import anchor_of
 from extractor.render.pages.links import Links
 from extractor.render.pages.site import INDEX, Site
 from extractor.render.pages.values import Overview, Table, summary, table
@@ -31,12 +31,11 @@ class WorkspaceView:
         self._links = Links(site, None, INDEX)
         self._names = sorted(site.units_with_source)
         self._below_root = {name for name in self._names if site.graph.units[name].path != "."}
-        kinds = {f"plugins in {name}": group.plugins for name, group in extensions.groups.items()}
+        kinds = {f"plugins in {name}": units for name, units in extensions.plugins_in.items()}
         kinds |= {f"plugins of {host}": units for host, units in extensions.plugins_of.items()}
         self._kinds_of = grouped((unit, kind) for kind in sorted(kinds) for unit in kinds[kind])
         self._others = self._below_root - extensions.hosts - self._kinds_of.keys()
-        paths = {name: site.graph.units[name].path for name in self._names}
-        self._examples = {name for name in paths if "examples" in paths[name].split("/")[:-1]}
+        self._examples = {name for name in self._names if is_example(site.graph.units[name])}
 
     @cached_property
     def hosts(self) -> Table | None:
@@ -52,19 +51,18 @@ class WorkspaceView:
 
     @cached_property
     def plugin_groups(self) -> list[PluginGroup]:
-        to_unit = self._links.to_unit
+        to_unit, groups = self._links.to_unit, self._extensions.groups
         registered = [
             PluginGroup(
                 code(name),
-                group_anchor(name),
-                [to_unit(host) for host in sorted(group.hosts & self._extensions.hosts)],
-                self._listed(group.plugins),
+                anchor_of("group", name),
+                [to_unit(host) for host in sorted(groups[name].hosts & self._extensions.hosts)],
+                self._listed(units),
             )
-            for name, group in sorted(self._extensions.groups.items())
-            if group.plugins
+            for name, units in sorted(self._extensions.plugins_in.items())
         ]
         return registered + [
-            PluginGroup("", group_anchor(host), [to_unit(host)], self._listed(units))
+            PluginGroup("", anchor_of("group", host), [to_unit(host)], self._listed(units))
             for host, units in sorted(self._extensions.plugins_of.items())
         ]
 

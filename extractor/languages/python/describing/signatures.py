@@ -48,6 +48,7 @@ def callable_fields(
         )
     if isinstance(node, ledger.Function):
         fields["summary"], fields["deprecated"] = node.summary, deprecation(function)
+        fields["doc"] = node.doc
         fields["returns"] = spell_if_given(node.returns)
         fields["returns_value"] = _result_of(function, annotations)
         fields["resolved_returns"] = text_of(fields["returns_value"])

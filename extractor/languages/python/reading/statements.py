@@ -368,6 +368,7 @@ class _Walker:
                 any(type(each) is Display and each.kind == "tuple" for each in survey.returned),
             )
         )
+        first = summary(doc) if doc else ""
         may_warn = "warn" in code or "deprecat" in code
         return Function(
             line.number,
@@ -375,7 +376,7 @@ class _Walker:
             len(self.bodies) - 1,
             parameters,
             returns,
-            summary(doc) if doc else "",
+            first,
             decorators,
             tuple(attributes),
             node.asynchronous is not None,
@@ -386,6 +387,7 @@ class _Walker:
             "setattr" in code or "__dict__" in code or "vars(" in code,
             "yield" in code and functions.yields(body),
             functions.parameter_warnings(body, parameters) if may_warn else (),
+            cleaned(doc) if doc.strip() != first else "",
         )
 
     def _class(self, line: Line, decorators: tuple[Expr, ...]) -> ClassStatement:

@@ -1,0 +1,173 @@
+"""What most plugins call, read, set and raise, of all that is not their own.
+
+class Mine(Stage):
+    def work(self, tray):
+        self._fill(tray)          its own, so what `_fill` does counts for `work`
+        self._out.send(Pot())     reads `_out`, calls `send` through it, and calls `Pot`
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from extractor.graph.extending.family import Declared, Family, Plugin
+from extractor.graph.grouping import grouped, reachable
+from extractor.model.cards import Method
+from extractor.model.definitions import Function
+
+Verb = Literal["call", "read", "set", "raise"]
+_VERBS = ("read", "call", "set", "raise")
+
+
+class Deed(NamedTuple):
+    verb: Verb
+    target: str
+    """An id, or the name of a parameter that is called."""
+
+
+class Habit(NamedTuple):
+    verb: Verb
+    target: str
+    within: tuple[str, ...]
+    """The members in which they do it."""
+    receiver: str
+    """Such as `self`, `self._out` or a parameter. Empty if it is none of those."""
+    keywords: frozenset[str]
+    """Those that most of the callers give."""
+
+
+class _Site(NamedTuple):
+    user: str
+    deed: Deed
+    keywords: tuple[str, ...] = ()
+
+
+def habits(family: Family, duties: Sequence[Declared]) -> list[Habit]:
+    """What one class offers is in the order in which it defines that."""
+    return _Survey(family, duties).habits()
+
+
+class _Survey:
+    def __init__(self, family: Family, duties: Sequence[Declared]) -> None:
+        self._family, self._graph, self._duties = family, family.graph, duties
+        self._keywords: dict[str, set[tuple[str, str]]] = {}
+        """By callee, each keyword with each plugin that gives it."""
+
+    def habits(self) -> list[Habit]:
+        family = self._family
+        done = {plugin.name: self._done_by(plugin) for plugin in family.plugins}
+        deeds = family.common(lambda plugin: (deed for _, deed in done[plugin.name]))
+        if len(done) == 1:  # One plugin sets no custom, and each edit of it would change a page.
+            deeds = {deed for deed in deeds if self._is_inherited(deed.target)}
+        deeds -= {Deed("call", deed.target) for deed in deeds if deed.verb == "raise"}
+        counts = Counter(pair for pairs in done.values() for pair in pairs)
+        doers = Counter(deed for pairs in done.values() for deed in {deed for _, deed in pairs})
+        found = []
+        for deed in sorted(deeds, key=self._place):
+            within = [d for d in self._duties if 2 * counts[d.name, deed] > doers[deed]]
+            receiver = self._receiver(deed, within, deeds)
+            given = Counter(word for word, _ in self._keywords.get(deed.target, ()))
+            keywords = frozenset(word for word, count in given.items() if family.is_most(count))
+            found.append(Habit(*deed, tuple(each.name for each in within), receiver, keywords))
+        return found
+
+    def _done_by(self, plugin: Plugin) -> set[tuple[str | None, Deed]]:
+        """Each deed under None, and under each member that leads to it."""
+        graph = self._graph
+        paths = {each.path for each in plugin.code}
+        paths |= {each.owner.path for each in plugin.members.values() if each.owner}
+        if not plugin.is_in_host:
+            paths |= {module.path for module in graph.modules_of(plugin.unit)}
+        sites = grouped((site.user, site) for path in paths for site in self._sites(path))
+
+        def is_own(target: str) -> bool:
+            holder = graph.holder(target)
+            return bool(holder and holder.path in paths and holder.id not in self._family.lineage)
+
+        steps = {
+            user: [s.deed.target for s in each if is_own(s.deed.target)]
+            for user, each in sites.items()
+        }
+        done: set[tuple[str | None, Deed]] = set()
+        duties = {each.name for each in self._duties}
+        for name, member in plugin.members.items():
+            deeds = set()
+            for user in reachable({member.id}, steps):
+                for _, deed, keywords in sites.get(user, ()):
+                    if not is_own(deed.target) and self._teaches(deed):
+                        deeds.add(deed)
+                        given = self._keywords.setdefault(deed.target, set())
+                        given.update((word, plugin.name) for word in keywords)
+            deeds |= self._parameters_called(member)
+            done |= {(name if name in duties else None, deed) for deed in deeds}
+        return done
+
+    def _sites(self, path: str) -> Iterator[_Site]:
+        graph, module = self._graph, self._graph.modules[path]
+        for call in graph.calls_within(module):
+            if call.caller_id:
+                yield _Site(call.caller_id, Deed("call", call.callee_id), call.keywords)
+        for access in graph.accesses_in(path):
+            if access.user_id and access.certain:
+                verb: Verb = "set" if access.assigns else "read"
+                yield _Site(access.user_id, Deed(verb, access.member_id))
+        uses = [(graph.id_in(module, use.via), use) for use in module.uses if use.kind == "raises"]
+        uses += [
+            (f"{card.id}.{use.via}", use) for card in graph.cards_in(path) for use in card.uses
+        ]
+        for user, use in uses:
+            if use.kind == "raises":
+                yield _Site(user, Deed("raise", use.id or use.name))
+
+    def _teaches(self, deed: Deed) -> bool:
+        """Of what is outside the workspace, only an error or the host's own library does."""
+        if self._graph.holder(deed.target):
+            return True
+        library = self._family.name.partition(".")[0]
+        return deed.verb == "raise" or deed.target.startswith(f"{library}.")
+
+    def _parameters_called(self, member: Declared) -> set[Deed]:
+        if not (isinstance(member.part, Method | Function) and member.owner):
+            return set()
+        names = {each.name for each in member.part.parameters}
+        calls = self._graph.unresolved_calls_within(member.owner)
+        caller = f"{member.owner.name}.{member.name}"
+        return {Deed("call", c.name) for c in calls if c.name in names and c.caller == caller}
+
+    def _is_inherited(self, target: str) -> bool:
+        return target.rpartition(".")[0] in self._family.lineage
+
+    def _place(self, deed: Deed) -> tuple[object, ...]:
+        member = self._graph.member_at(deed.target)
+        group = member.owner.id if member else deed.target
+        is_own = self._is_inherited(deed.target)
+        line = member.line if member else 0
+        return _VERBS.index(deed.verb), not is_own, not member, group, line, deed.target
+
+    def _receiver(self, deed: Deed, within: list[Declared], deeds: set[Deed]) -> str:
+        """The one parameter or inherited attribute whose class has the member."""
+        graph = self._graph
+        if self._is_inherited(deed.target):
+            return "self"
+        if not (found := graph.member_at(deed.target)):
+            return ""
+        types = {
+            each.name: each.type_value
+            for duty in within
+            if isinstance(duty.part, Method | Function)
+            for each in duty.part.parameters
+        }
+        for other in (each.target for each in deeds if self._is_inherited(each.target)):
+            if held := graph.member_at(other):
+                member = held.member
+                is_property = isinstance(member, Method) and "property" in member.sorts
+                if is_property or not isinstance(member, Method):
+                    kind = member.returns_value if isinstance(member, Method) else member.type_value
+                    types[f"self.{member.name}"] = kind
+        fitting = [
+            name
+            for name, kind in types.items()
+            for option in (kind.options if kind else ())
+            if (card := graph.cards_by_name.get(option.name)) and found.owner.id in card.mro_ids
+        ]
+        return fitting[0] if len(fitting) == 1 else ""

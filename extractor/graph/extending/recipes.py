@@ -1,0 +1,79 @@
+"""All that the author of a plugin must know of one extension point."""
+
+from functools import cached_property
+
+from extractor.graph.extending.discovery import Discovery
+from extractor.graph.extending.duties import Duties
+from extractor.graph.extending.family import Declared, Family
+from extractor.graph.extending.habits import Habit, habits
+from extractor.graph.extending.points import Extensions, Point
+from extractor.graph.public import is_private
+from extractor.model.cards import Method
+
+
+class Recipes:
+    def __init__(self, extensions: Extensions) -> None:
+        found = [Recipe(Family(point, extensions), self) for point in extensions.points]
+        self.all = sorted(found, key=lambda each: _rank(each.family))
+        """Those with the most plugins first."""
+        self.of_base = {r.point.key: r for r in self.all if r.point.kind == "base"}
+
+
+class Recipe:
+    def __init__(self, family: Family, others: Recipes) -> None:
+        self._others = others
+        self.point: Point = family.point
+        self.family = family
+        self.duties = Duties(family)
+        self.discovery = Discovery(family)
+
+    @cached_property
+    def to_write(self) -> list[Declared]:
+        duties = self.duties
+        first = [duties.constructor] if duties.constructor else []
+        rest = (*duties.required, *duties.usual)
+        return [*first, *(each for each in rest if each not in first)]
+
+    @cached_property
+    def habits(self) -> list[Habit]:
+        return habits(self.family, self.to_write)
+
+    @cached_property
+    def bases(self) -> list["Recipe"]:
+        """Of a group, those that its classes extend."""
+        return [each for key, each in self._others.of_base.items() if key in self.point.bases]
+
+    @cached_property
+    def products(self) -> dict[str, "Recipe"]:
+        """By method, the other extension point of which it returns an object."""
+        cards, found = self.family.graph.cards_by_name, {}
+        for each in self.to_write:
+            kind = each.part.returns_value if isinstance(each.part, Method) else None
+            card = cards.get(kind.name) if kind else None
+            if card and (made := self._others.of_base.get(card.id)) and made is not self:
+                found[each.name] = made
+        return found
+
+    @cached_property
+    def makers(self) -> list[tuple["Recipe", str]]:
+        """The other side of `products`."""
+        products = ((r, name, made) for r in self._others.all for name, made in r.products.items())
+        return [(maker, name) for maker, name, made in products if made is self]
+
+    @cached_property
+    def announcers(self) -> list["Recipe"]:
+        """If nothing registers it, the bases that most of its plugins register beside it."""
+        if self.discovery.groups or self.discovery.registrars or self.makers:
+            return []
+        units = {plugin.unit for plugin in self.family.plugins if not plugin.is_in_host}
+        return [
+            other
+            for other in self._others.of_base.values()
+            if other.point.hosts == self.point.hosts
+            and self.family.is_most(len(units & {p.unit for p in other.family.plugins}))
+            and other.discovery.registrars
+        ]
+
+
+def _rank(family: Family) -> tuple[int, bool, str, str, str]:
+    return -family.size, is_private(family.name), family.name, family.point.kind, family.point.key
