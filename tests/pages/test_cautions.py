@@ -7,7 +7,7 @@ def units(folder):
     return {
         f"{folder}/shop/pyproject.toml": '[project]\nname = "shop"\n',
         f"{folder}/shop/shop/errors.py": "class ShopError(Exception): ...\n",
-        f"{folder}/loy/pyproject.toml": '[project]\nname = "loy"\n',
+        f"{folder}/loy/pyproject.toml": '[project]\nname = "loy"\ndependencies = ["shop"]\n',
         f"{folder}/loy/loy/a.py": "from shop.errors import ShopError\nclass Few(ShopError): ...\n",
         f"{folder}/till/pyproject.toml": '[project]\nname = "till"\n',
         f"{folder}/till/till/b.py": "class Till: ...\n",

@@ -238,7 +238,7 @@ def test_layers_of_many_outermost_packages_are_those_packages(generated):
 def test_the_guide_shows_a_target_like_those_registered(generated, target, example):
     project = f'[project]\nname = "p"\nentry-points.g.x = "{target}"'
     root = generated({"pyproject.toml": project, "p/__init__.py": "class A: ..."})
-    assert f'"my_package.my_module{example}"' in page(root, "how-to-extend.md")
+    assert f'"my_plugin{example}"' in page(root, "how-to-extend.md")
 
 
 def test_a_hierarchy_of_two_classes_is_not_drawn(generated, diagrams_in):

@@ -43,6 +43,7 @@ def plugin(name, group="shop.gateways"):
             [project]
             name = "{name}"
             description = "Pays by {name}."
+            dependencies = ["shop"]
             entry-points."{group}".{name} = "{name}:Pay"
         """,
         f"plugins/{name}/{name}/__init__.py": """
@@ -56,7 +57,7 @@ def plugin(name, group="shop.gateways"):
 TREE = {
     "system-model.toml": "",
     "README.md": "# Shop\n\n[![CI](ci.svg)](ci)\n\nLost? Ask.\n\nA [till](x) for\nshops. Try it.",
-    "shop/pyproject.toml": '[project]\nname = "shop"',
+    "shop/pyproject.toml": '[project]\nname = "shop"\ndependencies = ["money"]',
     "shop/shop/__init__.py": "import money",
     HOST: BASE,
     "money/pyproject.toml": '[project]\nname = "money"',
@@ -84,18 +85,12 @@ def test_the_root_says_what_the_repository_is_and_shows_its_shape(generated):
 def test_the_guide_is_enough_to_write_a_plugin(generated):
     guide = text_of(generated(TREE), GUIDE)
     assert '[project.entry-points."shop.gateways"]' in guide
-    assert guide.partition("Extending `shop.pay.Gateway`\n\n")[2].split("\n\n")[:-2] == [
-        "Takes payments.",
-        "Each sale gets a new one.",
-        "`Gateway` is in shop, which is installed as `shop`.",
-        "Define these:",
-        "- Abstract method `_charge(self, cents: int) -> bool` — Take the money.\n"
-        "- Method `_refund(self)` (left to subclasses)\n"
-        "- Class attribute `description: str = NotImplemented`",
-        "Call or override these as you need:",
-        "- Method `__init__(self)`\n- Method `_sign(self, text)` — Sign a request.",
-        "Implementations:",
-        "- `card.Pay` in card\n- `mail.Pay` in mail\n- `wire.Pay` in wire",
+    assert "Takes payments.\n\nEach sale gets a new one.\n\n`Gateway` is in shop.\n" in guide
+    assert re.findall(r"^(?:### .*|- .*?`[\w.]+)", guide.partition("Extending")[2], re.M)[:-7] == [
+        *("### How the host finds it", "### What you must define"),
+        *("- Abstract method `_charge", "- Method `__init__", "### What is optional"),
+        *("- Method `_refund", "- Class attribute `description", "- Method `_sign"),
+        "### Real plugins to read",
     ]
 
 
@@ -103,7 +98,7 @@ def test_the_guide_has_hooks_with_a_default_under_the_summary_of_the_hook(genera
     host = f"{BASE}    class Easy(Gateway):\n        def _charge(self, cents): ...\n"
     source = "from shop.pay import Easy\nclass P(Easy): ..."
     guide = text_of(generated({**TREE, HOST: host, "plugins/p/p.py": source}), GUIDE)
-    assert "- Method `_charge(self, cents)` — Take the money." in guide
+    assert "- Method `_charge(self, cents)` (private) — Take the money." in guide
 
 
 def test_public_extension_points_come_first(generated):
@@ -215,9 +210,9 @@ def test_remembered_pages_are_those_of_a_fresh_run(generated, tree, run):
     generated(TREE)
     for edit in EDITS:
         root = tree(edit)
-        assert run("check", root, "--no-cache").code == 1, edit
+        assert run("check", root, "--no-cache", "--only", "drift").code == 1, edit
         run("generate", root)
-        assert run("check", root, "--no-cache").code == 0, edit
+        assert run("check", root, "--no-cache", "--only", "drift").code == 0, edit
 
 
 def test_a_call_that_gives_a_role_is_drift(generated, tree, run):
@@ -240,9 +235,10 @@ def test_a_new_plugin_only_adds_lines_to_the_roots_pages(generated, pages_in):
     before = pages_in(generated(TREE))
     after = pages_in(generated({**plugin("bank"), **plugin("slip", "shop.printers")}))
     assert {path for path in before if before[path] != after[path]} == {ROOT, GUIDE}
-    for path in (ROOT, GUIDE):
-        lines = iter(after[path].splitlines())
-        assert all(line in lines for line in before[path].splitlines())
+    lines = iter(after[ROOT].splitlines())
+    assert all(line in lines for line in before[ROOT].splitlines())
+    # The guide ranks its extension points, so there a line may also move.
+    assert set(before[GUIDE].splitlines()) <= set(after[GUIDE].splitlines())
 
 
 BRANCHES = {

@@ -123,8 +123,8 @@ class InstanceAttribute(Fact, frozen=True):
     name: str
     annotation: Expr | None = None
     """Its own, or that of the parameter which is assigned."""
-    constructed: str | None = None
-    """`Clock`, for `self.clock = Clock()`."""
+    constructed: Expr | None = None
+    """`Clock`, for `self.clock = Clock()`. It may have type arguments."""
 
 
 class Import(Node, frozen=True):
@@ -336,6 +336,11 @@ def target_names(target: Expr | None) -> Iterator[str]:
 
 def is_starred(expr: Expr) -> bool:
     return type(expr) is Operation and expr.operator == "*x"
+
+
+def generic_origin(expr: Expr | None) -> Expr | None:
+    """`Queue`, of `Queue[int]`. Anything else is itself."""
+    return expr.operands[0] if type(expr) is Operation and expr.operator == "[]" else expr
 
 
 def last_word(expr: Expr | None) -> str:

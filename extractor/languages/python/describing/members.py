@@ -14,6 +14,7 @@ from extractor.languages.python.ledger import (
     Expr,
     Function,
     InstanceAttribute,
+    generic_origin,
 )
 from extractor.languages.python.matchers.base import CLASS_VAR, outermost_type
 from extractor.languages.python.semantics import ancestry
@@ -165,10 +166,10 @@ def _has_setter(scope: Scope, name: str) -> bool:
     return any(str(each).endswith(".setter") for node in nodes for each in node.decorators)
 
 
-def _constructed_class(assignment: InstanceAttribute, function: PyFunction) -> str | None:
+def _constructed_class(assignment: InstanceAttribute, function: PyFunction) -> Expr | None:
     """`Clock`, for `self.clock = Clock()`."""
-    if name := assignment.constructed:
+    if name := generic_origin(assignment.constructed):
         value = globals_of(function.place.scope).end().evaluate(name)
         if isinstance(value, PyClass) or (isinstance(value, Outside) and value.mro):
-            return name
+            return assignment.constructed
     return None

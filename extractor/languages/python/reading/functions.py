@@ -25,6 +25,7 @@ from extractor.languages.python.ledger import (
     Step,
     blocks_of,
     flattened,
+    generic_origin,
     parts_of,
     target_names,
 )
@@ -118,10 +119,9 @@ def assigned_attributes(
             if owner == own:
                 annotation = declared or (annotations.get(value) if type(value) is str else None)
                 called = value.callee if type(value) is Call else None
-                is_global = type(called) is str and called.partition(".")[0] not in local
-                yield InstanceAttribute(
-                    step.line, name, annotation, str(called) if is_global else None
-                )
+                named = generic_origin(called)
+                is_global = type(named) is str and named.partition(".")[0] not in local
+                yield InstanceAttribute(step.line, name, annotation, called if is_global else None)
 
 
 def _paired(target: Expr | None, value: Expr | None) -> Iterator[tuple[str, Expr | None]]:
