@@ -114,7 +114,7 @@ class Family:
         outside = (self.graph.outside.get(each) for each in self.bases)
         ids = [i for card in records if card for i in card.mro_ids or (card.id,)]
         ids += [*self.bases, *(i for known in outside if known for i in known.mro)]
-        if len(records) == 1:
+        if len(records) <= 1:
             return list(dict.fromkeys(ids))
         both = (c for c in self.point.implementations if isinstance(c, Card))
         card = next(c for c in both if set(self.bases) <= set(c.mro_ids))
