@@ -221,3 +221,30 @@ def test_a_loader_makes_a_use_or_a_gap(model_of):
     assert [(gap.path, gap.line) for gap in model.gaps if gap.kind == "loader"] == [
         ("shop/urls.py", 4)
     ]
+
+
+def test_a_class_from_a_loader_can_be_a_base(model_of):
+    loading = """
+        import importlib
+        def get_classes(label, names):
+            app = find_app(label)
+            return [getattr(importlib.import_module(app + label), name) for name in names]
+        def get_class(label, name):
+            return get_classes(label, [name])[0]
+        """
+    user = """
+        from shop.loading import get_class, get_classes
+        View = get_class("basket.views", "View")
+        Form, Page = get_classes("basket.views", ["Form", "Page"])
+        class Mine(View, Page): ...
+        """
+    model = model_of(
+        {
+            "shop/__init__.py": "",
+            "shop/loading.py": loading,
+            "shop/basket/__init__.py": "",
+            "shop/basket/views.py": "class View: ...\nclass Form: ...\nclass Page: ...",
+            "shop/mine.py": user,
+        }
+    )
+    assert model.cards[-1].bases == ("shop.basket.views.View", "shop.basket.views.Page")

@@ -14,6 +14,10 @@ from types import ModuleType
 import pytest
 
 
+def meaning(parameter):
+    return "mode" if parameter == "style" else parameter
+
+
 @dataclass(frozen=True)
 class Host:
     hook: str = "heat"
@@ -26,13 +30,14 @@ class Host:
     function: str = "probe"
     takes: str = "slot, unit='C'"
     gives: str = "slot, unit"
+    unit: str = "unit"
     alias: str = ""
     size: str = "size = 3"
     in_base: bool = False
 
     def source(self):
         given = ", ".join(
-            f"{name}={name!r}" if self.by_keyword else repr(name) for name in self.parameters
+            f"{name}=" * self.by_keyword + repr(meaning(name)) for name in self.parameters
         )
         hook = (
             f"    {'async ' * self.is_async}def {self.hook}"
@@ -49,7 +54,9 @@ class Host:
                 f"    @abstractmethod\n    def {self.abstract}(self): ..." if self.abstract else "",
                 "    async def run(self):",
                 f"        return {'await ' * self.is_async}self.{self.hook}({given})",
-                f"def {self.function}({self.takes}): return {self.gives}",
+                f"def {self.function}({self.takes}): return {self.gives}".replace(
+                    "unit", self.unit
+                ),
                 self.alias,
             ]
         )
@@ -72,7 +79,7 @@ CHANGES = [
     {"takes": "slot, depth, unit='C'"},
     {"takes": "slot, *, unit='C'"},
     {"takes": "slot, unit='C', depth=0"},
-    {"takes": "slot, scale='C'", "gives": "slot, scale"},
+    {"unit": "scale"},
     {"gives": "slot, unit, 0"},
     {"size": "pass"},
     {"size": "size = 1 + 2"},
@@ -98,9 +105,8 @@ USES = [
 def plugin(host, style, use):
     """One that is written for this host."""
     names = ", ".join(host.parameters)
-    result = (
-        f"'mine' if all([{', '.join(f'{n} == {n!r}' for n in host.parameters)}]) else 'mixed up'"
-    )
+    checks = " and ".join(f"{name} == {meaning(name)!r}" for name in host.parameters)
+    result = f"'mine' if {checks} else 'mixed up'"
     head = f"    {'async ' * host.is_async}def {host.hook}"
     hook = {
         "same": f"{head}(self, {names}): return {result}",

@@ -206,7 +206,6 @@ def compare(tree, run):
         ("def f(a=1): ...", "def f(a): ..."),
         ("def f(): ...", "def f(a): ..."),
         ("def f(**options): ...", "def f(): ..."),
-        ("def f() -> int: ...", "def f(): ..."),
         ("def f() -> int: ...", "def f() -> int | None: ..."),
         ("def f(): ...", ""),
         ("def f(): ...", "f = 1"),
@@ -220,12 +219,6 @@ def compare(tree, run):
 )
 def test_what_can_break_any_user_is_breaking(compare, before, now):
     assert any(change["breaking"] for change in compare({"m.py": before}, {"m.py": now})["changes"])
-
-
-def test_a_respelt_type_is_not_breaking(compare):
-    source = "from typing import *\ndef f(a: {0}) -> {0}: ...\nclass A:\n  x: {0}"
-    sides = ({"m.py": source.format(each)} for each in ("Optional[List[int]]", "None | list[int]"))
-    assert [change["breaking"] for change in compare(*sides)["changes"]] == [False, False]
 
 
 def test_a_module_that_moves_breaks_its_importers_even_in_a_namespace(compare):

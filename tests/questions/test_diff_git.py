@@ -1,5 +1,6 @@
 """How `diff` reads a commit."""
 
+import json
 import os
 import shlex
 import shutil
@@ -40,9 +41,13 @@ def commit(folder):
 @pytest.fixture
 def changes(run):
     def lines(path, ref="HEAD"):
-        result = run("diff", path, "--against", ref)
+        result = run("diff", path, "--against", ref, "--format", "json")
         assert result.code != 2, result.err
-        return [line.removesuffix(" [breaking]") for line in result.out.splitlines()[:-2]]
+        report = json.loads(result.out)
+        unseen = [
+            "not compared: {path} ({side}): {reason}".format(**f) for f in report["not_compared"]
+        ]
+        return ["{name}: {message}".format(**each) for each in report["changes"]] + unseen
 
     return lines
 

@@ -252,10 +252,14 @@ def test_an_attribute_that_becomes_a_property_is_not_renamed_to_its_store(compar
 
 
 def test_what_is_made_of_the_version_may_follow_it(compare):
-    source = "__version__ = '{}'\nAGENT = f'shop/{{__version__}}'\nNAME = 'shop {}'"
-    assert reasons(compare(source.format("1.0", "a"), source.format("1.1", "b"))) == [
-        ("m.NAME", "value-changed")
-    ]
+    def side(version, name):
+        return {
+            "pyproject.toml": "[project]\nname = 'm'\ndynamic = ['version']\n"
+            "[tool.hatch.version]\npath = 'm.py'",
+            "m.py": f"__version__ = '{version}'\nAGENT = 'shop/' + __version__\nNAME = '{name}'",
+        }
+
+    assert reasons(compare(side("1.0", "a"), side("1.1", "b"))) == [("m.NAME", "value-changed")]
 
 
 def test_a_getattr_that_gives_data_does_not_stand_in_for_a_method(compare):

@@ -3,6 +3,7 @@
 Each function fills in a draft, and returns whether the meaning has changed at all.
 """
 
+import re
 from typing import NamedTuple
 
 from extractor.checks import wording
@@ -18,11 +19,12 @@ from extractor.checks.diff.drafts import Draft
 from extractor.checks.diff.meaning import Value
 from extractor.checks.diff.reasons import Why
 from extractor.checks.diff.sides import Sides
-from extractor.checks.diff.versions import is_a_version
 from extractor.checks.wording import Message
 from extractor.model.cards import Attribute, Field
 from extractor.model.definitions import Constant
 from extractor.model.types import Type
+
+_VERSION = re.compile(r"(?i)_*version(_info|_tuple)?_*|_*(major|minor|patch)_version")
 
 
 class Held(NamedTuple):
@@ -73,7 +75,9 @@ def judge_value(draft: Draft, old: Held, new: Held, language: str, sides: Sides)
 def _follows_the_version(old: Held, new: Held, sides: Sides) -> bool:
     """A version is meant to change, and so is what is made of one, such as a user agent."""
     was, now = old.value.known or "", new.value.known
-    return is_a_version(new.name) or any(was.replace(*step) == now for step in sides.version_steps)
+    return bool(_VERSION.fullmatch(new.name)) or any(
+        was.replace(*step) == now for step in sides.version_steps
+    )
 
 
 def judge_routine(

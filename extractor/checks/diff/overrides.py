@@ -59,6 +59,9 @@ def of_changed_hook(card: Card, old: Contract, new: Contract, sides: Sides) -> I
                     yield Site(
                         breaks_if(fails), Message(f"{{}} {state} {what}", (found.name,)), *at
                     )
+        was_awaited = "async" in old.sorts and "async" not in (*new.sorts, *own.sorts)
+        if was_awaited and not sides.is_edited(at[0]):
+            yield Site("may break", Message("{} still gives an awaitable", (found.name,)), *at)
         shifted, names = first_shifted(old.parameters, new.parameters), places(own.parameters)
         if shifted is None or names[shifted : shifted + 1] in ([], [new.parameters[shifted].name]):
             continue

@@ -14,7 +14,6 @@ from extractor.checks.diff.files import PairedFiles
 from extractor.checks.diff.meaning import Meaning
 from extractor.checks.diff.pairing import pair_cards, pair_definitions
 from extractor.checks.diff.side import Side
-from extractor.checks.diff.versions import is_a_version
 from extractor.checks.globs import prefixes
 from extractor.checks.wording import Message
 from extractor.graph.index import Defined
@@ -64,12 +63,11 @@ class Sides(PairedFiles):
 
     @cached_property
     def version_steps(self) -> set[tuple[str, str]]:
-        """The old and the new text of each constant that holds a version."""
-        return {
-            (old.evaluated.strip("'\""), new.evaluated.strip("'\""))
-            for old, new in self.constants
-            if old.evaluated and new.evaluated and is_a_version(new.short_name)
-        }
+        """The old and the new version of each unit that has one."""
+        versions = [
+            (self.before.graph.units[old].version, u.version) for old, u in self.units.items()
+        ]
+        return {(old, new) for old, new in versions if old and new}
 
     def id_today(self, old_id: str) -> str:
         return self._ids.get(old_id, old_id)

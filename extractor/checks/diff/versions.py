@@ -9,11 +9,6 @@ from packaging.version import InvalidVersion, Version
 from extractor.checks.diff.report import Bump
 
 _PLACES: dict[Bump, int] = {"major": 0, "minor": 1, "patch": 2}
-_NAME = re.compile(r"(?i)_*version(_info|_tuple)?_*|_*(major|minor|patch)_version")
-
-
-def is_a_version(name: str) -> bool:
-    return bool(_NAME.fullmatch(name))
 
 
 def lost_series(old: Sequence[str], new: Sequence[str], depth: int) -> str | None:

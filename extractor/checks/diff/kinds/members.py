@@ -106,7 +106,8 @@ def _matched(
     taken = set(olds)
     for key, was in olds.items():
         successor = renamed.get(was.owner.id, {}).get(key, "")
-        if key not in news and successor in news and successor not in taken:
+        has_stayed = key in news and news[key].owner.id == sides.id_today(was.owner.id)
+        if not has_stayed and successor in news and successor not in taken:
             taken.add(successor)
             yield was, news[successor]
         elif key in news or was.owner is old or sides.id_today(was.owner.id) in kept:

@@ -12,6 +12,10 @@ def not_implemented(linker: Linker) -> Iterator[Problem]:
     for card in linker.model.cards:
         if not card.to_implement:
             continue
+        is_own = linker.graph.own_members(card).keys() >= {*card.to_implement}
+        if is_own and linker.least < Certainty.CERTAIN and card.id not in linker.entry_points:
+            yield from _abstract_on_purpose(card, linker)
+            continue
         if entry := linker.entry_points.get(card.id):
             why = Message(", but is the entry point {}", (entry.name,))
         elif call := linker.instantiations.get(card.id):
@@ -38,6 +42,27 @@ def not_implemented(linker: Linker) -> Iterator[Problem]:
                     certainty,
                     raises=_is_enforced(card, linker),
                 )
+
+
+def _abstract_on_purpose(card: Card, linker: Linker) -> Iterator[Problem]:
+    """It declares the methods itself, so what a change breaks is each call of it."""
+    calls = [c for c in linker.graph.calls_of(card.id) if c.certain and not c.virtual]
+    for call in calls:
+        names = card.to_implement
+        message = Message(
+            f"{{}} instantiates {{}}, which does not implement {slots(names)}",
+            (call.caller, card.name, *names),
+        )
+        at = call.path, call.line, call.caller
+        yield Problem(
+            "not-implemented",
+            message,
+            *at,
+            card.id,
+            names[0],
+            _certainty(card, linker),
+            raises=_is_enforced(card, linker),
+        )
 
 
 def _certainty(card: Card, linker: Linker) -> Certainty:

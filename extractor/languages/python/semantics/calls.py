@@ -5,6 +5,7 @@ from functools import partial
 
 from extractor.languages.python.ledger import Function, Lambda
 from extractor.languages.python.semantics.builtins import call_builtin, call_method
+from extractor.languages.python.semantics.loaders import loaded_class
 from extractor.languages.python.semantics.matching import decorator_for, maker_for
 from extractor.languages.python.semantics.objects import PyClass, PyFunction, name_of
 from extractor.languages.python.semantics.scopes import END, Binding, Budget, Place, Scope
@@ -69,7 +70,14 @@ def call(callee: Value, arguments: Arguments, place: Place) -> Value:
             home.note_influence(place.callers()[-1].scope.module)
         return decorated
     if isinstance(callee, PyFunction):
-        return _result(callee, arguments, place)
+        result = _result(callee, arguments, place)
+        if isinstance(result, (Unknown, Seq)) and not place.scope.caller:
+            return (
+                loaded
+                if (loaded := loaded_class(callee, arguments, place)) is not UNKNOWN
+                else result
+            )
+        return result
     if name_of(callee) == "builtins.map" and len(arguments.positional) == 2:
         function, items = arguments.value(0), as_seq(arguments.value(1))
         each_call = [partial(call, function, Arguments((item,)), place) for item in items.items]

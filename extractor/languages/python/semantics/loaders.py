@@ -7,20 +7,21 @@ A short loader is followed with its arguments. Otherwise they are read as a name
 """
 
 import re
+from collections.abc import Callable
+from functools import partial
 
-from extractor.languages.python.semantics.calls import call
-from extractor.languages.python.semantics.knowledge import Knowledge
-from extractor.languages.python.semantics.objects import PyFunction
-from extractor.languages.python.semantics.scopes import PyModule
+from extractor.languages.python.semantics.attributes import attribute
+from extractor.languages.python.semantics.objects import PyClass, PyFunction
+from extractor.languages.python.semantics.scopes import Place, PyModule
 from extractor.languages.python.semantics.types import LOADED, joined
 from extractor.languages.python.semantics.values import (
+    UNKNOWN,
     Arguments,
     Lazy,
     Outside,
     Seq,
     Unknown,
     Value,
-    ready,
     tuple_of,
 )
 
@@ -30,46 +31,42 @@ IMPORTERS_OF_OBJECTS = (
     "pydoc.locate",
     "werkzeug.utils.import_string",
 )
+Reader = Callable[[Value, str], Value]
+"""Gives an attribute of a module."""
 _DOTTED = re.compile(r"\w+([.:]\w+)*")
 
 
-def loaded_by(knowledge: Knowledge, loader: PyFunction, arguments: Arguments) -> Value:
-    """`LOADED` unless its arguments name something."""
-    module = loader.place.scope.module
-    given = [each.get() for each in (*arguments.positional, *arguments.named.values())]
-    if given and not loader.place.scope.owner and all(type(each) is str for each in given):
-        constants = Arguments(
-            tuple([ready(each.get()) for each in arguments.positional]),
-            {name: ready(each.get()) for name, each in arguments.named.items()},
-        )
-        found = knowledge.symbols.of_value(call(loader, constants, module.scope.end()))
-        if found.id or type(found.value) is PyModule:
-            return found.value
-    return named_by(knowledge, arguments, module)
+def loaded_class(loader: PyFunction, arguments: Arguments, place: Place) -> Value:
+    """While modules are run only classes matter, as they may become bases."""
+    scope = loader.place.scope
+    if scope.owner or not scope.module.bodies.imports_by_name or len(arguments.positional) > 2:
+        return UNKNOWN
+    found = named_by(arguments, place.scope.module, partial(attribute, place=place))
+    items = [each.get() for each in found.items] if type(found) is Seq else [found]
+    return found if any(type(each) is PyClass for each in items) else UNKNOWN
 
 
-def named_by(knowledge: Knowledge, arguments: Arguments, asker: PyModule) -> Value:
+def named_by(arguments: Arguments, asker: PyModule, read: Reader) -> Value:
     """They are a dotted name, or that of a module with one or several names in it."""
     given: list[Lazy] = [*arguments.positional, *arguments.named.values()]
     first, second = [*[each.get() for each in given[:2]], None, None][:2]
     if type(first) is not str or not _DOTTED.fullmatch(first):
         return LOADED
     if type(second) is Seq and second.items:
-        return tuple_of([_found(knowledge, first, each.get(), asker) for each in second.items])
+        return tuple_of([_found(first, each.get(), asker, read) for each in second.items])
     if second is None or type(second) is bool:
         if type(whole := asker.interpreter.find(first, asker)) is PyModule:
             return whole
         first, _, second = first.replace(":", ".").rpartition(".")
-    return _found(knowledge, first, second, asker)
+    return _found(first, second, asker, read)
 
 
-def _found(knowledge: Knowledge, module: str, name: Value, asker: PyModule) -> Value:
+def _found(module: str, name: Value, asker: PyModule, read: Reader) -> Value:
     if type(name) is not str or not module:
         return LOADED
-    sources = knowledge.program.modules_ending(module, asker)
+    sources = asker.interpreter.modules_ending(module, asker)
     if not sources and "." in module:
-        outside = knowledge.symbols.attribute(asker.interpreter.find(module, asker), name, asker)
-        return outside.value if type(outside.value) is Outside else LOADED
-    symbols = [knowledge.symbols.attribute(each, name, asker) for each in sources]
-    values = [each.value for each in symbols if not isinstance(each.value, Unknown)]
+        outside = read(asker.interpreter.find(module, asker), name)
+        return outside if type(outside) is Outside else LOADED
+    values = [value for each in sources if not isinstance(value := read(each, name), Unknown)]
     return joined(values) if values else LOADED

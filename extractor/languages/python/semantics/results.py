@@ -12,11 +12,11 @@ from extractor.languages.python.semantics import ancestry, containers
 from extractor.languages.python.semantics.calls import bound_to
 from extractor.languages.python.semantics.frames import Frame
 from extractor.languages.python.semantics.knowledge import Knowledge
-from extractor.languages.python.semantics.loaders import loaded_by
 from extractor.languages.python.semantics.members import owners_of
 from extractor.languages.python.semantics.modifiers import decorator_names, is_wrapped
 from extractor.languages.python.semantics.objects import PyClass, PyFunction, name_of
 from extractor.languages.python.semantics.standard_results import (
+    loaded_by,
     result_of_standard_function,
     result_of_standard_method,
 )

@@ -2,12 +2,14 @@
 
 from extractor.languages.python.semantics import containers
 from extractor.languages.python.semantics.builtins import call_builtin
+from extractor.languages.python.semantics.calls import call
 from extractor.languages.python.semantics.constants import string_method
 from extractor.languages.python.semantics.frames import Frame
 from extractor.languages.python.semantics.knowledge import Knowledge
 from extractor.languages.python.semantics.loaders import IMPORTERS_OF_OBJECTS, named_by
 from extractor.languages.python.semantics.members import owners_of
-from extractor.languages.python.semantics.objects import PyClass
+from extractor.languages.python.semantics.objects import PyClass, PyFunction
+from extractor.languages.python.semantics.scopes import PyModule
 from extractor.languages.python.semantics.types import (
     LOADED,
     MORE,
@@ -38,7 +40,7 @@ def result_of_standard_function(
         own = frame.super
         return Super(named, own.receiver) if own and type(named) is PyClass else own or UNKNOWN
     if name in IMPORTERS_OF_OBJECTS:
-        return named_by(knowledge, arguments, frame.scope.module)
+        return _named_by(knowledge, arguments, frame.scope.module)
     match name:
         case _ if first is None:
             pass
@@ -94,3 +96,25 @@ def result_of_standard_method(knowledge: Knowledge, callee: Callee, arguments: A
     result = containers.result_of_method(seen, name, knowledge.library)
     has_default = name in ("get", "pop") and len(arguments.positional) > 1
     return possibly(result) if has_default and arguments.value(1) is not None else result
+
+
+def loaded_by(knowledge: Knowledge, loader: PyFunction, arguments: Arguments) -> Value:
+    """`LOADED` unless its arguments name something."""
+    module = loader.place.scope.module
+    given = [each.get() for each in (*arguments.positional, *arguments.named.values())]
+    if given and not loader.place.scope.owner and all(type(each) is str for each in given):
+        constants = Arguments(
+            tuple([ready(each.get()) for each in arguments.positional]),
+            {name: ready(each.get()) for name, each in arguments.named.items()},
+        )
+        found = knowledge.symbols.of_value(call(loader, constants, module.scope.end()))
+        if found.id or type(found.value) is PyModule:
+            return found.value
+    return _named_by(knowledge, arguments, module)
+
+
+def _named_by(knowledge: Knowledge, arguments: Arguments, asker: PyModule) -> Value:
+    def read(module: Value, name: str) -> Value:
+        return knowledge.symbols.attribute(module, name, asker).value
+
+    return named_by(arguments, asker, read)
