@@ -20,6 +20,8 @@ from extractor.model.binding import bind
 from extractor.model.cards import Card
 from extractor.model.sites import Call
 
+_PLAIN_STRING = re.compile(rb"([\"'])[^\"'{]*\1")
+
 
 def of_new_contract(
     calls: Sequence[Call], old: Contract, new: Contract, sides: Sides, *, receiver: bool = False
@@ -130,7 +132,7 @@ def unresolved_reads(card: Card, name: str, sides: Sides) -> Iterator[Site]:
         module = graph.modules[path]
         known = sides.now.lines_with_known_member.get((path, name), ())
         for line, text in enumerate(sides.now.lines(path), 1):
-            if read.match(own.sub(b"", text)) and line not in known:
+            if read.match(own.sub(b"", _PLAIN_STRING.sub(b"", text))) and line not in known:
                 message = Message("{} reads {} on an object of unknown type", (module.name, name))
                 yield Site("may break", message, path, line)
 
