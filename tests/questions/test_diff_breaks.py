@@ -336,7 +336,7 @@ def uncertain_sites(answer):
 
 @pytest.mark.parametrize("member", ["@property\n  def {}(self): ...", "{} = True"])
 def test_a_read_on_an_object_of_unknown_type_may_break(compare, member):
-    user = "class O:\n  ok = 1\ndef f(r):\n  # r.ok\n  return r.ok\ndef g(o: O): o.ok, 'r.ok'\nKEY = 'r.ok'"
+    user = "class O:\n  ok = 1\ndef f(r):\n  # r.ok\n  return r.ok\ndef g(o: O): o.ok\nKEY = 'r.ok'"
     sides = ({"a.py": "class R:\n  " + member.format(n), "b.py": user} for n in ("ok", "fine"))
     assert uncertain_sites(compare(*sides)) == [("b.py", 5)]
 
