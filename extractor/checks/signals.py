@@ -28,7 +28,7 @@ from extractor.checks.globs import (
 from extractor.graph.loading import imported_names
 from extractor.graph.members import parent_ids
 from extractor.model.cards import Card, OutsideClass
-from extractor.model.handlers import Handler
+from extractor.model.handlers import ALTERNATIVES, Handler
 from extractor.model.signals import COMBINATORS, PLACES, Members, Relative, Signals, words
 from extractor.model.tree import Module
 
@@ -271,7 +271,7 @@ class SignalTests:
             "subclass": lambda card: Names(card.subclasses, facts.subclasses_known),
             "column": facts.columns,
             "relation": facts.related,
-            "guard": lambda handler: Names(handler.guards, handler.target_id is not None),
+            "guard": lambda handler: _guards(handler, self.name_matcher(asked.any)),
             "function": facts.functions,
             "imports": lambda module: Names(
                 _imported(module, asked), facts.statements_known(module)
@@ -294,6 +294,15 @@ def _kind(kinds: frozenset[str]) -> Test:
 def _verbs(handler: Handler) -> Names:
     """A route that names no method may answer to any."""
     return Names(handler.methods, bool(handler.methods) or handler.kind != "route")
+
+
+def _guards(handler: Handler, is_asked: Matcher) -> Names:
+    """Alternatives are as good as a certain guard if each of them is one that is asked for."""
+    groups = [each.split(ALTERNATIVES) for each in handler.conditional_guards]
+    sure = [group[0] for group in groups if group[1:] and all(map(is_asked, group))]
+    is_complete = handler.target_id and not any("${" in each for each in handler.unknown_guards)
+    possible = [*[name for group in groups for name in group], *handler.unknown_guards]
+    return Names([*handler.guards, *sure], bool(is_complete), possible)
 
 
 def _imported(module: Module, asked: Members) -> set[str]:

@@ -20,6 +20,7 @@ from extractor.frameworks.facts import (
     Sends,
     Specifies,
 )
+from extractor.frameworks.guards import Guard
 from extractor.model.hints import GIVEN, ITEM, SELF, Fixtures, Hint, Holds, Hooks, Returns
 from extractor.model.tables import Column
 from extractor.model.types import Type
@@ -35,6 +36,7 @@ __all__ = [
     "Fact",
     "Fixtures",
     "Framework",
+    "Guard",
     "Handles",
     "HasMember",
     "HasRole",

@@ -11,6 +11,7 @@ from extractor.frameworks import facts
 from extractor.frameworks.catalogue import failure
 from extractor.frameworks.code import Code
 from extractor.frameworks.dispatching import listener_of, send_of
+from extractor.frameworks.guards import Guard
 from extractor.frameworks.values import placeholder, spelled
 from extractor.model.cards import Attribute, Card, Evidence, Field, Method, Use
 from extractor.model.declarations import FunctionDeclaration, Member, Name, PackedDeclarations
@@ -154,11 +155,16 @@ class _Findings:
         name, known_as = self._target(fact.target)
         own = fact.target.summary if isinstance(fact.target, FunctionDeclaration) else ""
         given = "" if "${" in fact.summary else fact.summary.strip().partition("\n")[0]
+        guards = [Guard(each) if isinstance(each, str) else each for each in fact.guards]
+        certain = dict.fromkeys(each.name for each in guards if each.state == "certain")
+        states = {each.name: each.state for each in guards if each.name not in certain}
         handler = Handler(
             kind=fact.kind,
             key=fact.key,
             methods=tuple(dict.fromkeys(fact.methods)),
-            guards=tuple(dict.fromkeys(fact.guards)),
+            guards=tuple(certain),
+            conditional_guards=tuple([n for n in states if states[n] == "conditional"]),
+            unknown_guards=tuple([n for n in states if states[n] == "unknown"]),
             target=name,
             target_id=known_as,
             summary=given or own or self._summary(known_as),

@@ -31,7 +31,14 @@ def _built_in(
 
 BUILT_IN = (
     _built_in("django_models", "django", hints=django_types.HINTS),
-    _built_in("django_routes", "django", "include re_path"),
+    _built_in(
+        "django_routes",
+        "django",
+        "include re_path path() url() urls get_urls urlpatterns DefaultRouter SimpleRouter"
+        " register() ready as_view dispatch initial check_permissions get_permissions"
+        " permission_classes super.get super.post super.put super.patch super.delete super.list"
+        " super.create super.retrieve super.update super.partial_update super.destroy",
+    ),
     _built_in("django_handlers", "django", "connect receiver"),
     _built_in(
         "sqlalchemy",
@@ -41,12 +48,25 @@ BUILT_IN = (
         sqlalchemy_types.HINTS,
     ),
     _built_in("pydantic", "pydantic pydantic_settings sqlmodel"),
-    _built_in("fastapi", "fastapi", "FastAPI APIRouter include_router add_api_route mount"),
     _built_in(
-        "flask", "flask quart", "Flask Quart Blueprint register_blueprint add_url_rule route"
+        "fastapi",
+        "fastapi",
+        "FastAPI APIRouter include_router add_api_route add_route add_api_websocket_route"
+        " add_websocket_route api_route mount app router @get @post @put @patch @delete @head"
+        " @options @trace @websocket",
     ),
-    _built_in("click", "click rich_click asyncclick typer flask", "add_command add_typer Typer"),
-    _built_in("celery", "celery", "Celery task"),
+    _built_in(
+        "flask",
+        "flask quart",
+        "Flask Quart Blueprint register_blueprint add_url_rule route before_request"
+        " before_app_request blueprint bp dispatch_request",
+    ),
+    _built_in(
+        "click",
+        "click rich_click asyncclick typer flask",
+        "add_command add_typer Typer Group @command @group",
+    ),
+    _built_in("celery", "celery", "Celery task shared_task register_task"),
     _built_in("pluggy", "pluggy pytest"),
     _built_in("pytest", "pluggy pytest", "add_hookspecs", pytest.HINTS),
     _built_in("signals", "django blinker flask", "connect send send_robust asend asend_robust"),

@@ -1,23 +1,33 @@
 """The workspace as a framework sees it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
+from typing import TypeVar
 
-from extractor.frameworks.values import MAX_STEPS, Values, placeholder, spelled
+from extractor.frameworks.guards import Guard, named
+from extractor.frameworks.values import MAX_STEPS, Values, placeholder
 from extractor.model.cards import Card
 from extractor.model.declarations import (
     Call,
+    Either,
     FunctionDeclaration,
     Member,
     Name,
     Subscript,
     Value,
     Variable,
+    parts_of,
 )
 from extractor.model.tree import Module
 
 __all__ = ["Code", "placeholder"]
+
+T = TypeVar("T")
+MAX_CALLERS = 4
+"""How many functions an object may be handed down."""
+MAX_SITES = 50
 
 
 @cache
@@ -55,6 +65,8 @@ class Code(Values):
         match value:
             case Call(callee=inner) | Subscript(owner=inner):
                 return self.names(inner, steps)
+            case Either():
+                return [name for each in value.options for name in self.names(each, steps - 1)]
             case Member():
                 return [f"{each}.{value.name}" for each in self.names(value.owner, steps)]
             case Name() if variable := self.variable(value):
@@ -67,14 +79,6 @@ class Code(Values):
                 members = [f"{each}.{last}" for each in self._outside_names.get(outer, ())]
                 return [value.name, *self._outside_names.get(value.name, ()), *members]
         return []
-
-    def name(self, value: Value) -> str:
-        """The name to show for a decorator or a dependency. A call goes by its callee."""
-        while isinstance(value, Call):
-            value = value.callee
-        if isinstance(value, Member):
-            return f"{self.name(value.owner)}.{value.name}"
-        return value.name if isinstance(value, Name) else spelled(value)
 
     def descends(self, card: Card, *patterns: str) -> bool:
         matcher = _matcher(patterns)
@@ -144,12 +148,68 @@ class Code(Values):
         self, function: FunctionDeclaration | None, below: Call | None = None
     ) -> list[str]:
         """The names of its decorators. Those above the one that registers it guard nothing."""
-        decorators = function.decorators if function else ()
-        own = (at for at, d in enumerate(decorators) if below and (d is below or d is below.callee))
-        receiver = below and _receiver(below)
-        inner = decorators[next(own, -1) + 1 :]
-        # A second decorator of the same object registers it again.
-        return [self.name(each) for each in inner if not receiver or _receiver(each) != receiver]
+        return [self.name(each) for each in _below(function, below)]
+
+    def guards(
+        self, function: FunctionDeclaration | None, below: Call | None = None
+    ) -> list[Guard]:
+        """Its `wrappers`, each with how sure it is to run."""
+        return [guard for each in _below(function, below) for guard in named(self, each)]
+
+    def occurrences(self, made: T, depth: int = MAX_CALLERS) -> list[T]:
+        """A call, or a function with its decorator, as it is each time that it runs.
+
+        That is once for each call of the function around it, and for each round of a loop.
+        """
+        call = next(
+            part for part in parts_of(made) if isinstance(part, (Call, FunctionDeclaration))
+        )
+        found = [made]
+        function = self.file(call.path).functions.get(call.within)
+        if function and depth and (sites := self._sites(function)):
+            is_open = len(sites) < self._times_called[function.id]
+            sites = [each for site in sites for each in self.occurrences(site, depth - 1)]
+            found = [self.inlined(function, site)(made) for site in sites[:MAX_SITES]]
+            found += [made] * (is_open or len(sites) > MAX_SITES)
+        return [each for whole in found for each in self.rounds(whole)]
+
+    def occurring(self, *words: str) -> list[Call]:
+        """The `occurrences` of the statements that call a method with such a name."""
+        return [each for call in self.calls_ending(*words) for each in self.occurrences(call)]
+
+    def rounds(self, value: T, depth: int = 3) -> list[T]:
+        """It as it is in each round of the loops that it depends on, as far as those are known."""
+        loop = self.loop_in(value) if depth else None
+        if not loop or (items := self.items(loop.source)) == [loop.source]:
+            return [value]
+        copies = [self.in_round(value, loop, item) for item in items]
+        return [each for copy in copies for each in self.rounds(copy, depth - 1)]
+
+    def _sites(self, function: FunctionDeclaration) -> list[Call]:
+        """The calls of a function that is no method."""
+        if function.id not in self.index.functions:
+            return []
+        word = function.name.rpartition(".")[2]
+        calls = (call for path in self.paths_with(word) for call in self.calls_in(path))
+        return [c for c in calls if c.word == word and self.function(c.callee) is function]
+
+    def calls_in(self, path: str) -> list[Call]:
+        """All that were read, also those within other values."""
+        if path not in self._calls:
+            file = self.file(path)
+            values = [v.value for versions in file.variables.values() for v in versions]
+            parts = parts_of((values, file.calls, [f.result for f in file.functions.values()]))
+            found = [part for part in parts if isinstance(part, Call)]
+            self._calls[path] = list(dict.fromkeys(found))
+        return self._calls[path]
+
+    @cached_property
+    def _calls(self) -> dict[str, list[Call]]:
+        return {}
+
+    @cached_property
+    def _times_called(self) -> Counter[str]:
+        return Counter(call.callee_id for call in self.model.calls)
 
     def variables(self, name: str) -> list[tuple[Module, Variable]]:
         """The last assignment to a global of this name, in each module that has one."""
@@ -184,7 +244,18 @@ class Code(Values):
 
 
 def _as_call(decorator: Value, on: FunctionDeclaration | Card) -> Call:
-    return decorator if isinstance(decorator, Call) else Call(decorator, (), {}, on.path, on.line)
+    if isinstance(decorator, Call):
+        return decorator
+    within, branch = ("", 0) if isinstance(on, Card) else (on.within, on.branch)
+    return Call(decorator, (), {}, on.path, on.line, (), within, branch)
+
+
+def _below(function: FunctionDeclaration | None, below: Call | None) -> list[Value]:
+    decorators = function.decorators if function else ()
+    own = (at for at, d in enumerate(decorators) if below and (d is below or d is below.callee))
+    receiver = below and _receiver(below)
+    # A second decorator of the same object registers it again.
+    return [d for d in decorators[next(own, -1) + 1 :] if not receiver or _receiver(d) != receiver]
 
 
 def _receiver(decorator: Value) -> Value:

@@ -30,7 +30,7 @@ def configured(config: Config) -> Framework:
 def _read(config: Config, code: Code) -> Iterator[Fact]:
     for form in config.handlers:
         for target, key, call in _registered(code, form):
-            guards = code.wrappers(target, call) if isinstance(target, FunctionDeclaration) else ()
+            guards = code.guards(target, call) if isinstance(target, FunctionDeclaration) else ()
             yield Handles(form.kind, key, target, call, form.methods, guards)
     for registry in config.registries:
         for target, key, call in _registered(code, registry):

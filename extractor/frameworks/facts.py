@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Literal, Protocol, TypeAlias
 
 from msgspec import Struct
 
+from extractor.frameworks.guards import Guard
 from extractor.model.cards import Card
 from extractor.model.declarations import FunctionDeclaration, Value
 from extractor.model.dispatch import DispatchKind
@@ -56,7 +57,8 @@ class Handles(Struct, frozen=True):
     target: Target
     at: Place
     methods: Sequence[str] = ()
-    guards: Sequence[str] = ()
+    guards: Sequence[str | Guard] = ()
+    """A name alone is a certain one."""
     summary: str = ""
     """Without one, that of the target is taken."""
     missing: bool = False
@@ -151,6 +153,11 @@ class Framework(Struct, frozen=True):
     libraries: tuple[str, ...] = ()
     """It runs only if the workspace imports, extends or defines one of these. Empty: always."""
     watched_calls: tuple[str, ...] = ()
-    """The last words of the calls that it needs to see within functions too."""
+    """The last words of the calls that it needs to see within functions too.
+
+    A function is also read if such a word names it, a parameter or an attribute that it sets.
+    `path()` is only the call, `@get` is a decorator within the function, and `super.get` is a
+    method `get` that calls the inherited one.
+    """
     hints: tuple[Hint, ...] = ()
     """What it knows of the types in a body. They apply before `read` runs."""

@@ -1,9 +1,15 @@
 """Following a value through variables, lists, strings and factories, across files."""
 
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
 
+from msgspec.structs import replace
+
+from extractor.frameworks.inlining import Substitution
 from extractor.graph.index import Index
-from extractor.model.cards import Card
+from extractor.model.binding import bind, without_receiver
+from extractor.model.cards import Card, Method
 from extractor.model.declarations import (
     Call,
     ClassDeclaration,
@@ -11,10 +17,12 @@ from extractor.model.declarations import (
     Dynamic,
     Either,
     FunctionDeclaration,
+    Instance,
     ItemOf,
     Items,
     Member,
     Name,
+    Operation,
     PackedDeclarations,
     Pairs,
     Subscript,
@@ -22,15 +30,21 @@ from extractor.model.declarations import (
     Value,
     Variable,
     last_word,
+    parts_of,
 )
+from extractor.model.definitions import Function
+from extractor.model.signatures import Parameter
 from extractor.model.tree import Model
 
+T = TypeVar("T")
 MAX_STEPS = 50
 """From a name to its value."""
 MAX_TEXT_STEPS = 500
 _NOTHING, _EMPTY_CLASS = Declarations(), ClassDeclaration()
+_IN_LOOPS = (ItemOf, Subscript)
 _TRANSLATORS = ("_", "gettext", "gettext_lazy", "ugettext_lazy", "str", "dedent")
 _STRIPPERS = ("strip", "lstrip", "rstrip", "removeprefix", "removesuffix", "lower", "upper")
+_FIELD = re.compile(r"%(?:\((\w+)\))?[sd]|\{(\w*)\}")
 
 
 def placeholder(what: str) -> str:
@@ -47,8 +61,10 @@ def spelled(value: Value) -> str:
             return f"{spelled(value.owner)}.{value.name}"
         case Call():
             return f"{spelled(value.callee)}()"
-        case Dynamic():
+        case Dynamic() | Operation():
             return value.text
+        case Instance():
+            return "super()" if value.after else "self"
         case str() | int() | None:
             return repr(value)
     return "..."
@@ -63,6 +79,10 @@ class Values:
         self._paths: dict[tuple[str, ...], list[str]] = {}
         self.assumed: dict[Variable, None] = {}
         """The variables that `text` took at their defaults."""
+        self.library_results: dict[str, Callable[[Call], Value]] = {}
+        """By its last word, what a call of a library gives. A framework may add to these."""
+        self._inlined: dict[Call, Substitution] = {}
+        self._getters: dict[Member, Call] = {}
 
     def file(self, path: str | None) -> Declarations:
         if path is None or path not in self._packed:
@@ -86,8 +106,29 @@ class Values:
 
     def attribute(self, card: Card, name: str) -> Variable | None:
         """A class attribute, its own or inherited."""
-        found = (self.declaration(each).attributes.get(name) for each in self.lineage(card))
+        found = (self.declaration(e).attributes.get(name) for e in self.index.declarers(card, name))
         return next(filter(None, found), None)
+
+    def method(self, owner: Card, name: str) -> FunctionDeclaration | None:
+        """One of its own, if that is decorated or its body was read."""
+        return self.file(owner.path).functions.get(f"{owner.name}.{name}")
+
+    def stores(self, card: Card, name: str) -> list[Name]:
+        """`self.name` as each method that was read leaves it, those of the nearest class first."""
+        found = [
+            Name(f"{owner.name}.{method.name}.<locals>.self.{name}", None, owner.path)
+            for owner in self.index.declarers(card, name)
+            for method in owner.methods
+        ]
+        return [each for each in found if self.variable(each)]
+
+    def name(self, value: Value) -> str:
+        """The name to show for a decorator or a dependency. A call goes by its callee."""
+        while isinstance(value, Call):
+            value = value.callee
+        if isinstance(value, Member):
+            return f"{self.name(value.owner)}.{value.name}"
+        return value.name if isinstance(value, Name) else spelled(value)
 
     def card(self, value: Value) -> Card | None:
         """The class of the workspace that a value stands for."""
@@ -100,33 +141,175 @@ class Values:
 
     def variable(self, value: Value) -> Variable | None:
         """The assignment that a name stands for."""
-        if isinstance(value, Name) and (found := self.file(value.path).variables.get(value.name)):
-            return found[min(value.version, len(found)) - 1]
-        return None
+        if not isinstance(value, Name) or value.version < 0:
+            return None
+        found = self.file(value.path).variables.get(value.name)
+        return found[min(value.version, len(found)) - 1] if found else None
 
     def follow(self, value: Value, steps: int = MAX_STEPS) -> Value:
         """What a variable holds. `settings.PREFIX` gives the default in the class of `settings`."""
         for left in range(steps, 0, -1):
-            if isinstance(value, Name) and (variable := self.variable(value)):
-                value = variable.value
-            elif isinstance(value, Member) and (member := self._member(value, left // 2)):
-                value = member
-            else:
+            if (held := self._step(value, left // 2)) is value:
                 break
+            value = held
         return value
 
+    def _step(self, value: Value, steps: int) -> Value:
+        match value:
+            case Name() if variable := self.variable(value):
+                return variable.value
+            case Member():
+                return self._member(value, steps)
+            case Either() if value.tests:
+                tested = zip(value.options, value.tests, strict=True)
+                left = [option for option, test in tested if self._truth(test, steps) is not False]
+                return left[0] if len(left) == 1 else Either(tuple(left or value.options))
+            case Subscript(owner=owner, arguments=(key,)):
+                return self._item(owner, key, steps, absent=value, untold=value)
+            case Call(callee=Member(owner=owner, name="get"), arguments=(key, *_)):
+                return self._item(owner, key, steps, absent=value.argument(1), untold=value)
+            case Call() if value.word in self.library_results:
+                return self.library_results[value.word](value)
+        return value
+
+    def _item(self, owner: Value, key: Value, steps: int, absent: Value, untold: Value) -> Value:
+        whole = self.follow(owner, steps)
+        if not isinstance(whole, (Items, Pairs)):
+            return untold
+        key = self.follow(key, steps)
+        if isinstance(whole, Items):
+            return whole.items[key] if type(key) is int and key < len(whole.items) else untold
+        if not all(isinstance(each, str) for each in (key, *[k for k, _ in whole.pairs])):
+            return untold
+        return dict(whole.pairs).get(key, absent)
+
+    def _truth(self, test: Value, steps: int) -> bool | None:
+        """None if only a run could tell. A variable outside a function may be set from anywhere."""
+        match held := self.follow(test, steps) if steps else Dynamic(""):
+            case Operation(operator="not", operands=(inner,)):
+                truth = self._truth(inner, steps - 1)
+                return None if truth is None else not truth
+            case Operation(operator="and", operands=parts):
+                truths = [self._truth(each, steps - 1) for each in parts]
+                return False if False in truths else all(truths) or None
+            case Operation(operator="or", operands=parts) | Either(options=parts):
+                truths = [self._truth(each, steps // 2) for each in parts]
+                is_or = isinstance(test, (Operation, Either)) and not getattr(test, "tests", ())
+                return (is_or and True in truths) or (truths[0] if len({*truths}) == 1 else None)
+            case Operation(operator="==" | "!=" | "in" | "not in", operands=(Member() as a, b)):
+                left, right = self.follow(a, steps), self.follow(b, steps)
+                if last_word(right) == "SAFE_METHODS":
+                    right = Items(("GET", "HEAD", "OPTIONS"))
+                is_listed = isinstance(right, Items) and "in" in held.operator
+                choices = right.items if isinstance(right, Items) and is_listed else (right,)
+                is_given = isinstance(self.follow(a.owner, steps), Instance)
+                is_plain = all(isinstance(each, str) for each in (left, *choices))
+                if is_given and is_plain and is_listed == ("in" in held.operator):
+                    return (left in choices) == (held.operator in ("==", "in"))
+        return None
+
     def _member(self, member: Member, steps: int) -> Value:
-        owner = self.follow(member.owner, steps)
+        owner, name, after = self.follow(member.owner, steps), member.name, ""
+        for _ in range(steps):
+            if not isinstance(owner, Instance):
+                break
+            if name in (attributes := dict(owner.attributes)):
+                return attributes[name]
+            after, owner = after or owner.after, self.follow(owner.of, steps)
         if isinstance(owner, Call):
             owner = self.follow((self.origin(owner, steps) or owner).callee, steps)
         card = self.index.cards.get(owner.id or "") if isinstance(owner, Name) else None
-        for each in self.index.declarers(card, member.name) if card else ():
-            name = Name(f"{each.name}.{member.name}", f"{each.id}.{member.name}", each.path)
-            if name.id in self.index.cards or any(m.name == member.name for m in each.methods):
-                return name
-            if member.name in self.declaration(each).attributes:
-                return name
+        for each in self.index.declarers(card, name, after) if card else ():
+            found = Name(f"{each.name}.{name}", f"{each.id}.{name}", each.path)
+            own, declared = self.index.own_members(each).get(name), self.variable(found)
+            function = self.method(each, name)
+            if (
+                isinstance(own, Method)
+                and "property" in own.sorts
+                and function
+                and function.is_read
+            ):
+                getter = self._getters.setdefault(member, Call(member))
+                return self.inlined(function, getter)(function.result)
+            if found.id in self.index.cards or isinstance(own, Method):
+                return found
+            if stores := [] if declared and declared.value is not None else self.stores(each, name):
+                return Either(tuple(stores)) if stores[1:] else stores[0]
+            if declared:
+                return found
+        return member
+
+    def result(self, call: Call, steps: int = MAX_STEPS) -> Value:
+        """What it gives for these arguments, or the call itself if that is not known."""
+        callee = self.follow(call.callee, steps)
+        function = self.function(callee) if isinstance(callee, Name) else None
+        is_read = function and function.is_read
+        return self.inlined(function, call)(function.result) if function and is_read else call
+
+    def inlined(self, function: FunctionDeclaration, site: Call) -> Substitution:
+        """Gives each part of the function as it is in this call."""
+        if site not in self._inlined:
+            prefix = f"{function.name}.<locals>."
+            given: dict[Value, Value] = {
+                Name(prefix + name, f"{function.id}.<locals>.{name}", function.path, 1): value
+                for name, value in self._arguments(function, site).items()
+            }
+            self._inlined[site] = Substitution(
+                lambda name: self.variable(name) if name.name.startswith(prefix) else None,
+                given,
+                function.name,
+                site if function.id in self.index.functions else None,
+            )
+        return self._inlined[site]
+
+    def _arguments(self, function: FunctionDeclaration, site: Call) -> dict[str, Value]:
+        member = self.index.member_at(function.id)
+        routine = member.member if member else self.index.functions.get(function.id)
+        if not isinstance(routine, (Function, Method)):
+            return {}
+        found: dict[str, Value] = {}
+        parameters: Sequence[Parameter] = routine.parameters
+        if isinstance(routine, Method) and "static" not in routine.sorts and parameters:
+            own, is_on_class = site.receiver, isinstance(self.follow(site.receiver), Name)
+            if not is_on_class or "class" in routine.sorts or self.variable(own):
+                own = replace(own, after="") if isinstance(own, Instance) else own
+                found[parameters[0].name], parameters = own, without_receiver(parameters)
+        known = next((at for at, a in enumerate(site.arguments) if _is_starred(a)), None)
+        keywords = site.keywords
+        if "**" in keywords:
+            keywords = self.entries(keywords["**"]) | {
+                k: v for k, v in keywords.items() if k != "**"
+            }
+        bound = bind(parameters, len(site.arguments[:known]), keywords)
+        for name, source in bound.sources.items():
+            found[name] = keywords[source] if isinstance(source, str) else site.argument(source)
+        for each in routine.parameters:
+            if each.kind == "var-keyword":
+                found[each.name] = Pairs(tuple([(k, keywords[k]) for k in bound.spare_keywords]))
+        if known is None and "**" not in keywords:
+            optional = {each.name for each in routine.parameters if each.default is not None}
+            return {p.name: p.value for p in function.parameters if p.name in optional} | found
+        return found
+
+    def loop_in(self, value: object) -> ItemOf | None:
+        """A loop whose variable it depends on. One within a list is that list's affair."""
+        pending, seen = [value], set[Name]()
+        while pending:
+            for part in parts_of(pending.pop(), Items):
+                if isinstance(part, ItemOf):
+                    return part
+                if isinstance(part, Name) and part not in seen and (found := self._looped(part)):
+                    seen.add(part)
+                    pending.append(found.value)
         return None
+
+    def in_round(self, value: T, loop: ItemOf, item: Value) -> T:
+        return Substitution(self._looped, {loop: item})(value)
+
+    def _looped(self, name: Name) -> Variable | None:
+        """A variable that may be set in a loop."""
+        found = self.variable(name) if name.version else None
+        return found if found and (found.branch or isinstance(found.value, _IN_LOOPS)) else None
 
     def origin(self, value: Value, steps: int = MAX_STEPS) -> Call | None:
         """The call that made an object, be it within a factory. It is the object's identity."""
@@ -134,15 +317,12 @@ class Values:
         for left in range(steps, 0, -1):
             value = self.follow(value, left // 2)
             if isinstance(value, Either):
-                value = next((each for each in reversed(value.options) if each is not None), None)
-                continue
-            if not isinstance(value, Call):
+                held = (self.follow(each, left // 4) for each in reversed(value.options))
+                value = next((each for each in held if isinstance(each, (Call, Either))), None)
+            elif isinstance(value, Call) and value is not made:
+                made, value = value, self.result(value, left // 4)
+            else:
                 break
-            made, callee = value, self.follow(value.callee, left // 4)
-            factory = self.function(callee) if isinstance(callee, Name) else None
-            if not (factory and factory.returned):
-                break
-            value = factory.returned[-1]
         return made
 
     def items(self, value: Value) -> list[Value]:
@@ -163,6 +343,8 @@ class Values:
                 if id(held) not in seen:
                     seen.add(id(held))
                     pending.append(held.arguments[0])
+            elif isinstance(held, Call) and held.word == "items" and self.entries(held.receiver):
+                found += [Items(pair) for pair in self.entries(held.receiver).items()]
             elif held is not None:
                 found.append(value)
         return found
@@ -172,14 +354,44 @@ class Values:
         held = self.follow(value)
         if isinstance(held, ItemOf):
             return self.items(held.source)
-        return self.items(held) if isinstance(held, Either) else [value]
+        found, pending, seen = [], [value], set[int]()
+        while pending:
+            if not isinstance(held := self.follow(value := pending.pop()), Either):
+                found += [value] * (held is not None)
+            elif id(self.variable(value) or value) not in seen:
+                seen.add(id(self.variable(value) or value))
+                pending += reversed(held.options)
+        return found
 
-    def entries(self, value: Value) -> dict[str, Value]:
-        """Those of a dictionary, or the keywords of `dict(...)`."""
-        value = self.follow(value)
-        if isinstance(value, Pairs):
-            return {key: item for key, item in value.pairs if isinstance(key, str)}
-        return value.keywords if isinstance(value, Call) else {}
+    def entries(self, value: Value, steps: int = MAX_STEPS) -> dict[str, Value]:
+        """Those of a dictionary, or the keywords of `dict(...)`. "**" has what may add to them."""
+        held = self.follow(value) if steps else Dynamic("...")
+        if isinstance(held, Either):
+            each = [self.entries(option, steps // 2) for option in held.options]
+            keys = dict.fromkeys(key for entries in each for key in entries)
+            return {key: _either([entries.get(key) for entries in each]) for key in keys}
+        if isinstance(held, Sum):
+            pairs: Iterable[tuple[Value, Value]] = [("**", part) for part in held.parts]
+        elif isinstance(held, (Pairs, Call)):
+            pairs = held.pairs if isinstance(held, Pairs) else [*held.keywords.items()]
+            if isinstance(held, Call):
+                is_display = held.word.lower().endswith("dict")
+                pairs = [("**", held.argument(0) if is_display else Dynamic("...")), *pairs]
+        else:
+            return {} if held is None else {"**": value}
+        found: dict[str, Value] = {}
+        for key, item in pairs:
+            if key in ("**", Dynamic("**")):
+                found |= self.entries(item, steps - 1)
+            elif isinstance(key, str):
+                found[key] = item
+        return found
+
+    def keyword(self, call: Call, name: str) -> Value:
+        """Also from a dictionary that the call unpacks. If that is unknown, so is the keyword."""
+        given = self.entries(call.keywords.get("**")) | call.keywords
+        is_open = "**" in self.entries(call.keywords.get("**"))
+        return given.get(name, Dynamic(name) if is_open else None)
 
     def strings(self, value: Value) -> list[str]:
         return [self.text(each) for each in self.items(value)]
@@ -211,6 +423,11 @@ class Values:
                 if variable and is_default and all("${" in each for each in others):
                     self.assumed[_place_of(variable)] = None
                     return first
+            case Operation(operator="%", operands=(template, given)):
+                values = given.items if isinstance(given, Items) else (given,)
+                return self._filled(template, "%", values, self.entries(given), known, steps)
+            case Call(callee=Member(owner=template, name="format")):
+                return self._filled(template, "{", held.arguments, held.keywords, known, steps)
             case Member(name="value") if isinstance(self.follow(held.owner), str):
                 return self._text(held.owner, known, steps)
             case Call(arguments=(first_argument,)) if held.word in _TRANSLATORS:
@@ -222,6 +439,26 @@ class Values:
                 if "${" not in "".join(texts) and len(texts) == 2 - (name in _STRIPPERS[-2:]):
                     return str(getattr(str, name)(*texts))
         return placeholder(spelled(value))
+
+    def _filled(
+        self,
+        template: Value,
+        sign: str,
+        values: tuple[Value, ...],
+        named: dict[str, Value],
+        known: Callable[[Value], Value] | None,
+        steps: Iterator[int],
+    ) -> str:
+        named, turn = named | {str(at): each for at, each in enumerate(values)}, iter(values)
+
+        def field(found: re.Match[str]) -> str:
+            if found[0][0] != sign or found.string[: found.start()].endswith("$"):
+                return found[0]
+            key = found[1] or found[2]
+            value = named.get(key, Dynamic(key)) if key else next(turn, Dynamic("..."))
+            return self._text(value, known, steps)
+
+        return _FIELD.sub(field, self._text(template, known, steps))
 
     def notes(self, annotation: Value) -> tuple[Value, list[Value]]:
         """The type within `Annotated[...]` or an alias of that, and the notes beside it."""
@@ -237,3 +474,11 @@ class Values:
 
 def _place_of(variable: Variable) -> Variable:
     return Variable(variable.name, variable.path, variable.line)
+
+
+def _either(options: list[Value]) -> Value:
+    return options[0] if all(each is options[0] for each in options) else Either(tuple(options))
+
+
+def _is_starred(argument: Value) -> bool:
+    return isinstance(argument, Sum) and len(argument.parts) == 1

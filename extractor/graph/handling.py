@@ -78,7 +78,7 @@ def _fits(key: str, path: str) -> bool:
 
 
 def handler_profile(handler: Handler, graph: Graph) -> HandlerProfile:
-    guards = [each for name in handler.guards if (each := _guard_id(name, handler, graph))]
+    guards = [each for name in handler.possible_guards if (each := _guard_id(name, handler, graph))]
     walk = _Walk(graph, guards)
     calls = [step for each in _entries(handler, graph) for step in walk.steps(each)]
     guard_calls = [step for each in guards for step in walk.steps(each)]

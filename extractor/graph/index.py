@@ -148,9 +148,16 @@ class Index:
             self._own_members[card.id] = {member.name: member for member in own_members(card)}
         return self._own_members[card.id]
 
-    def declarers(self, card: Card, name: str) -> Iterator[Card]:
-        """The classes of its lineage that have a member or a nested definition of this name."""
+    def declarers(self, card: Card, name: str, after: str = "") -> Iterator[Card]:
+        """The classes of its lineage that have a member or a nested definition of this name.
+
+        Given the id of one of them, only those that `super()` reaches from there.
+        """
+        ids = card.mro_ids
+        passed = ids[: ids.index(after) + 1] if after in ids else ()
         for owner in self.lineage(card):
+            if owner.id in passed:
+                continue
             if name in self.own_members(owner) or name in self._nested.get(owner.id, ()):
                 yield owner
 

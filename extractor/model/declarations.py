@@ -9,9 +9,11 @@ a variable is not replaced by its value, so a file's declarations hold nothing o
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TypeAlias
 
 from msgspec import Struct, msgpack
+from msgspec.structs import astuple, replace
 
 
 class _Record(Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
@@ -29,7 +31,8 @@ class Name(_Node, frozen=True):
     id: str | None = None
     path: str | None = None
     version: int = 0
-    """Which assignment of a variable is meant, counted from 1. 0 is the last."""
+    """Which assignment of a variable is meant, counted from 1. 0 is the last, and -1 is the
+    function or class that had the name before any."""
 
 
 class Member(_Node, frozen=True):
@@ -48,6 +51,22 @@ class Call(_Node, frozen=True, eq=False):
     line: int = 0
     block: tuple[Call, ...] = ()
     """The calls in its Ruby block."""
+    within: str = ""
+    """The name of the function whose body makes it."""
+    branch: int = 0
+    """The line of the branch or loop that it depends on. 0 if it is always made."""
+    number: int = 0
+    """Tells it from the other calls of its file, since packing makes copies. 0 if it is derived."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Call) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    @property
+    def _identity(self) -> object:
+        return (self.path, self.number) if self.number else id(self)
 
     @property
     def word(self) -> str:
@@ -58,6 +77,10 @@ class Call(_Node, frozen=True, eq=False):
     def receiver(self) -> Value:
         """The object whose method is called, or else None."""
         return self.callee.owner if isinstance(self.callee, Member) else None
+
+    def of(self, callee: Value) -> Call:
+        """The same call of something else."""
+        return replace(self, callee=callee, number=0)
 
     def argument(self, position: int | None, *keywords: str) -> Value:
         """The argument at this position or under one of these keywords, or else None."""
@@ -88,6 +111,8 @@ class Either(_Node, frozen=True):
     """One of several: the outcomes of a branch, or the members of a union."""
 
     options: tuple[Value, ...]
+    tests: tuple[Value, ...] = ()
+    """If given, what holds for each option when it is the one."""
 
 
 class ItemOf(_Node, frozen=True):
@@ -99,6 +124,23 @@ class ItemOf(_Node, frozen=True):
 class Subscript(_Node, frozen=True):
     owner: Value
     arguments: tuple[Value, ...]
+
+
+class Operation(_Node, frozen=True):
+    """An operator as Python spells it, such as `==`, `in`, `not` or `%`."""
+
+    operator: str
+    operands: tuple[Value, ...]
+    text: str = "..."
+
+
+class Instance(_Node, frozen=True):
+    """An object or a class, with attributes that were set on it."""
+
+    of: Value
+    attributes: tuple[tuple[str, Value], ...] = ()
+    after: str = ""
+    """For `super()`, the id of the class after which members are looked for."""
 
 
 class Dynamic(_Node, frozen=True):
@@ -120,6 +162,8 @@ Value: TypeAlias = (
     | Either
     | ItemOf
     | Subscript
+    | Operation
+    | Instance
     | Dynamic
     | None
 )
@@ -127,9 +171,27 @@ Value: TypeAlias = (
 
 def last_word(value: Value) -> str:
     """`ForeignKey` of `models.ForeignKey`; "" of what is no name."""
+    if isinstance(value, Either):
+        return last_word(value.options[0])
     if isinstance(value, (Name, Member)):
         return value.name.rpartition(".")[2]
     return value.text.rpartition(".")[2] if isinstance(value, Dynamic) else ""
+
+
+def parts_of(whole: object, closed: type | tuple[()] = ()) -> Iterator[object]:
+    """Every record and constant within it, in the order of the text. Names are not followed.
+
+    What is within a record of the `closed` type is left out.
+    """
+    pending = [whole]
+    while pending:
+        yield (part := pending.pop())
+        if isinstance(part, closed):
+            continue
+        if isinstance(part, Struct):
+            pending += astuple(part)[::-1]
+        elif isinstance(part, (tuple, list, dict)):
+            pending += reversed(part.values() if isinstance(part, dict) else part)
 
 
 class Variable(_Record, frozen=True):
@@ -140,6 +202,11 @@ class Variable(_Record, frozen=True):
     line: int
     value: Value = None
     annotation: Value = None
+    branch: int = 0
+
+    def on_any_branch(self) -> Value:
+        """Its value, or what the name means where the assignment is not made."""
+        return Either((self.value, Dynamic(self.name)))
 
 
 class FunctionDeclaration(_Record, frozen=True):
@@ -152,8 +219,11 @@ class FunctionDeclaration(_Record, frozen=True):
     decorators: tuple[Value, ...] = ()
     parameters: tuple[Variable, ...] = ()
     summary: str = ""
-    returned: tuple[Value, ...] = ()
+    result: Value = None
     """What it returns, if its body was read."""
+    is_read: bool = False
+    within: str = ""
+    branch: int = 0
 
 
 class ClassDeclaration(_Record, frozen=True):

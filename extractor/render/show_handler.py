@@ -22,7 +22,7 @@ def handler_text(profile: HandlerProfile) -> str:
     return sectioned(
         [*head, *[f"{label:13} {text}" for label, text in facts.items()]],
         {
-            "Guards, in order": handler.guards or ["None is declared."],
+            "Guards, in order": handler.described_guards or ["None is declared."],
             "Runs": _tree(profile.calls),
             "The guards run": _tree(profile.guard_calls),
             "Tables": [f"{t.table}  {t.name}  in {', '.join(few(t.by))}" for t in profile.tables],
@@ -45,7 +45,7 @@ def _doubts(profile: HandlerProfile) -> Iterator[str]:
 
 def handler_mermaid(profile: HandlerProfile) -> str:
     handler = profile.handler
-    chain = [handler.label, *handler.guards, *([] if profile.calls else [handler.target])]
+    chain = [handler.label, *handler.described_guards, *([] if profile.calls else [handler.target])]
     edges = list(pairwise(chain))
     edges += [(step.caller or chain[-1], step.name) for step in profile.calls]
     nodes = {name: Node(name) for edge in edges for name in edge}

@@ -1,3 +1,9 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 
 
@@ -29,3 +35,22 @@ class Found:
 @pytest.fixture
 def found(model_of):
     return lambda files: Found(model_of(files))
+
+
+@pytest.fixture
+def ask():
+    """What a script in `judges`, which runs the project in a process of its own, prints."""
+
+    def run(judge, root, *arguments, **environment):
+        script = Path(__file__).parent / "judges" / f"{judge}.py"
+        done = subprocess.run(
+            [sys.executable, "-B", script, *arguments],
+            cwd=root,
+            env=os.environ | environment,
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode == 0, done.stderr[-3000:]
+        return json.loads(done.stdout)
+
+    return run

@@ -162,6 +162,7 @@ def test_routes_have_whole_keys_and_guards(found):
         "POST /v2/carts/<int:id>": "shop.views.cart",
         "POST /${compute()}": "shop.views.cart",
         "GET /debug/": "shop.views.Debug",
+        "GET /shop/": "rest_framework.routers.APIRootView",
         "GET /shop/items/": "shop.views.Items",
         "GET /shop/items/<pk>/": "shop.views.Items",
         "POST /shop/items/<pk>/sell/": "shop.views.Items.sell",

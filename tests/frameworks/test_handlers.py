@@ -75,7 +75,7 @@ def test_routers_in_a_circle(found):
         def x(): ...
     """
     app = found({"m.py": source})
-    assert list(app.handlers) == ["GET /a/b/x"]
+    assert list(app.handlers) == ["GET /b/x"]
     assert app.gaps == ["this includes itself, and is followed only once"]
 
 

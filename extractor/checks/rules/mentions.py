@@ -94,7 +94,7 @@ class Mentions:
                 return
             known = {prefix for module in model.modules for prefix in prefixes(module.name)}
         elif key == "guard":
-            guards = {guard for handler in model.handlers for guard in handler.guards}
+            guards = {guard for handler in model.handlers for guard in handler.possible_guards}
             known = {*guards, *map(last_part, guards)}
         elif key == "form":
             known = {card.form for card in model.cards}

@@ -14,6 +14,11 @@ def setting(code: Code, name: str, near: str) -> Value:
     return Either(values) if len(values) > 1 else next(iter(values), None)
 
 
+def is_project(code: Code, near: str) -> bool:
+    """Whether the settings are in the workspace, so that one which they lack has its default."""
+    return any(setting(code, name, near) for name in ("INSTALLED_APPS", "ROOT_URLCONF"))
+
+
 def setting_named(code: Code, value: Value) -> str | None:
     """`DEBUG` for `settings.DEBUG`."""
     is_setting = isinstance(value, (Name, Member)) and code.name(value).startswith(

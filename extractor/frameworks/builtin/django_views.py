@@ -1,141 +1,229 @@
-"""The target, methods and guards of a Django view."""
+"""The target, methods and guards of a view of Django or of Django REST framework."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+import re
+from collections.abc import Iterator, Sequence
 
-from extractor.frameworks import CannotKnow, Code, placeholder
-from extractor.frameworks.facts import Target
+from extractor.frameworks import Code, Guard
+from extractor.frameworks.builtin import django_permissions as permissions
+from extractor.frameworks.builtin.class_views import VERBS, ClassView, View, unwrapped
+from extractor.frameworks.builtin.django_settings import setting
+from extractor.frameworks.builtin.nesting import methods_in
+from extractor.frameworks.guards import doubted, listed, named, one_of, unknown
+from extractor.graph.grouping import grouped
 from extractor.model.cards import Card
-from extractor.model.declarations import Call, Member, Name, Value, last_word
+from extractor.model.declarations import Call, Instance, Value, last_word
 
-_VERBS = ("get", "post", "put", "patch", "delete")
+REST = "rest_framework."
 _REQUIRED = {"require_GET": ["GET"], "require_POST": ["POST"], "require_safe": ["GET", "HEAD"]}
-_NO_GUARDS = ("api_view", "action", "extend_schema", "extend_schema_view", "swagger_auto_schema")
-_MAX_WRAPPERS = 20
-_ACTIONS = {
-    "list": ("GET", False, "List"),
-    "create": ("POST", False, "Create"),
-    "retrieve": ("GET", True, "Retrieve"),
-    "update": ("PUT", True, "Update"),
-    "partial_update": ("PATCH", True, "Update"),
-    "destroy": ("DELETE", True, "Destroy"),
+_NO_GUARDS = re.compile(
+    r"action|api_view|(\w+_classes)|extend_schema(_view)?|swagger_auto_schema|(class|static)method"
+)
+_ACCESS_MIXINS = ("RequiredMixin", "PassesTestMixin")
+_VERBS_OF_DJANGO = {
+    r"RedirectView": "get post put patch delete",
+    r"(Base)?DeleteView|DeletionMixin": "get post delete",
+    r"\w*(Form|Create|Update|Login|PasswordChange|PasswordReset(Confirm)?)View": "get post put",
+    r"LogoutView": "post",
+    r"\w+View": "get",
 }
-"""For each action of a viewset: its method, whether it is on one object, and its mixin."""
+_VERBS_OF_REST = {"List": "get", "Retrieve": "get", "Create": "post", "Update": "put patch"}
+_VERBS_OF_REST |= {"Destroy": "delete", "APIRoot": "get", "ObtainAuthToken": "post"}
 
 
-class View(NamedTuple):
-    target: Target
-    methods: list[str]
-    guards: list[str]
+def views_of(code: Code, written: Value, near: str) -> Iterator[View]:
+    found = [_view(code, view, wrappers, near) for view, wrappers in unwrapped(code, written)]
+    # One that is wrapped on some branches only is still one view.
+    for same in grouped((_name(code, each), each) for each in found).values():
+        methods = dict.fromkeys(method for each in same for method in each.guards)
+        outcomes = {m: [e.guards.get(m, e.guards.get("")) for e in same] for m in methods}
+        merged = {m: one_of([g for g in each if g is not None]) for m, each in outcomes.items()}
+        yield View(same[0].target, merged)
 
 
-def view_of(code: Code, written: Value) -> View:
-    wrappers: list[Value] = []
-    for _ in range(_MAX_WRAPPERS):
-        held = code.follow(written)
-        if not isinstance(held, Call):
-            break
-        if held.word == "as_view":
-            return _class_view(code, held, wrappers)
-        inner = code.follow(held.argument(0))
-        if not isinstance(inner, (Name, Member, Call)):
-            break
-        wrappers += [] if held.word == "partial" else [held.callee]
-        written = held.argument(0)
+def _name(code: Code, view: View) -> str:
+    return view.target.name if isinstance(view.target, Card) else code.name(view.target)  # type: ignore[arg-type]
+
+
+def _view(code: Code, written: Value, wrappers: list[Value], near: str) -> View:
+    held = code.follow(written)
+    if isinstance(held, Call) and held.word == "as_view":
+        return _class_view(code, held, wrappers, near)
     function = code.function(written)
     decorators = [*wrappers, *(function.decorators if function else ())]
-    return View(written, _methods(code, decorators), _guards(code, decorators))
+    rest = next((at for at, d in enumerate(decorators) if _word(d) == "api_view"), None)
+    guards = guards_of(code, decorators[:rest])
+    if rest is None:
+        guards = _of_middleware(code, guards, near, is_known=getattr(held, "id", None)) + guards
+    else:
+        own = [
+            d for d in decorators[rest:] if isinstance(d, Call) and d.word == "permission_classes"
+        ]
+        classes = own[0].argument(0) if own else permissions.default(code, near)
+        guards += permissions.guards(code, classes) + guards_of(code, decorators[rest:])
+    return View(written, dict.fromkeys(_allowed(code, decorators, [""]), guards))
 
 
-def _methods(code: Code, decorators: list[Value]) -> list[str]:
+def _class_view(code: Code, call: Call, wrappers: list[Value], near: str) -> View:
+    card = code.card(call.receiver)
+    cls = DjangoView(code, card or code.name(call).removesuffix(".as_view"), call.keywords, near)
+    if cls.declares("as_view"):  # It may wrap what the inherited one gives.
+        inner: Value = call
+        while isinstance(inner, Call) and inner.word == "as_view" and len(wrappers) < 20:
+            found = (
+                list(unwrapped(code, result)) if (result := code.result(inner)) is not inner else []
+            )
+            if len(found) != 1 or not isinstance(
+                getattr(code.follow(found[0][0]), "receiver", None), Instance
+            ):
+                break
+            inner, wrappers = code.follow(found[0][0]), wrappers + found[0][1]
+    actions = code.entries(call.argument(0, "actions"))
+    verbs = {verb.upper(): code.text(action) for verb, action in actions.items() if verb in VERBS}
+    guards = cls.guards(verbs or {verb: verb.lower() for verb in cls.verbs()}, wrappers)
+    return View(card or call.receiver or cls.mro[0], guards)
+
+
+def _word(decorator: Value) -> str:
+    return decorator.word if isinstance(decorator, Call) else last_word(decorator)
+
+
+def _allowed(code: Code, decorators: Sequence[Value], methods: list[str]) -> list[str]:
+    """Those of the methods that each decorator lets through."""
     for each in decorators:
-        if isinstance(each, Call) and each.word in ("require_http_methods", "api_view"):
-            listed = each.argument(0, "request_method_list", "http_method_names")
-            return [method.upper() for method in code.strings(listed)] or ["GET"]
-        if last_word(each) in _REQUIRED:
-            return _REQUIRED[last_word(each)]
-    return []
+        held = code.follow(each)
+        if isinstance(held, Call) and held.word == "method_decorator":
+            methods = _allowed(code, code.items(held.argument(0, "decorator")), methods)
+        allowed = _REQUIRED.get(_word(held))
+        if isinstance(held, Call) and held.word in ("require_http_methods", "api_view"):
+            given = held.argument(0, "request_method_list", "http_method_names")
+            allowed = methods_in(code, given, ["GET"])
+        if allowed:
+            methods = allowed if "" in methods else [m for m in methods if m in allowed]
+    return methods
 
 
-def _guards(code: Code, decorators: list[Value]) -> list[str]:
-    found: list[Value] = []
+def guards_of(code: Code, decorators: Sequence[Value]) -> list[Guard]:
+    found: list[Guard] = []
     for each in decorators:
-        word = each.word if isinstance(each, Call) else ""
-        if isinstance(each, Call) and word in ("method_decorator", "permission_classes"):
-            found += code.items(each.argument(0, "decorator"))
-        elif word not in _NO_GUARDS:
-            found.append(each)
-    return [code.name(each) for each in found]
+        if isinstance(each, Call) and each.word == "method_decorator":
+            given = each.argument(0, "decorator")
+            is_list = code.items(given) != code.options(given)
+            found += listed(code, given) if is_list else named(code, given)
+        elif not (_NO_GUARDS.fullmatch(_word(each)) or ".mapping." in code.name(each)):
+            found += named(code, each)
+    return found
 
 
-def _class_view(code: Code, call: Call, wrappers: list[Value]) -> View:
-    guards = _guards(code, wrappers)
-    if not isinstance(call.callee, Member):
-        return View(code.name(call).removesuffix(".as_view"), _methods(code, wrappers), guards)
-    if not (card := code.card(call.callee.owner)):
-        return View(call.callee.owner, _methods(code, wrappers), guards)
-    methods = [verb.upper() for verb in code.entries(call.argument(0))] or _verbs(code, card)
-    guards += _class_guards(code, card, ("dispatch", *_VERBS), call.keywords)
-    return View(card, _methods(code, wrappers) or methods, guards)
+def _of_middleware(code: Code, own: list[Guard], near: str, is_known: object) -> list[Guard]:
+    """The one that stands for `login_required` on every view."""
+
+    def read(each: Value) -> list[Guard]:
+        return (
+            [Guard(name)] if (name := code.text(each)).endswith(".LoginRequiredMiddleware") else []
+        )
+
+    found = listed(code, setting(code, "MIDDLEWARE", near), read)
+    found = [each for each in found if each.state != "unknown"]
+    if any(each.name.endswith("login_not_required") for each in own):
+        return []
+    return found if is_known else doubted(found)
 
 
-def _verbs(code: Code, card: Card) -> list[str]:
-    """Empty if a library's class may answer to more."""
-    outside = [
-        name for name, known_as in zip(card.mro, card.mro_ids, strict=True) if name == known_as
-    ]
-    defined = {method.name for each in code.lineage(card) for method in each.methods}
-    for name in (each.rpartition(".")[2] for each in outside):
-        if name.endswith("APIView"):  # Such as `ListCreateAPIView`.
-            defined.update(verb.lower() for verb, _, word in _ACTIONS.values() if word in name)
-        elif name.endswith("View") and name != "View":
-            return []
-    return [verb.upper() for verb in _VERBS if verb in defined]
+class DjangoView(ClassView):
+    def __init__(self, code: Code, cls: Card | str, options: dict[str, Value], near: str) -> None:
+        names = cls.mro if isinstance(cls, Card) else [cls]
+        self._is_rest = any(name.startswith(REST) and "View" in name for name in names)
+        super().__init__(code, cls, ("django.", REST))
+        self._near, self.attributes = near, dict(options)
+        self._is_rest |= not self.is_known and bool(self.attribute("permission_classes"))
 
+    def is_last(self, name: str) -> bool:
+        library = REST if self._is_rest else "django."
+        return name.startswith(library) and name.endswith(("View", "ViewSet"))
 
-def _class_guards(
-    code: Code, card: Card, methods: tuple[str, ...], options: dict[str, Value]
-) -> list[str]:
-    guards: list[str] = []
-    for owner in code.lineage(card):
-        guards += _guards(code, list(code.declaration(owner).decorators))
-        for method in methods:
-            if function := code.file(owner.path).functions.get(f"{owner.name}.{method}"):
-                guards += _guards(code, list(function.decorators))
-    guards += [name for name in card.mro if name.endswith(("RequiredMixin", "PassesTestMixin"))]
-    declared = code.attribute(card, "permission_classes")
-    permissions = options.get("permission_classes") or (declared.value if declared else None)
-    return guards + [code.name(o) for each in code.items(permissions) for o in code.options(each)]
+    def decorators(self, decorators: Sequence[Value]) -> list[Guard]:
+        return guards_of(self.code, decorators)
 
+    def added(self, at: int, name: str) -> list[Guard]:
+        found, full = guards_of(self.code, self._on_class(at, name)), self.mro[at]
+        if name != "dispatch":
+            return found
+        if owner := self.owners[at]:
+            is_mixin = at and name in self.code.index.own_members(owner)
+            return found + [Guard(full)] * bool(is_mixin)
+        if full.endswith(_ACCESS_MIXINS):  # Also under the name of a mixin that extends it.
+            heirs = [each for each in self.owners[1:at] if each and full in each.mro]
+            return [
+                *[Guard(e.name) for e in heirs if not any(map(self.is_last, e.mro))],
+                Guard(full),
+            ]
+        if re.fullmatch(r"django\..*\.PasswordChange(Done)?View", full):
+            return [Guard("django.contrib.auth.decorators.login_required")]
+        if re.fullmatch(r"django\..*\.(Login|PasswordReset\w*)View", full):
+            return [Guard("django.contrib.auth.decorators.login_not_required")]
+        is_strange = self.card and full in self.strangers(name)
+        return [unknown(f"guards of {full.rpartition('.')[2]}")] if is_strange else []
 
-def viewset_routes(code: Code, viewset: Value, at: Call) -> Iterator[tuple[str, View | CannotKnow]]:
-    """What a router makes of a viewset, each with what follows the prefix."""
-    if not (card := code.card(viewset)):
-        yield f"/{placeholder('...')}", View(viewset, [], [])
-        yield "", CannotKnow(at, f"the actions of `{code.name(viewset)}` are not in the source")
-        return
-    lookup = code.attribute(card, "lookup_url_kwarg") or code.attribute(card, "lookup_field")
-    detail = f"/<{(lookup and code.text(lookup.value)) or 'pk'}>"
-    methods = {
-        method.name: Name(f"{owner.name}.{method.name}", f"{owner.id}.{method.name}", owner.path)
-        for owner in reversed(code.lineage(card))
-        for method in owner.methods
-    }
-    bases = {name.rpartition(".")[2] for name in card.mro}
-    allowed = code.attribute(card, "http_method_names")
-    for name, (verb, is_detail, mixin) in _ACTIONS.items():
-        givers = {f"{mixin}ModelMixin", "ModelViewSet", "ReadOnlyModelViewSet" * (verb == "GET")}
-        is_allowed = not allowed or verb.lower() in code.strings(allowed.value)
-        if is_allowed and (name in methods or bases & givers):
-            guards = _class_guards(code, card, ("dispatch", name), {})
-            is_own = any(each.name == name for each in card.methods)
-            yield detail * is_detail, View(methods[name] if is_own else card, [verb], guards)
-    for name, method in methods.items():
-        function = code.function(method)
-        for action in function.decorators if function else ():
-            if isinstance(action, Call) and action.word == "action":
-                says = action.keywords.get
-                verbs = [each.upper() for each in code.strings(action.argument(0, "methods"))]
-                guards = _class_guards(code, card, ("dispatch", name), action.keywords)
-                tail = f"{detail * (says('detail') is True)}/{code.text(says('url_path')) or name}"
-                yield tail, View(method, verbs or ["GET"], guards)
+    def _on_class(self, at: int, name: str) -> list[Value]:
+        """The class's decorators for this method. One that names none may change any."""
+        written = self.code.declaration(owner).decorators if (owner := self.owners[at]) else ()
+        return [
+            each
+            for each in written
+            if name
+            == (
+                self.code.text(each.argument(1, "name"))
+                if isinstance(each, Call) and each.word == "method_decorator"
+                else "dispatch"
+            )
+        ]
+
+    def _decorators_of(self, name: str) -> list[Value]:
+        """Those of the method that is called first."""
+        found: list[Value] = []
+        for at, owner in enumerate(self.owners[: self.end]):
+            found += self._on_class(at, name)
+            if owner and name in self.code.index.own_members(owner):
+                function = self.code.method(owner, name)
+                return [*found, *(function.decorators if function else ())]
+        return found
+
+    def verbs(self) -> list[str]:
+        """With "" if a class of another library may answer to more."""
+        found = {verb for verb in VERBS if self.declares(verb)}
+        for full in (name for name, owner in zip(self.mro, self.owners, strict=True) if not owner):
+            name = full.rpartition(".")[2]
+            if full.startswith(REST) and not name.endswith("Mixin"):
+                found.update(*[v.split() for word, v in _VERBS_OF_REST.items() if word in name])
+            elif full.startswith("django."):
+                known = (
+                    v for pattern, v in _VERBS_OF_DJANGO.items() if re.fullmatch(pattern, name)
+                )
+                found.update(next(known, "").split())
+        is_open = (
+            not found or not self.is_known or any(e[-5:] != "Mixin" for e in self.strangers("get"))
+        )
+        return [verb.upper() for verb in VERBS if verb in found] + [""] * is_open
+
+    def guards(
+        self, actions: dict[str, str], wrappers: Sequence[Value] = ()
+    ) -> dict[str, list[Guard]]:
+        """Given the name of the method for each verb. A verb that is refused is left out."""
+        code, outer = self.code, guards_of(self.code, wrappers)
+        verbs = _allowed(code, [*wrappers, *self._decorators_of("dispatch")], list(actions))
+        if names := methods_in(code, self.attribute("http_method_names"), []):
+            verbs = [
+                each
+                for each in names
+                if each in verbs or ("" in verbs and each not in ("HEAD", "OPTIONS"))
+            ]
+        found = {}
+        for verb in verbs:
+            action = actions.get(verb, "")
+            if not _allowed(code, self._decorators_of(action), [verb]):
+                continue
+            checks = permissions.of_class(self, verb, action, self._near) if self._is_rest else []
+            guards = outer + self.along("dispatch", verb, checks)
+            first = [] if self._is_rest else _of_middleware(code, guards, self._near, self.is_known)
+            found[verb] = first + guards + self.along(action, verb)
+        return found

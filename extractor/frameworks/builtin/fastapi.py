@@ -1,102 +1,130 @@
 """FastAPI's routes, through its routers, with their dependencies as guards."""
 
 from collections.abc import Iterator
-from itertools import islice
 
-from extractor.frameworks import CannotKnow, Code, Fact, Handles, placeholder
-from extractor.frameworks.builtin.nesting import Inclusion, Nesting
+from extractor.frameworks import Code, Fact, Guard, Handles
+from extractor.frameworks.builtin.nesting import Entry, Group, Routers, methods_in
 from extractor.frameworks.facts import Target
+from extractor.frameworks.guards import chosen, listed, named, unknown
 from extractor.frameworks.values import spelled
-from extractor.model.declarations import Call, FunctionDeclaration, Member, Value
+from extractor.model.declarations import Call, Dynamic, FunctionDeclaration, Member, Value
 
-_APP, _ROUTER = "fastapi.FastAPI", "fastapi.APIRouter"
 _VERBS = ("get", "post", "put", "patch", "delete", "head", "options", "trace", "websocket")
-_ADDERS = ("add_api_route", "add_route", "add_api_websocket_route", "add_websocket_route")
+_OF_STARLETTE = ("route", "websocket_route", "add_route", "add_websocket_route")
+"""These run no dependencies, and do not get the prefix of their own router."""
+_ADDERS = ("add_api_route", "add_api_websocket_route", *_OF_STARLETTE[2:])
+_MAX_DEPTH = 8
 
 
 def read(code: Code) -> Iterator[Fact]:
-    nesting = Nesting()
-    for function, call in code.decorated_ending(*_VERBS, "api_route", "route"):
-        if router := _router(code, call.receiver):
-            nesting.entries[router].append(_route(code, call, function, function))
-    for call in code.calls_ending(*_ADDERS):
-        if router := _router(code, call.receiver):
-            endpoint = call.argument(1, "endpoint", "route")
-            nesting.entries[router].append(_route(code, call, endpoint, code.function(endpoint)))
-    for call in code.calls_ending("include_router", "mount"):
-        is_mount = call.word == "mount"
-        # An application is often handed to the function that fills it.
-        parent = _router(code, call.receiver) or call
-        written = call.argument(1, "app") if is_mount else call.argument(0, "router")
-        prefix = code.text(call.argument(0, "path") if is_mount else call.keywords.get("prefix"))
-        for each in code.options(written):
-            if child := _router(code, each):
-                own_prefix, own_guards = _own(code, child)
-                guards = (*_listed(code, call), *own_guards)
-                nesting.include(parent, Inclusion(child, call, prefix + own_prefix, guards))
-            elif not is_mount:
-                yield CannotKnow(call, f"the routes of `{spelled(each)}` are made at run time")
-    has_app = any(code.paths_with("FastAPI"))
-    for top in nesting.tops():
-        prefix, guards = _own(code, top)
-        if has_app and isinstance(top, Call) and code.matches(top, _ROUTER):
-            yield CannotKnow(top, "no application is seen to include this router")
-            prefix = placeholder("prefix") + prefix
-        yield from nesting.walk(top, prefix, guards)
+    routers = Routers(code, ("fastapi.FastAPI",), ("fastapi.APIRouter",))
+    for written in code.decorated_ending(*_VERBS, "api_route", *_OF_STARLETTE[:2]):
+        for function, call in code.occurrences(written):
+            _add(code, routers, call, function, function)
+    for call in code.occurring(*_ADDERS):
+        endpoint = call.argument(1, "endpoint", "route")
+        _add(code, routers, call, endpoint, code.function(endpoint))
+    for call in code.occurring("include_router", "mount", "host"):
+        for parent in routers.receivers(call, is_sure=call.word == "include_router"):
+            _include(code, routers, parent, call)
+    for call in code.occurring("append", "extend", "insert"):
+        if isinstance(routes := call.receiver, Member) and routes.name == "routes":
+            for parent in routers.groups(routes.owner):
+                routers.leave_open(parent, "", call.arguments[-1], call, inherits=False)
+    for path in code.paths_with("FastAPI", "APIRouter"):
+        for call in code.calls_in(path):
+            if (given := call.keywords.get("routes")) and call in routers.groups(call):
+                routers.leave_open(call, "", given, call, inherits=False)
+    for top in routers.tops():
+        yield from routers.routes(top, "", (), "no application is seen to include this router")
+    yield from routers.gaps
 
 
-def _router(code: Code, value: Value) -> object:
-    """The call that made it, or else the parameter that holds it. None if it is no router."""
-    if isinstance(value, Member) and value.name == "router" and code.matches(value.owner, _APP):
-        value = value.owner
-    made = code.origin(value)
-    if made and code.matches(made, _APP, _ROUTER):
-        return made
-    return code.name(value) if code.matches(value, _APP, _ROUTER) else None
+def _include(code: Code, routers: Routers, parent: Group, call: Call) -> None:
+    """A mount passes on its path alone."""
+    if inherits := call.word == "include_router":
+        prefix, guards = _own(code, parent)
+        prefix += code.text(code.keyword(call, "prefix"))
+        written, guards = call.argument(0, "router"), (*guards, *_listed(code, call))
+    else:
+        prefix = code.text(call.argument(0, "path")).rstrip("/") * (call.word == "mount")
+        written, guards = call.argument(1, "app"), ()
+    for each in code.options(written):
+        children = routers.groups(each)
+        routers.entries[parent] += [Entry(c, call, prefix, guards, inherits) for c in children]
+        if not children:
+            routers.leave_open(parent, prefix, each, call, inherits=inherits)
 
 
-def _own(code: Code, router: object) -> tuple[str, tuple[str, ...]]:
-    """The prefix and guards that it was made with."""
-    if isinstance(router, Call) and code.matches(router, _APP, _ROUTER):
-        calls = [router, *_constructor_calls(code, router)]
-        prefixes = (code.text(call.keywords.get("prefix")) for call in calls)
-        prefix = code.text(router.keywords.get("prefix")) or next(
-            (each for each in prefixes if each and "${" not in each), ""
-        )
-        return prefix, tuple(guard for call in calls for guard in _listed(code, call))
-    return "", ()
+def _own(code: Code, router: Group) -> tuple[str, tuple[Guard, ...]]:
+    """The prefix and guards that it was made with, also by the constructors of a subclass."""
+    if isinstance(router, str):
+        return "", ()
+    call, card = router, code.card(router.callee)
+    for owner in code.index.declarers(card, "__init__") if card else ():
+        if owner.name.startswith("fastapi.") or not (function := code.method(owner, "__init__")):
+            break
+        own = (c for c in code.file(owner.path).calls if c.within == function.name)
+        if above := next((each for each in own if each.word == "__init__"), None):
+            given = call
+            call = code.inlined(function, given.of(Member(router, "__init__")))(above)
+    return code.text(code.keyword(call, "prefix")), tuple(_listed(code, call))
 
 
-def _constructor_calls(code: Code, router: Call) -> Iterator[Call]:
-    """The `super().__init__(...)` by which a subclass gives each of its routers a guard."""
-    card = code.card(router.callee)
-    for owner in code.lineage(card) if card else ():
-        file = code.file(owner.path)
-        if constructor := file.functions.get(f"{owner.name}.__init__"):
-            later = (c for c in file.calls if c.word == "__init__" and c.line > constructor.line)
-            yield from islice(later, 1)
+def _add(
+    code: Code, routers: Routers, call: Call, target: Target, function: FunctionDeclaration | None
+) -> None:
+    is_plain = call.word in _OF_STARLETTE
+    listed_methods = call.argument(2 - ("add" not in call.word) if is_plain else None, "methods")
+    methods = methods_in(code, call.word if call.word in _VERBS else listed_methods, ["GET"])
+    methods = ["WEBSOCKET"] if "websocket" in call.word else methods
+    path, summary = code.text(call.argument(0, "path")), code.text(call.keywords.get("summary"))
+    found = routers.receivers(call, is_sure="api" in call.word)
+    for router in routers.groups(call.receiver) if is_plain else found:
+        prefix, guards = ("", ()) if is_plain else _own(code, router)
+        own = [] if is_plain else [*_listed(code, call), *_of_parameters(code, function)]
+        own += code.guards(function, call)
+        route = Handles("route", prefix + path, target, call, methods, (*guards, *own), summary)
+        routers.add(router, route, inherits=not is_plain)
 
 
-def _route(code: Code, call: Call, target: Target, function: FunctionDeclaration | None) -> Handles:
-    methods = [call.word] if call.word in _VERBS else code.strings(call.keywords.get("methods"))
-    methods = ["websocket"] if "websocket" in call.word else methods or ["get"]
-    guards = [*_listed(code, call), *code.wrappers(function, call)]
-    for parameter in function.parameters if function else ():
+def _listed(code: Code, call: Call) -> list[Guard]:
+    def read(each: Value) -> list[Guard]:
+        return _dependency(code, each, None, _MAX_DEPTH) or [unknown(spelled(each))]
+
+    return listed(code, code.keyword(call, "dependencies"), read)
+
+
+def _of_parameters(
+    code: Code, function: FunctionDeclaration | None, depth: int = _MAX_DEPTH
+) -> list[Guard]:
+    found: list[Guard] = []
+    for parameter in function.parameters if function and depth else ():
         declared, notes = code.notes(parameter.annotation)
-        for each in (*notes, parameter.value):
-            if dependency := _dependency(code, each):
-                guards.append(code.name(dependency.argument(0, "dependency") or declared))
-    key = code.text(call.argument(0, "path"))
-    summary = code.text(call.keywords.get("summary"))
-    return Handles("route", key, target, call, [m.upper() for m in methods], guards, summary)
+
+        def read(each: Value, declared: Value = declared) -> list[Guard]:
+            return _dependency(code, each, declared, depth)
+
+        # Of several, the last counts.
+        given = [chosen(code, each, read) for each in (*notes, parameter.value)]
+        found += next(filter(None, reversed(given)), [])
+    return list(dict.fromkeys(found))
 
 
-def _dependency(code: Code, value: Value) -> Call | None:
+def _dependency(code: Code, value: Value, declared: Value, depth: int) -> list[Guard]:
+    """What `Depends(...)` runs: the dependencies of its own first."""
     held = code.follow(value)
-    is_one = isinstance(held, Call) and code.matches(held, "fastapi.Depends", "fastapi.Security")
-    return held if isinstance(held, Call) and is_one else None
+    if isinstance(held, Dynamic) and held.text.isidentifier():
+        return [unknown(held.text)]
+    held = code.origin(held)
+    if not (held and code.matches(held, "fastapi.Depends", "fastapi.Security")):
+        return []
 
+    def read(each: Value) -> list[Guard]:
+        made = code.follow(each)
+        made = code.result(made) if isinstance(made, Call) else made
+        method = Member(made, "__init__" if code.card(made) else "__call__")
+        function = code.function(made) or code.function(method)
+        return [*_of_parameters(code, function, depth - 1), *named(code, each)]
 
-def _listed(code: Code, call: Call) -> tuple[str, ...]:
-    found = [(_dependency(code, e), e) for e in code.items(call.keywords.get("dependencies"))]
-    return tuple(code.name(d.argument(0, "dependency") if d else each) for d, each in found)
+    return chosen(code, held.argument(0, "dependency") or declared, read)

@@ -6,88 +6,119 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from extractor.frameworks import CannotKnow, Code, Fact, Handles, placeholder
-from extractor.frameworks.builtin.nesting import Inclusion, Nesting
-from extractor.frameworks.values import spelled
-from extractor.model.declarations import Call, Name, Value
+from extractor.frameworks import Code, Fact, Guard, Handles, placeholder
+from extractor.frameworks.builtin.class_views import VERBS, ClassView, View, unwrapped
+from extractor.frameworks.builtin.nesting import Entry, Group, Routers, methods_in
+from extractor.frameworks.guards import conditional, listed, named
+from extractor.model.declarations import Call, Dynamic, Value
 
 _APPS, _BLUEPRINTS = ("flask.Flask", "quart.Quart"), ("flask*.Blueprint", "quart.Blueprint")
-_VERBS = ("get", "post", "put", "patch", "delete")
+_BEFORE = ("before_request", "before_app_request")
 
 
 def read(code: Code) -> Iterator[Fact]:
-    nesting = Nesting()
-    before: defaultdict[object, tuple[str, ...]] = defaultdict(tuple)
-    for function, call in code.decorated_ending("before_request"):
-        before[_group(code, call.receiver)] += (function.name,)
-    for function, call in code.decorated_ending("route", *_VERBS):
-        if group := _group(code, call.receiver):
-            methods = [call.word.upper()] if call.word in _VERBS else _methods(code, call)
-            guards = [name for name in code.wrappers(function, call) if name[-6:] != ".route"]
-            route = Handles("route", _rule(code, call), function, call, methods or ["GET"], guards)
-            nesting.entries[group].append(route)
-    for call in code.calls_ending("add_url_rule"):
-        if view := call.argument(2, "view_func"):
-            nesting.entries[_group(code, call.receiver) or call].append(_added(code, call, view))
-    for call in code.calls_ending("register_blueprint"):
-        for each in code.options(call.argument(0, "blueprint")):
-            if child := _group(code, each):
-                given = call.keywords.get("url_prefix")
-                prefix = _own_prefix(code, child) if given is None else code.text(given)
-                inclusion = Inclusion(child, call, _slashed(prefix).rstrip("/"), before[child])
-                nesting.include(_group(code, call.receiver) or call, inclusion)
-            else:
-                yield CannotKnow(call, f"the routes of `{spelled(each)}` are made at run time")
-    has_app = any(code.paths_with("Flask", "Quart"))
-    for top in nesting.tops():
-        prefix = _own_prefix(code, top).rstrip("/")
-        if has_app and isinstance(top, Call) and code.matches(top, *_BLUEPRINTS):
-            yield CannotKnow(top, "no application is seen to register this blueprint")
-            prefix = placeholder("prefix") + prefix
-        for fact in nesting.walk(top, prefix, before[top]):
+    routers = Routers(code, _APPS, _BLUEPRINTS)
+    before = _before(code, routers)
+    for written in code.decorated_ending("route", *VERBS[:5]):
+        for function, call in code.occurrences(written):
+            given = call.word if call.word in VERBS else code.keyword(call, "methods")
+            guards = [each for each in code.guards(function, call) if each.name[-6:] != ".route"]
+            view = View(function, dict.fromkeys(methods_in(code, given, ["GET"]) or [""], guards))
+            _add(code, routers, call, view)
+    for call in code.occurring("add_url_rule"):
+        for view in _views(code, call):
+            _add(code, routers, call, view)
+    for call in code.occurring("register_blueprint"):
+        for parent in routers.receivers(call, is_sure=True):
+            given = code.keyword(call, "url_prefix")
+            for each in code.options(call.argument(0, "blueprint")):
+                for child in routers.groups(each):
+                    prefix = _slashed(
+                        code.text(_own_prefix(code, child) if given is None else given)
+                    )
+                    own = tuple(before[child, _BEFORE[0]])
+                    routers.entries[parent].append(Entry(child, call, prefix.rstrip("/"), own))
+                if not routers.groups(each):
+                    routers.leave_open(parent, code.text(given), each, call, inherits=True)
+    for top in routers.tops():
+        first = list(before[top, _BEFORE[0]])
+        for group in routers.below(top):
+            is_always = group is top or _is_always_registered(routers, top, group)
+            first += (
+                before[group, _BEFORE[1]] if is_always else conditional(before[group, _BEFORE[1]])
+            )
+        prefix = code.text(_own_prefix(code, top)).rstrip("/")
+        doubt = "no application is seen to register this blueprint"
+        for fact in routers.routes(top, prefix, tuple(first), doubt):
             if isinstance(fact, Handles):
-                yield replace(fact, key=re.sub("//+", "/", fact.key) or "/")
-            else:
-                yield fact
+                fact = replace(fact, key=re.sub("//+", "/", fact.key) or "/")
+            yield fact
+    yield from routers.gaps
 
 
-def _group(code: Code, value: Value) -> object:
-    """The call that made it, or else the parameter that holds it. None for anything else."""
-    made = code.origin(value)
-    if made and code.matches(made, *_APPS, *_BLUEPRINTS):
-        return made
-    return code.name(value) if code.matches(value, *_APPS, *_BLUEPRINTS) else None
+def _before(code: Code, routers: Routers) -> defaultdict[tuple[Group, str], list[Guard]]:
+    """By the group and the method with which they are registered."""
+    found: list[tuple[Call, list[Guard]]] = []
+    for written in code.decorated_ending(*_BEFORE):
+        found += [(call, [Guard(function.name)]) for function, call in code.occurrences(written)]
+    found += [(call, named(code, call.argument(0, "f"))) for call in code.occurring(*_BEFORE)]
+    before: defaultdict[tuple[Group, str], list[Guard]] = defaultdict(list)
+    for call, guards in sorted(found, key=lambda each: (each[0].path, each[0].line)):
+        for group in (groups := routers.receivers(call, is_sure=True)):
+            is_sure = len(groups) == 1 and _follows_from(call, group)
+            before[group, call.word] += guards if is_sure else conditional(guards)
+    return before
 
 
-def _own_prefix(code: Code, group: object) -> str:
+def _follows_from(call: Call, group: Group) -> bool:
+    """Whether the call is made whenever the group is."""
+    if isinstance(group, str):
+        return not call.branch
+    return call.branch in (0, group.branch) and call.within in ("", group.within)
+
+
+def _is_always_registered(routers: Routers, top: Group, group: Group) -> bool:
+    sure = [top]
+    for parent in sure:
+        for held, at, *_ in routers.entries.get(parent, ()):
+            if isinstance(held, Call) and isinstance(at, Call) and held not in sure:
+                sure += [held] * _follows_from(at, parent)
+    return group in sure
+
+
+def _add(code: Code, routers: Routers, call: Call, view: View) -> None:
+    rule = _slashed(code.text(call.argument(0, "rule")))
+    for group in routers.receivers(call, is_sure=call.word == "add_url_rule"):
+        for route in view.routes(rule, call):
+            routers.add(group, route)
+
+
+def _own_prefix(code: Code, group: Group) -> Value:
     is_blueprint = isinstance(group, Call) and code.matches(group, *_BLUEPRINTS)
-    return (
-        code.text(group.keywords.get("url_prefix"))
-        if is_blueprint and isinstance(group, Call)
-        else ""
-    )
+    return code.keyword(group, "url_prefix") if is_blueprint and isinstance(group, Call) else None
 
 
 def _slashed(path: str) -> str:
     return path if path[:1] in ("", "/", "$") else f"/{path}"
 
 
-def _rule(code: Code, call: Call) -> str:
-    return _slashed(code.text(call.argument(0, "rule")))
-
-
-def _methods(code: Code, call: Call) -> list[str]:
-    return [method.upper() for method in code.strings(call.keywords.get("methods"))]
-
-
-def _added(code: Code, call: Call, view: Value) -> Handles:
-    held, methods, rule = code.follow(view), _methods(code, call), _rule(code, call)
-    if isinstance(held, Call) and held.word == "as_view" and (card := code.card(held.receiver)):
-        defined = {method.name for each in code.lineage(card) for method in each.methods}
-        listed, decorators = (code.attribute(card, name) for name in ("methods", "decorators"))
-        methods = methods or code.strings(listed.value if listed else None)
-        methods = methods or [verb.upper() for verb in _VERBS if verb in defined]
-        guards = [code.name(each) for each in code.items(decorators.value if decorators else None)]
-        return Handles("route", rule, card, call, methods or ["GET"], guards[::-1])
-    methods = methods or ["GET"] * isinstance(held, Name)  # A view object may name its own.
-    return Handles("route", rule, view, call, methods, code.wrappers(code.function(view)))
+def _views(code: Code, call: Call) -> Iterator[View]:
+    given = code.keyword(call, "methods")
+    if not (written := call.argument(2, "view_func")):  # It is given one elsewhere.
+        endpoint = code.text(call.argument(1, "endpoint"))
+        yield View(placeholder(endpoint), {m: [] for m in methods_in(code, given, ["GET"])})
+    for view, wrappers in unwrapped(code, written):
+        guards = [guard for each in wrappers for guard in named(code, each)]
+        held = code.follow(view)
+        if isinstance(held, Call) and held.word == "as_view" and (card := code.card(held.receiver)):
+            cls = ClassView(code, card, ("flask.", "quart."))
+            guards += listed(code, cls.attribute("decorators"))[::-1]
+            defined = [verb.upper() for verb in VERBS if cls.declares(verb)]
+            methods = methods_in(code, given or cls.attribute("methods"), defined or ["GET"])
+            inner = {m: cls.along("dispatch_request", m) + cls.along(m.lower(), m) for m in methods}
+            yield View(card, {m: guards + own for m, own in inner.items()} or {"": guards})
+        else:  # A view object may name its own methods.
+            methods = methods_in(code, given, [] if isinstance(held, (Call, Dynamic)) else ["GET"])
+            yield View(
+                view, dict.fromkeys(methods or [""], guards + code.guards(code.function(view)))
+            )

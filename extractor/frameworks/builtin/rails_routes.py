@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from extractor.frameworks import CannotKnow, Code, Fact, Handles, placeholder
+from extractor.frameworks import CannotKnow, Code, Fact, Guard, Handles, placeholder
 from extractor.frameworks.builtin.limits import Budget
 from extractor.frameworks.builtin.rails_names import Names, camelized, statements
 from extractor.frameworks.values import spelled
@@ -233,7 +233,7 @@ class _Routes:
             is_missing = bool(is_ours and controller and "${" not in full + path)
             name = f"{full if '${' in full else camelized(full)}Controller.{action}"
             return Handles("route", _key(path), name, at, methods, scope.guards, missing=is_missing)
-        guards = (*scope.guards, *self._guards(card, action))
+        guards = [*map(Guard, scope.guards), *self._guards(card, action)]
         for owner in self._code.lineage(card):
             for method in owner.methods:
                 if method.name == action and "class" not in method.sorts:
@@ -244,11 +244,11 @@ class _Routes:
             "route", _key(path), Name(f"{card.name}.{action}", card.id), at, methods, guards
         )
 
-    def _guards(self, card: Card, action: str) -> list[str]:
+    def _guards(self, card: Card, action: str) -> list[Guard]:
         code = self._code
         if card.id not in self._filters:
             self._filters[card.id] = list(statements(code, reversed(code.lineage(card))))
-        guards: list[str] = []
+        guards: list[Guard] = []
         for call in self._filters[card.id]:
             is_skip = call.word in ("skip_before_action", "skip_around_action")
             if not (is_skip or call.word in _FILTERS):
@@ -256,10 +256,14 @@ class _Routes:
             only, excepted = (code.strings(call.keywords.get(key)) for key in ("only", "except"))
             names = [each if isinstance(each, str) else code.name(each) for each in call.arguments]
             applies = (not only or action in only) and action not in excepted
-            if applies or not is_skip:  # A filter that is declared again replaces the first.
-                guards = [each for each in guards if each not in names]
+            has_test = not {"if", "unless"}.isdisjoint(call.keywords)
+            if is_skip and applies and has_test:
+                guards = [Guard(g.name, "conditional") if g.name in names else g for g in guards]
+            elif applies or not is_skip:  # A filter that is declared again replaces the first.
+                guards = [each for each in guards if each.name not in names]
             if applies and not is_skip:
-                guards = names + guards if call.word.startswith("prepend") else guards + names
+                added = [Guard(name, "conditional" if has_test else "certain") for name in names]
+                guards = added + guards if call.word.startswith("prepend") else guards + added
         return guards
 
 

@@ -101,11 +101,11 @@ class _Mappers:
         for owner in reversed(self._owners(card)):
             found |= self._code.declaration(owner).attributes
             for method in owner.methods:  # Those with `@declared_attr`.
-                function = self._code.file(owner.path).functions.get(f"{owner.name}.{method.name}")
+                function = self._code.method(owner, method.name)
                 if function and any(
                     "declared_attr" in self._code.name(d) for d in function.decorators
                 ):
-                    made = function.returned[-1] if function.returned else Dynamic(method.name)
+                    made = function.result or Dynamic(method.name)
                     found[method.name] = Variable(method.name, owner.path, function.line, made)
         if call := self._imperative.get(card.id):
             given = self._code.entries(call.keywords.get("properties"))

@@ -127,7 +127,7 @@ def _add_handlers(selected: Model, graph: Graph, catalog: Catalog, tables: dict[
             line=handler.line,
             form=handler.kind,
             summary=handler.summary,
-            guards=handler.guards,
+            guards=tuple(handler.described_guards),
             target=catalog.code(handler.target_id),
             targetName=handler.target,
             missing=handler.missing,

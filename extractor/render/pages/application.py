@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from extractor.graph.grouping import grouped
 from extractor.graph.names import steps
 from extractor.model.cards import Card
-from extractor.model.handlers import Handler, HandlerKind
+from extractor.model.handlers import ALTERNATIVES, Handler, HandlerKind
 from extractor.model.tables import Column, Relation
 from extractor.render.entity_diagram import drawn_relations, entity_of, er_diagram
 from extractor.render.markdown import code, fence, plain
@@ -155,7 +155,11 @@ class HandlersView:
         ]
 
     def _row(self, handler: Handler) -> tuple[str, ...]:
-        guards = ", ".join(code(_short(each)) for each in handler.guards)
+        guards = ", ".join(
+            code(ALTERNATIVES.join(map(_short, name.split(ALTERNATIVES))))
+            + (state and f" ({state})")
+            for name, state in handler.guard_states.items()
+        )
         found = self._graph.holder(handler.target_id)
         is_ours = found is not None and found.unit == handler.unit
         target = self._links.to_file(
@@ -166,5 +170,5 @@ class HandlersView:
 
 def _short(guard: str) -> str:
     """Without its module, but with the class or object that it belongs to."""
-    *owners, last = guard.split(".")
+    *owners, last = [guard] if "${" in guard else guard.split(".")
     return f"{owners[-1]}.{last}" if owners and owners[-1][:1].isupper() else last

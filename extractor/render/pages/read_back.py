@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from extractor.graph.grouping import grouped
 from extractor.model.cards import Attribute, Card, Field, Method
 from extractor.model.definitions import Constant, Function
 from extractor.model.handlers import Handler
@@ -27,6 +28,7 @@ _MEMBER = re.compile(rf"^- (?P<noun>[A-Z][a-z ]+) {_CODE.pattern}(?P<rest>.*)", 
 _ASSIGNMENT = re.compile(r"(?:: (.*?))?(?: = (.*))?")
 _INTERNAL = re.compile(r"^- `([^`]+)`(?: extends (.*?))?(?: — (.*))?$", re.MULTILINE)
 _HANDLER = re.compile(r"^- `(.+?)`(?: — behind (.+?))? — \[`(.+?)`\]", re.MULTILINE)
+_GUARD = re.compile(rf"{_CODE.pattern}(?: \((?P<state>conditional|unknown)\))?")
 _KINDS = {f"## {title}": kind for kind, title in TITLES.items()}
 
 
@@ -67,10 +69,11 @@ def _records(unit: str, page: str, text: str) -> Iterator[tuple[str, object]]:
             )
         elif page == HANDLERS and (kind := _KINDS.get(heading)):
             for key, guards, to in _HANDLER.findall(body):
-                yield (
-                    "handlers",
-                    Handler(kind=kind, key=key, guards=_codes(guards), target=to, **place),
-                )
+                states = grouped((m["state"], m["code"]) for m in _GUARD.finditer(guards))
+                lists: dict[str, Any] = {
+                    f"{s}_guards" if s else "guards": tuple(g) for s, g in states.items()
+                }
+                yield "handlers", Handler(kind=kind, key=key, target=to, **place | lists)
         elif heading.startswith("### Table `"):
             columns = (Column(n, type=(r + rest).lstrip(": ")) for _, n, r, rest in _members(body))
             table = Table(heading[10:].strip("`"), tuple(columns))

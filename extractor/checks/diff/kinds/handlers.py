@@ -1,6 +1,6 @@
 """Routes and other handlers that come, go or lead elsewhere, and the guards before them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from msgspec.structs import replace
 
@@ -23,10 +23,9 @@ def handler_changes(sides: Sides) -> Iterator[Draft]:
         owner, _, member = name.rpartition(".")
         return names.get(name) or (f"{names[owner]}.{member}" if owner in names else name)
 
-    before = {
-        (sides.unit_today(h.unit), h.kind, h.key, today(h.target)): h for h in _merged(sides.before)
-    }
-    now = {(h.unit, h.kind, h.key, h.target): h for h in _merged(sides.now)}
+    parts_before, parts_now = _merged(sides.before), _merged(sides.now)
+    before = {(sides.unit_today(h.unit), h.kind, h.key, today(h.target)): h for h in parts_before}
+    now = {(h.unit, h.kind, h.key, h.target): h for h in parts_now}
     come = grouped((key[1:3], now[key]) for key in now if key not in before)
     for key, old in before.items():
         if (new := now.get(key)) is None:
@@ -43,7 +42,7 @@ def handler_changes(sides: Sides) -> Iterator[Draft]:
                 message = wording.changed_fact("target", [old.target], [new.target])
                 yield Draft("handler", _subject(new), message, old.target, new.target)
         yield from _method_changes(old, new)
-        yield from _guard_changes([today(each) for each in old.guards], new)
+        yield from _guard_changes(parts_before[old], parts_now[new], new, today)
     for new in (each for found in come.values() for each in found):
         if sides.was_seen(new.path) and not _is_in_doubt(new, new.path, sides.before, sides):
             yield _came_or_went(new, new.unit, is_new=True)
@@ -61,15 +60,35 @@ def _is_in_doubt(handler: Handler, path: str, other: Side, sides: Sides) -> bool
     return not is_still_known and sides.may_be_swayed(path, name)
 
 
-def _merged(side: Side) -> Iterator[Handler]:
+def _merged(side: Side) -> dict[Handler, list[Handler]]:
     """One target may be registered under one key for each of several methods."""
-    alike = grouped(((h.unit, h.kind, h.key, h.target), h) for h in side.model.handlers)
-    for first, *others in alike.values():
-        methods = {m for each in (first, *others) for m in each.methods or [_ANY]}
-        guards = [g for g in first.guards if all(g in each.guards for each in others)]
-        yield replace(
-            first, methods=() if _ANY in methods else tuple(sorted(methods)), guards=tuple(guards)
+    merged = {}
+    for parts in grouped(
+        ((h.unit, h.kind, h.key, h.target), h) for h in side.model.handlers
+    ).values():
+        methods = {m for each in parts for m in each.methods or [_ANY]}
+        states = _states(parts)
+        whole = replace(
+            parts[0],
+            methods=() if _ANY in methods else tuple(sorted(methods)),
+            guards=tuple([name for name in states if not states[name]]),
+            conditional_guards=tuple([name for name in states if states[name] == "conditional"]),
+            unknown_guards=tuple([name for name in states if states[name] == "unknown"]),
         )
+        merged[whole] = parts
+    return merged
+
+
+def _states(parts: list[Handler], method: str | None = None) -> dict[str, str]:
+    """Of the guards for one method, or for all. One that only some parts have is conditional."""
+    if method is not None:
+        parts = [e for e in parts if method in e.methods] or [e for e in parts if not e.methods]
+    each = [part.guard_states for part in parts]
+    return {
+        name: state if all(other.get(name) == state for other in each) else "conditional"
+        for states in each
+        for name, state in states.items()
+    }
 
 
 def _overlap(old: Handler, new: Handler) -> bool:
@@ -81,11 +100,12 @@ def _subject(handler: Handler, unit: str = "") -> Subject:
 
 
 def _came_or_went(handler: Handler, unit: str, *, is_new: bool) -> Draft:
-    guards = f" behind {wording.slots(handler.guards)}" if handler.guards else " with no guard"
+    names = handler.described_guards
+    guards = f" behind {wording.slots(names)}" if names else " with no guard"
     told = is_new and handler.kind == "route"
     message = Message(
         f"{handler.kind} {'added' if is_new else 'removed'}: {{}}" + guards * told,
-        (handler.target, *handler.guards * told),
+        (handler.target, *names * told),
     )
     old, new = (None, handler.target) if is_new else (handler.target, None)
     is_called_from_outside = handler.kind in ("route", "command", "task")
@@ -105,12 +125,32 @@ def _method_changes(old: Handler, new: Handler) -> Iterator[Draft]:
         yield Draft("handler", _subject(new), message, was, now, reason, adds=not is_narrower)
 
 
-def _guard_changes(before: list[str], new: Handler) -> Iterator[Draft]:
-    """A lost guard may open a route to all, so it counts as breaking."""
-    for guard in before:
-        if guard not in new.guards:
-            message = Message("guard removed: {}", (guard,))
-            yield Draft("guard", _subject(new), message, guard, None, Why.GUARD_REMOVED.of(guard))
-    for guard in new.guards:
-        if guard not in before:
-            yield Draft("guard", _subject(new), Message("guard added: {}", (guard,)), None, guard)
+def _guard_changes(
+    before: list[Handler], now: list[Handler], whole: Handler, today: Callable[[str], str]
+) -> Iterator[Draft]:
+    """A guard that is lost, or no longer sure to run, may open a route to all. So that breaks."""
+    methods = dict.fromkeys(m for each in (*now, *before) for m in each.methods or [_ANY])
+    shared = [
+        method
+        for method in methods
+        if all(any(method in (e.methods or methods) for e in side) for side in (before, now))
+    ]
+    changes: list[tuple[tuple[str, str | None, str | None], str]] = []
+    for method in shared:
+        old = {today(name): state for name, state in _states(before, method).items()}
+        new = _states(now, method)
+        changed = [name for name in old | new if old.get(name) != new.get(name)]
+        changes += [((name, old.get(name), new.get(name)), method) for name in changed]
+    for (name, was, state), affected in grouped(changes).items():
+        is_whole = len(affected) == len(shared) or _ANY in affected
+        subject = _subject(whole if is_whole else replace(whole, methods=tuple(sorted(affected))))
+        if was is None or (state is not None and was):
+            verb = "added" if was is None else f"is now {state or 'certain'}"
+            told = f"guard {verb}: {{}}" + f" ({state})" * bool(state and was is None)
+            yield Draft("guard", subject, Message(told, (name,)), None, name)
+        elif "${" in name:  # Nothing that is known is lost.
+            yield Draft("guard", subject, Message("guards are now known: {}", (name,)), name, "")
+        else:
+            told = "guard removed: {}" if state is None else f"guard is now {state}: {{}}"
+            message = Message(told + f" ({was})" * bool(was), (name,))
+            yield Draft("guard", subject, message, name, None, Why.GUARD_REMOVED.of(name))

@@ -55,7 +55,10 @@ def check_handler_rule(rule: Rule, context: Context) -> Iterator[Report]:
             continue
         name, is_undecided = f"{handler.kind} {handler.label}", chosen is None or verdict is None
         if is_undecided:
-            message = f"{rule.name}: undecided for the {name}: a part of it is not in the source."
+            unsure = ", ".join(handler.described_guards[len(handler.guards) :])
+            cause = f"it has guards that are not sure to run: {unsure}" if chosen and unsure else ""
+            cause = cause or "a part of it is not in the source"
+            message = f"{rule.name}: undecided for the {name}: {cause}."
         else:
             faults = [] if required(handler) else explain(rule.require, handler, tests, False)
             faults += explain(rule.forbid, handler, tests, True) if forbidden(handler) else []

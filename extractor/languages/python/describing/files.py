@@ -45,7 +45,7 @@ class Describer:
             uses_of_classes = [walk.uses_of_class(entry) for entry in entries]
             uses, sites = walk.uses_of_module(), walk.sites
             class_making = tuple(class_making_gaps(module, sites.named_calls, self._causes))
-            declarations = declarations_of(module, self._inference.symbols, self._watched_calls)
+            declarations = declarations_of(module, self._inference, self._watched_calls)
         cards = [self._cards.card(*pair) for pair in zip(entries, uses_of_classes, strict=True)]
         record = self._modules.record(module, uses, sites)
         gaps = [gap for entry in entries for gap in self._cards.gaps(entry)]

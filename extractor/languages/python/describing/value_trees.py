@@ -1,36 +1,42 @@
-"""The ledger's expressions as the model's values, with their names resolved."""
+"""The ledger's expressions as the model's values. What a name means is asked of `semantics`."""
 
 from __future__ import annotations
 
-import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import count
 
 from extractor.languages.python import ledger
-from extractor.languages.python.semantics.names import bindings_of, typed_bindings_of
-from extractor.languages.python.semantics.objects import PyClass
+from extractor.languages.python.semantics.knowledge import Knowledge
+from extractor.languages.python.semantics.results import loaded_by_call
 from extractor.languages.python.semantics.scopes import PyModule
-from extractor.languages.python.semantics.symbols import Symbols
-from extractor.languages.python.semantics.types import Callee, Symbol
+from extractor.languages.python.semantics.types import Symbol
 from extractor.languages.python.semantics.values import Outside
+from extractor.languages.python.semantics.whereabouts import path_of, subscripted_alias
 from extractor.languages.python.spelling import spell_briefly
-from extractor.model.cards import card_id
 from extractor.model.declarations import (
     Call,
     Dynamic,
     Either,
+    Instance,
+    ItemOf,
     Items,
     Member,
     Name,
+    Operation,
     Pairs,
     Subscript,
     Sum,
     Value,
+    last_word,
 )
 
-MAX_REEXPORTS = 10
 MAX_MEMBERS = 20
 MAX_DATA_ITEMS = 40
 """A longer display without any call is data, which no framework reads."""
+_READ_BY_FRAMEWORKS = frozenset(
+    ["==", "!=", "in", "not in", "is", "is not", "not", "and", "&", "%"]
+)
 
 
 @dataclass(slots=True)
@@ -39,18 +45,25 @@ class Namespace:
 
     prefix: str
     outer: Namespace | None = None
-    bound: dict[str, Name] = field(default_factory=dict)
+    function: str = ""
+    """The name of the function that it is, or is in."""
+    branch: int = 0
+    own: tuple[Value, str] | None = None
+    """In a method: its first parameter, and the id of its class."""
+    bound: dict[str, Value] = field(default_factory=dict)
     imports: dict[str, ledger.Import] = field(default_factory=dict)
 
 
 class ValueTrees:
-    def __init__(self, module: PyModule, symbols: Symbols) -> None:
+    def __init__(self, module: PyModule, knowledge: Knowledge) -> None:
         assert module.file
-        self._module, self._symbols = module, symbols
+        self._module, self._knowledge, self._symbols = module, knowledge, knowledge.symbols
         self.path = module.file.path
         self.words: set[str] = set()
         """The last word of each callee."""
         self._globals: dict[str, Value] = {}
+        self._numbers = count(1)
+        self._functions: dict[str, Symbol] = {}
 
     def of(self, expr: ledger.Expr, names: Namespace) -> Value:
         if type(expr) is ledger.Const:
@@ -58,24 +71,72 @@ class ValueTrees:
         if type(expr) is str:
             return self._dotted(expr, names)
         if type(expr) is ledger.Call:
-            call = Call(
-                self.of(expr.callee, names),
-                tuple([self.of(each, names) for each in expr.arguments]),
-                {each.name or "**": self.of(each.value, names) for each in expr.keywords},
-                self.path,
-                expr.line,
-            )
-            self.words.add(call.word)
-            return self._formatted(call) if call.word == "format" else call
+            return self._call(expr, names)
         if type(expr) is ledger.Display:
             return self._display(expr, names)
         if type(expr) is ledger.Attribute:
             return Member(self.of(expr.owner, names), expr.name)
         if type(expr) is ledger.Operation:
             return self._operation(expr, names)
+        if type(expr) is ledger.Comprehension and expr.kind != "dict":
+            return self._comprehension(expr, names)
         if type(expr) is ledger.Lambda and not expr.parameters:
             return self.of(expr.body, names)  # It only puts off the naming of a class.
         return Dynamic(expr.text if type(expr) is ledger.Verbatim else "...")
+
+    def unpacked(self, target: ledger.Expr | None, value: Value) -> Iterator[tuple[str, Value]]:
+        """Each name in the target, with its part of the value."""
+        if type(target) is ledger.Display and not any(map(ledger.is_starred, target.items)):
+            for at, item in enumerate(target.items):
+                yield from self.unpacked(item, Subscript(value, (at,)))
+        else:
+            for name in ledger.target_names(target):
+                yield name, value if name == target else Dynamic(name)
+
+    def attribute_of_self(self, name: str, names: Namespace) -> Value:
+        """`self.name` as it is before the method assigns it. None for any other name."""
+        owner, _, attribute = name.partition(".")
+        return Member(names.own[0], attribute) if names.own and owner == "self" else None
+
+    def has_notes(self, annotation: ledger.Expr | None, names: Namespace) -> bool:
+        """Whether it is `Annotated[...]`, or a variable that may hold that."""
+        if type(annotation) is ledger.Operation:
+            return ledger.last_word(annotation.operands[0]) == "Annotated"
+        if type(annotation) is not str:
+            return False
+        home, (first, *rest) = self._module, annotation.split(".")
+        if rest and type(held := self._symbols.global_name(first, home.scope).value) is PyModule:
+            home, first = held, rest[0]
+        return subscripted_alias(home, first, "Annotated") is not None
+
+    def _call(self, expr: ledger.Call, names: Namespace) -> Value:
+        arguments = tuple([self.of(each, names) for each in expr.arguments])
+        if expr.callee == "super" and names.own:
+            own, after = names.own
+            after = (
+                (arguments[0].id or after) if arguments and type(arguments[0]) is Name else after
+            )
+            stored = [(n[5:], held) for n, held in names.bound.items() if n.startswith("self.")]
+            return Instance(own, tuple(stored), after)
+        callee = self.of(expr.callee, names)
+        self.words.add(last_word(callee))
+        if type(callee) is Name and (function := self._functions.get(callee.name)):
+            loaded = [_named(each) for each in loaded_by_call(self._knowledge, function, expr)]
+            if loaded:
+                return Either(tuple(loaded)) if loaded[1:] else loaded[0]
+        keywords = {each.name or "**": self.of(each.value, names) for each in expr.keywords}
+        place = names.function, names.branch, next(self._numbers)
+        return Call(callee, arguments, keywords, self.path, expr.line, (), *place)
+
+    def _comprehension(self, expr: ledger.Comprehension, around: Namespace) -> Value:
+        before = around.bound
+        around.bound = dict(before)
+        for clause in expr.clauses:
+            each = ItemOf(self.of(clause.source, around))
+            around.bound.update(self.unpacked(clause.target, each))
+        listed = Items((self.of(expr.element, around),))
+        around.bound = before
+        return Either((listed, Items())) if any(c.conditions for c in expr.clauses) else listed
 
     def _display(self, display: ledger.Display, names: Namespace) -> Value:
         written = display.items
@@ -100,25 +161,19 @@ class ValueTrees:
                 return Sum(tuple([self.of(each, names) for each in parts]))
             case "|" | "or", options:
                 return Either(tuple([self.of(each, names) for each in options]))
-            case "if", (chosen, _, other):
-                return Either((self.of(chosen, names), self.of(other, names)))
+            case "if", (chosen, written, other):
+                test = self.of(written, names)
+                outcomes = self.of(chosen, names), self.of(other, names)
+                return Either(outcomes, (test, Operation("not", (test,))))
             case "[]", (owner, index):
                 indexes = index.items if type(index) is ledger.Display else (index,)
                 return Subscript(self.of(owner, names), tuple([self.of(i, names) for i in indexes]))
-            case "type" | ":=", (*_, operand):
+            case "type" | ":=" | "await", (*_, operand):
                 return self.of(operand, names)
-            case "-x", (ledger.Const(value=int() as number),):
-                return -number
-            case "%", (ledger.Const(value=str() as template), given):
-                values = given.items if type(given) is ledger.Display else (given,)
-                if filled := _filled(template.split("%s"), [self.of(v, names) for v in values]):
-                    return filled
+            case operator, operands if operator in _READ_BY_FRAMEWORKS:
+                given = tuple([self.of(each, names) for each in operands])
+                return Operation(operator, given, spell_briefly(expr, 40))
         return Dynamic(spell_briefly(expr, 40))
-
-    def _formatted(self, call: Call) -> Value:
-        if isinstance(call.callee, Member) and isinstance(call.callee.owner, str):
-            return _filled(re.split(r"\{0?\}", call.callee.owner), list(call.arguments)) or call
-        return call
 
     def _dotted(self, dotted: str, names: Namespace) -> Value:
         first, *rest = dotted.split(".")
@@ -152,13 +207,22 @@ class ValueTrees:
             symbol = self._symbols.attribute(symbol.value, rest[0], self._module)
             rest = rest[1:]
         is_renamed = symbol.kind == "class" and not symbol.name.endswith(f".{name}")
-        if is_renamed and (alias := _subscripted_alias(home, name)):
-            return _members(alias, rest)
+        if is_renamed and (alias := subscripted_alias(home, name)):
+            return _members(_named(alias), rest)
         if symbol.kind in ("missing", "unknown") or not symbol.name:
             return Dynamic(written)
+        if symbol.others and any(each.kind == "function" for each in (symbol, *symbol.others)):
+            options = [_named(e) if e.name else Dynamic(written) for e in (symbol, *symbol.others)]
+            return _members(Either(tuple(options)), rest)
         if type(symbol.value) is Outside:
             return Name(".".join([symbol.name, *rest]))
-        return _members(Name(symbol.name, symbol.id, _path_of(symbol)), rest)
+        if symbol.kind == "function":
+            self._functions[symbol.name] = symbol
+        return _members(_named(symbol), rest)
+
+
+def _named(symbol: Symbol) -> Name:
+    return Name(symbol.name, symbol.id, path_of(symbol))
 
 
 def _members(owner: Value, names: list[str]) -> Value:
@@ -167,39 +231,3 @@ def _members(owner: Value, names: list[str]) -> Value:
     for name in names:
         owner = Member(owner, name)
     return owner
-
-
-def _subscripted_alias(module: PyModule, name: str) -> Name | None:
-    """`CurrentUser = Annotated[User, ...]` is the class to all else, which loses its notes."""
-    for _ in range(MAX_REEXPORTS):
-        place = module.scope.end()
-        choices = bindings_of(name, place) or typed_bindings_of(name, place)
-        if not choices:
-            break
-        step, module = choices[0].step, choices[0].place.scope.module
-        if type(step) is ledger.Assign and type(step.value) is ledger.Operation and module.file:
-            full = f"{module.name}.{name}"
-            return Name(full, card_id(module.file.unit, full), module.file.path)
-        if not (type(step) is ledger.Import and step.name):
-            break
-        if not isinstance(source := module.interpreter.find(step.module, module), PyModule):
-            break
-        module, name = source, step.name
-    return None
-
-
-def _filled(pieces: list[str], values: list[Value]) -> Sum | None:
-    if len(pieces) != len(values) + 1:
-        return None
-    return Sum((*[part for pair in zip(pieces, values, strict=False) for part in pair], pieces[-1]))
-
-
-def _path_of(symbol: Symbol) -> str | None:
-    module: object = symbol.value
-    if symbol.binding:
-        module = symbol.binding.place.scope.module
-    elif isinstance(module, PyClass):
-        module = module.place.scope.module
-    elif isinstance(module, Callee) and module.function:
-        module = module.function.place.scope.module
-    return module.file.path if isinstance(module, PyModule) and module.file else None

@@ -53,6 +53,10 @@ class Bodies:
     def of(self, function: Function) -> Body:
         return self._ledger.bodies[function.body]
 
+    def has_inner_function(self, function: Function) -> bool:
+        """Their bodies come just before its own. For an inner function, it may err to yes."""
+        return function.body > 0 and self._ledger.bodies[function.body - 1].is_nested
+
     def declares(self, position: int) -> bool:
         """Whether it has a class statement, or a call that looks as if it makes a class."""
         if position not in self._declares:

@@ -7,7 +7,7 @@ def copy(self): return type(self)()   of the class of its receiver
 
 from functools import partial
 
-from extractor.languages.python.ledger import Function
+from extractor.languages.python.ledger import Call, Const, Function
 from extractor.languages.python.semantics import ancestry, containers
 from extractor.languages.python.semantics.calls import bound_to
 from extractor.languages.python.semantics.frames import Frame
@@ -29,6 +29,7 @@ from extractor.languages.python.semantics.types import (
     Callee,
     Instance,
     Subclass,
+    Symbol,
     TypeVariable,
     Untyped,
     class_of,
@@ -45,6 +46,7 @@ from extractor.languages.python.semantics.values import (
     Outside,
     Value,
     outcomes,
+    ready,
 )
 from extractor.model.hints import Returns
 
@@ -213,3 +215,16 @@ def is_loader(knowledge: Knowledge, function: PyFunction) -> bool:
     if type(function.node) is not Function or scope.module.bodies.of(function.node).is_nested:
         return False
     return LOADED in outcomes(inferred_result(knowledge, function))
+
+
+def loaded_by_call(knowledge: Knowledge, callee: Symbol, call: Call) -> list[Symbol]:
+    """The classes and functions that a loader may give for the strings in this call."""
+    texts = [each.value for each in call.arguments if type(each) is Const]
+    function = callee.value.function if type(callee.value) is Callee else None
+    if not (function and texts) or len(texts) < len(call.arguments) + len(call.keywords):
+        return []
+    if not is_loader(knowledge, function):
+        return []
+    found = loaded_by(knowledge, function, Arguments(tuple(map(ready, texts)), {}))
+    symbols = [knowledge.symbols.of_value(each) for each in outcomes(found)]
+    return [each for each in symbols if each.id]

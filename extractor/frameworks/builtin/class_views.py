@@ -1,0 +1,185 @@
+"""Views that are wrapped in decorators, and those that are classes: what runs before them."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from extractor.frameworks import Code, Guard, Handles
+from extractor.frameworks.facts import Target
+from extractor.frameworks.guards import conditional, doubted, named, one_of
+from extractor.graph.grouping import grouped
+from extractor.model.cards import Card
+from extractor.model.declarations import (
+    Call,
+    Dynamic,
+    FunctionDeclaration,
+    Instance,
+    Member,
+    Name,
+    Value,
+    parts_of,
+)
+
+VERBS = ("get", "post", "put", "patch", "delete", "head", "options", "trace")
+_MAX_WRAPPERS = 20
+_REFUSALS = ("handle_no_permission", "http_method_not_allowed")
+_PLAIN = ("builtins.", "typing.", "abc.")
+
+
+class View(NamedTuple):
+    target: Target
+    guards: dict[str, list[Guard]]
+    """For each method that it accepts. "" stands for any other."""
+
+    def routes(self, key: str, at: Call) -> Iterator[Handles]:
+        """Methods with the same guards are one route."""
+        for guards, methods in grouped((tuple(g), m) for m, g in self.guards.items()).items():
+            yield Handles("route", key, self.target, at, [] if "" in methods else methods, guards)
+
+
+def unwrapped(
+    code: Code, written: Value, depth: int = _MAX_WRAPPERS
+) -> Iterator[tuple[Value, list[Value]]]:
+    """Each view that it may be, with the decorators that are called on it, the outermost first."""
+    for option in (options := code.options(written)):
+        held, left = code.follow(option), (depth - 1) // len(options)
+        if not isinstance(held, Call) or held.word == "as_view" or depth < 1:
+            yield option, []
+            continue
+        inner = code.options(held.argument(0))
+        if inner and all(_may_be_a_view(code, each) for each in inner):
+            own = [] if held.word == "partial" else [held.callee]
+            yield from ((v, own + more) for v, more in unwrapped(code, held.argument(0), left))
+        elif (result := code.result(held)) is not held and result:
+            yield from unwrapped(code, result, left)
+        else:
+            yield option, []
+
+
+def _may_be_a_view(code: Code, value: Value) -> bool:
+    return isinstance(code.follow(value), (Name, Member, Call)) and not code.card(value)
+
+
+class ClassView:
+    """The framework's own class ends each chain of `super()`, so what comes after it never runs."""
+
+    def __init__(self, code: Code, cls: Card | str, libraries: tuple[str, ...]) -> None:
+        self.code, self.libraries = code, libraries
+        self.card = cls if isinstance(cls, Card) else None
+        self.mro = list(cls.mro) if isinstance(cls, Card) else [cls]
+        self._ids = list(cls.mro_ids) if isinstance(cls, Card) else [cls]
+        self.owners = [
+            None if name.startswith(libraries) else code.index.cards.get(known_as)
+            for name, known_as in zip(self.mro, self._ids, strict=True)
+        ]
+        """None for the classes of libraries."""
+        outside = [at for at, owner in enumerate(self.owners) if not owner]
+        views = [at for at in outside if self.is_last(self.mro[at])]
+        strange = [at for at in outside if self._is_strange(at) and self.mro[at][-5:] != "Mixin"]
+        self.end = max(views, default=min(strange, default=len(self.mro) - 1)) + 1
+        self.is_known = bool(views)
+        """False if the class that ends the chain is that of another library."""
+        self.attributes: dict[str, Value] = {}
+        """Those that the framework sets on the object."""
+
+    def is_last(self, name: str) -> bool:
+        return name.startswith(self.libraries) and name.endswith("View")
+
+    def decorators(self, decorators: Sequence[Value]) -> list[Guard]:
+        return [guard for each in decorators for guard in named(self.code, each)]
+
+    def added(self, at: int, name: str) -> list[Guard]:
+        """What the class at this place in the MRO puts before its method, besides decorators."""
+        return []
+
+    def declares(self, name: str) -> bool:
+        """Whether a class of the workspace has it, before the framework's own."""
+        owners = self.code.index.declarers(self.card, name) if self.card else ()
+        return any(owner in self.owners[: self.end] for owner in owners)
+
+    def sets(self, name: str) -> bool:
+        """Whether it has a class attribute that hides the framework's own."""
+        owners = filter(None, self.owners[: self.end])
+        return any(name in self.code.declaration(owner).attributes for owner in owners)
+
+    def attribute(self, name: str) -> Value:
+        is_own = name not in self.attributes and self.sets(name)
+        if not (is_own and self.card and (found := self.code.attribute(self.card, name))):
+            return self.attributes.get(name)
+        return found.on_any_branch() if found.branch else found.value
+
+    def call(self, name: str, verb: str) -> Call:
+        """Of one of its methods, for a request with this verb."""
+        request = Instance(None, (("method", verb or Dynamic("method")),))
+        cls = Name(self.mro[0], self._ids[0], self.card.path if self.card else None)
+        own = Instance(cls, (*self.attributes.items(), ("request", request)))
+        return Call(Member(own, name), (request,))
+
+    def strangers(self, name: str) -> list[str]:
+        """The classes of other libraries that may have such a member."""
+        known = self.code.index.outside
+        found = [self.mro[at] for at in range(self.end) if self._is_strange(at)]
+        return [e for e in found if e not in known or name in (known[e].members or (name,))]
+
+    def _is_strange(self, at: int) -> bool:
+        return not (self.owners[at] or self.mro[at].startswith((*self.libraries, *_PLAIN)))
+
+    def along(
+        self, name: str, verb: str, last: Sequence[Guard] = (), start: int = 0
+    ) -> list[Guard]:
+        """The guards of a method and of those that it calls by `super()`, then the `last` ones."""
+        found: list[Guard] = []
+        for at in range(start, self.end):
+            found += self.added(at, name)
+            if (owner := self.owners[at]) and name in self.code.index.own_members(owner):
+                if not (function := self.code.method(owner, name)):
+                    return found
+                found += self.decorators(function.decorators)
+                return found + self._passed_on(function, at, verb, last)
+        if self.is_known:
+            return [*found, *last]
+        later = [g for at in range(self.end, len(self.mro)) for g in self.added(at, name)]
+        return found + doubted([*later, *last])
+
+    def _passed_on(
+        self, function: FunctionDeclaration, at: int, verb: str, last: Sequence[Guard]
+    ) -> list[Guard]:
+        code, name = self.code, function.name.rpartition(".")[2]
+        inlined = code.inlined(function, self.call(name, verb))
+        chains: dict[int, list[Guard]] = {}
+
+        def onward(value: Value) -> list[Guard] | None:
+            for part in parts_of(value):
+                if isinstance(part, (Member, Name)) and (start := self._start(part, name)) > at:
+                    if start not in chains:
+                        chains[start] = self.along(name, verb, last, start)
+                    return chains[start]
+            return None
+
+        if onward(result := inlined(function.result)) is not None:
+            # Of `dispatch`, an answer that the view has no part in lets nothing through.
+            may_refuse = name.startswith("dispatch")
+            results = [code.follow(each) for each in code.options(result)]
+            results += [None] * (None in getattr(code.follow(result), "options", ()))
+            outcomes = [(onward(each), each) for each in results]
+            kept = [g for g, e in outcomes if g is not None or not may_refuse or _uses_self(e)]
+            return one_of([guards or [] for guards in kept])
+        calls = [each for each in code.calls_in(function.path) if each.within == function.name]
+        made = [(c.branch, g) for c in calls if (g := onward(inlined(c.callee))) is not None]
+        return [g for branch, each in made for g in (conditional(each) if branch else each)]
+
+    def _start(self, callee: Member | Name, name: str) -> int:
+        """Where in the MRO `super().name` or `Base.name` goes on. 0 for anything else."""
+        owner, _, last = self.code.name(callee).rpartition(".")
+        if isinstance(callee, Member) and isinstance(callee.owner, Instance):
+            after = callee.owner.after
+            return self._ids.index(after) + 1 if last == name and after in self._ids else 0
+        return self.mro.index(owner) if last == name and owner in self.mro else 0
+
+
+def _uses_self(result: Value) -> bool:
+    """Whether it may run a method of the view."""
+    for call in (each for each in parts_of(result) if isinstance(each, Call)):
+        given = [call.receiver] * (call.word not in _REFUSALS) + list(call.arguments)
+        if any(isinstance(each, Instance) and each.of for each in given):
+            return True
+    return not isinstance(result, Call)
