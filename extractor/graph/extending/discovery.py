@@ -10,6 +10,7 @@ from extractor.graph.index import Defined
 from extractor.graph.public import is_public
 from extractor.model.cards import Card, Method, Use
 from extractor.model.definitions import Function
+from extractor.model.tree import Module
 from extractor.model.types import Type
 
 
@@ -43,7 +44,9 @@ class Discovery:
         """The distributions of its hosts, and those that all of its plugins require."""
         family, units = self._family, self._graph.units
         owners = {self._graph.cards[i].unit for i in family.bases if i in self._graph.cards}
-        hosts = {units[name].distribution or "" for name in family.point.hosts | owners} - {""}
+        used = [units[name] for name in family.point.hosts | owners]
+        hosts = {each.distribution for each in used if each.distribution}
+        brought = {each.name for unit in used for each in unit.requirements if not each.extra}
         declared = [
             {each.name for each in units[plugin.unit].requirements if not each.extra}
             for plugin in family.plugins
@@ -51,7 +54,17 @@ class Discovery:
         ]
         is_telling = len(declared) > 1 or (declared and not hosts)
         shared = set.intersection(*declared) if is_telling else set()
-        return [*sorted(hosts), *sorted(shared - hosts)]
+        return [*sorted(hosts), *sorted(shared - hosts - brought)]
+
+    @cached_property
+    def manual(self) -> Module | None:
+        """The package of an example, if its docstring goes on to tell how that plugin is used."""
+        for code in self._family.examples.values() if self.groups else ():
+            around = (*self._graph.modules[code.path].parents, code.path)
+            for module in filter(None, map(self._graph.modules.get, around)):
+                if module.unit not in self._family.hosts and module.doc.count("\n\n") > 1:
+                    return module
+        return None
 
     @cached_property
     def takers(self) -> list[tuple[Card | Function, str]]:

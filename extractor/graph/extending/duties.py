@@ -6,13 +6,15 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from extractor.graph.extending.family import Declared, Family, Part, Plugin
+from extractor.graph.extending.declared import Declared, Part
+from extractor.graph.extending.family import Family, Plugin
 from extractor.graph.members import is_hook, written
 from extractor.graph.public import is_private
 from extractor.model.binding import without_receiver
 from extractor.model.cards import Card, Method
 from extractor.model.definitions import Constant, Function
 from extractor.model.signatures import Parameter
+from extractor.model.tree import Module
 
 CONSTRUCTORS = ("__init__", "initialize")
 
@@ -22,13 +24,14 @@ class Duties:
         self._family, self._graph = family, family.graph
         self._counts = Counter(name for plugin in family.plugins for name in plugin.members)
         self._constructor = CONSTRUCTORS[family.language == "ruby"]
-        self._inherited = {name: _documented(each) for name, each in family.inherited.items()}
+        inherited = {name: _documented(each) for name, each in family.inherited.items()}
+        self._offered = family.sent | inherited
 
     @cached_property
     def constructor(self) -> Declared | None:
         """The base's, or else one that most plugins share, as their host must be calling it so."""
         name, plugins = self._constructor, self._family.plugins
-        if found := self._inherited.get(name):
+        if found := self._offered.get(name):
             return found if isinstance(found.part, Method) else None
         forms = Counter(_form(p.members[name].part) for p in plugins if name in p.members)
         is_shared = self._family.point.entries and any(map(self._family.is_most, forms.values()))
@@ -56,7 +59,7 @@ class Duties:
     @cached_property
     def required(self) -> list[Declared]:
         """In the order in which the base's own methods call them."""
-        found = [each for _, each in sorted(self._inherited.items()) if self._is_required(each)]
+        found = [each for _, each in sorted(self._offered.items()) if self._is_required(each)]
         return sorted(found, key=self._turn)
 
     @cached_property
@@ -65,11 +68,11 @@ class Duties:
         family, base = self._family, self._family.base
         names = {name for name, count in self._counts.items() if family.is_most(count)}
         names -= {self._constructor, *(each.name for each in self.required)}
-        is_known = base or (family.point.kind == "base" and self._inherited)
+        is_known = base or (family.point.kind != "group" and self._offered)
         return [
-            self._inherited.get(name) or self._commonest(name)
+            self._offered.get(name) or self._commonest(name)
             for name in sorted(names)
-            if name in self._inherited or not (is_known or is_private(name))
+            if name in self._offered or not (is_known or is_private(name))
         ]
 
     @cached_property
@@ -78,10 +81,11 @@ class Duties:
         told = {self._constructor, *(each.name for each in (*self.required, *self.usual))}
         declared = self._family.inherited
         hooks = {name for name, each in declared.items() if any(is_left_open(d.part) for d in each)}
+        hooks |= self._family.sent.keys()
         return [
             each
-            for name, each in sorted(self._inherited.items())
-            if name not in told
+            for name, each in sorted(self._offered.items())
+            if name not in told and getattr(each.part, "scope", "class") == "class"
             if name in hooks or name in self._counts or (not hooks and _is_plain_method(each.part))
         ]
 
@@ -91,15 +95,42 @@ class Duties:
         told = {each.name for each in (*self.required, *self.usual, *self.optional)}
         return [
             each
-            for name, each in sorted(self._inherited.items())
+            for name, each in sorted(self._offered.items())
             if isinstance(each.part, Method) and name not in told
             if each.part.summary and each.part.visibility != "public"
         ]
 
+    @cached_property
+    def most_used(self) -> list[Declared]:
+        """One to begin with, where plugins have no member in common."""
+        used = (each for each in self.optional if self._counts[each.name])
+        return sorted(used, key=lambda each: -self._counts[each.name])[:1]
+
+    def marks(self, duty: Declared) -> tuple[Module | None, list[str]]:
+        """The decorators that most who define a hook give it, and a module where they do."""
+        if not duty.name or duty.name in self._family.inherited:
+            return None, []
+        own = (plugin.members.get(duty.name) for plugin in self._family.plugins)
+        found = [(d.owner, d.part) for d in own if d and isinstance(d.part, Method | Function)]
+        counts = Counter(name for _, part in found for name in part.decorators)
+        for owner, part in sorted(found, key=lambda each: len(str(each[1].written_decorators))):
+            texts = [
+                text
+                for name, text in zip(part.decorators, part.written_decorators, strict=False)
+                if 2 * counts[name] > len(found) and not name.startswith("builtins.")
+            ]
+            if texts and owner:
+                return self._graph.modules[owner.path], texts
+        return None, []
+
     def callers(self, duty: Declared) -> list[str]:
         """The ids of the host's public code that leads to it, the base's own if there is any."""
         ids = {each.id for each in self._family.inherited.get(duty.name, ())}
-        found, seen = set(), set(ids)
+        sends = (s for s in self._family.point.sends if s.key == duty.name and s.kind != "hook")
+        senders = {each.user_id for each in sends if each.user_id}
+        found = {each for each in senders if not is_private(each.rpartition(".")[2])}
+        ids |= senders - found
+        seen = set(ids)
         while ids:
             ids = {caller for each in ids for caller, _ in self._sites(each)} - seen
             seen |= ids
@@ -136,19 +167,22 @@ class Duties:
         return not sites, sorted(sites)[:1]
 
     def _is_required(self, declared: Declared) -> bool:
-        """A hook that only raises is optional if a plugin does without it."""
+        """A method that only raises is optional if a plugin does without it."""
         owner, part = declared.owner, declared.part
         if isinstance(owner, Card) and owner.kind == "protocol" and owner is self._family.base:
             return True
         if isinstance(part, Method) and "abstract" in part.sorts:
             return True
-        return is_left_open(part) and self._counts[declared.name] == len(self._family.plugins)
+        count, family = self._counts[declared.name], self._family
+        is_set = count == len(family.plugins) if isinstance(part, Method) else family.is_most(count)
+        return is_left_open(part) and is_set and declared.name in family.inherited
 
     def _commonest(self, name: str) -> Declared:
         """As most plugins declare it, without what one of them says of itself."""
         found = [p.members[name] for p in self._family.plugins if name in p.members]
         forms = Counter(_form(each.part) for each in found)
         chosen = max(found, key=lambda each: forms[_form(each.part)])
+        chosen = chosen._replace(id="")
         if isinstance(chosen.part, Method | Function):
             return chosen._replace(part=replace(chosen.part, summary="", doc=""))
         if isinstance(chosen.part, Constant):

@@ -6,33 +6,18 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 from zlib import crc32
 
+from extractor.graph.extending.declared import Declared
 from extractor.graph.extending.points import Code, Extensions, Point, is_example
+from extractor.graph.extending.sent import as_declared, code_of, offered
 from extractor.graph.grouping import grouped
 from extractor.graph.index import Defined
-from extractor.graph.members import Member, own_members, parent_ids
+from extractor.graph.members import own_members, parent_ids
 from extractor.graph.public import is_private
 from extractor.model.cards import Card, Method
-from extractor.model.definitions import Constant, Function
+from extractor.model.definitions import Constant
 from extractor.model.tree import Module
 
 T = TypeVar("T", bound=Hashable)
-
-Part = Member | Function | Constant
-
-
-class Declared(NamedTuple):
-    """A member of a class or a module. Only that of a pinned class has no owner."""
-
-    name: str
-    owner: Card | Module | None
-    part: Part
-    is_hosts: bool = False
-
-    @property
-    def id(self) -> str:
-        if isinstance(self.part, Function | Constant):
-            return self.part.id
-        return f"{self.owner.id}.{self.name}" if isinstance(self.owner, Card) else ""
 
 
 class Plugin(NamedTuple):
@@ -54,7 +39,19 @@ class Family:
 
     @cached_property
     def name(self) -> str:
-        return self.base.public_name if self.base else self.point.key
+        card = self.graph.cards.get(self.point.key)
+        return card.public_name if card else self.point.key
+
+    @cached_property
+    def hosts(self) -> set[str]:
+        """With the units of the other bases."""
+        cards = self.graph.cards
+        return self.point.hosts | {cards[each].unit for each in self.lineage if each in cards}
+
+    @cached_property
+    def sent(self) -> dict[str, Declared]:
+        """What the host calls by name."""
+        return {send.key: offered(self.graph, send) for send in reversed(self.point.sends)}
 
     @cached_property
     def size(self) -> int:
@@ -68,12 +65,12 @@ class Family:
 
     @cached_property
     def form(self) -> type | None:
-        """The kind of record that a plugin is. None for a group whose bases tell the rest."""
+        """The kind of record that a plugin is. None for a group that leads to other points."""
         forms = Counter(type(plugin.code[0]) for plugin in self.plugins)
         if not forms:
             return Constant if any(e.point.names for e in self.point.entries) else Module
         form = forms.most_common(1)[0][0]
-        return None if form is Card and self.point.bases else form
+        return None if form in (Card, Module) and self.point.leads_to else form
 
     @cached_property
     def plugins(self) -> list[Plugin]:
@@ -127,7 +124,10 @@ class Family:
         for class_id in self.lineage:
             if card := self.graph.cards.get(class_id):
                 members = self.graph.own_members(card)
-                found += [Declared(name, card, each, True) for name, each in members.items()]
+                found += [
+                    Declared(name, card, each, f"{card.id}.{name}")
+                    for name, each in members.items()
+                ]
             elif (known := self.graph.outside.get(class_id)) and not known.root:
                 found += [Declared(each.name, None, each) for each in known.methods]
         return grouped((each.name, each) for each in found)
@@ -165,14 +165,18 @@ class Family:
     def _defined_by(self, code: Code) -> Iterable[Declared]:
         """The nearest class's come last."""
         graph = self.graph
+        if self.point.kind in ("hooks", "events"):
+            own = (each for each in self.point.listeners if code_of(graph, each) is code)
+            return [found for each in own for found in as_declared(graph, each)]
         if isinstance(code, Module):
             return [
-                Declared(each.short_name, code, each) for each in graph.definitions_in(code.path)
+                Declared(each.short_name, code, each, each.id)
+                for each in graph.definitions_in(code.path)
             ]
         if not isinstance(code, Card):
-            return [Declared("", graph.modules[code.path], code)]
+            return [Declared("", graph.modules[code.path], code, code.id)]
         return [
-            Declared(name, owner, member)
+            Declared(name, owner, member, f"{owner.id}.{name}")
             for owner in reversed(graph.lineage(code))
             if owner.unit == code.unit and owner.id not in self.lineage
             for name, member in graph.own_members(owner).items()

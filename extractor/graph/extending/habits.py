@@ -7,11 +7,13 @@ class Mine(Stage):
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from extractor.graph.extending.family import Declared, Family, Plugin
+from extractor.graph.extending.declared import Declared
+from extractor.graph.extending.family import Family, Plugin
 from extractor.graph.grouping import grouped, reachable
+from extractor.graph.members import is_hook
 from extractor.model.cards import Method
 from extractor.model.definitions import Function
 
@@ -56,20 +58,45 @@ class _Survey:
     def habits(self) -> list[Habit]:
         family = self._family
         done = {plugin.name: self._done_by(plugin) for plugin in family.plugins}
-        deeds = family.common(lambda plugin: (deed for _, deed in done[plugin.name]))
-        if len(done) == 1:  # One plugin sets no custom, and each edit of it would change a page.
-            deeds = {deed for deed in deeds if self._is_inherited(deed.target)}
-        deeds -= {Deed("call", deed.target) for deed in deeds if deed.verb == "raise"}
         counts = Counter(pair for pairs in done.values() for pair in pairs)
         doers = Counter(deed for pairs in done.values() for deed in {deed for _, deed in pairs})
+        places: dict[Deed, list[Declared]] = {d: [] for d in doers if family.is_most(doers[d])}
+        for duty in self._duties:
+            writers = sum(_is_written(plugin.members.get(duty.name)) for plugin in family.plugins)
+            for deed in doers:
+                count = counts[duty.name, deed]
+                if (deed in places and 2 * count > doers[deed]) or 3 * count >= 2 * writers > 4:
+                    places.setdefault(deed, []).append(duty)
+        if len(done) == 1:  # One plugin sets no custom, and each edit of it would change a page.
+            places = {deed: at for deed, at in places.items() if self._is_inherited(deed.target)}
+        for duty, deed in self._results():
+            places[deed] = [d for d in self._duties if d is duty or d in places.get(deed, ())]
         found = []
-        for deed in sorted(deeds, key=self._place):
-            within = [d for d in self._duties if 2 * counts[d.name, deed] > doers[deed]]
-            receiver = self._receiver(deed, within, deeds)
+        for deed in sorted(places, key=self._place):
+            within = tuple(each.name for each in places[deed])
+            if Deed("raise", deed.target) in places and deed.verb == "call":
+                continue
+            if within == ("__init__",) and self._is_incidental(deed):
+                continue
             given = Counter(word for word, _ in self._keywords.get(deed.target, ()))
-            keywords = frozenset(word for word, count in given.items() if family.is_most(count))
-            found.append(Habit(*deed, tuple(each.name for each in within), receiver, keywords))
+            keywords = frozenset(w for w, count in given.items() if 3 * count >= 2 * doers[deed])
+            found.append(Habit(*deed, within, self._receiver(deed, places[deed], places), keywords))
         return found
+
+    def _results(self) -> Iterator[tuple[Declared, Deed]]:
+        """To return a record is to make one, whatever the bodies show."""
+        for duty in self._duties:
+            if isinstance(duty.part, Method) and is_hook(duty.part) and duty.part.returns_value:
+                card = self._graph.cards_by_name.get(duty.part.returns_value.name)
+                if card and card.value and card.kind != "enum":
+                    yield duty, Deed("call", card.id)
+
+    def _is_incidental(self, deed: Deed) -> bool:
+        """A constructor checks its own arguments, and narrows the types of what it inherits."""
+        if deed.verb == "set" and (found := self._graph.member_at(deed.target)):
+            given = (each.name for each in found.owner.constructor or ())
+            return found.member.name.lstrip("_") in given
+        return deed.verb == "raise" and not self._graph.holder(deed.target)
 
     def _done_by(self, plugin: Plugin) -> set[tuple[str | None, Deed]]:
         """Each deed under None, and under each member that leads to it."""
@@ -131,7 +158,8 @@ class _Survey:
             return set()
         names = {each.name for each in member.part.parameters}
         calls = self._graph.unresolved_calls_within(member.owner)
-        caller = f"{member.owner.name}.{member.name}"
+        is_method = isinstance(member.part, Method)
+        caller = f"{member.owner.name}.{member.part.name}" if is_method else member.part.name
         return {Deed("call", c.name) for c in calls if c.name in names and c.caller == caller}
 
     def _is_inherited(self, target: str) -> bool:
@@ -144,7 +172,7 @@ class _Survey:
         line = member.line if member else 0
         return _VERBS.index(deed.verb), not is_own, not member, group, line, deed.target
 
-    def _receiver(self, deed: Deed, within: list[Declared], deeds: set[Deed]) -> str:
+    def _receiver(self, deed: Deed, within: list[Declared], deeds: Iterable[Deed]) -> str:
         """The one parameter or inherited attribute whose class has the member."""
         graph = self._graph
         if self._is_inherited(deed.target):
@@ -171,3 +199,8 @@ class _Survey:
             if (card := graph.cards_by_name.get(option.name)) and found.owner.id in card.mro_ids
         ]
         return fitting[0] if len(fitting) == 1 else ""
+
+
+def _is_written(member: Declared | None) -> bool:
+    """Not just there to refuse the call."""
+    return bool(member and not getattr(member.part, "not_implemented", False))

@@ -5,18 +5,20 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from extractor.graph.extending.sent import code_of
 from extractor.graph.graph import Graph
 from extractor.graph.grouping import grouped
 from extractor.graph.index import Defined
 from extractor.graph.members import ClassMember, is_hook, parent_ids
 from extractor.graph.public import is_private, is_public
 from extractor.model.cards import Card, Method
+from extractor.model.dispatch import Listener, Send
 from extractor.model.tree import EntryPoint, Module, Unit
 
 SCRIPT_GROUPS = ("console_scripts", "gui_scripts")
 
 Code = Defined | Module
-Kind = Literal["base", "group", "hooks"]
+Kind = Literal["base", "group", "hooks", "events"]
 
 
 class Entry(NamedTuple):
@@ -29,12 +31,14 @@ class Entry(NamedTuple):
 class Point:
     kind: Kind
     key: str
-    """The id of the base, or the name of the group or of the hooks' project."""
+    """The id of the base or the emitter, or the name of the group, the hooks' project or host."""
     implementations: list[Code] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
     hosts: set[str] = field(default_factory=set)
-    bases: set[str] = field(default_factory=set)
-    """Of a group, those that its classes extend."""
+    leads_to: list["Point"] = field(default_factory=list)
+    """Of a group, the bases that its classes extend and the hooks that its targets have."""
+    sends: list[Send] = field(default_factory=list)
+    listeners: list[Listener] = field(default_factory=list)
 
     def add(self, code: Code) -> None:
         if not any(each is code for each in self.implementations):
@@ -88,6 +92,7 @@ class Extensions:
         self._with_hooks: dict[str, bool] = {}
         self.bases: dict[str, Point] = {}
         self.groups: dict[str, Point] = {}
+        self.by_name: list[Point] = []
         self.plugins_in: dict[str, set[str]] = {}
         """By entry-point group, the units that are plugins through it."""
         self.plugins_of: dict[str, set[str]] = {}
@@ -100,10 +105,14 @@ class Extensions:
                 for host in hosts:
                     self.plugins_of.setdefault(host, set()).add(unit.name)
                 self.hosts |= hosts
+        sends = (s for s in graph.model.sends if s.kind != "fixture" and s.path not in graph.loose)
+        channels = grouped(((s.kind, s.channel or graph.unit_of[s.path]), s) for s in sends)
+        for (_, channel), each in sorted(channels.items()):
+            self._add_sends(channel, each)
 
     @property
     def points(self) -> list[Point]:
-        return [*self.groups.values(), *self.bases.values()]
+        return [*self.groups.values(), *self.bases.values(), *self.by_name]
 
     def _base(self, class_id: str) -> Point:
         card = self.graph.cards.get(class_id)
@@ -129,7 +138,7 @@ class Extensions:
                 hosts = hosts or {namesake}
             group = self.groups.setdefault(declared.group, Point("group", declared.group))
             group.entries.append(entry)
-            group.bases.update(bases)
+            group.leads_to += [self.bases[base] for base in bases]
             group.hosts |= hosts
             if target:
                 group.add(target)
@@ -161,6 +170,47 @@ class Extensions:
             for base_id in own_points.intersection(card.mro_ids) - {card.id}:
                 self._base(base_id).add(card)
         return hosts
+
+    def _add_sends(self, channel: str, sends: list[Send]) -> None:
+        """A method that is fetched by name belongs to the base of the classes that have it."""
+        graph, kind = self.graph, sends[0].kind
+        hosts = {graph.unit_of[each.path] for each in sends}
+        hosts = {graph.cards[channel].unit} if channel in graph.cards else hosts
+        point = Point("events" if kind == "event" else "hooks", channel, hosts=hosts, sends=sends)
+        for send in {each.key: each for each in sends}.values():
+            for listener in graph.dispatch.listeners_of(send):
+                code = code_of(graph, listener)
+                is_apart = code.path in graph.loose or is_example(graph.units[code.unit])
+                is_meant = send.channel or any(self._needs(code.unit, host) for host in hosts)
+                if is_meant and code.unit not in hosts and not is_apart:
+                    point.add(code)
+                    point.listeners.append(listener)
+        own = {id(each) for each in point.implementations}
+        bases = [b for b in self.bases.values() if own & {*map(id, b.implementations)}]
+        bases = [self.bases[channel]] if channel in self.bases else bases
+        if kind == "method" and bases:
+            for base in bases:
+                base.sends += sends
+        elif point.implementations:
+            self.by_name.append(point)
+            for group in self.groups.values() if kind != "event" else ():
+                if entries := [each for each in group.entries if id(each.target) in own]:
+                    point.entries += entries
+                    group.leads_to.append(point)
+                    group.hosts |= hosts
+            for host in hosts if kind != "event" else ():
+                registered = {unit for units in self.plugins_in.values() for unit in units}
+                if units := {each.unit for each in point.implementations} - registered:
+                    self.plugins_of.setdefault(host, set()).update(units)
+                self.hosts.add(host)
+
+    def _needs(self, unit: str, host: str) -> bool:
+        found, distribution = self.graph.units[unit], self.graph.units[host].distribution
+        return (
+            any(each.name == distribution for each in found.requirements)
+            or any(each.group.partition(".")[0] == host for each in found.entry_points)
+            or host in imported_units(self.graph, unit)
+        )
 
     def _is_implementation(self, card: Card) -> bool:
         """A private class is no design, so it must not bring a guide."""
@@ -203,17 +253,11 @@ class Extensions:
 
     def _protocols_met(self, card: Card) -> Iterator[Card]:
         """Those of a unit that its own needs, if it has their methods without naming them."""
-        graph = self.graph
         own = {_shape(method) for method in card.methods if not method.overrides}
         for protocol, shapes in (each for shape in own for each in self._protocols.get(shape, ())):
-            if shapes <= own and protocol.unit != card.unit and protocol.id not in card.mro_ids:
-                unit, host = graph.units[card.unit], graph.units[protocol.unit]
-                if (
-                    any(each.name == host.distribution for each in unit.requirements)
-                    or any(each.group.partition(".")[0] == host.name for each in unit.entry_points)
-                    or host.name in imported_units(graph, unit.name)
-                ):
-                    yield protocol
+            is_met = shapes <= own and protocol.id not in card.mro_ids
+            if is_met and protocol.unit != card.unit and self._needs(card.unit, protocol.unit):
+                yield protocol
 
     @cached_property
     def _protocols(self) -> dict[tuple[str, ...], list[tuple[Card, set[tuple[str, ...]]]]]:

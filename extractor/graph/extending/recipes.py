@@ -2,9 +2,10 @@
 
 from functools import cached_property
 
+from extractor.graph.extending.declared import Declared
 from extractor.graph.extending.discovery import Discovery
 from extractor.graph.extending.duties import Duties
-from extractor.graph.extending.family import Declared, Family
+from extractor.graph.extending.family import Family
 from extractor.graph.extending.habits import Habit, habits
 from extractor.graph.extending.points import Extensions, Point
 from extractor.graph.public import is_private
@@ -31,7 +32,7 @@ class Recipe:
     def to_write(self) -> list[Declared]:
         duties = self.duties
         first = [duties.constructor] if duties.constructor else []
-        rest = (*duties.required, *duties.usual)
+        rest = [*duties.required, *duties.usual] or duties.most_used
         return [*first, *(each for each in rest if each not in first)]
 
     @cached_property
@@ -39,9 +40,17 @@ class Recipe:
         return habits(self.family, self.to_write)
 
     @cached_property
-    def bases(self) -> list["Recipe"]:
-        """Of a group, those that its classes extend."""
-        return [each for key, each in self._others.of_base.items() if key in self.point.bases]
+    def choices(self) -> list["Recipe"]:
+        """Of a group, the points that it leads to."""
+        return [each for each in self._others.all if each.point in self.point.leads_to]
+
+    @cached_property
+    def with_companions(self) -> list["Recipe"]:
+        """Itself, and the others that a whole plugin extends as well."""
+        found = [self]
+        for each in found:
+            found += [r for r in dict.fromkeys(each.products.values()) if r not in found]
+        return found + [each for each in self.announcers if each not in found]
 
     @cached_property
     def products(self) -> dict[str, "Recipe"]:
@@ -63,7 +72,8 @@ class Recipe:
     @cached_property
     def announcers(self) -> list["Recipe"]:
         """If nothing registers it, the bases that most of its plugins register beside it."""
-        if self.discovery.groups or self.discovery.registrars or self.makers:
+        is_found = self.discovery.groups or self.discovery.registrars
+        if is_found or self.makers or self.point.kind != "base":
             return []
         units = {plugin.unit for plugin in self.family.plugins if not plugin.is_in_host}
         return [

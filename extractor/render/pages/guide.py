@@ -6,28 +6,27 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from extractor.graph.extending.duties import is_left_open
-from extractor.graph.extending.family import Declared, Part
+from extractor.graph.extending.declared import Declared, Part
+from extractor.graph.extending.duties import CONSTRUCTORS, is_left_open
 from extractor.graph.extending.habits import Habit
 from extractor.graph.extending.points import Code
 from extractor.graph.extending.recipes import Recipe, Recipes
 from extractor.graph.public import is_private
 from extractor.model.cards import Card, Method
 from extractor.model.definitions import Constant, Function
-from extractor.model.signatures import Parameter
 from extractor.model.tree import Module
 from extractor.render.markdown import code, fence, paragraphs
-from extractor.render.pages.links import Links
+from extractor.render.pages.links import Links, short_name
 from extractor.render.pages.members import MemberView, definition_view, member_view
 from extractor.render.pages.names import slugs
 from extractor.render.pages.site import GUIDE, Site
 from extractor.render.pages.skeleton import Skeleton, entry_line, project_file, toml_string
-from extractor.render.pages.spelling import STARS
+from extractor.render.pages.spelling import written_parameters
 from extractor.render.pages.values import summary
 
 _MAX_WHOLE = 4
 """With more extension points, each gets a page."""
-_MAIN = 5
+_MAIN = 6
 _FEW = 2
 
 
@@ -55,7 +54,7 @@ class GuideView:
         self.points = list(guides.points.values())
         self.is_whole = guides.is_whole
         self.groups = [each for each in self.points if each.kind == "group"]
-        self.hooks = [each for each in self.points if each.kind == "hooks"]
+        self.hooks = [each for each in self.points if each.kind in ("hooks", "events")]
         self.bases = [each for each in self.points if each.kind == "base"]
         self.main = [each for each in self.points if each.kind != "group"][:_MAIN]
         """Those whose essentials are on this page, beside the groups."""
@@ -64,6 +63,12 @@ class GuideView:
 class Item(MemberView, frozen=True):
     details: str = ""
     """The rest of its docstring, in a fence."""
+    target: str = ""
+
+    @property
+    def code(self) -> str:
+        text = code(self.declaration)
+        return f"[{text}]({self.target})" if self.target else text
 
 
 class PointView:
@@ -86,12 +91,20 @@ class PointView:
 
     @property
     def purpose(self) -> str:
-        """Its summary, or else what its plugins extend or define."""
-        bases, duties = self._recipe.bases, self._recipe.duties
-        if bases:
-            return f"For subclasses of {_some([each.family.name for each in bases], 1)}."
-        names = [each.name for each in duties.required or duties.usual if each.name]
-        return self.summary or f"Define {_some(names, _FEW + 1)}." * bool(names)
+        """Its summary, or else where it fits in."""
+        recipe, found = self._recipe, self._recipe.discovery
+        if self.summary:
+            return self.summary
+        if recipe.choices:
+            return f"Its plugins extend {_some([each.family.name for each in recipe.choices], 1)}."
+        if recipe.makers:
+            maker, name = recipe.makers[0]
+            return f"What {code(name)} of {code(maker.family.name)} returns."
+        names = [each.name for each in recipe.duties.required or recipe.to_write if each.name]
+        names = [each for each in names if each not in CONSTRUCTORS]
+        if found.registrars:
+            return f"Registered with {code(found.registrars[0].callee.rpartition('.')[2])}."
+        return f"Its plugins define {_some(names, _FEW + 1)}." * bool(names)
 
     @property
     def doc(self) -> str:
@@ -127,9 +140,9 @@ class PointView:
 
     @property
     def bases(self) -> list[str]:
-        """Of a group, those that its classes extend, each with its summary."""
-        views = (self._guides.points[each] for each in self._recipe.bases)
-        return [" — ".join(filter(None, (each.reference, each.summary))) for each in views]
+        """Of a group, the points that it leads to, each with its summary."""
+        views = (self._guides.points[each] for each in self._recipe.choices)
+        return [" — ".join(filter(None, (each.reference, each.purpose))) for each in views]
 
     # How the host finds a plugin.
 
@@ -205,7 +218,13 @@ class PointView:
 
     @cached_property
     def optional(self) -> list[Item]:
-        return [replace(self._duty(each), details="") for each in self._recipe.duties.optional]
+        sent, optional = self._recipe.family.sent, self._recipe.duties.optional
+        return [
+            self._duty(each, is_timed=True)
+            if each.name in sent
+            else replace(self._duty(each), details="")
+            for each in optional
+        ]
 
     @cached_property
     def spare(self) -> list[Item]:
@@ -226,6 +245,16 @@ class PointView:
     def examples(self) -> list[tuple[str, str]]:
         chosen = self._recipe.family.examples.items()
         return [(label, self._source_of(each)) for label, each in chosen]
+
+    @property
+    def manual(self) -> tuple[str, str] | None:
+        """The name of a real plugin, and what it tells its users."""
+        found = self._recipe.discovery.manual
+        return (code(found.name), fence(found.doc)) if found else None
+
+    @property
+    def companions(self) -> list[str]:
+        return [self._guides.points[each].reference for each in self._recipe.with_companions[1:]]
 
     @property
     def has_skeleton(self) -> bool:
@@ -276,24 +305,32 @@ class PointView:
     def _duty(self, duty: Declared, *, is_timed: bool = False) -> Item:
         recipe, item = self._recipe, _item(duty.part)
         notes = [each for each in item.notes if each != "left to subclasses"]
-        if is_left_open(duty.part) and duty not in recipe.duties.required:
+        if duty.name in recipe.family.sent and duty.name not in recipe.family.inherited:
+            item, notes = replace(item, noun="Hook"), [n for n in notes if "@" not in n]
+            if self.kind == "events":
+                item = replace(item, noun=f"Event {code(duty.name)}, with")
+            is_timed = self.kind != "events"
+        elif is_left_open(duty.part) and duty not in recipe.duties.required:
             notes.append("not implemented unless you define it")
         if made := recipe.products.get(duty.name):
             notes.append(f"returns your {self._guides.points[made].reference}")
-        if is_timed and item.noun.lower().endswith("method"):
+        if is_timed and item.noun.lower().endswith(("method", "hook")):
             callers = [self._caller(each) for each in recipe.duties.callers(duty)[:_FEW]]
             notes += [f"called by {' and '.join(callers)}"] * bool(callers)
         return replace(item, notes=notes)
 
     def _caller(self, caller_id: str) -> str:
         if found := self._graph.member_at(caller_id):
-            return self._links.to(found.owner.id, f"{found.owner.short_name}.{found.member.name}")
+            return self._links.to(found.owner.id, f"{short_name(found.owner)}.{found.member.name}")
         return self._links.to(caller_id)
 
     def _habit(self, habit: Habit) -> Item:
         item = self._used(habit.target, habit.receiver)
-        within = [f"in {' and '.join(map(code, habit.within))}"] * any(habit.within)
-        return replace(item, noun=habit.verb.capitalize(), notes=[*within, *item.notes])
+        within = [f"in {', '.join(map(code, habit.within))}"] * any(habit.within)
+        is_made = habit.verb == "call" and habit.target in self._graph.cards
+        return replace(
+            item, noun="Make" if is_made else habit.verb.capitalize(), notes=[*within, *item.notes]
+        )
 
     def _used(self, target: str, receiver: str) -> Item:
         """As its user writes it."""
@@ -308,22 +345,22 @@ class PointView:
                 item = replace(item, declaration=part.name + (result if is_read else bound))
             notes = [each for each in item.notes if each == "private" or "deprecated" in each]
             notes += ["async"] * ("async" in getattr(part, "sorts", ()))
-            notes += [f"of {links.to(owner.id)}"] * (receiver != "self")
+            notes += [f"of {links.to(owner.id)}"] * (receiver != "self" and owner is not self._base)
             declaration = f"{receiver or owner.short_name}.{item.declaration}"
             return replace(item, declaration=declaration, notes=notes)
         defined = graph.definition(target)
         if isinstance(defined, Card):
             given = defined.constructor
-            takes = "" if given is None else f"({', '.join(_written(given))})"
-            notes = [links.to(target, defined.short_name)]
-            return Item("", defined.public_name + takes, notes, summary(defined.summary))
+            takes = "" if given is None else f"({', '.join(written_parameters(given))})"
+            about = summary(defined.summary)
+            return Item("", defined.public_name + takes, [], about, "", links.target(defined))
         if isinstance(defined, Function):
             item = _item(defined)
             notes = ["private"] * is_private(defined.public_name) + [*defined.sorts]
             return replace(item, declaration=defined.public_name + defined.signature, notes=notes)
         word = target.rpartition(".")[2]
         name = f"{receiver}.{word}" if receiver else target.removeprefix("builtins.")
-        return Item("", name, ["the parameter"] * (target == word))
+        return Item("", name, ["a parameter"] * (target == word))
 
 
 def _item(part: Part) -> Item:
@@ -338,16 +375,6 @@ def _item(part: Part) -> Item:
     details = (rest if is_summary else doc).strip("\n")
     notes = ["private"] * is_private(name) + view.notes
     return Item(view.noun, view.declaration, notes, view.summary, details and fence(details))
-
-
-def _written(parameters: tuple[Parameter, ...]) -> list[str]:
-    written: list[str] = []
-    for each in parameters:
-        if each.kind == "keyword-only" and not any(text[0] == "*" for text in written):
-            written.append("*")
-        typed = STARS.get(each.kind, "") + each.name + f": {each.type}" * bool(each.type)
-        written.append(typed + f" = {each.default}" * bool(each.default))
-    return written
 
 
 def _some(names: list[str], most: int) -> str:

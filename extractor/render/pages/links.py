@@ -43,7 +43,7 @@ class Links:
         """A link to its card, or else to its source. What is outside the workspace has neither."""
         found = self.site.graph.definition(any_id)
         label = label or self.label(any_id)
-        return f"[{code(label)}]({self._target(found)})" if found else code(label)
+        return f"[{code(label)}]({self.target(found)})" if found else code(label)
 
     def to_base(self, class_id: str, name: str) -> str:
         """By a name that does not change when another unit moves the class."""
@@ -56,7 +56,7 @@ class Links:
     def to_file(self, path: str, label: str = "") -> str:
         return f"[{code(label or posixpath.basename(path))}]({self._source(path)})"
 
-    def _target(self, found: Definition) -> str:
+    def target(self, found: Definition) -> str:
         if self._unit not in (None, found.unit):
             # Not to its card: these pages would change whenever that unit's were rearranged.
             return self._page_of(found.unit, INDEX)

@@ -4,36 +4,31 @@ import json
 from collections.abc import Iterator, Sequence
 from textwrap import wrap
 
+from extractor.graph.extending.declared import Declared
 from extractor.graph.extending.discovery import Registrar, mentions
-from extractor.graph.extending.duties import is_left_open
-from extractor.graph.extending.family import Declared
 from extractor.graph.extending.habits import Habit
 from extractor.graph.extending.recipes import Recipe
-from extractor.graph.graph import Graph
 from extractor.model.binding import without_receiver
 from extractor.model.cards import Card, Method
 from extractor.model.definitions import Function
 from extractor.model.signatures import Parameter
 from extractor.model.tree import Module
-from extractor.model.types import Type
 from extractor.render.markdown import without_roles
-from extractor.render.pages.spelling import STARS, Spelling
+from extractor.render.pages.spelling import (
+    INDENT,
+    STARS,
+    WIDTH,
+    Spelling,
+    arguments,
+    bracketed,
+    is_needed,
+)
 from extractor.render.terminal import one_line
 
-MODULE = "my_plugin"
-_WIDTH = 92
-_INDENT = "    "
 _DECORATORS = {"class": "@classmethod", "static": "@staticmethod", "property": "@property"}
-_PLACEHOLDERS = {
-    "None": "None",
-    "bool": "False",
-    "int": "1",
-    "float": "1.0",
-    "str": '"my-plugin"',
-    "bytes": 'b""',
-    "list": "[]",
-    "dict": "{}",
-}
+_OWN_VALUES = "# TODO: give your own values."
+
+Routine = Method | Function
 
 
 def toml_string(text: str) -> str:
@@ -51,7 +46,7 @@ def own_name(recipe: Recipe) -> str:
 def entry_line(recipe: Recipe) -> str:
     name = own_name(recipe)
     colon = ":" if any(":" in each.point.target for each in recipe.point.entries) else "."
-    return f'my-plugin = "{MODULE}{colon * bool(name)}{name}"'
+    return f'my-plugin = "my_plugin{colon * bool(name)}{name}"'
 
 
 def project_file(recipe: Recipe) -> str:
@@ -62,206 +57,178 @@ def project_file(recipe: Recipe) -> str:
     return "\n".join(lines)
 
 
-def call_parameters(graph: Graph, callee_id: str) -> Sequence[Parameter]:
-    """Those that a caller fills."""
-    found = graph.definition(callee_id)
-    if isinstance(found, Card):
-        return found.constructor or ()
-    member = graph.member_at(callee_id)
-    method = member.member if member else found
-    return _given(method) if isinstance(method, Method | Function) else ()
-
-
 class Skeleton:
+    """With the classes that its own must make or be registered with."""
+
     def __init__(self, recipe: Recipe) -> None:
-        self._graph = recipe.family.graph
-        self._spelling = Spelling(self._graph)
-        self._recipes = [recipe]
-        for each in self._recipes:
-            more = dict.fromkeys([*each.products.values(), *recipe.announcers])
-            self._recipes += [other for other in more if other not in self._recipes]
+        self._graph, self._recipes = recipe.family.graph, recipe.with_companions
+        hosts = {unit for each in self._recipes for unit in each.family.hosts}
+        self._spelling = Spelling(self._graph, {p.unit for p in recipe.family.plugins} - hosts)
         self._names: dict[Recipe, str] = {}
         for each in self._recipes:
             name = own_name(each)
-            self._names[each] = name + "2" * [*map(own_name, self._names)].count(name)
+            self._names[each] = name + "_" * [*map(own_name, self._names)].count(name)
 
     def source(self) -> str:
         blocks = [block for recipe in self._recipes for block in self._blocks(recipe)]
-        blocks.insert(0, self._spelling.imports())
+        blocks.insert(0, self._spelling.head())
         return "\n\n\n".join("\n".join(block).strip() for block in blocks if block)
 
     def _blocks(self, recipe: Recipe) -> Iterator[list[str]]:
         name, registrars = self._names[recipe], recipe.discovery.registrars
         decorators = [f"@{self._registration(r, recipe)}" for r in registrars if r.is_decorator]
-        members = [self._member(each, recipe) for each in recipe.to_write]
+        duties = sorted(recipe.to_write, key=lambda each: isinstance(each.part, Routine))
+        members = [self._member(each, recipe) for each in duties]
         if recipe.family.form is Card:
             bases = ", ".join(map(self._spelling.name, recipe.family.bases))
-            body = [_INDENT * bool(line) + line for m in members for line in ("", *m)][1:]
+            body = [INDENT * bool(line) + line for m in members for line in ("", *m)][1:]
             head = f"class {name}({bases}):" if bases else f"class {name}:"
-            yield [*decorators, head, *(body or [f"{_INDENT}pass"])]
+            yield [*decorators, head, *(body or [f"{INDENT}pass"])]
         elif name:
             yield [*decorators, *(members[0] if members else [f"{name} = ...  # TODO"])]
         else:
             yield from members
-        calls = [self._registration(each, recipe) for each in registrars if not each.is_decorator]
-        yield calls
+        yield [self._registration(each, recipe) for each in registrars if not each.is_decorator]
 
     def _member(self, duty: Declared, recipe: Recipe) -> list[str]:
-        part, name = duty.part, duty.name or self._names[recipe]
-        if not isinstance(part, Method | Function):
-            return [f"{name} = {self._placeholder(part.type_value)}  # TODO"]
+        part, name = duty.part, duty.word or self._names[recipe]
+        if not isinstance(part, Routine):
+            return [f"{name} = {self._spelling.placeholder(part.type_value)}  # TODO"]
+        sorts = part.sorts if recipe.family.form is Card else ()
         is_constructor = duty is recipe.duties.constructor
+        receiver = [Parameter("cls" if "class" in sorts else "self")]
+        receiver *= recipe.family.form is Card and "static" not in sorts
         given = recipe.duties.accepted if is_constructor else _given(part)
-        receiver = part.parameters[: len(part.parameters) - len(_given(part))]
-        receiver = tuple(Parameter(each.name, each.kind) for each in receiver)
-        written = self._spelling.parameters([*receiver, *given], self._home(duty))
-        returns = (
-            f" -> {self._spelling.annotation(part.returns_value)}" if part.returns_value else ""
-        )
-        head = _bracketed(f"{'async ' * ('async' in part.sorts)}def {name}", written, f"{returns}:")
+        written = [each.name for each in receiver]
+        written += self._spelling.parameters(given, self._home(duty))
+        result = part.returns_value and self._spelling.annotation(part.returns_value)
+        start = f"{'async ' * ('async' in part.sorts)}def {name}"
         notes = [] if is_constructor else _comment(without_roles(part.summary))
-        body = [*notes, *self._body(duty, part, recipe)]
-        decorators = [_DECORATORS[each] for each in part.sorts if each in _DECORATORS]
-        return [*decorators, *head, *(_INDENT + line for line in body)]
+        if is_constructor:
+            body = self._constructor(duty, part, recipe)
+        else:
+            body = self._body(duty, part, recipe)
+        return [
+            *self._marks(duty, recipe),
+            *(_DECORATORS[each] for each in sorts if each in _DECORATORS),
+            *bracketed(start, written, f" -> {result}:" if result else ":"),
+            *(INDENT + line for line in (*notes, *body)),
+        ]
 
-    def _body(self, duty: Declared, part: Method | Function, recipe: Recipe) -> list[str]:
-        own = [each for each in recipe.habits if duty.name in each.within]
-        calls_up = [each for each in own if each.target == duty.id]
-        hints = [f"#   {self._usage(each)}" for each in own if each not in calls_up]
-        hints = ["# Most plugins use these here:", *hints] if hints else []
-        is_inherited = duty.name in recipe.family.inherited
-        if duty is recipe.duties.constructor and is_inherited:
-            accepted = recipe.duties.accepted
-            needed = [each for each in _given(part) if each in accepted or _is_needed(each)]
-            by_name = needed != list(_given(part)[: len(needed)])
-            values = [e.name if e in accepted else self._placeholder(e.type_value) for e in needed]
-            todo = ["# TODO: give your own values."] * (needed != accepted)
-            arguments = _arguments(needed, values, by_name or bool(todo))
-            return [*todo, *_bracketed("super().__init__", arguments), *hints]
+    def _marks(self, duty: Declared, recipe: Recipe) -> Iterator[str]:
+        """The decorators by which the host knows a hook."""
+        module, texts = recipe.duties.marks(duty)
+        for text in texts:
+            if written := self._spelling.value(text, module):
+                yield f"@{written}"
+        if not texts and recipe.point.kind == "events":
+            signal = self._graph.constants.get(duty.id)
+            yield (
+                f"@{self._spelling.name(signal.id)}.connect"
+                if signal
+                else f"# TODO: subscribe this to {one_line(duty.name)!r}, as the real plugins do."
+            )
+
+    def _constructor(self, duty: Declared, part: Routine, recipe: Recipe) -> list[str]:
+        hints, accepted = self._hints(duty, recipe), recipe.duties.accepted
+        if duty.name not in recipe.family.inherited:
+            return [*hints, "pass  # TODO"]
+        values = {
+            each: each.name if each in accepted else self._spelling.placeholder(each.type_value)
+            for each in _given(part)
+            if each in accepted or is_needed(each)
+        }
+        todo = [_OWN_VALUES] * (len(values) > len(accepted))
+        by_name = bool(todo) or list(values) != list(_given(part)[: len(values)])
+        return [*todo, *bracketed("super().__init__", arguments(values, by_name=by_name)), *hints]
+
+    def _body(self, duty: Declared, part: Routine, recipe: Recipe) -> list[str]:
+        """What has a default keeps it, so that only what is required needs filling in."""
+        hints, is_required = self._hints(duty, recipe), duty in recipe.duties.required
         if made := recipe.products.get(duty.name):
-            return [*hints, *self._construction(made, _given(part), recipe)]
-        if (
-            not is_inherited
-            or is_left_open(part)
-            or duty in recipe.duties.required
-            or "static" in part.sorts
-        ):
-            return [
-                *hints,
-                "pass  # TODO"
-                if duty is recipe.duties.constructor
-                else "raise NotImplementedError  # TODO",
-            ]
+            spare = [f"# Optional: delete this and {self._names[made]} if you do not offer it."]
+            return [*spare * (not is_required), *hints, *self._making(made, _given(part), recipe)]
+        if is_required or duty.name not in recipe.family.inherited or "static" in part.sorts:
+            is_hook = not is_required and duty.name in recipe.family.sent
+            return [*hints, f"{'pass' if is_hook else 'raise NotImplementedError'}  # TODO"]
         start = f"{'await ' * ('async' in part.sorts)}super().{duty.name}"
         if "property" in part.sorts:
             return [*hints, f"return {start}  # TODO"]
-        arguments = _arguments(_given(part), [each.name for each in _given(part)])
+        passed = arguments({each: each.name for each in _given(part)})
         if part.resolved_returns == "None":
-            return [*_bracketed(start, arguments), *(hints or ["# TODO"])]
-        return [*hints, *_bracketed(f"return {start}", arguments, "  # TODO")]
+            return [*bracketed(start, passed), *hints, "# TODO"]
+        return [*hints, *bracketed(f"return {start}", passed, "  # TODO")]
 
-    def _construction(self, made: Recipe, at_hand: Sequence[Parameter], maker: Recipe) -> list[str]:
+    def _making(self, made: Recipe, at_hand: Sequence[Parameter], maker: Recipe) -> list[str]:
         """Each argument is the parameter of its name or type, or else the maker itself."""
-        wanted, values, base = [], [], maker.family.base
+        values, base = {}, maker.family.base
         for each in made.duties.accepted:
             fitting = [p.name for p in at_hand if p.name == each.name]
             fitting += ["self"] * bool(base and mentions(each.type_value, base))
-            if _is_needed(each):
-                fitting += [p.name for p in at_hand if p.type_value == each.type_value]
-                fitting.append(self._placeholder(each.type_value))
+            if is_needed(each) and not fitting:
+                fitting = [p.name for p in at_hand if p.type_value == each.type_value]
+                fitting = fitting or [self._spelling.placeholder(each.type_value)]
             if fitting and each.kind not in STARS:
-                wanted.append(each)
-                values.append(fitting[0])
-        return _bracketed(f"return {self._names[made]}", _arguments(wanted, values, True))
+                values[each] = fitting[0]
+        return bracketed(f"return {self._names[made]}", arguments(values, by_name=True))
 
     def _registration(self, registrar: Registrar, recipe: Recipe) -> str:
+        spelling, own = self._spelling, self._names[recipe]
         word = registrar.callee.rpartition(".")[2]
-        name = self._spelling.name
-        callee = (
-            f"{name(registrar.receiver)}.{word}" if registrar.receiver else name(registrar.callee)
-        )
-        parameters = call_parameters(self._graph, registrar.callee)
+        callee = spelling.name(registrar.receiver or registrar.callee)
+        callee += f".{word}" * bool(registrar.receiver)
+        parameters = self._parameters(registrar.callee) or ()
         if registrar.is_decorator:
-            return self._call(callee, parameters) if registrar.is_called else callee
-        own = self._names[recipe]
-        own = self._call(own, recipe.duties.accepted) if registrar.is_called else own
-        needed = [each for each in parameters if _is_needed(each)] or list(parameters[:1])
+            return spelling.call(callee, parameters) if registrar.is_called else callee
+        own = spelling.call(own, recipe.duties.accepted) if registrar.is_called else own
+        needed = [each for each in parameters if is_needed(each)] or list(parameters[:1])
+        values = {each: spelling.placeholder(each.type_value) for each in needed}
         lineage = [self._graph.cards[i] for i in recipe.family.lineage if i in self._graph.cards]
         typed = [p for p in needed if any(mentions(p.type_value, card) for card in lineage)]
-        untyped = [p for p in needed if self._placeholder(p.type_value) == "..."]
-        place = (typed or untyped or needed)[-1:]
-        values = [own if each in place else self._placeholder(each.type_value) for each in needed]
-        todo = "  # TODO: give your own values." * (len(needed) > 1)
-        return f"{callee}({', '.join(_arguments(needed, values) or [own])}){todo}"
+        untyped = [each for each in needed if values[each] == "..."]
+        values |= dict.fromkeys((typed or untyped or needed)[-1:], own)
+        todo = f"  {_OWN_VALUES}" * (len(needed) > 1)
+        return f"{callee}({', '.join(arguments(values) or [own])}){todo}"
+
+    def _hints(self, duty: Declared, recipe: Recipe) -> list[str]:
+        habits = (each for each in recipe.habits if duty.name in each.within)
+        lines = [f"#   {self._usage(each)}" for each in habits if each.target != duty.id]
+        return ["# Most plugins use these here:", *lines] if lines else []
 
     def _usage(self, habit: Habit) -> str:
-        word = habit.target.rpartition(".")[2]
-        text = f"{habit.receiver}.{word}" if habit.receiver else self._spelling.name(habit.target)
+        owner, _, word = habit.target.rpartition(".")
+        found, routine = self._graph.member_at(habit.target), self._graph.routine(habit.target)
+        sorts = routine.sorts if routine else ()
+        if habit.receiver:
+            text = f"{habit.receiver}.{word}"
+        elif found and found.owner.kind != "enum" and not {"class", "static"} & {*sorts}:
+            text = f"<{self._spelling.name(owner)}>.{word}"
+        else:
+            text = self._spelling.name(habit.target)
         if habit.verb in ("read", "set"):
             return text + " = ..." * (habit.verb == "set")
-        parameters = call_parameters(self._graph, habit.target)
-        shown = [p for p in parameters if _is_needed(p) or p.name in habit.keywords]
-        arguments = [
-            p.name + "=..." * (p.kind == "keyword-only" or p.name in habit.keywords) for p in shown
+        parameters = self._parameters(habit.target)
+        shown = [
+            each.name + "=..." * (each.kind == "keyword-only" or each.name in habit.keywords)
+            for each in parameters or ()
+            if is_needed(each) or each.name in habit.keywords
         ]
-        arguments += ["..."] * (
-            not shown and (bool(parameters) or not self._graph.holder(habit.target))
-        )
-        found = self._graph.member_at(habit.target)
-        sorts = getattr(
-            found.member if found else self._graph.definition(habit.target), "sorts", ()
-        )
+        shown += ["..."] * (parameters is None or len(shown) < len(parameters))
         start = "raise " if habit.verb == "raise" else "await " * ("async" in sorts)
-        return f"{start}{text}({', '.join(arguments)})"
+        return f"{start}{text}({', '.join(shown)})"
 
-    def _call(self, callee: str, parameters: Sequence[Parameter], depth: int = 2) -> str:
-        needed = [each for each in parameters if _is_needed(each)]
-        values = [self._placeholder(each.type_value, depth - 1) for each in needed]
-        return f"{callee}({', '.join(_arguments(needed, values, True))})"
-
-    def _placeholder(self, kind: Type | None, depth: int = 2) -> str:
-        """A value of the type, so that the skeleton loads. `...` if none is at hand."""
-        for option in reversed(kind.options if kind else ()):
-            if option.name in _PLACEHOLDERS:
-                return _PLACEHOLDERS[option.name]
-            card = self._graph.cards_by_name.get(option.name)
-            if card and card.kind == "enum" and card.fields:
-                return f"{self._spelling.name(card.id)}.{card.fields[0].name}"
-            if card and card.value and card.constructor is not None and depth:
-                return self._call(self._spelling.name(card.id), card.constructor, depth)
-        return "..."
+    def _parameters(self, callee_id: str) -> Sequence[Parameter] | None:
+        routine, card = self._graph.routine(callee_id), self._graph.cards.get(callee_id)
+        return routine.parameters if routine else card.constructor if card else None
 
     def _home(self, duty: Declared) -> Module | None:
-        """Only the host's names can be imported."""
-        return self._graph.modules[duty.owner.path] if duty.owner and duty.is_hosts else None
+        return self._graph.modules[duty.owner.path] if duty.owner else None
 
 
-def _given(part: Method | Function) -> Sequence[Parameter]:
+def _given(part: Routine) -> Sequence[Parameter]:
     is_bound = isinstance(part, Method) and "static" not in part.sorts
     return without_receiver(part.parameters) if is_bound else part.parameters
 
 
-def _is_needed(parameter: Parameter) -> bool:
-    return parameter.default is None and parameter.kind not in STARS
-
-
-def _arguments(
-    parameters: Sequence[Parameter], values: list[str], by_name: bool = False
-) -> list[str]:
-    by_name &= not any(each.kind == "var-positional" for each in parameters)
-    named = ("keyword-only", *["positional-or-keyword"] * by_name)
-    return [
-        f"{each.name}={value}" if each.kind in named else STARS.get(each.kind, "") + value
-        for each, value in zip(parameters, values, strict=True)
-    ]
-
-
-def _bracketed(start: str, items: list[str], end: str = "") -> list[str]:
-    line = f"{start}({', '.join(items)}){end}"
-    if len(line) <= _WIDTH or not items:
-        return [line]
-    return [f"{start}(", *(f"{_INDENT}{each}," for each in items), f"){end}"]
-
-
 def _comment(text: str) -> list[str]:
-    return [f"# {line}" for line in wrap(one_line(text), _WIDTH - 2)]
+    return [f"# {line}" for line in wrap(one_line(text), WIDTH - 2)]
