@@ -238,6 +238,13 @@ def test_the_skeleton_loads_and_is_wired(generated, tree, run, files, title, pro
     assert (checked.code, "my_plugin" in checked.out + checked.err) == (0, False), checked.out
 
 
+def test_a_skeleton_declares_each_project_that_it_imports(generated):
+    base = "import kiln\nclass Easy(kiln.Stage):\n def fire(self, name, /, *, heat=kiln.HOT): ..."
+    plugin = "import easy\nclass Mine(easy.Easy):\n def fire(self, name, /, *, heat=1): ..."
+    files = workspace(STAGE, plugin) | workspace(STAGE, base, names=["easy"])
+    assert 'dependencies = ["easy", "kiln"]' in text_of(generated(files))
+
+
 def test_it_tells_what_plugins_do_and_when_the_host_calls(generated):
     guide = text_of(generated(workspace(STAGE, MINE)))
     for line in (

@@ -52,7 +52,7 @@ class Discovery:
             for plugin in family.plugins
             if not plugin.is_in_host and units[plugin.unit].requirements
         ]
-        is_telling = len(declared) > 1 or (declared and not hosts)
+        is_telling = len(declared) > 1 or (declared and family.bases and not hosts)
         shared = set.intersection(*declared) if is_telling else set()
         return [*sorted(hosts), *sorted(shared - hosts - brought)]
 

@@ -47,10 +47,10 @@ class Recipe:
     @cached_property
     def with_companions(self) -> list["Recipe"]:
         """Itself, and the others that a whole plugin extends as well."""
-        found = [self]
+        found = [self, *self.announcers]
         for each in found:
             found += [r for r in dict.fromkeys(each.products.values()) if r not in found]
-        return found + [each for each in self.announcers if each not in found]
+        return sorted(found, key=lambda each: each in self.announcers)
 
     @cached_property
     def products(self) -> dict[str, "Recipe"]:

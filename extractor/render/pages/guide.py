@@ -20,7 +20,7 @@ from extractor.render.pages.links import Links, short_name
 from extractor.render.pages.members import MemberView, definition_view, member_view
 from extractor.render.pages.names import slugs
 from extractor.render.pages.site import GUIDE, Site
-from extractor.render.pages.skeleton import Skeleton, entry_line, project_file, toml_string
+from extractor.render.pages.skeleton import Skeleton, entry_line, own_name, toml_string
 from extractor.render.pages.spelling import written_parameters
 from extractor.render.pages.values import summary
 
@@ -127,6 +127,10 @@ class PointView:
     def ancestors(self) -> list[str]:
         lineage = self._graph.lineage(self._base)[1:] if self._base else ()
         return [self._links.to(each.id) for each in lineage]
+
+    @property
+    def has_one_plugin(self) -> bool:
+        return len(self._recipe.family.plugins) == 1
 
     @property
     def is_protocol(self) -> bool:
@@ -261,12 +265,10 @@ class PointView:
         return self._recipe.family.language == "python" and self._recipe.family.form is not None
 
     @property
-    def project_file(self) -> str:
-        return fence(project_file(self._recipe), "toml")
-
-    @property
-    def skeleton(self) -> str:
-        return fence(Skeleton(self._recipe).source(), "python")
+    def skeleton(self) -> tuple[str, str]:
+        """Its project file and its module."""
+        found = Skeleton(self._recipe)
+        return fence(found.project_file, "toml"), fence(found.source, "python")
 
     @property
     def implementations(self) -> list[tuple[str, str]]:
@@ -303,7 +305,10 @@ class PointView:
         return self._links.to_file(each.path, self._label(each))
 
     def _duty(self, duty: Declared, *, is_timed: bool = False) -> Item:
-        recipe, item = self._recipe, _item(duty.part)
+        recipe, part = self._recipe, duty.part
+        if isinstance(part, Function | Constant):  # Not by the name that one plugin gives it.
+            part = replace(part, short_name=duty.word or own_name(recipe))
+        item = _item(part)
         notes = [each for each in item.notes if each != "left to subclasses"]
         if duty.name in recipe.family.sent and duty.name not in recipe.family.inherited:
             item, notes = replace(item, noun="Hook"), [n for n in notes if "@" not in n]

@@ -49,14 +49,6 @@ def entry_line(recipe: Recipe) -> str:
     return f'my-plugin = "my_plugin{colon * bool(name)}{name}"'
 
 
-def project_file(recipe: Recipe) -> str:
-    needed = ", ".join(map(toml_string, recipe.discovery.dependencies))
-    lines = ["[project]", 'name = "my-plugin"', 'version = "0.1.0"', f"dependencies = [{needed}]"]
-    for group in recipe.discovery.groups[:1]:
-        lines += ["", f"[project.entry-points.{toml_string(group)}]", entry_line(recipe)]
-    return "\n".join(lines)
-
-
 class Skeleton:
     """With the classes that its own must make or be registered with."""
 
@@ -68,11 +60,18 @@ class Skeleton:
         for each in self._recipes:
             name = own_name(each)
             self._names[each] = name + "_" * [*map(own_name, self._names)].count(name)
-
-    def source(self) -> str:
-        blocks = [block for recipe in self._recipes for block in self._blocks(recipe)]
+        blocks = [block for each in self._recipes for block in self._blocks(each)]
         blocks.insert(0, self._spelling.head())
-        return "\n\n\n".join("\n".join(block).strip() for block in blocks if block)
+        self.source = "\n\n\n".join("\n".join(block).strip() for block in blocks if block)
+        self.project_file = self._project_file(recipe)
+
+    def _project_file(self, recipe: Recipe) -> str:
+        needed = dict.fromkeys([*recipe.discovery.dependencies, *self._spelling.distributions()])
+        lines = ["[project]", 'name = "my-plugin"', 'version = "0.1.0"']
+        lines.append(f"dependencies = [{', '.join(map(toml_string, needed))}]")
+        for group in recipe.discovery.groups[:1]:
+            lines += ["", f"[project.entry-points.{toml_string(group)}]", entry_line(recipe)]
+        return "\n".join(lines)
 
     def _blocks(self, recipe: Recipe) -> Iterator[list[str]]:
         name, registrars = self._names[recipe], recipe.discovery.registrars

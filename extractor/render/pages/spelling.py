@@ -53,6 +53,20 @@ class Spelling:
         )
         return [line for part in parts if part for line in (*part, "")]
 
+    def distributions(self) -> list[str]:
+        """Those that the file loads, as far as they are units or are pinned."""
+        graph, found = self._graph, set()
+        for loaded in {module or name for module, name in self._at_run_time}:
+            if module := graph.module_named(loaded, ""):
+                found.add(graph.units[module.unit].distribution or "")
+            else:
+                found |= {
+                    each.name
+                    for each in graph.model.distributions
+                    if any(f"{loaded}.".startswith(f"{name}.") for name in each.modules)
+                }
+        return sorted(found - {""})
+
     def name(self, any_id: str, *, is_run: bool = True) -> str:
         """By its public path, if it has one."""
         if found := self._graph.definition(any_id):
