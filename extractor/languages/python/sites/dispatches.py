@@ -27,7 +27,9 @@ class Dispatches:
         self, call: ledger.Call, callee: Callee, arguments: Arguments, user: tuple[str, str | None]
     ) -> None:
         """For a call of the workspace's own code, which starts with a name in a string."""
-        if type(key := arguments.value(0)) is not str:
+        written = arguments.positional[0].expr
+        is_constant = type(written) is ledger.Const or ledger.last_word(written).isupper()
+        if not is_constant or type(key := arguments.value(0)) is not str:
             return
         if relay := relay_of(self._inference, callee):
             positional, keywords, unpacks = relay.passed_on(shape_of(call))
