@@ -133,7 +133,9 @@ class SignalTests:
                 return lambda artifact: any(map(group, facts.entry_point_groups(artifact)))
             case "table":
                 is_named = matcher(words(value))
-                return lambda card: bool(card.table and is_named(card.table.name))
+                return lambda card: bool(
+                    (t := card.table) and any(map(is_named, {t.name, t.full_name}))
+                )
             case "base":
                 return self._related(value, facts.by_base)
             case "ancestor":

@@ -75,7 +75,9 @@ class _Findings:
             case facts.IsTable():
                 if not all(isinstance(each, Column) for each in fact.columns):
                     raise TypeError(f"a column of `{fact.name}` is no Column")
-                self._change(fact.card, table=Table(fact.name, tuple(fact.columns)))
+                self._change(
+                    fact.card, table=Table(fact.name, tuple(fact.columns), (), fact.schema)
+                )
             case facts.Relates():
                 self._relate(fact)
             case facts.Handles():

@@ -30,7 +30,13 @@ def _built_in(
 
 
 BUILT_IN = (
-    _built_in("django_models", "django", hints=django_types.HINTS),
+    _built_in(
+        "django_models",
+        "django",
+        "ForeignKey OneToOneField ManyToManyField CharField TextField IntegerField DecimalField"
+        " BooleanField DateField DateTimeField UUIDField JSONField add_to_class()",
+        django_types.HINTS,
+    ),
     _built_in(
         "django_routes",
         "django",

@@ -35,6 +35,7 @@ class IsTable(Struct, frozen=True):
     card: Card
     name: str
     columns: Sequence[Column] = ()
+    schema: str | None = None
 
 
 class Relates(Struct, frozen=True):

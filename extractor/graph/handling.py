@@ -88,7 +88,9 @@ def handler_profile(handler: Handler, graph: Graph) -> HandlerProfile:
         guard_calls=tuple(guard_calls),
         calls=tuple(calls),
         tables=tuple(
-            TouchedTable(card.table.name, card.name, card.id, tuple(dict.fromkeys(by_table[key])))
+            TouchedTable(
+                card.table.full_name, card.name, card.id, tuple(dict.fromkeys(by_table[key]))
+            )
             for key in sorted(by_table)
             if (card := graph.cards[key]).table
         ),

@@ -17,7 +17,7 @@ class Column(Struct, frozen=True):
     nullable: bool = False
     unique: bool = False
     references: str | None = None
-    """The table that it points at, where the column itself says so."""
+    """The full name of the table that it points at, where the column itself says so."""
 
 
 class Relation(Struct, frozen=True):
@@ -41,3 +41,8 @@ class Table(Struct, frozen=True):
     name: str
     columns: tuple[Column, ...] = ()
     relations: tuple[Relation, ...] = ()
+    schema: str | None = None
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.schema}.{self.name}" if self.schema else self.name

@@ -24,7 +24,10 @@ def _table(table: Table) -> dict[str, Iterable[str]]:
     columns = ", ".join(each.name + " (key)" * each.primary_key for each in table.columns)
     relations = [f"{each.name}: {each.kind} to {each.target}" for each in table.relations]
     return {
-        f"Table {table.name}": [*textwrap.wrap(columns or "(columns not known)", WIDTH), *relations]
+        f"Table {table.full_name}": [
+            *textwrap.wrap(columns or "(columns not known)", WIDTH),
+            *relations,
+        ]
     }
 
 

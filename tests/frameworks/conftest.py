@@ -1,8 +1,10 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
+from textwrap import dedent
 
 import pytest
 
@@ -54,3 +56,23 @@ def ask():
         return json.loads(done.stdout)
 
     return run
+
+
+@pytest.fixture
+def drawn():
+    """Join pieces of source in a random order.
+
+    In a piece, `#` becomes a number of its own, each `?` another letter from a to f, and
+    `<<x|y>>` one of its choices.
+    """
+
+    def join(pieces, rng):
+        texts = []
+        for number, piece in enumerate(rng.sample(pieces, len(pieces))):
+            text = re.sub(r"<<(.*?)>>", lambda m: rng.choice(m[1].split("|")), dedent(piece))
+            for letter in rng.sample("abcdef", 6):
+                text = text.replace("?", letter, 1)
+            texts.append(text.replace("#", str(number)))
+        return "\n".join(texts) + "\n"
+
+    return join

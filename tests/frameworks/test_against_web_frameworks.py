@@ -1,13 +1,11 @@
 """Seeded projects, whose routes and guards are compared with what a test client meets.
 
 Each project runs twice, with LOCKED set and not. A guard is certain if it ran both times, and
-conditional if it ran once. In the pieces of source, `#` becomes a number of the piece's own, and
-each `?` a letter that is drawn, so that `guard_?` is one of the guards.
+conditional if it ran once.
 """
 
 import random
 import re
-from textwrap import dedent
 
 import pytest
 
@@ -28,17 +26,6 @@ def wrapped(name, view):
 def plain(view): return view
 """ + "".join(f"def guard_{x}(view): return wrapped('guard_{x}', view)\n" for x in LETTERS)
 RECORDED = re.compile(r"(guard|Mixin|Allow|need)_\w+|Login\w+")
-
-
-def drawn(pieces, rng, times=1):
-    """Each piece so many times, in a random order."""
-    chosen = rng.sample(pieces * times, len(pieces) * times)
-    texts = []
-    for number, piece in enumerate(chosen):
-        letters = iter(rng.sample(LETTERS, len(LETTERS)))
-        text = re.sub(r"\?", lambda _, letters=letters: next(letters), dedent(piece))
-        texts.append(text.replace("#", str(number)))
-    return "\n".join(texts) + "\n"
 
 
 def short(names):
@@ -323,7 +310,7 @@ REST_DEFAULTS = [
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_django_and_rest_framework(tree, ask, seed):
+def test_django_and_rest_framework(tree, ask, drawn, seed):
     views = drawn(DJANGO_VIEWS + REST_VIEWS, random.Random(seed))
     files = {
         "record.py": RECORD,
@@ -405,7 +392,7 @@ FASTAPI_ROUTES = [
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_fastapi(tree, ask, seed):
+def test_fastapi(tree, ask, drawn, seed):
     rng = random.Random(seed)
     pieces = [each.replace("ON", on) for each in FASTAPI_ROUTES for on in ("app", "api")]
     last = "app.include_router(api, prefix='/v1')"
@@ -474,7 +461,7 @@ FLASK_ROUTES = [
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_flask(tree, ask, seed):
+def test_flask(tree, ask, drawn, seed):
     rng = random.Random(seed)
     pieces = [each.replace("ON", on) for each in FLASK_ROUTES for on in ("app", "api")]
     main = drawn([FLASK_HEAD], rng) + drawn(pieces, rng) + "app.register_blueprint(api)"

@@ -26,23 +26,26 @@ class Apps:
 
     def option(self, package: str, name: str, near: str) -> str:
         """An attribute of its AppConfig, or ""."""
-        config = self._installed(near).get(package) or self._default_config(package)
+        config = self._config(package, near)
         found = config and self._code.attribute(config, name)
         return self._code.text(found.value) if found else ""
 
     def label(self, package: str, near: str) -> str:
         return self.option(package, "label", near) or package.rpartition(".")[2]
 
+    def labelled(self, label: str, near: str) -> list[str]:
+        """The packages with this label. An installed one takes the place of its namesakes."""
+        installed = [each for each in self._installed(near) if self.label(each, near) == label]
+        return installed or [each for each in self._configs if self.label(each, near) == label]
+
     def config_given_by(self, call: Call) -> Value:
-        """For `apps.get_app_config("label")`. An installed one takes the place of its namesakes."""
-        wanted, installed = self._code.text(call.argument(0)), self._installed(call.path)
-        for packages in installed, self._configs:
-            found = [each for each in packages if self.label(each, call.path) == wanted]
-            if len(found) == 1 and (
-                card := installed.get(found[0]) or self._default_config(found[0])
-            ):
-                return Instance(Name(card.name, card.id, card.path))
-        return call
+        """For `apps.get_app_config("label")`."""
+        found = self.labelled(self._code.text(call.argument(0)), call.path)
+        card = self._config(found[0], call.path) if len(found) == 1 else None
+        return Instance(Name(card.name, card.id, card.path)) if card else call
+
+    def _config(self, package: str, near: str) -> Card | None:
+        return self._installed(near).get(package) or self._default_config(package)
 
     def _default_config(self, package: str) -> Card | None:
         """The only one in its `apps` module, or the one that says that it is the default."""

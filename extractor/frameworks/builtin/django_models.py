@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from extractor.frameworks import (
     CannotKnow,
     Code,
@@ -15,16 +17,23 @@ from extractor.frameworks import (
     Relates,
     placeholder,
 )
-from extractor.frameworks.builtin.django_settings import setting, setting_named, text_with_settings
+from extractor.frameworks.builtin.django_apps import Apps
+from extractor.frameworks.builtin.django_settings import (
+    is_project,
+    setting,
+    setting_named,
+    text_with_settings,
+)
 from extractor.frameworks.facts import Target
 from extractor.graph.grouping import grouped
 from extractor.model.cards import Card
-from extractor.model.declarations import Call, Member, Name, Value, last_word
+from extractor.model.declarations import Call, Items, Member, Name, Value, last_word
 from extractor.model.tables import RelationKind
 
 _MODEL = ("django.db.models.Model", "django.contrib.gis.db.models.Model")
 _USER_BASES = ("django.contrib.auth.Abstract*User", "django.contrib.auth.PermissionsMixin")
 _AUTH = "django.contrib.auth.models"
+_CONCRETE = (f"{_AUTH}.User", f"{_AUTH}.Group")
 _RELATION_KINDS: dict[str, RelationKind] = {
     "OneToOneField": "one-to-one",
     "ManyToManyField": "many-to-many",
@@ -45,6 +54,10 @@ def read(code: Code) -> Iterator[Fact]:
     models = _Models(code)
     for card in models.cards.values():
         yield from models.facts(card)
+    for call in code.calls_ending("add_to_class", "contribute_to_class"):
+        changed = code.card(call.receiver) or code.card(call.argument(0))
+        if changed and changed.id in models.cards:
+            yield CannotKnow(call, f"`{changed.short_name}` may gain a column at run time")
     yield from _admin_registrations(code)
 
 
@@ -59,8 +72,8 @@ def _admin_registrations(code: Code) -> Iterator[Fact]:
 
 class _Models:
     def __init__(self, code: Code) -> None:
-        self._code = code
-        found = code.classes(*_MODEL, *_USER_BASES, "django.contrib.auth.models.User")
+        self._code, self._apps = code, Apps(code)
+        found = code.classes(*_MODEL, *_USER_BASES, *_CONCRETE)
         self.cards = {card.id: card for card in found if not card.local}
         # The base of these is a library's, such as `TimeStampedModel`.
         for card in code.model.cards:
@@ -88,26 +101,50 @@ class _Models:
         if self._option(card, "proxy") is True:
             yield HasRole(card, "proxy model", "Its Meta says that it is a proxy.")
             return
-        columns = [column for n, call in fields.items() if (column := self._column(n, call))]
-        if not any(call.keywords.get("parent_link") for call in fields.values()):
-            for parent in self._concrete_parents(card):
-                link = f"{parent.short_name.lower()}_ptr"
-                is_key = not any(column.primary_key for column in columns)
-                columns.insert(0, Column(f"{link}_id", is_key, "OneToOneField", foreign_key=True))
+        columns = {n: column for n, call in fields.items() if (column := self._column(n, call))}
+        links = {n: call for n, call in fields.items() if call.keywords.get("parent_link")}
+        linked = [self._target(card, c.argument(0, "to"), c.path)[0] for c in links.values()]
+        for parent in self._concrete_parents(card):
+            if parent not in linked:
+                name = parent.name if isinstance(parent, Card) else parent
+                links[link := f"{name.rpartition('.')[2].lower()}_ptr"] = Call(None)
+                column = Column(f"{link}_id", type="OneToOneField", foreign_key=True, unique=True)
+                columns = {link: column} | columns
                 yield Relates(card, link, "one-to-one", parent, card)
         for base in self._library_bases(card):
             short = base.rpartition(".")[2]
             if short not in _USER_COLUMNS:
                 yield CannotKnow(card, f"`{card.short_name}` may have more columns from `{base}`")
                 continue
-            columns[:0] = [Column(n) for n in _USER_COLUMNS[short].split() if n not in fields]
+            names = [n for n in _USER_COLUMNS[short].split() if not self._code.attribute(card, n)]
+            own = {n: Column(n, nullable=n == "last_login", unique=n == "username") for n in names}
+            columns = own | columns
             for name, target in (("groups", "Group"), ("user_permissions", "Permission")):
-                if short != "AbstractBaseUser" and name not in fields:
+                if short != "AbstractBaseUser" and not self._code.attribute(card, name):
                     yield Relates(card, name, "many-to-many", f"{_AUTH}.{target}", card)
-        if not any(column.primary_key for column in columns):
-            columns.insert(0, Column("id", True, "AutoField"))
-            yield HasMember(card, "id")
-        yield IsTable(card, self._table_name(card), list(dict.fromkeys(columns)))
+        if self._option(card, "order_with_respect_to"):
+            columns["_order"] = Column("_order", type="OrderWrt")
+        keys = self._code.strings(Items(fields["pk"].arguments)) if "pk" in fields else []
+        if not (keys or any(column.primary_key for column in columns.values())):
+            keys = [*links][:1] or ["id"]
+            if not links:
+                columns = {"id": Column("id", type=self._auto_field(card))} | columns
+                yield HasMember(card, "id")
+        keyed = [
+            replace(c, primary_key=True) if n in keys or f"{n}_id" in keys else c
+            for n, c in columns.items()
+        ]
+        yield IsTable(card, self._table_name(card), keyed)
+
+    def _auto_field(self, card: Card) -> str | None:
+        """None if nothing says, since the default depends on Django's version."""
+        packages = self._apps.labelled(self._label(card), card.path)
+        package = packages[0] if packages else self._apps.package_of(card)
+        if not self._code.module_named(package, card.path) and packages:
+            return None
+        named = self._apps.option(package, "default_auto_field", card.path)
+        named = named or self._code.text(setting(self._code, "DEFAULT_AUTO_FIELD", card.path))
+        return None if "${" in named else named.rpartition(".")[2] or None
 
     def _members(self, card: Card) -> Iterator[Fact]:
         code = self._code
@@ -127,15 +164,28 @@ class _Models:
             if name == known_as
         )
         plain = ("builtins.", "typing.", "abc.", "django.db.", "django.contrib.gis.")
-        return [name for name in dict.fromkeys(bases) if not name.startswith(plain)]
+        return [
+            name
+            for name in dict.fromkeys(bases)
+            if not name.startswith(plain) and name not in _CONCRETE
+        ]
 
     def _option(self, card: Card, name: str) -> Value:
-        meta = self._code.file(card.path).classes.get(f"{card.name}.Meta")
-        return (
-            self._code.follow(meta.attributes[name].value)
-            if meta and name in meta.attributes
-            else None
+        """Without a Meta of its own, a model has that of an abstract one above it."""
+        code = self._code
+        if name in ("abstract", "proxy"):
+            meta = code.file(card.path).classes.get(f"{card.name}.Meta")
+            return (
+                code.follow(meta.attributes[name].value)
+                if meta and name in meta.attributes
+                else None
+            )
+        owners = (
+            c for c in code.index.declarers(card, "Meta") if c is card or self._is_abstract(c)
         )
+        options = next((code.index.cards.get(f"{owner.id}.Meta") for owner in owners), None)
+        found = code.attribute(options, name) if options else None
+        return code.follow(found.value) if found else None
 
     def _is_abstract(self, card: Card) -> bool:
         return self._option(card, "abstract") is True
@@ -146,14 +196,17 @@ class _Models:
         taken = {i for each in ancestors if not self._is_abstract(each) for i in each.mro_ids}
         return [card, *[each for each in ancestors if each.id not in taken]]
 
-    def _concrete_parents(self, card: Card) -> list[Card]:
-        ids = (known_as for owner in self._contributors(card) for known_as in owner.base_ids)
-        parents = [self.cards[each] for each in dict.fromkeys(ids) if each in self.cards]
-        return [
-            p
-            for p in parents
-            if not self._is_abstract(p) and p.name != "django.db.models.base.Model"
-        ]
+    def _concrete_parents(self, card: Card) -> list[Card | str]:
+        """A proxy stands for the model whose table it has."""
+        found: list[Card | str] = []
+        for known_as in dict.fromkeys(i for c in self._contributors(card) for i in c.base_ids):
+            if (parent := self.cards.get(known_as)) and self._option(parent, "proxy") is True:
+                found += self._concrete_parents(parent)
+            elif parent and not self._is_abstract(parent) and ".db.models." not in parent.name:
+                found.append(parent)
+            elif known_as in _CONCRETE:
+                found.append(known_as)
+        return found
 
     def _fields(self, card: Card) -> dict[str, Call]:
         values: dict[str, Value] = {}
@@ -162,7 +215,7 @@ class _Models:
         return {
             name: call
             for name, value in values.items()
-            if isinstance(call := self._code.follow(value), Call) and self._is_field(call)
+            if (call := self._code.origin(value)) and (name == "pk" or self._is_field(call))
         }
 
     def _is_field(self, call: Call) -> bool:
@@ -174,12 +227,15 @@ class _Models:
         return next(found, None)
 
     def _column(self, name: str, call: Call) -> Column | None:
-        kind, says = self._kind(call), call.keywords.get
-        if kind in ("many-to-many", "one-to-many") or _is_generic(call):
+        def says(option: str) -> Value:
+            return self._code.follow(self._code.keyword(call, option))
+
+        kind = self._kind(call)
+        if kind in ("many-to-many", "one-to-many") or _is_generic(call) or name == "pk":
             return None
         return Column(
-            self._code.text(says("db_column")) or (f"{name}_id" if kind else name),
-            says("primary_key") is True or says("parent_link") is True,
+            self._code.text(call.keywords.get("db_column")) or (f"{name}_id" if kind else name),
+            says("primary_key") is True,
             call.word,
             foreign_key=kind is not None,
             nullable=says("null") is True,
@@ -205,7 +261,7 @@ class _Models:
         elif kind != "one-to-many":
             yield HasMember(card, f"{name}_id")
         reverse = None if kind == "one-to-many" else self._reverse_name(card, kind, call)
-        is_optional = call.keywords.get("null") is True
+        is_optional = self._code.follow(self._code.keyword(call, "null")) is True
         yield Relates(card, name, kind, target, call, is_optional, reverse, through, is_missing)
         # A unit's records must not depend on who uses it.
         if reverse and isinstance(target, Card) and target.unit == card.unit:
@@ -236,8 +292,7 @@ class _Models:
         if model := code.card(held):
             return model, False
         if self._is_user_model(held):
-            is_project = setting(code, "INSTALLED_APPS", path) is not None
-            default = "auth.User" if is_project else placeholder("AUTH_USER_MODEL")
+            default = "auth.User" if is_project(code, path) else placeholder("AUTH_USER_MODEL")
             text = code.text(setting(code, "AUTH_USER_MODEL", path)) or default
         elif isinstance(held, Name) and not setting_named(code, held):
             return held.name, False
@@ -270,26 +325,8 @@ class _Models:
 
     def _label(self, card: Card) -> str:
         """That of its app."""
-        for owner in self._contributors(card):
-            if label := self._code.text(self._option(owner, "app_label")):
-                return label
-        parts = card.module.split(".")
-        if "models" in parts[1:]:
-            app = parts[: parts.index("models", 1)]
-            return self._apps.get(".".join(app)) or app[-1]
-        packages = (".".join(parts[:end]) for end in range(len(parts), 0, -1))
-        labels = (self._apps[each] for each in packages if each in self._apps)
-        return next(labels, card.package.rpartition(".")[2])
-
-    @cached_property
-    def _apps(self) -> dict[str, str]:
-        """The label of each package that has an AppConfig."""
-        code, labels = self._code, {}
-        for config in code.classes("django.apps.AppConfig"):
-            name, label = (code.attribute(config, key) for key in ("name", "label"))
-            if name and (package := code.text(name.value)):
-                labels[package] = code.text(label.value) if label else package.rpartition(".")[2]
-        return labels
+        own = self._code.text(self._option(card, "app_label"))
+        return own or self._apps.label(self._apps.package_of(card), card.path)
 
     @cached_property
     def _by_label(self) -> dict[tuple[str, str], list[Card]]:

@@ -4,18 +4,34 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from extractor.frameworks import CannotKnow, Code, Fact, HasRole, IsTable, Relates, placeholder
 from extractor.frameworks.builtin.sqlalchemy_columns import (
     Declared,
     Mapped,
     column_of,
     columns_of_table,
+    constrained,
     declared_type,
+    default_schema,
     is_table,
+    schema_of,
+    table_name,
 )
 from extractor.frameworks.facts import Target
 from extractor.model.cards import Card
-from extractor.model.declarations import Call, Dynamic, Items, Name, Value, Variable, last_word
+from extractor.model.declarations import (
+    Call,
+    Dynamic,
+    Member,
+    Name,
+    Pairs,
+    Value,
+    Variable,
+    last_word,
+    parts_of,
+)
 from extractor.model.tables import RelationKind
 
 _SQLMODEL = "sqlmodel.SQLModel"
@@ -84,32 +100,30 @@ class _Mappers:
     def _parent(self, card: Card) -> Card | None:
         return next((c for c in self._code.lineage(card)[1:] if c.id in self.cards), None)
 
-    def _owners(self, card: Card) -> list[Card]:
-        """Itself, and the mixins and abstract bases whose attributes it copies."""
-        parent = self._parent(card)
-        lineage = self._code.lineage(card)
-        # As in `Base = declarative_base(cls=Common)`.
-        made = (self._code.origin(b) for c in lineage for b in self._code.declaration(c).bases)
-        given = (
-            self._code.card(call.argument(None, "cls", "model_class")) for call in made if call
-        )
-        lineage += [each for common in given if common for each in self._code.lineage(common)]
-        return [c for c in lineage if not (parent and c.id in parent.mro_ids)]
-
     def _attributes(self, card: Card) -> dict[str, Variable]:
+        """Its own, and those that it copies from mixins and abstract bases."""
+        code, parent, lineage = self._code, self._parent(card), self._code.lineage(card)
+        # As in `Base = declarative_base(cls=Common)`.
+        made = (code.origin(b) for c in lineage for b in code.declaration(c).bases)
+        given = (code.card(call.argument(None, "cls", "model_class")) for call in made if call)
+        lineage += [each for common in given if common for each in code.lineage(common)]
         found: dict[str, Variable] = {}
-        for owner in reversed(self._owners(card)):
-            found |= self._code.declaration(owner).attributes
-            for method in owner.methods:  # Those with `@declared_attr`.
-                function = self._code.method(owner, method.name)
-                if function and any(
-                    "declared_attr" in self._code.name(d) for d in function.decorators
-                ):
-                    made = function.result or Dynamic(method.name)
-                    found[method.name] = Variable(method.name, owner.path, function.line, made)
+        for owner in reversed(lineage):
+            is_copied = not (
+                parent and (owner.id in parent.mro_ids or owner.id not in card.mro_ids)
+            )
+            own = code.declaration(owner).attributes
+            found = found | own if is_copied else {n: v for n, v in found.items() if n not in own}
+            for name in (
+                m.name for m in owner.methods if is_copied or m.name.startswith("__table")
+            ):
+                function = code.method(owner, name)
+                if function and any("declared_attr" in each for each in code.wrappers(function)):
+                    result = function.result if function.is_read else Dynamic(name)
+                    found[name] = Variable(name, owner.path, function.line, result)
         if call := self._imperative.get(card.id):
-            given = self._code.entries(call.keywords.get("properties"))
-            found = {name: Variable(name, call.path, call.line, v) for name, v in given.items()}
+            listed = code.entries(call.keywords.get("properties"))
+            found = {name: Variable(name, call.path, call.line, v) for name, v in listed.items()}
         return found
 
     def _table_call(self, card: Card) -> Call | None:
@@ -139,18 +153,45 @@ class _Mappers:
             ).lower()
         return unknown
 
+    def _arguments(self, card: Card) -> list[Value]:
+        """Those in `__table_args__`."""
+        declared = self._attributes(card).get("__table_args__")
+        return self._code.items(declared.value if declared else None)
+
+    def _schema(self, card: Card) -> str:
+        code, parent = self._code, self._parent(card)
+        if table := self._table_call(card):
+            return schema_of(code, table)
+        options = code.entries((None, *self._arguments(card))[-1]).get("schema")
+        if parent and not options and self._name(parent) == self._name(card):
+            return self._schema(parent)
+        return code.text(options) or default_schema(code, Name(card.name, card.id, card.path))
+
+    @cached_property
+    def _full_names(self) -> dict[str, str]:
+        cards = self.cards.values()
+        return {c.id: f"{self._schema(c)}.{self._name(c)}".removeprefix(".") for c in cards}
+
     def _own_columns(self, card: Card) -> list[Mapped]:
         if table := self._table_call(card):
             return columns_of_table(self._code, table)
-        is_model = self._code.descends(card, _SQLMODEL)
-        found = (
-            column_of(self._code, v, is_field=is_model) for v in self._attributes(card).values()
+        code, is_model = self._code, self._code.descends(card, _SQLMODEL)
+        found = (column_of(code, v, is_field=is_model) for v in self._attributes(card).values())
+        return constrained(code, [each for each in found if each], self._arguments(card))
+
+    def _with_full_name(self, mapped: Mapped, card: Card) -> Mapped:
+        """A foreign key that names no schema means that of the `MetaData`."""
+        name = mapped.column.references or ""
+        schema = name and default_schema(self._code, Name(card.name, card.id, card.path))
+        full = self._full_names.get(name) or (
+            f"{schema}.{name}" if schema and "." not in name else name
         )
-        return [each for each in found if each]
+        return mapped._replace(column=replace(mapped.column, references=full or None))
 
     @cached_property
     def _columns(self) -> dict[str, list[Mapped]]:
-        return {known_as: self._own_columns(card) for known_as, card in self.cards.items()}
+        cards = self.cards.values()
+        return {c.id: [self._with_full_name(m, c) for m in self._own_columns(c)] for c in cards}
 
     def _family(self, card: Card) -> list[Card]:
         return [each for each in self._code.lineage(card) if each.id in self.cards]
@@ -164,11 +205,18 @@ class _Mappers:
         if "${" in name:
             naming = self._attributes(card).get("__tablename__") or card
             yield CannotKnow(naming, "the name of a table is worked out at run time")
-        sharers = [each for each in self._family(card) if self._name(each) == name or each is card]
-        yield IsTable(card, name, [m.column for c in sharers[::-1] for m in self._columns[c.id]])
+        if any(not isinstance(self._code.follow(e), (Call, Pairs)) for e in self._arguments(card)):
+            yield CannotKnow(card, f"`{card.short_name}` has table arguments that are not known")
+        # Subclasses that share its table add their columns to it.
+        root, full = self._family(card)[-1], self._full_names[card.id]
+        kin = [root, *self._code.index.subclasses(root.id)]
+        sharers = [c for c in kin if self._full_names.get(c.id) == full]
+        sharers = [c for c in sharers if c.unit == card.unit or c.id in card.mro_ids]
+        columns = {m.column.name: m.column for c in sharers for m in self._columns[c.id]}
+        yield IsTable(card, name, list(columns.values()), self._schema(card) or None)
         for attribute in self._attributes(card).values():
-            call = self._code.follow(attribute.value)
-            if isinstance(call, Call) and call.word in ("relationship", "Relationship"):
+            call = self._code.origin(attribute.value)
+            if call and call.word in ("relationship", "Relationship"):
                 yield from self._relation(card, attribute, call)
 
     def _relation(self, card: Card, attribute: Variable, call: Call) -> Iterator[Fact]:
@@ -194,15 +242,15 @@ class _Mappers:
 
     def _link_name(self, link: Value) -> str:
         if (card := self._code.card(link)) and card.id in self.cards:
-            return self._name(card)
+            return self._full_names[card.id]
         table = self._code.origin(link)
-        return self._code.text(table.argument(0) if table else link)
+        return table_name(self._code, table) if table else self._code.text(link)
 
     def _keys(self, card: Card, target: Target, options: dict[str, Value]) -> list[Mapped]:
         """The foreign keys by which the class points at the target."""
         if not isinstance(target, Card):
             return []
-        tables = {self._name(each) for each in self._family(target)}
+        tables = {self._full_names[each.id] for each in self._family(target)}
         columns = [
             m for c in self._family(card) for m in self._columns[c.id] if m.column.references
         ]
@@ -212,11 +260,15 @@ class _Mappers:
             keys = [
                 each for each in columns if str(each.column.references).replace("_", "") == plain
             ]
-        if chosen := options.get("foreign_keys"):
-            items = _listed(chosen)
-            words = re.findall(
-                r"\w+", " ".join(i if isinstance(i, str) else last_word(i) for i in items)
-            )
+        # A subclass's key to the table of its parent is for inheritance.
+        keys = [
+            k for k in keys if not (k.column.primary_key and target.id in card.mro_ids[1:])
+        ] or keys
+        if chosen := options.get("foreign_keys") or options.get("primaryjoin"):
+            # As written, since following a column's name would lose it.
+            parts = (p for p in parts_of(chosen) if isinstance(p, (Name, Member)))
+            text = chosen if isinstance(chosen, str) else " ".join(map(last_word, parts))
+            words = re.findall(r"\w+", f"{text} {' '.join(self._code.strings(chosen))}")
             return [each for each in keys if each.attribute in words or each.column.name in words]
         return keys
 
@@ -232,7 +284,7 @@ class _Mappers:
             return "one-to-many"
         is_scalar = options.get("uselist") is False or declared.item is not None
         if target is card:
-            points_out = "remote_side" in options or (is_scalar and "uselist" not in options)
+            points_out = "remote_side" in options or (is_scalar and "primaryjoin" in options)
         else:
             is_pointed_at = isinstance(target, Card) and self._keys(target, card, options)
             points_out = bool(keys) or (is_scalar and not is_pointed_at)
@@ -266,8 +318,3 @@ class _Mappers:
         )
         is_unmapped = all(each.mro_complete or code.descends(each, _SQLMODEL) for each in named)
         return text, not choices and is_sure and is_ours and is_unmapped
-
-
-def _listed(value: Value) -> tuple[Value, ...]:
-    """As written, since following a column's name would lose it."""
-    return value.items if isinstance(value, Items) else (value,)

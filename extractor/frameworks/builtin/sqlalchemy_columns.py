@@ -1,10 +1,22 @@
 """SQLAlchemy's columns, from `Column`, `mapped_column`, SQLModel's `Field` or an annotation."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
 
 from extractor.frameworks import Code, Column
 from extractor.frameworks.values import MAX_STEPS
-from extractor.model.declarations import Call, Either, Member, Subscript, Value, Variable, last_word
+from extractor.model.declarations import (
+    Call,
+    Either,
+    Member,
+    Pairs,
+    Subscript,
+    Sum,
+    Value,
+    Variable,
+    last_word,
+)
 
 _COLLECTIONS = frozenset(
     ["list", "List", "set", "Set", "dict", "Dict", "Sequence", "WriteOnlyMapped", "DynamicMapped"]
@@ -35,6 +47,8 @@ def declared_type(code: Code, annotation: Value) -> Declared:
     is_optional = False
     for _ in range(MAX_STEPS):
         annotation, more = code.notes(annotation)
+        if isinstance(alias := code.follow(annotation), (Subscript, Either)):
+            annotation = alias
         notes += more
         if isinstance(annotation, Subscript) and last_word(annotation.owner) != "Union":
             wrappers.append(last_word(annotation.owner))
@@ -54,8 +68,30 @@ def is_table(code: Code, value: Value) -> bool:
 
 
 def columns_of_table(code: Code, table: Call) -> list[Mapped]:
-    found = (column_of(code, Variable("", table.path, 0, each)) for each in table.arguments[1:])
-    return [each for each in found if each]
+    given = code.items(Sum(table.arguments[1:]))
+    found = (column_of(code, Variable("", table.path, 0, each)) for each in given)
+    return constrained(code, [each for each in found if each], given)
+
+
+def constrained(code: Code, columns: list[Mapped], arguments: list[Value]) -> list[Mapped]:
+    """With what the constraints among the arguments of their table say."""
+    changes: dict[str, dict[str, Any]] = {each.column.name: {} for each in columns}
+    for call in (each for each in map(code.follow, arguments) if isinstance(each, Call)):
+        is_foreign = call.word == "ForeignKeyConstraint"
+        listed = code.items(call.argument(0, "columns")) if is_foreign else call.arguments
+        is_index = call.word == "Index" and call.keywords.get("unique") is True
+        words = [code.text(e) if isinstance(e, str) else last_word(e) for e in listed[is_index:]]
+        targets = code.items(call.argument(1, "refcolumns"))
+        for at, word in enumerate(words):
+            named = [m.column.name for m in columns if word in (m.attribute, m.column.name)]
+            change = changes[named[0]] if named else {}
+            if call.word == "PrimaryKeyConstraint":
+                change |= {"primary_key": True, "nullable": False}
+            elif is_foreign and at < len(targets):
+                change |= {"foreign_key": True, "references": _table_of(code, targets[at])}
+            elif (is_index or call.word == "UniqueConstraint") and len(words) == 1:
+                change["unique"] = True
+    return [Mapped(name, replace(column, **changes[column.name])) for name, column in columns]
 
 
 def column_of(code: Code, attribute: Variable, *, is_field: bool = False) -> Mapped | None:
@@ -63,8 +99,8 @@ def column_of(code: Code, attribute: Variable, *, is_field: bool = False) -> Map
     declared, value = declared_type(code, attribute.annotation), code.follow(attribute.value)
     if isinstance(value, Call) and value.word == "deferred":
         value = value.argument(0)
-    calls = [each for each in (*declared.notes, value) if isinstance(each, Call)]
-    calls += [c for each in calls if isinstance(c := each.keywords.get("sa_column"), Call)]
+    calls = [made for each in (*declared.notes, value) if (made := code.origin(each))]
+    calls += [made for each in calls if (made := code.origin(each.keywords.get("sa_column")))]
     calls = [each for each in calls if each.word in ("Column", "mapped_column", "Field")]
     is_plain_field = is_field and attribute.name[:1] != "_" and attribute.annotation is not None
     is_bare = (declared.wrappers[:1] == ["Mapped"] and value is None) or (
@@ -74,8 +110,14 @@ def column_of(code: Code, attribute: Variable, *, is_field: bool = False) -> Map
     )
     if not (calls or is_bare):
         return None
-    options = {key: given for call in calls for key, given in call.keywords.items()}
-    name, written_type, key = attribute.name, options.get("sa_type"), options.get("foreign_key")
+    given = [
+        each
+        for call in calls
+        for each in (call.keywords.get("sa_column_kwargs"), Pairs(tuple(call.keywords.items())))
+    ]
+    options = {k: code.follow(v) for k, v in code.entries(Sum(tuple(given))).items()}
+    name, key = attribute.name, options.get("foreign_key")
+    written_type = options.get("sa_type") or options.get("type_")
     for argument in (each for call in calls if call.word != "Field" for each in call.arguments):
         held = code.follow(argument)
         if isinstance(held, str):
@@ -85,7 +127,9 @@ def column_of(code: Code, attribute: Variable, *, is_field: bool = False) -> Map
         else:
             written_type = written_type or argument
     is_key = options.get("primary_key") is True
-    is_nullable = not is_key and (declared.is_optional or attribute.annotation is None)
+    # `Column` does not look at the annotation.
+    is_typed = attribute.annotation is not None and all(call.word != "Column" for call in calls)
+    is_nullable = not is_key and (declared.is_optional or not is_typed)
     collection = next((each for each in declared.wrappers if each in _COLLECTIONS), None)
     type_name = written_type.word if isinstance(written_type, Call) else last_word(written_type)
     column = Column(
@@ -93,7 +137,9 @@ def column_of(code: Code, attribute: Variable, *, is_field: bool = False) -> Map
         is_key,
         type_name or collection or last_word(declared.item) or None,
         foreign_key=key is not None,
-        nullable=options.get("nullable", is_nullable) is True,
+        nullable=is_nullable
+        if options.get("nullable") is None
+        else options["nullable"] is not False,
         unique=options.get("unique") is True,
         references=_table_of(code, key),
     )
@@ -101,8 +147,38 @@ def column_of(code: Code, attribute: Variable, *, is_field: bool = False) -> Map
 
 
 def _table_of(code: Code, key: Value) -> str | None:
-    """`user` for `"user.id"`, `"schema.user.id"` and `User.id`."""
-    if isinstance(key, Member) and (card := code.card(key.owner)):
-        named = code.attribute(card, "__tablename__")
-        return code.text(named.value) if named else card.short_name.lower()
-    return code.text(key).rpartition(".")[0].rpartition(".")[2] or None
+    """`user` for `"user.id"` and `user.c.id`. For `User.id`, the id of that class."""
+    owner = key.owner if isinstance(key, Member) else None
+    while isinstance(owner, Member) and owner.name in ("c", "columns", "__table__"):
+        owner = owner.owner
+    if card := code.card(owner):
+        return card.id
+    if table := code.origin(owner):
+        return table_name(code, table)
+    return code.text(key).rpartition(".")[0] or None
+
+
+def table_name(code: Code, table: Call) -> str:
+    """With its schema."""
+    return f"{schema_of(code, table)}.{code.text(table.argument(0))}".removeprefix(".")
+
+
+def schema_of(code: Code, table: Call) -> str:
+    return code.text(code.keyword(table, "schema")) or default_schema(code, table.argument(1))
+
+
+def default_schema(code: Code, holder: Value) -> str:
+    """That of a `MetaData`, given it or the base, registry or extension that has it."""
+    for _ in range(MAX_STEPS):
+        held = code.follow(holder)
+        if card := code.card(held):
+            own = code.attribute(card, "metadata") or code.attribute(card, "registry")
+            bases = [b for c in code.lineage(card) for b in code.declaration(c).bases]
+            holder = own.value if own else next((b for b in bases if not code.card(b)), None)
+        elif isinstance(held, Member):
+            holder = held.owner
+        elif isinstance(held, Call) and held.word != "MetaData":
+            holder = held.keywords.get("metadata") or held.receiver
+        else:
+            return code.text(held.argument(0, "schema")) if isinstance(held, Call) else ""
+    return ""

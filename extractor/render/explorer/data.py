@@ -88,8 +88,8 @@ def _add_tables(selected: Model, catalog: Catalog) -> dict[str, int]:
     return {
         card.id: catalog.add(
             "table",
-            table.name,
-            table.name,
+            table.full_name,
+            table.full_name,
             catalog.file(card.path),
             line=card.line,
             target=catalog.any_class(card.id),

@@ -50,7 +50,7 @@ class DataModelView:
     @property
     def packages(self) -> list[PackageTables]:
         by_package = grouped((card.package, card) for card in self._contents.tables)
-        by_name = {card.table.name: card for card in self._contents.tables[::-1] if card.table}
+        by_name = {card.table.full_name: card for card in self._contents.tables[::-1] if card.table}
         return [
             PackageTables(
                 code(package) or "Top level",
@@ -76,7 +76,7 @@ class DataModelView:
     def _table(self, card: Card) -> TableView:
         assert card.table
         lines = [*map(_column, card.table.columns), *map(self._relation, card.table.relations)]
-        return TableView(code(card.table.name), self._links.to(card.id), lines)
+        return TableView(code(card.table.full_name), self._links.to(card.id), lines)
 
     def _relation(self, relation: Relation) -> str:
         target = self._links.to(relation.target_id) if relation.target_id else code(relation.target)

@@ -15,25 +15,28 @@ def table_changes(sides: Sides) -> Iterator[Draft]:
     paired = {old.id for old, _ in sides.cards}
     for card in sides.before.model.cards:
         if card.table and card.id not in paired and sides.is_seen(card.path):
-            message = wording.changed_member("table", card.table.name, None)
-            reason = Why.TABLE_REMOVED.of(card.table.name)
-            yield Draft("table", sides.subject_before(card), message, card.table.name, None, reason)
+            message = wording.changed_member("table", card.table.full_name, None)
+            reason = Why.TABLE_REMOVED.of(card.table.full_name)
+            yield Draft(
+                "table", sides.subject_before(card), message, card.table.full_name, None, reason
+            )
     for card in sides.now.model.cards:
         if card.table and card.id not in sides.card_before and sides.was_seen(card.path):
-            message = wording.changed_member("table", None, card.table.name)
-            yield Draft("table", subject_of(card), message, None, card.table.name, adds=True)
+            message = wording.changed_member("table", None, card.table.full_name)
+            yield Draft("table", subject_of(card), message, None, card.table.full_name, adds=True)
     for old, new in sides.cards:
         if (old.table or new.table) and not sides.is_partly_seen(old, new):
             for draft in _changes(old.table, new.table, new, sides):
                 draft.paths = sides.paths_of(old, new)
                 # The schema, or a base with columns, may be in a file that one side cannot read.
-                words = [each.table.name for each in (old, new) if each.table]
+                words = [each.table.full_name for each in (old, new) if each.table]
                 if (draft.old and draft.new) or not sides.may_be_swayed(new.path, *words):
                     yield draft
 
 
 def _changes(old: Table | None, new: Table | None, card: Card, sides: Sides) -> Iterator[Draft]:
-    subject, was, now = subject_of(card), old.name if old else None, new.name if new else None
+    subject = subject_of(card)
+    was, now = old.full_name if old else None, new.full_name if new else None
     if was != now:
         message = wording.changed_member("table", was, now)
         if now is None:

@@ -270,9 +270,9 @@ class _Reader:
         words += [step.name, *[p.name for p in step.parameters], *[a.name for a in step.attributes]]
         if "super" in body.callees and f".{step.name}" in body.callees:
             words.append(f"super.{step.name}")
-        if bodies.has_inner_function(step) and any(f"@{word}" in watched for word in words):
-            inner = [d for f in ledger.functions_in(steps_of(body)) for d in f.decorators]
-            words += [f"@{ledger.last_word(d.callee)}" for d in inner if type(d) is ledger.Call]
+        for inner in ledger.functions_in(steps_of(body)) if bodies.has_inner_function(step) else ():
+            called = [d.callee if type(d) is ledger.Call else d for d in inner.decorators]
+            words += [sign + ledger.last_word(each) for each in called for sign in ("", "@")]
         return any(word in watched for word in words)
 
     def _declare(self, step: ledger.Function, scope: _Scope, *, is_watched: bool) -> None:

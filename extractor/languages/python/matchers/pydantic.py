@@ -1,6 +1,6 @@
 """A pydantic model, and `create_model("Name", field=(int, 0))`."""
 
-from extractor.languages.python.ledger import Call, Display, Function, Operation
+from extractor.languages.python.ledger import Function, Operation
 from extractor.languages.python.matchers.base import (
     CLASS_VAR,
     annotate,
@@ -11,13 +11,17 @@ from extractor.languages.python.matchers.base import (
     record_shape,
 )
 from extractor.languages.python.semantics import ancestry
+from extractor.languages.python.semantics.builtins import contents
+from extractor.languages.python.semantics.constants import truth
 from extractor.languages.python.semantics.matching import Matcher, ShapeOf
 from extractor.languages.python.semantics.methods import defined_in
 from extractor.languages.python.semantics.objects import FieldSpec, PyClass, Shape, name_of
-from extractor.languages.python.semantics.scopes import Place
+from extractor.languages.python.semantics.scopes import Binding, Place, value_of
 from extractor.languages.python.semantics.values import (
+    UNKNOWN,
     Arguments,
     Lazy,
+    Map,
     Seq,
     Value,
     as_map,
@@ -40,7 +44,13 @@ _MODELS = frozenset(
     ]
 )
 _LENIENT_MODELS = [name for name in _MODELS if not name.endswith(("BaseModel", "GenericModel"))]
-_RENAMING = ("alias_generator", "populate_by_name", "validate_by_name")
+_RENAMING = (
+    "alias_generator",
+    "populate_by_name",
+    "validate_by_name",
+    "fields",
+    "allow_population_by_field_name",
+)
 
 
 class Pydantic(Matcher):
@@ -52,6 +62,8 @@ class Pydantic(Matcher):
             bases = base if isinstance(base, Seq) else Seq((given,))
         cls = build_class(arguments.value(0), "create-model-call", place, bases)
         cls.body().open = arguments.open
+        if config := arguments.get(None, "__config__"):
+            cls.body().write("model_config", (Binding("model_config", config, place),))
         for name, item in arguments.named.items():
             if not name.startswith("_"):
                 pair = item.get()
@@ -66,9 +78,7 @@ class Pydantic(Matcher):
         if cls.decorations or not ancestry.descends_from(cls, _MODELS):
             return None
         slots = _inherited_slots(cls, shape_of) | _own_slots(cls)
-        parents = [shape_of(p) for p in ancestry.bases(cls) if isinstance(p, PyClass)]
-        options = {"frozen": ready(any("frozen" in parent.flags for parent in parents))}
-        config = {**options, **_inherited_config(cls)}
+        config = _config(cls)
         shape = record_shape("class", slots, Pydantic, config)
         if _accepts_other_input(cls, config, slots):
             return shape._replace(constructor="lenient")
@@ -76,12 +86,13 @@ class Pydantic(Matcher):
         return shape._replace(constructor="exact" if forbids else "extra-keywords")
 
 
-def _inherited_config(cls: PyClass) -> dict[str, Lazy]:
+def _config(cls: PyClass) -> dict[str, Lazy]:
+    """Of its bases the last one counts most, whatever the MRO says. Version 1 follows the MRO."""
+    bases = [each for each in ancestry.bases(cls) if isinstance(each, PyClass)]
     config: dict[str, Lazy] = {}
-    for owner in reversed(ancestry.mro(cls)):
-        if isinstance(owner, PyClass):
-            config |= {**_config(owner), **owner.keywords}
-    return config
+    for base in bases[::-1] if ancestry.descends_from(cls, _VERSION_1) else bases:
+        config |= _config(base)
+    return {**config, **_own_config(cls), **cls.keywords}
 
 
 def _accepts_other_input(
@@ -99,9 +110,7 @@ def _accepts_other_input(
     decorators = [
         spell(d) for node in functions if isinstance(node, Function) for d in node.decorators
     ]
-    return any(owner.body().at("Config") for owner in owners) or any(
-        "model_validator" in text or "root_validator" in text for text in decorators
-    )
+    return any("model_validator" in text or "root_validator" in text for text in decorators)
 
 
 def _inherited_slots(cls: PyClass, shape_of: ShapeOf) -> dict[str, FieldSpec]:
@@ -133,10 +142,20 @@ def _own_slots(cls: PyClass) -> dict[str, FieldSpec]:
     return slots
 
 
-def _config(cls: PyClass) -> dict[str, Lazy]:
-    for binding in cls.body().at("model_config")[:1]:
-        if isinstance(expr := binding.value.expr, Call):
-            return {k.name: binding.place.defer(k.value) for k in expr.keywords if k.name}
-        if isinstance(expr, Display):
-            return {str(key): item for key, item in as_map(binding.value.get()).entries.items()}
-    return {}
+def _own_config(cls: PyClass) -> dict[str, Lazy]:
+    """From `model_config`, or from an inner class `Config` and its bases."""
+    if not (choices := cls.body().at("model_config") or cls.body().at("Config")):
+        return {}
+    value = value_of(choices)
+    if isinstance(value, PyClass):
+        owners = [each for each in ancestry.mro(value)[::-1] if isinstance(each, PyClass)]
+        entries = {k: v for e in owners for k, v in as_map(contents(e.body())).entries.items()}
+        value = Map(entries, open=not ancestry.is_complete(value))
+    config = {str(key): item for key, item in as_map(value).entries.items()}
+    if "allow_mutation" in config and ancestry.descends_from(cls, _VERSION_1):
+        is_mutable = truth(config["allow_mutation"].get())
+        config.setdefault("frozen", ready(UNKNOWN if is_mutable is None else not is_mutable))
+    if isinstance(value, Map) and not value.open:
+        return config
+    untold = dict.fromkeys(["frozen", _RENAMING[0]], ready(UNKNOWN))
+    return untold | config if isinstance(value, Map) else config | untold
