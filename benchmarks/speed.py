@@ -43,7 +43,7 @@ def add_a_method(file: Path) -> None:
 AFTER_AN_EDIT = {
     "`check` after an edit that adds a call": (add_a_call, ["check"], 0),
     "`check` after an edit that adds a method": (add_a_method, ["check"], 1),
-    "`diff --against HEAD` after such an edit": (add_a_method, ["diff", "--against", "HEAD"], 0),
+    "`diff --against HEAD` after such an edit": (add_a_method, ["diff", "--against", "HEAD"], 1),
 }
 
 
@@ -62,9 +62,10 @@ def main() -> None:
         package = Path(shutil.copytree(options.package, Path(scratch, options.package.name)))
         cached = [package, "--cache-dir", cache]
         measure([*SYSTEM_MODEL, "generate", *cached])
+        measure([*SYSTEM_MODEL, "check", "--update-baseline", *cached])
         commit_all(package)
         add_a_call(package / options.edit)
-        measure([*SYSTEM_MODEL, "diff", "--against", "HEAD", *cached])
+        measure([*SYSTEM_MODEL, "diff", "--against", "HEAD", *cached], (0, 1))
         cold = [*SYSTEM_MODEL, "extract", "--no-cache", package]
         checkers = {
             "`ty check`": ["ty", "check", "--exit-zero", "--project", scratch, package],
