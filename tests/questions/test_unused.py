@@ -109,3 +109,22 @@ def test_ruby_is_not_judged(tree, run):
     out = run("unused", tree({"Gemfile": "", "lib/a.rb": "class A\nend\n"})).out
     assert out.startswith("Nothing is known to be unused.")
     assert "Not judged: ruby" in out
+
+
+@pytest.mark.parametrize("decorator", ["", "@staticmethod\n  "])
+@pytest.mark.parametrize(
+    "use",
+    [
+        "__eq__ = __lt__ = _helper",
+        "size = property(_helper)",
+        "TABLE = {'a': _helper}",
+        "LIMIT = _helper(1)",
+        "@_helper\n  def __len__(self): ...",
+        "def __len__(self, step=_helper): ...",
+    ],
+)
+def test_the_body_of_a_class_uses_the_methods_that_it_names(tree, run, decorator, use):
+    source = f"class A:\n  {decorator}def _helper(x): ...\n  def _idle(self): ...\n  {use}"
+    source += "\ndef main(): A()\nmain()"
+    found = json.loads(run("unused", tree({"m.py": source}), "--format", "json").out)["unused"]
+    assert [each["name"] for each in found] == ["m.A._idle"]

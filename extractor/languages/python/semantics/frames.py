@@ -24,6 +24,7 @@ from extractor.languages.python.semantics.scopes import Place, PyModule, Scope, 
 from extractor.languages.python.semantics.scopes import Usage as Usage
 from extractor.languages.python.semantics.types import (
     UNSEEN,
+    Callee,
     Super,
     Symbol,
     joined,
@@ -40,6 +41,7 @@ from extractor.languages.python.semantics.values import (
 )
 
 Protocols: TypeAlias = Literal["for", "with", "await"]
+_ACCESSORS = ("getter", "setter", "deleter")
 
 
 class Inferrer(Protocol):
@@ -120,6 +122,8 @@ class Frame(Place, kw_only=True):
         first, dot, rest = dotted.partition(".")
         if first in self.variables and first not in self.imports:
             value = self.variables[first]
+            if not self.in_function and self.observer and rest not in _ACCESSORS:
+                self._note_own_method(value, usage, self.observer)
         else:
             imported = self.imports.get(first)
             symbol = imported[0] if imported else self.inference.global_name(first, self.scope)
@@ -133,6 +137,12 @@ class Frame(Place, kw_only=True):
                 first = f"{first}.{name}"
             value = self.member(value, name, "passes through" if dot else usage)
         return value
+
+    def _note_own_method(self, value: Value, usage: Usage, observer: Observer) -> None:
+        """The body of a class may name the functions that it has defined."""
+        for each in outcomes(value):
+            if type(each) is Callee and each.function and each.function.place.scope.kind == "class":
+                observer.read(Symbol("method", each, each.name, each.id), None, usage)
 
     def member(self, owner: Value, name: str, usage: Usage = "refers") -> Value:
         """`owner.name`."""

@@ -141,7 +141,7 @@ class ModuleWalk:
         own = Callee(name, known_as, PyFunction(step, block.home.end()))
         self._function(step, block, own if step.decorators and not cls else None)
         self._become(*outer_user)
-        return UNKNOWN
+        return own if cls and not step.decorators else possibly(own) if cls else UNKNOWN
 
     def _function(self, node: Function, around: Block, own: Callee | None = None) -> None:
         self.sites.dispatches.decorating = (
