@@ -170,6 +170,11 @@ KINDS = {
         "Extending `kiln.Stage`",
         "assert kiln.stages.found == {'my-plugin': my_plugin.MyStage}",
     ),
+    "a module that an entry point loads, and that registers a class": (
+        workspace(REGISTRY, f"import kiln\n@kiln.stages.named('x')\n{OVERRIDE}", "m"),
+        "Extending `kiln.Stage`",
+        "assert entry is my_plugin and kiln.stages.found",
+    ),
     "a protocol that no plugin names": (
         workspace(PROTOCOL, "class Mine:\n    def fire(self, pot): ...", "m:Mine"),
         "Extending `kiln.Stage`",

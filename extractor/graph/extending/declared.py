@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from extractor.graph.members import Member
+from extractor.graph.members import Member, is_hook
 from extractor.model.cards import Card
 from extractor.model.definitions import Constant, Function
 from extractor.model.tree import Module
@@ -23,3 +23,7 @@ class Declared(NamedTuple):
     @property
     def word(self) -> str:
         return self.spelt or self.name
+
+
+def is_left_open(part: Part) -> bool:
+    return not isinstance(part, Function | Constant) and is_hook(part)

@@ -37,7 +37,12 @@ class Discovery:
 
     @cached_property
     def registrars(self) -> list[Registrar]:
-        return sorted(self._family.common(self._registrars_of))
+        """Those of most plugins. Without one no plugin works, so else that of any two will do."""
+        family = self._family
+        counts = Counter(r for plugin in family.plugins for r in set(self._registrars_of(plugin)))
+        ranked = sorted(counts, key=lambda each: (-counts[each], each))
+        usual = sorted(each for each in counts if family.is_most(counts[each]))
+        return usual or [each for each in ranked[:1] if counts[each] > 1 and not self.groups]
 
     @cached_property
     def dependencies(self) -> list[str]:

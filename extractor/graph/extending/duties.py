@@ -6,9 +6,9 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from extractor.graph.extending.declared import Declared, Part
+from extractor.graph.extending.declared import Declared, Part, is_left_open
 from extractor.graph.extending.family import Family, Plugin
-from extractor.graph.members import is_hook, written
+from extractor.graph.members import written
 from extractor.graph.public import is_private
 from extractor.model.binding import without_receiver
 from extractor.model.cards import Card, Method
@@ -188,10 +188,6 @@ class Duties:
         if isinstance(chosen.part, Constant):
             return chosen._replace(part=replace(chosen.part, summary="", value=None))
         return chosen._replace(part=replace(chosen.part, default=None))
-
-
-def is_left_open(part: Part) -> bool:
-    return not isinstance(part, Function | Constant) and is_hook(part)
 
 
 def _form(part: Part) -> str:

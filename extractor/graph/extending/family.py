@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 from zlib import crc32
 
-from extractor.graph.extending.declared import Declared
+from extractor.graph.extending.declared import Declared, is_left_open
 from extractor.graph.extending.points import Code, Extensions, Point, is_example
 from extractor.graph.extending.sent import as_declared, code_of, offered
 from extractor.graph.grouping import grouped
@@ -54,10 +54,10 @@ class Family:
         return {send.key: offered(self.graph, send) for send in reversed(self.point.sends)}
 
     @cached_property
-    def size(self) -> int:
-        """A group's plugins count even if their targets are not known."""
-        unknown = {entry.unit for entry in self.point.entries if not entry.target}
-        return len(unknown | self._code.keys())
+    def units(self) -> set[str]:
+        """Those that extend it, apart from its host. The target of an entry may be unknown."""
+        found = {each.unit for each in self.point.implementations}
+        return (found | {each.unit for each in self.point.entries}) - self.point.hosts
 
     @cached_property
     def language(self) -> str:
@@ -181,7 +181,12 @@ class Family:
             if owner.unit == code.unit and owner.id not in self.lineage
             for name, member in graph.own_members(owner).items()
             if getattr(member, "scope", "class") == "class" or self._is_asked_for(name)
+            # What a class between them defines, the host's many subclasses of that do not.
+            if owner is code or code.unit not in self.point.hosts or self._is_hook(name)
         ]
+
+    def _is_hook(self, name: str) -> bool:
+        return any(is_left_open(each.part) for each in self.inherited.get(name, ()))
 
     def _is_asked_for(self, name: str) -> bool:
         """An attribute of the object may stand for what a protocol declares."""

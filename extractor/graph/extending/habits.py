@@ -76,7 +76,7 @@ class _Survey:
             within = tuple(each.name for each in places[deed])
             if Deed("raise", deed.target) in places and deed.verb == "call":
                 continue
-            if within == ("__init__",) and self._is_incidental(deed):
+            if within in ((), ("__init__",)) and self._is_incidental(deed):
                 continue
             given = Counter(word for word, _ in self._keywords.get(deed.target, ()))
             keywords = frozenset(w for w, count in given.items() if 3 * count >= 2 * doers[deed])
@@ -102,7 +102,6 @@ class _Survey:
         """Each deed under None, and under each member that leads to it."""
         graph = self._graph
         paths = {each.path for each in plugin.code}
-        paths |= {each.owner.path for each in plugin.members.values() if each.owner}
         if not plugin.is_in_host:
             paths |= {module.path for module in graph.modules_of(plugin.unit)}
         sites = grouped((site.user, site) for path in paths for site in self._sites(path))

@@ -59,7 +59,8 @@ class Recipe:
         for each in self.to_write:
             kind = each.part.returns_value if isinstance(each.part, Method) else None
             card = cards.get(kind.name) if kind else None
-            if card and (made := self._others.of_base.get(card.id)) and made is not self:
+            made = self._others.of_base.get(card.id) if card else None
+            if made and made is not self and self._comes_with(made, each.name):
                 found[each.name] = made
         return found
 
@@ -71,19 +72,29 @@ class Recipe:
 
     @cached_property
     def announcers(self) -> list["Recipe"]:
-        """If nothing registers it, the bases that most of its plugins register beside it."""
-        is_found = self.discovery.groups or self.discovery.registrars
-        if is_found or self.makers or self.point.kind != "base":
+        """The other points through which the host learns of most of its plugins."""
+        if self.discovery.groups or self.makers or self.point.kind == "group":
             return []
-        units = {plugin.unit for plugin in self.family.plugins if not plugin.is_in_host}
         return [
             other
-            for other in self._others.of_base.values()
-            if other.point.hosts == self.point.hosts
-            and self.family.is_most(len(units & {p.unit for p in other.family.plugins}))
-            and other.discovery.registrars
+            for other in self._others.all
+            if other.point.hosts <= self.point.hosts
+            and self.family.is_most(len(self.family.units & other.family.units))
+            and (other.family.form if other.point.kind == "group" else self._is_announced_by(other))
         ]
 
+    def _is_announced_by(self, other: "Recipe") -> bool:
+        return bool(other.discovery.registrars and not self.discovery.registrars)
 
-def _rank(family: Family) -> tuple[int, bool, str, str, str]:
-    return -family.size, is_private(family.name), family.name, family.point.kind, family.point.key
+    def _comes_with(self, other: "Recipe", method: str) -> bool:
+        """Whether most who define the method have a class for what it returns."""
+        plugins = [each for each in self.family.plugins if method in each.members]
+        paths = {each.path for each in other.point.implementations}
+        count = sum(p.unit in other.family.units or p.code[0].path in paths for p in plugins)
+        return 2 * count > len(plugins)
+
+
+def _rank(family: Family) -> tuple[object, ...]:
+    """The host's own implementations only break a tie."""
+    counts = -len(family.units), -len(family.plugins)
+    return *counts, is_private(family.name), family.name, family.point.kind, family.point.key

@@ -6,8 +6,8 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from extractor.graph.extending.declared import Declared, Part
-from extractor.graph.extending.duties import CONSTRUCTORS, is_left_open
+from extractor.graph.extending.declared import Declared, Part, is_left_open
+from extractor.graph.extending.duties import CONSTRUCTORS
 from extractor.graph.extending.habits import Habit
 from extractor.graph.extending.points import Code
 from extractor.graph.extending.recipes import Recipe, Recipes

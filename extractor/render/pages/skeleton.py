@@ -55,11 +55,12 @@ class Skeleton:
     def __init__(self, recipe: Recipe) -> None:
         self._graph, self._recipes = recipe.family.graph, recipe.with_companions
         hosts = {unit for each in self._recipes for unit in each.family.hosts}
-        self._spelling = Spelling(self._graph, {p.unit for p in recipe.family.plugins} - hosts)
+        plugins = {unit for each in self._recipes for unit in each.family.units}
+        self._spelling = Spelling(self._graph, plugins - hosts)
         self._names: dict[Recipe, str] = {}
         for each in self._recipes:
             name = own_name(each)
-            self._names[each] = name + "_" * [*map(own_name, self._names)].count(name)
+            self._names[each] = name and name + "_" * [*map(own_name, self._names)].count(name)
         blocks = [block for each in self._recipes for block in self._blocks(each)]
         blocks.insert(0, self._spelling.head())
         self.source = "\n\n\n".join("\n".join(block).strip() for block in blocks if block)
@@ -69,8 +70,9 @@ class Skeleton:
         needed = dict.fromkeys([*recipe.discovery.dependencies, *self._spelling.distributions()])
         lines = ["[project]", 'name = "my-plugin"', 'version = "0.1.0"']
         lines.append(f"dependencies = [{', '.join(map(toml_string, needed))}]")
-        for group in recipe.discovery.groups[:1]:
-            lines += ["", f"[project.entry-points.{toml_string(group)}]", entry_line(recipe)]
+        entries = {g: entry_line(r) for r in self._recipes[::-1] for g in r.discovery.groups[:1]}
+        for group, entry in sorted(entries.items()):
+            lines += ["", f"[project.entry-points.{toml_string(group)}]", entry]
         return "\n".join(lines)
 
     def _blocks(self, recipe: Recipe) -> Iterator[list[str]]:
