@@ -47,6 +47,7 @@ STAGE = '''
     class Firing(abc.ABC):
         def __init__(self, *, stage: "Stage", label: str):
             self._shelf = Shelf[str]()
+            self._waiting = Shelf[str]()
         def start(self):
             return self._step()
         def _step(self):
@@ -82,8 +83,8 @@ MINE = """
             return "red"
     class Once(kiln.Firing):
         def _run(self):
-            self._finish()
-        def _finish(self):
+            self._finish(self._waiting)
+        def _finish(self, pots):
             self._shelf.put("pot")
             raise kiln.Cracked()
     kiln.register(Mine())
@@ -223,7 +224,9 @@ LOAD = """
     import pkgutil, sys, tomllib
     sys.path[:0] = ["kiln", "mine"]
     import kiln, my_plugin
-    project = tomllib.load(open("mine/pyproject.toml", "rb"))["project"]
+    settings = tomllib.load(open("mine/pyproject.toml", "rb"))
+    project = settings["project"]
+    assert settings["tool"]["setuptools"]["py-modules"] == ["my_plugin"]
     assert project["dependencies"] == ["kiln"]
     for group in project.get("entry-points", {}).values():
         entry = pkgutil.resolve_name(group["my-plugin"])

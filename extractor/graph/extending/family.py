@@ -30,6 +30,11 @@ class Plugin(NamedTuple):
     """What it defines itself. A function that is the whole plugin is under ""."""
     is_in_host: bool
 
+    def writes(self, name: str) -> bool:
+        """Whether it defines a member, and not just to refuse the call."""
+        found = self.members.get(name)
+        return bool(found and not getattr(found.part, "not_implemented", False))
+
 
 class Family:
     def __init__(self, point: Point, extensions: Extensions) -> None:
@@ -138,7 +143,7 @@ class Family:
         real = [p for p in self.plugins if not is_example(self.graph.units[p.unit])] or self.plugins
         real = [plugin for plugin in real if not plugin.is_in_host] or real
         usual = self.common(lambda plugin: plugin.members)
-        whole = [plugin for plugin in real if usual <= plugin.members.keys()] or real
+        whole = [plugin for plugin in real if all(map(plugin.writes, usual))] or real
         smallest = min(whole, key=self._declarations, default=None)
         typical = next((plugin for plugin in whole if plugin is not smallest), None)
         chosen = {"smallest": smallest, "typical": typical}

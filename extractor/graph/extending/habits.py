@@ -13,9 +13,10 @@ from typing import Literal, NamedTuple
 from extractor.graph.extending.declared import Declared
 from extractor.graph.extending.family import Family, Plugin
 from extractor.graph.grouping import grouped, reachable
-from extractor.graph.members import is_hook
+from extractor.graph.members import Member, is_hook
 from extractor.model.cards import Method
 from extractor.model.definitions import Function
+from extractor.model.types import Type
 
 Verb = Literal["call", "read", "set", "raise"]
 _VERBS = ("read", "call", "set", "raise")
@@ -41,6 +42,7 @@ class Habit(NamedTuple):
 class _Site(NamedTuple):
     user: str
     deed: Deed
+    line: int
     keywords: tuple[str, ...] = ()
 
 
@@ -54,6 +56,8 @@ class _Survey:
         self._family, self._graph, self._duties = family, family.graph, duties
         self._keywords: dict[str, set[tuple[str, str]]] = {}
         """By callee, each keyword with each plugin that gives it."""
+        self._neighbours: Counter[tuple[str, str]] = Counter()
+        """How often a target is on a line with an inherited member."""
 
     def habits(self) -> list[Habit]:
         family = self._family
@@ -62,7 +66,7 @@ class _Survey:
         doers = Counter(deed for pairs in done.values() for deed in {deed for _, deed in pairs})
         places: dict[Deed, list[Declared]] = {d: [] for d in doers if family.is_most(doers[d])}
         for duty in self._duties:
-            writers = sum(_is_written(plugin.members.get(duty.name)) for plugin in family.plugins)
+            writers = sum(plugin.writes(duty.name) for plugin in family.plugins)
             for deed in doers:
                 count = counts[duty.name, deed]
                 if (deed in places and 2 * count > doers[deed]) or 3 * count >= 2 * writers > 4:
@@ -119,9 +123,13 @@ class _Survey:
         for name, member in plugin.members.items():
             deeds = set()
             for user in reachable({member.id}, steps):
-                for _, deed, keywords in sites.get(user, ()):
+                here = sites.get(user, ())
+                inherited = [each for each in here if self._is_inherited(each.deed.target)]
+                for _, deed, line, keywords in here:
                     if not is_own(deed.target) and self._teaches(deed):
                         deeds.add(deed)
+                        beside = (each.deed.target for each in inherited if each.line == line)
+                        self._neighbours.update((deed.target, each) for each in beside)
                         given = self._keywords.setdefault(deed.target, set())
                         given.update((word, plugin.name) for word in keywords)
             deeds |= self._parameters_called(member)
@@ -132,23 +140,25 @@ class _Survey:
         graph, module = self._graph, self._graph.modules[path]
         for call in graph.calls_within(module):
             if call.caller_id:
-                yield _Site(call.caller_id, Deed("call", call.callee_id), call.keywords)
+                yield _Site(call.caller_id, Deed("call", call.callee_id), call.line, call.keywords)
         for access in graph.accesses_in(path):
             if access.user_id and access.certain:
                 verb: Verb = "set" if access.assigns else "read"
-                yield _Site(access.user_id, Deed(verb, access.member_id))
+                yield _Site(access.user_id, Deed(verb, access.member_id), access.line)
         uses = [(graph.id_in(module, use.via), use) for use in module.uses if use.kind == "raises"]
         uses += [
             (f"{card.id}.{use.via}", use) for card in graph.cards_in(path) for use in card.uses
         ]
         for user, use in uses:
             if use.kind == "raises":
-                yield _Site(user, Deed("raise", use.id or use.name))
+                yield _Site(user, Deed("raise", use.id or use.name), use.line)
 
     def _teaches(self, deed: Deed) -> bool:
         """Of what is outside the workspace, only an error or the host's own library does."""
         if self._graph.holder(deed.target):
             return True
+        if deed.target == "builtins.NotImplementedError":
+            return False
         library = self._family.name.partition(".")[0]
         return deed.verb == "raise" or deed.target.startswith(f"{library}.")
 
@@ -172,34 +182,33 @@ class _Survey:
         return _VERBS.index(deed.verb), not is_own, not member, group, line, deed.target
 
     def _receiver(self, deed: Deed, within: list[Declared], deeds: Iterable[Deed]) -> str:
-        """The one parameter or inherited attribute whose class has the member."""
+        """The parameter or inherited attribute of a class that has it, or else is beside it."""
         graph = self._graph
         if self._is_inherited(deed.target):
             return "self"
         if not (found := graph.member_at(deed.target)):
             return ""
-        types = {
-            each.name: each.type_value
+        holders = [
+            (0, each.name, each.type_value)
             for duty in within
             if isinstance(duty.part, Method | Function)
             for each in duty.part.parameters
-        }
-        for other in (each.target for each in deeds if self._is_inherited(each.target)):
+        ]
+        for other in {each.target for each in deeds if self._is_inherited(each.target)}:
             if held := graph.member_at(other):
-                member = held.member
-                is_property = isinstance(member, Method) and "property" in member.sorts
-                if is_property or not isinstance(member, Method):
-                    kind = member.returns_value if isinstance(member, Method) else member.type_value
-                    types[f"self.{member.name}"] = kind
-        fitting = [
-            name
-            for name, kind in types.items()
+                count = self._neighbours[deed.target, other]
+                holders.append((count, f"self.{held.member.name}", _type_read(held.member)))
+        fitting = {
+            (count, name)
+            for count, name, kind in holders
             for option in (kind.options if kind else ())
             if (card := graph.cards_by_name.get(option.name)) and found.owner.id in card.mro_ids
-        ]
-        return fitting[0] if len(fitting) == 1 else ""
+        }
+        count, name = max(fitting, default=(0, ""))
+        return name if count or len(fitting) == 1 else ""
 
 
-def _is_written(member: Declared | None) -> bool:
-    """Not just there to refuse the call."""
-    return bool(member and not getattr(member.part, "not_implemented", False))
+def _type_read(member: Member) -> Type | None:
+    if isinstance(member, Method):
+        return member.returns_value if "property" in member.sorts else None
+    return member.type_value

@@ -32,7 +32,9 @@ class Recipe:
     def to_write(self) -> list[Declared]:
         duties = self.duties
         first = [duties.constructor] if duties.constructor else []
-        rest = [*duties.required, *duties.usual] or duties.most_used
+        rest = [*duties.required, *duties.usual]
+        if not rest and (self.family.sent or not first):
+            rest = duties.most_used
         return [*first, *(each for each in rest if each not in first)]
 
     @cached_property

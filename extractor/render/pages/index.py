@@ -1,5 +1,6 @@
 """The values of an index: that of a unit, or of a root that has no source of its own."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
@@ -119,7 +120,7 @@ class IndexView:
             (self._links.to(card.id), summary(card.summary), ", ".join(subclasses))
             for card in self._contents.cards
             if not (card.error or is_abstract(card))
-            if len(subclasses := self._subclasses(self._graph.extended_by.get(card.id, ())))
+            if len(subclasses := self._subclasses(self._graph.extended_by.get(card.id, ()), card))
             >= _MANY_SUBCLASSES
         ]
         return table(("Class", "Summary", "Subclasses"), rows)
@@ -178,28 +179,39 @@ class IndexView:
             facts = {
                 "Implement": [", ".join(map(code, sorted(names)))] * bool(names),
                 "Registered in": self._registries(card),
-                "Extended by": self._subclasses(graph.extended_by.get(card.id, ())),
+                "Extended by": self._subclasses(graph.extended_by.get(card.id, ()), card),
             }
             facts = {label: lines for label, lines in facts.items() if lines}
-            points.append(ExtensionPoint(self._links.to(card.id), summary(card.summary), facts))
+            points.append(
+                ExtensionPoint(
+                    self._links.to(card.id, card.public_name), summary(card.summary), facts
+                )
+            )
         return points
 
     def _registries(self, point: Card) -> list[str]:
-        """Those of this unit in which its implementations are entered."""
-        entries = self._site.registrations
-        found = {
-            entry.registry
-            for subclass in (self._graph.inherited_by.get(point.id, ()) if entries else ())
-            for entry in entries.get(subclass, ())
-            if entry.unit == point.unit
-            and subclass != point.id
-            and subclass in self._contents.shown
-        }
-        return [*map(code, sorted(found))]
+        """Those of this unit in which most branches of its family are entered."""
+        entries, graph, shown = self._site.registrations, self._graph, self._contents.shown
+        branches = [i for i in graph.extended_by.get(point.id, ()) if entries and i in shown]
+        counts = Counter(
+            registry
+            for branch in branches
+            for registry in {
+                entry.registry
+                for subclass in (branch, *graph.inherited_by.get(branch, ()))
+                for entry in entries.get(subclass, ())
+                if entry.unit == point.unit and subclass in shown
+            }
+        )
+        return [code(name) for name in sorted(counts) if 2 * counts[name] > len(branches)]
 
-    def _subclasses(self, ids: Sequence[str]) -> list[str]:
-        shown = (each for each in ids if each in self._contents.shown)
-        return [*map(self._links.to, sorted(shown, key=lambda i: (self._links.label(i), i)))]
+    def _subclasses(self, ids: Sequence[str], base: Card) -> list[str]:
+        """A namesake of the base has its whole name."""
+        links, shown = self._links, self._contents.shown
+        return [
+            links.to(each, shown[each].public_name * (shown[each].short_name == base.short_name))
+            for each in sorted(filter(shown.__contains__, ids), key=lambda i: (links.label(i), i))
+        ]
 
     def _error_ancestors(self, card: Card) -> Iterator[str]:
         """From the first outside its unit down to its parent."""

@@ -26,6 +26,13 @@ from extractor.render.pages.spelling import (
 from extractor.render.terminal import one_line
 
 _DECORATORS = {"class": "@classmethod", "static": "@staticmethod", "property": "@property"}
+# Left to guess, setuptools would ship any folder beside the module in its place.
+_BUILD = """[build-system]
+requires = ["setuptools>=61"]
+build-backend = "setuptools.build_meta"
+
+[tool.setuptools]
+py-modules = ["my_plugin"]"""
 _OWN_VALUES = "# TODO: give your own values."
 
 Routine = Method | Function
@@ -73,7 +80,7 @@ class Skeleton:
         entries = {g: entry_line(r) for r in self._recipes[::-1] for g in r.discovery.groups[:1]}
         for group, entry in sorted(entries.items()):
             lines += ["", f"[project.entry-points.{toml_string(group)}]", entry]
-        return "\n".join(lines)
+        return "\n".join([*lines, "", _BUILD])
 
     def _blocks(self, recipe: Recipe) -> Iterator[list[str]]:
         name, registrars = self._names[recipe], recipe.discovery.registrars

@@ -101,4 +101,6 @@ class WorkspaceView:
         return table(("Unit", "Summary"), map(self._row, sorted(units)))
 
     def _row(self, unit: str) -> tuple[str, str]:
-        return self._links.to_unit(unit), summary(self._site.contents(unit).about)
+        about, path = self._site.contents(unit).about, self._site.graph.units[unit].path
+        place = f"In {code(path + '/')}" * (path not in (unit, "."))
+        return self._links.to_unit(unit), summary(about) or place
