@@ -109,11 +109,17 @@ class Layers(Boundary, frozen=True, kw_only=True, rename="kebab"):
     exhaustive: bool = False
     unlayered: tuple[Text, ...] = ()
     """What an exhaustive rule need not place."""
+    containers: tuple[Text, ...] = ()
+    """The rule holds within each of these packages, and its other names start from there."""
+    optional: tuple[Text, ...] = ()
+    """The layers that need not exist."""
 
     def __post_init__(self) -> None:
         super().__post_init__()
         if bool(self.order) == bool(self.units):
             raise ValueError(f"rule `{self.name}` needs either `order` or `units`")
+        if self.containers and self.units:
+            raise ValueError(f"rule `{self.name}` has `containers`, which go with `order`")
         if twice := _repeated(list(self.patterns())):
             raise ValueError(f"rule `{self.name}` has `{twice}` twice")
 
@@ -218,7 +224,7 @@ class Policy(Struct, frozen=True, kw_only=True, rename="kebab"):
         for group in self.groups:
             yield from group.modules
         for rule in self._boundaries():
-            yield from rule.patterns()
+            yield from (isinstance(rule, Layers) and rule.containers) or rule.patterns()
 
     def _boundaries(self) -> tuple[Boundary, ...]:
         return (*self.layers, *self.independent, *self.protected, *self.forbidden)

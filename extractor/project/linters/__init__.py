@@ -8,7 +8,7 @@ from extractor.project.linters import import_linter, tach
 
 
 def conversions(root: Path, modules: Collection[str]) -> Iterator[Conversion]:
-    """`modules` has the name of every module and package, for wildcards and optional layers."""
+    """`modules` has the name of every module and package, to tell which match nothing yet."""
     for linter in (import_linter, tach):
         if found := linter.convert(root, modules):
             yield found

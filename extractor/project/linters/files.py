@@ -30,8 +30,3 @@ def tool_table(root: Path, tool: str) -> dict[str, Any] | None:
     with reading(file):
         table: dict[str, Any] | None = tomllib.loads(read_text(file)).get("tool", {}).get(tool)
     return table
-
-
-def one_layer(names: list[str]) -> str:
-    """A pattern for modules that may import each other."""
-    return names[0] if len(names) == 1 else "{" + ",".join(names) + "}"

@@ -2,12 +2,13 @@
 
 import configparser
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
 from extractor.model.proposals import Conversion, Proposal
-from extractor.project.linters.files import one_layer, reading, tool_table
+from extractor.model.wildcards import has_wildcard, wildcard_matcher
+from extractor.project.linters.files import reading, tool_table
 from extractor.project.validation import read_text
 
 Table = dict[str, Any]
@@ -27,20 +28,20 @@ def convert(root: Path, modules: Collection[str]) -> Conversion | None:
     with reading(root / file):
         for contract in settings.get("contracts", ()):
             title = contract.get("name") or contract["id"]
-            rules = list(_rules(contract, modules))
-            if not rules:
+            if not (converted := _rule(contract)):
                 result.not_converted.append(f"`{title}`, a contract of type {contract['type']}")
                 continue
             result.not_converted.extend(f"`{k}` of `{title}`" for k in contract if k not in _KNOWN)
             name = re.sub(r"\W+", "-", contract.get("id") or title).strip("-").lower()
+            key, rule = converted
             options = {
-                "exceptions": [each for key in _EXCEPTIONS for each in _lines(contract, key)],
+                "may-be-empty": _awaits_modules(rule, modules),
+                "exceptions": [each for word in _EXCEPTIONS for each in _lines(contract, word)],
                 "ignore-type-only": _is_set(settings, "exclude_type_checking_imports"),
                 "reason": " ".join(contract.get("broken_contract_guidance", "").split()),
             }
-            options = {key: value for key, value in options.items() if value}
-            for key, rule in rules:
-                result.proposals.append(Proposal(key, {"name": name, **rule, **options}, title))
+            given = {word: value for word, value in options.items() if value}
+            result.proposals.append(Proposal(key, {"name": name, **rule, **given}, title))
     return result
 
 
@@ -60,49 +61,57 @@ def _config(root: Path) -> tuple[str, Table] | None:
     return ("pyproject.toml", table) if table else None
 
 
-def _rules(contract: Table, modules: Collection[str]) -> Iterator[tuple[str, Table]]:
+def _rule(contract: Table) -> tuple[str, Table] | None:
     def names(key: str) -> list[str]:
         listed = _lines(contract, key)
         if _is_set(contract, "as_packages", default=True):
             return listed
-        inner = (name.rpartition(".")[0] for name in modules if name not in listed)
-        return listed + [f"!{name}.*" for name in sorted(set(inner).intersection(listed))]
+        below = [f"{name}.*" for name in listed if "**" not in name]
+        return listed + [f"!{each}" for each in below if not {each, f"{each}*"} & {*listed}]
 
     match contract["type"]:
         case "independence":
-            yield "independent", {"modules": names("modules")}
+            return "independent", {"modules": names("modules")}
         case "protected":
             users = names("allowed_importers")
-            yield "protected", {"modules": names("protected_modules"), "users": users}
+            return "protected", {"modules": names("protected_modules"), "users": users}
         case "forbidden":
             rule = {"modules": names("source_modules"), "must-not-use": names("forbidden_modules")}
             direct = {"indirect": False} if _is_set(contract, "allow_indirect_imports") else {}
-            yield "forbidden", {**rule, **direct}
+            return "forbidden", {**rule, **direct}
         case "layers":
-            patterns = [re.escape(each) for each in _lines(contract, "containers")]
-            wanted = "|".join(p.replace(r"\*\*", ".+").replace(r"\*", "[^.]+") for p in patterns)
-            containers = [f"{name}." for name in sorted(modules) if re.fullmatch(wanted, name)]
-            for container in containers if patterns else [""]:
-                yield "layers", _layers(contract, container, modules)
+            return "layers", _layers(contract)
+    return None
 
 
-def _layers(contract: Table, container: str, modules: Collection[str]) -> Table:
+def _awaits_modules(rule: Table, modules: Collection[str]) -> bool:
+    """Whether a wildcard has too few matches today. import-linter does not mind."""
+    keys = ("containers", "modules", "users", "must-not-use")
+    patterns = [
+        each.lstrip("!") for key in keys for each in rule.get(key, ()) if has_wildcard(each)
+    ]
+    fewest = 2 if rule.keys() == {"modules"} else 1
+    return any(len([*filter(wildcard_matcher(each), modules)]) < fewest for each in patterns)
+
+
+def _layers(contract: Table) -> Table:
     order: list[str | list[str]] = []
+    optional = []
     for line in _lines(contract, "layers"):
         tails = [tail.strip() for tail in re.split("[|:]", line)]
-        names = [
-            container + tail.strip("()")
-            for tail in tails
-            if tail[0] != "(" or container + tail.strip("()") in modules
-        ]
-        if names:
-            order.append(names if "|" in line and names[1:] else one_layer(names))
-    rule: Table = {"order": order}
-    if _is_set(contract, "exhaustive"):
-        rule["exhaustive"] = True
-        if spared := _lines(contract, "exhaustive_ignores"):
-            rule["unlayered"] = [container + tail for tail in spared]
-    return rule
+        names = [tail.strip("()") for tail in tails]
+        optional += [tail.strip("()") for tail in tails if tail[0] == "("]
+        order.append(
+            names if "|" in line else "{" + ",".join(names) + "}" if names[1:] else names[0]
+        )
+    rule = {
+        "containers": _lines(contract, "containers"),
+        "order": order,
+        "optional": optional,
+        "exhaustive": _is_set(contract, "exhaustive"),
+        "unlayered": _lines(contract, "exhaustive_ignores"),
+    }
+    return {key: value for key, value in rule.items() if value}
 
 
 def _lines(table: Table, key: str) -> list[str]:

@@ -1,13 +1,18 @@
-"""On generated trees, a converted contract is kept exactly when import-linter says so."""
+"""On generated trees, a converted rule is kept exactly when import-linter or tach says so.
+
+The rules are converted when only some of the modules are there.
+"""
 
 import contextlib
 import io
+import json
 import random
 import re
 import sys
 
 import pytest
 from importlinter.cli import lint_imports
+from tach import extension as tach
 
 from extractor.analysis.options import ReadOptions
 from extractor.commands.modelling import analyse
@@ -51,7 +56,13 @@ def contracts(chance):
     yield "layers", {"layers": [f"{a} : {b}", c, "(app.gone)"]}
     yield "layers", {"layers": ["x", "y"], "containers": ["app.*"]}
     yield "layers", {"layers": [a[4:], b[4:]], "containers": ["app"], "exhaustive": ["true"]}
+    yield "layers", {"layers": [f"({a})", b, f"({c}) | (app.gone)"]}
+    yield "layers", {"layers": ["(y)", "(x)", "(z)"], "containers": ["app.**"]}
+    yield "layers", {"layers": ["(x)"], "containers": ["app.*"], "exhaustive": ["true"]}
     yield "independence", {"modules": [a, b]}
+    flat = {"as_packages": ["False"]}
+    yield "forbidden", {"source_modules": [a, f"{b}.*"], "forbidden_modules": [c, d], **flat}
+    yield "protected", {"protected_modules": ["app.*"], "allowed_importers": [a, b], **flat}
     yield "independence", {"modules": ["app.*.x"]}
     for sources, banned in [
         ([a, b], [c, f"{d}.x"]),
@@ -92,11 +103,55 @@ def test_the_verdicts_are_the_same(tree, monkeypatch, seed):
     theirs = dict(re.findall(r"^(c\d+) (KEPT|BROKEN)", said.getvalue(), re.MULTILINE))
 
     analysis = analyse(root, ReadOptions(jobs=1))
-    [conversion] = conversions(root, MODULES)
+    [conversion] = conversions(root, chance.sample(MODULES, 5))
     ours = {}
     for key, rule, _ in conversion.proposals:
         judgement = judged(analysis, validated({key: [rule]}, Policy, "converted"))
         assert not [fault for fault in judgement.faults if fault.blocking]
-        is_broken = judgement.breaches or ours.get(rule["name"]) == "BROKEN"
-        ours[rule["name"]] = "BROKEN" if is_broken else "KEPT"
+        ours[rule["name"]] = "BROKEN" if judgement.breaches else "KEPT"
     assert ours == theirs
+
+
+def tach_config(chance):
+    a, b, c, d, e = chance.sample(PACKAGES, 5)
+    globs = chance.sample(["app.*", f"{a}.*", f"{b}.**", "app.*.x", "app.**.y"], 2)
+    paths = [*globs, *chance.sample(["app", a, c, d, e, f"{a}.x", f"{c}.y"], 5)]
+    named = [*MODULES, "app.*", f"{c}.**", f"{b}.**", "**.x", "app.*.y", f"app.{{{a[4]},{d[4]}}}"]
+    closed = json.dumps(chance.random() < 0.5)
+    lines = [f'layers = ["high", {{ name = "middle", closed = {closed} }}, "low"]']
+    for key in ("ignore_type_checking_imports", "layers_explicit_depends_on"):
+        lines.append(f"{key} = {json.dumps(chance.random() < 0.5)}")
+    for path in paths:
+        options = {
+            "depends_on": (0.7, chance.sample(named, 4)),
+            "cannot_depend_on": (0.4, chance.sample(named, 3)),
+            "layer": (0.5, chance.choice(["high", "middle", "low"])),
+            "utility": (0.15, True),
+            "unchecked": (0.15, True),
+            "visibility": (0.2, ["*"]),
+        }
+        lines += ["[[modules]]", f'path = "{path}"']
+        lines += [f"{k} = {json.dumps(v)}" for k, (p, v) in options.items() if chance.random() < p]
+    return "\n".join(lines)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_tach_objects_to_the_same_imports(tree, seed):
+    chance = random.Random(seed)
+    files = {}
+    for name in MODULES:
+        path = name.replace(".", "/") + (".py" if name.count(".") == 2 else "/__init__.py")
+        forms = ("import {}\n", "if TYPE_CHECKING: import {}\n")
+        imports = [chance.choice(forms).format(each) for each in chance.sample(MODULES, 8)]
+        files[path] = "from typing import TYPE_CHECKING\n" + "".join(imports)
+    root = tree({**files, "tach.toml": tach_config(chance)})
+    found = tach.check(root, tach.parse_project_config(root / "tach.toml")[0], True, False)
+    theirs = {(each.pyfile_path(), each.pyline_number()) for each in found if each.is_error()}
+
+    [conversion] = conversions(root, chance.sample(MODULES, 5))
+    rules = [rule for _, rule, _ in conversion.proposals]
+    judgement = judged(
+        analyse(root, ReadOptions(jobs=1)), validated({"forbidden": rules}, Policy, "converted")
+    )
+    assert not [fault for fault in judgement.faults if fault.blocking]
+    assert {(each.finding.path, each.finding.line) for each in judgement.breaches} == theirs
