@@ -263,13 +263,11 @@ class Index:
 
     def is_hidden(self, path: str) -> bool:
         """Whether a package beside this file has its name, so that nothing can import it."""
-        module = self.modules.get(path)
-        namesakes = self.modules_by_name[module.name] if module else ()
-        folder = path.rpartition(".")[0]
-        return any(
-            each.name == each.package and each.path.rpartition("/")[0] == folder
-            for each in namesakes
-        )
+        return path.rpartition(".")[0] in self._package_folders
+
+    @cached_property
+    def _package_folders(self) -> set[str]:
+        return {m.path.rpartition("/")[0] for m in self.model.modules if m.name == m.package}
 
     def module_around(self, name: str, unit: str) -> Module | None:
         """The nearest one that encloses a module which is compiled, generated or excluded."""

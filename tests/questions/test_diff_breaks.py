@@ -1,6 +1,7 @@
 """Which units a change to the host breaks."""
 
 import json
+import sys
 
 import pytest
 
@@ -378,3 +379,35 @@ def test_another_result_type_casts_no_doubt_on_calls_of_unknown_objects(compare)
     assert [change["breaking"] for change in retyped["changes"]] == [True]
     assert uncertain_sites(retyped) == []
     assert uncertain_sites(compare(old, {"a.py": text.format(", unit", "int")})) == [("a.py", 3)]
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        "def f(a: shop.Cart): ...",
+        "def f() -> list[shop.Cart]: ...",
+        "class A:\n  cart: shop.Cart",
+        "def f(a: 'shop.Cart'): ...",
+        "cart: list['shop.Cart'] = []",
+        "def f():\n  cart: shop.Cart = 1\nf()",
+    ],
+)
+@pytest.mark.parametrize("head", ["", "from __future__ import annotations\n"])
+def test_an_annotation_is_broken_only_if_it_is_run(compare, head, use):
+    try:
+        exec(compile(head + use, "user", "exec"), {"shop": object()})
+        fails = False
+    except AttributeError:
+        fails = True
+    user = {"system-model.toml": f"python = '3.{sys.version_info.minor}'"}
+    user["plugins/user/user.py"] = f"{head}import shop\n{use}"
+    report = compare(*(user | {"plugins/shop/shop.py": text} for text in ("class Cart: ...", "")))
+    assert report["breaks"] == ["user"] * fails
+    assert fails or uncertain_sites(report)
+
+
+def test_a_module_that_a_package_hides_breaks_nothing(compare):
+    user = {"plugins/u/u/__init__.py": "", "plugins/u/u/tools/__init__.py": ""}
+    user["plugins/u/u/tools.py"] = "from shop import pay"
+    report = compare(*(user | {"plugins/shop/shop.py": text} for text in ("def pay(): ...", "")))
+    assert report["breaks"] == uncertain_sites(report) == []

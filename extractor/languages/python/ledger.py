@@ -146,6 +146,8 @@ class Assign(Node, frozen=True):
     targets: tuple[Expr, ...]
     value: Expr | None
     annotation: Expr | None = None
+    is_quoted: bool = False
+    """Whether any part of its annotation is."""
 
 
 class ExpressionStatement(Node, frozen=True):
@@ -222,6 +224,8 @@ class Function(Node, frozen=True):
     """Each parameter that brings a warning when it is given, with that call."""
     doc: str = ""
     """The whole docstring, if it says more than the summary."""
+    is_quoted: bool = False
+    """Whether any part of an annotation of its is."""
 
 
 @final

@@ -107,6 +107,8 @@ class ParsedLine(Struct, eq=False, gc=False):
     _strings: Sequence[str]
     _mentions: Mentions
     _offsets: list[int] | None = None
+    has_quoted_types: bool = False
+    """Among the annotations that have been read."""
 
     def name(self, node: Any) -> str:
         """libcst saw only a hole here, which may stand for any word."""
@@ -422,7 +424,7 @@ class ParsedLine(Struct, eq=False, gc=False):
             case str():
                 return expr
             case Const(value=str() as text):
-                inner = self._fragment(text, self._line.number)
+                inner, self.has_quoted_types = self._fragment(text, self._line.number), True
                 return expr if inner is None else self._unquoted(inner)
             case Operation(operator="[]", operands=(str() as owner, index)):
                 match owner.rpartition(".")[2], index:

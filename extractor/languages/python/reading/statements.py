@@ -266,7 +266,7 @@ class _Walker:
                 declared = parsed.annotation(node.annotation.annotation)
                 target = parsed.target(node.target)
                 value = node.value and parsed.value(target, node.value, 0, declared)
-                return [Assign(at, (target,), value, declared)]
+                return [Assign(at, (target,), value, declared, parsed.has_quoted_types)]
             case "AugAssign":
                 target = parsed.target(node.target)
                 value = parsed.value(target, node.value)
@@ -388,6 +388,7 @@ class _Walker:
             "yield" in code and functions.yields(body),
             functions.parameter_warnings(body, parameters) if may_warn else (),
             cleaned(doc) if doc.strip() != first else "",
+            parsed.has_quoted_types,
         )
 
     def _class(self, line: Line, decorators: tuple[Expr, ...]) -> ClassStatement:

@@ -64,22 +64,34 @@ class Block(Walk):
     def definition(self, step: Function | ClassStatement) -> Value:
         return self._define(step, self)
 
-    def annotate(self, annotation: Expr, kind: UseKind, via: str = "") -> None:
-        """Record what an annotation names."""
+    def annotate(
+        self, annotation: Expr, kind: UseKind, via: str = "", *, is_plain: bool = False
+    ) -> None:
+        """Record what an annotation names. One that `is_plain`, and not quoted, may be run."""
         for symbol in self.knowledge.annotations.meaning(annotation, self.home, self.hidden).named:
             if symbol.kind == "missing":
-                self._sites.miss(symbol, "attribute", raises=False)
+                self._sites.miss(symbol, "attribute", raises=is_plain and self._runs_annotations())
             elif symbol.kind in ("class", "constant", "function"):
                 self._sites.use(kind if symbol.kind == "class" else "refers", symbol, via)
         if type(annotation) is not str:
             for note in _notes_in(annotation):
                 self.visit(note)
 
+    def _runs_annotations(self) -> bool:
+        module = self.home.module
+        is_deferred = module.is_stub or module.interpreter.library.minor >= 14
+        steps = module.ledger.body if module.ledger else ()
+        futures = [
+            each.name for each in steps if type(each) is Import and each.module == "__future__"
+        ]
+        return not is_deferred and "annotations" not in futures
+
     def assignment(self, step: Assign) -> None:
         target, value = step.targets[0], step.value
         held = self._held_by(target)
         if step.annotation is not None:
-            self.annotate(step.annotation, "holds" if held else "refers", held)
+            is_plain = not (step.is_quoted or self.frame.in_function)
+            self.annotate(step.annotation, "holds" if held else "refers", held, is_plain=is_plain)
         elif held and type(value) is str and value in self.annotations:
             self.annotate(self.annotations[value], "holds", held)
         if type(value) is Operation and value.operator == "type":

@@ -156,11 +156,11 @@ class ModuleWalk:
         sites.statement_line = node.line
         for parameter in node.parameters:
             if parameter.annotation is not None:
-                block.annotate(parameter.annotation, "takes")
+                block.annotate(parameter.annotation, "takes", is_plain=not node.is_quoted)
                 if parameter.kind[:1] != "*":
                     block.annotations[parameter.name] = parameter.annotation
         if node.returns is not None:
-            block.annotate(node.returns, "returns")
+            block.annotate(node.returns, "returns", is_plain=not node.is_quoted)
         block.enter(node)
         expected, sites.expected = sites.expected, frozenset()
         block.run(node)
