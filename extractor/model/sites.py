@@ -102,4 +102,4 @@ class MissingName(Struct, frozen=True, gc=False):
     tolerated: bool = False
     """True if the code is ready for its absence, or the object may be of another class."""
     raises: bool = True
-    """False in an annotation that is not run, in a string that may be a label, or where a type is only seen."""
+    """False in a label or an annotation that is not run, and where a type is only seen."""
