@@ -20,6 +20,7 @@ from extractor.checks.wording import Message
 from extractor.graph.graph import Graph
 from extractor.languages import LANGUAGES
 from extractor.model.conventions import Surroundings
+from extractor.model.pins import Distribution as Pinned
 from extractor.model.pins import Pins
 from extractor.project.distributions.distribution import Distribution
 from extractor.project.distributions.reach import Modules, reach, text_of
@@ -41,7 +42,7 @@ class Judge:
         asked: Collection[str],
     ) -> None:
         config = structs.replace(workspace.config, python=markers["python_version"], public=None)
-        self._workspace = replace(workspace, config=config, pins=Pins())
+        self._workspace = replace(workspace, config=config)
         self._builder, self._cache = Builder(options), open_cache(options)
         self._markers, self._own, self._asked = markers, sorted(own), sorted(asked)
         self._digests: dict[Distribution, str] = {}
@@ -84,12 +85,15 @@ class Judge:
             applications=[name for name in self._own if not before[name].unit.distribution],
             compiled={name for each in changes.values() for name in each.compiled},
             is_present=lambda top: top in present or top in sys.stdlib_module_names,
+            definers=partial(new.definers, owners=changes),
             accept=self._workspace.config.accept,
         )
         return verdicts, notes
 
     def _side(self, modules: Modules, paths: Collection[str], state: str) -> Side:
-        workspace = modules.as_workspace(paths, self._workspace)
+        versions = [(name, each.unit.version) for name, each in modules.distributions.items()]
+        pins = Pins(distributions=tuple(Pinned(name, v) for name, v in versions if v))
+        workspace = modules.as_workspace(paths, replace(self._workspace, pins=pins))
         around = Surroundings(
             {name: language.conventions for name, language in LANGUAGES.items()},
             installed=lambda _, name: name in modules,

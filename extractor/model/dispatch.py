@@ -7,6 +7,7 @@ A send and a listener meet if they have the same kind, channel and key.
     event     the emitter's class, or ""       event, signal   a call that emits it
     method    the plugins' class, or ""        the method      a call that fetches it by name
     fixture   ""                               the fixture     its definition
+    option    the class that reads options     the option      the list of those that it takes
 
 The listeners of a `method` are not listed: they are the methods of that name.
 """
@@ -17,7 +18,7 @@ from msgspec import Struct
 
 from extractor.model.signatures import Parameter
 
-DispatchKind = Literal["hook", "event", "method", "fixture"]
+DispatchKind = Literal["hook", "event", "method", "fixture", "option"]
 
 
 class Send(Struct, frozen=True, kw_only=True):

@@ -14,6 +14,7 @@ from extractor.checks.diff.contracts import (
 from extractor.checks.diff.drafts import Effect, Site, breaks_if
 from extractor.checks.diff.sides import Sides
 from extractor.checks.diff.timing import adapts_to_coroutines, calls_elsewhere
+from extractor.checks.wiring.problems import Doubt
 from extractor.checks.wording import Message
 from extractor.graph.index import Defined
 from extractor.model.binding import bind
@@ -110,12 +111,14 @@ def _earlier_ancestors(card: Card, sides: Sides) -> set[str]:
 def unresolved_calls(defined: Defined, name: str, sides: Sides) -> Iterator[Site]:
     """Calls of that name on objects of unknown type, in the units that can know the definition."""
     earlier = {call.caller for call in sides.before.unresolved_calls.get(name, ())}
+    suggested = {call.caller for call in sides.before.graph.calls_of(f"{defined.id}.{name}")}
     if _is_common(defined, name, sides):  # Then the use of the object must suggest the class.
-        earlier &= {call.caller for call in sides.before.graph.calls_of(f"{defined.id}.{name}")}
+        earlier &= suggested
     for call in sides.now.unresolved_calls.get(name, ()):
         if call.caller in earlier and _is_near(call.path, defined, sides):
             message = Message("{} calls {} on an object of unknown type", (call.caller, name))
-            yield Site("may break", message, call.path, call.line)
+            doubt = "" if call.caller in suggested else _doubt(defined, name, sides)
+            yield Site("may break", message, call.path, call.line, doubt)
 
 
 def unresolved_reads(card: Card, name: str, sides: Sides) -> Iterator[Site]:
@@ -134,7 +137,52 @@ def unresolved_reads(card: Card, name: str, sides: Sides) -> Iterator[Site]:
         for line, text in enumerate(sides.now.lines(path), 1):
             if read.match(own.sub(b"", _PLAIN_STRING.sub(b"", text))) and line not in known:
                 message = Message("{} reads {} on an object of unknown type", (module.name, name))
-                yield Site("may break", message, path, line)
+                yield Site("may break", message, path, line, _doubt(card, name, sides))
+
+
+def of_named_parameters(card: Card, name: str, sides: Sides) -> Iterator[Site]:
+    """Reads of a lost member on a parameter such as `call_spec`, where the class is `CallSpec`."""
+    had = sides.before.graph.member_names(card).known
+    for each in sides.now.parameters_reading.get(name, ()):
+        written = each.name.rpartition("(")[2].removesuffix(")")
+        is_named = _bare(written) == _bare(card.short_name) and _is_near(each.path, card, sides)
+        if is_named and all(read.name in had for read in each.reads):
+            namesakes = (c for c in sides.now.model.cards if _bare(c.short_name) == _bare(written))
+            if not any(sides.now.linker.has(other, name) for other in namesakes):
+                message = Message(
+                    "{}, by its name a {}, has no {}", (written, card.short_name, name)
+                )
+                reads = (read for read in each.reads if read.name == name)
+                yield from (Site("may break", message, each.path, r.line, "named") for r in reads)
+
+
+def _bare(name: str) -> str:
+    return name.replace("_", "").rstrip("0123456789").lower()
+
+
+def idle_assignments(card: Card, name: str, sides: Sides) -> Iterator[Site]:
+    """To a member that is gone. They raise nothing, and have no effect."""
+    for each in sides.before.graph.accesses_of(f"{card.id}.{name}"):
+        path = sides.path_today(each.path)
+        is_foreign = sides.before.graph.unit_of[each.path] != card.unit
+        if each.assigns and is_foreign and path in sides.now.paths and not sides.is_edited(path):
+            message = Message("{} assigns {}, which nothing reads any more", (each.user, name))
+            yield Site("may break", message, path, each.line)
+
+
+def replacements(card: Card, name: str, sides: Sides) -> Iterator[Site]:
+    """Code that puts a function of its own in the place of a method whose calls have changed."""
+    for each in sides.now.graph.accesses_of(f"{card.id}.{name}"):
+        if each.assigns and not sides.is_edited(each.path):
+            message = Message("{} replaces {}, which is now called otherwise", (each.user, name))
+            yield Site("may break", message, each.path, each.line)
+
+
+def _doubt(defined: Defined, name: str, sides: Sides) -> Doubt:
+    owners = sides.now.declarers_of.get(name, ())
+    kin = {sides.id_today(defined.id), *getattr(defined, "mro_ids", ())}
+    is_shared = any(each.id not in kin and defined.id not in each.mro_ids for each in owners)
+    return "guess" if is_shared or "_" not in name.strip("_") else ""
 
 
 def _is_common(defined: Defined, name: str, sides: Sides) -> bool:

@@ -34,7 +34,7 @@ def compare(
     for draft in drafts:
         if draft.subject.path in (sides.before if draft.new is None else sides.now).graph.loose:
             draft.is_api, draft.is_detail = False, True
-        if not draft.is_detail or any(site.effect == "breaks" for site in draft.sites):
+        if not draft.is_detail or any(site.is_likely for site in draft.sites):
             change = _change(draft, accepted, sides)
             if any(map(selects, draft.paths or [sides.path_today(draft.subject.path)])):
                 changes.append(change)
@@ -90,7 +90,10 @@ def _change(draft: Draft, accepted: _Accepted, sides: Sides) -> Change:
         unit = sides.now.linker.unit_at(site.path) or subject.unit
         breaks = site.effect == "breaks"
         is_accepted = bool(because or (breaks and accepted.of_unit(unit)))
-        return Consequence(site.message, site.path, site.line, unit, breaks, is_accepted)
+        doubt = (
+            "" if breaks or (draft.uncertain and site.doubt in ("seen", "named")) else site.doubt
+        )
+        return Consequence(site.message, site.path, site.line, unit, breaks, is_accepted, doubt)
 
     subject, because = draft.subject, accepted.of_change(draft)
     places = at_each_place("breaks")

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from extractor.checks.diff.reasons import Reason
 from extractor.checks.diff.report import ChangeKind
+from extractor.checks.wiring.problems import Doubt
 from extractor.checks.wording import Message
 from extractor.graph.index import Defined
 
@@ -27,6 +28,11 @@ class Site(NamedTuple):
     message: Message
     path: str
     line: int
+    doubt: Doubt = ""
+
+    @property
+    def is_likely(self) -> bool:
+        return self.effect == "breaks" or self.doubt in ("seen", "named")
 
 
 def breaks_if(is_certain: object) -> Effect:

@@ -163,6 +163,8 @@ class MemberJudge:
             draft.sites += overrides.of_lost_hook(
                 old, new, name, successor.member.name if successor else "", sides
             )
+        draft.sites += callers.of_named_parameters(old, name, sides)
+        draft.sites += callers.idle_assignments(old, name, sides)
         if isinstance(member, Method):
             effect = breaks_if(not draft.uncertain)
             draft.sites += callers.of_uncallable(old, name, sides, Message("which is gone"), effect)
@@ -232,6 +234,7 @@ class MemberJudge:
             draft.sites += callers.of_new_contract(calls, was, now, sides, receiver=receiver)
             affects_calls = draft.reason and draft.reason.code != Why.RESULT_CHANGED.code
             if affects_calls and new.name not in self._conventions.constructors:
+                draft.sites += callers.replacements(owner, new.name, sides)
                 draft.sites += callers.unresolved_calls(self._old, new.name, sides)
         elif new.not_implemented > old.not_implemented:
             draft.message = Message("method is now left to subclasses: {}", (new.name,))

@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from extractor.checks.wiring.problems import Doubt
 from extractor.checks.wording import Message
 
 ChangeKind = Literal[
@@ -50,6 +51,7 @@ class Consequence(Struct, frozen=True):
     breaks: bool = False
     accepted: bool = False
     """True if the config accepts the change, or the distribution that the code is in."""
+    doubt: Doubt = ""
 
 
 class Change(Struct, frozen=True, kw_only=True):

@@ -14,7 +14,7 @@ from extractor.graph.index import Defined
 from extractor.graph.public import is_public
 from extractor.model.cards import Card
 from extractor.model.secrets import Secret
-from extractor.model.sites import Call, UnresolvedCall
+from extractor.model.sites import Call, UnresolvedCall, UntypedParameter
 from extractor.model.tree import Gap, Import, Module
 
 
@@ -110,6 +110,17 @@ class Side:
     def unresolved_calls(self) -> dict[str, list[UnresolvedCall]]:
         """By the name that is called."""
         return grouped((call.name, call) for call in self.model.unresolved_calls)
+
+    @cached_property
+    def parameters_reading(self) -> dict[str, list[UntypedParameter]]:
+        """Those of no known type, by each member that is read on them."""
+        found = self.model.untyped_parameters
+        return grouped((name, each) for each in found for name in {r.name for r in each.reads})
+
+    @cached_property
+    def declarers_of(self) -> dict[str, list[Card]]:
+        cards = self.model.cards
+        return grouped((name, card) for card in cards for name in self.graph.own_members(card))
 
     @cached_property
     def mentions(self) -> dict[str, list[Module]]:

@@ -42,7 +42,7 @@ def with_broken_sites(drafts: list[Draft], sides: Sides) -> list[Draft]:
         draft = blamed[problem] or unexplained.setdefault(
             (problem.path, problem.subject), _of_its_own(problem, sides)
         )
-        site = Site(effect, problem.message, problem.path, problem.line)
+        site = Site(effect, problem.message, problem.path, problem.line, problem.doubt)
         traced.setdefault(id(draft), (draft, []))[1].append(site)
     for draft, sites in traced.values():
         draft.sites[:0] = sites  # Of two sites on one line the first is told, and these say more.
@@ -64,8 +64,8 @@ def _spare_dead_modules(drafts: list[Draft], sides: Sides) -> None:
     for draft in drafts:
         live = (site for site in draft.sites if not now.graph.is_hidden(site.path))
         draft.sites = [
-            site._replace(effect="may break")
-            if site.path in dead and site.effect == "breaks"
+            site._replace(effect="may break", doubt="")
+            if site.path in dead and site.is_likely
             else site
             for site in live
         ]
@@ -182,6 +182,8 @@ def _of_lost_member(owner: Card, name: str, sides: Sides) -> Iterator[Cause]:
     yield from ((card.name, name) for card in sides.before.graph.lineage(old))
     if sides.before.linker.has(old, name):
         yield from ((card.id, PARENTS) for card in sides.now.graph.lineage(owner))
+    for subclass in sides.before.graph.subclasses(old.id):  # A mixin gets it from another base.
+        yield from ((card.name, name) for card in sides.before.graph.lineage(subclass))
 
 
 def _of_lost_global(problem: Problem, sides: Sides) -> Iterator[Cause]:

@@ -1,12 +1,14 @@
 """Where a line of today's code lies: in which function, and whether anything loads its module."""
 
+import re
 from collections.abc import Collection
 from functools import cached_property
 
-from extractor.graph.graph import Graph
+from extractor.checks.diff.side import Side
 from extractor.graph.grouping import grouped, reachable
 from extractor.model.tree import Import, Module
 
+_ONE_LINER = re.compile(rb".*\)( *->.*)?: +[^#\s]")
 _LOADED_BY_HOSTS = {"django": ("admin", "apps", "models")}
 """The modules of a plugin that a host imports by their names."""
 
@@ -18,8 +20,9 @@ def is_made_on_loading(found: Import) -> bool:
 class Places:
     """`applications` are the units whose every module is in use."""
 
-    def __init__(self, graph: Graph, users: Collection[str], applications: Collection[str]) -> None:
-        self._graph, self._users, self._applications = graph, users, applications
+    def __init__(self, side: Side, users: Collection[str], applications: Collection[str]) -> None:
+        self._graph, self._lines = side.graph, side.lines
+        self._users, self._applications = users, applications
 
     def code_at(self, path: str, line: int) -> str:
         """The id of the function that a line runs in, or the path if it runs on import."""
@@ -34,6 +37,8 @@ class Places:
         )
         users = self._users_by_line.get((path, line))
         is_outside = users and all(not f"{user}.".startswith(f"{name}.") for user in users)
+        if line == start and (path, line) in self._lines_with_missing_name:  # As in a decorator.
+            return code if _ONE_LINER.match(self._lines(path)[line - 1]) else path
         return path if not code or (is_outside and line > start) else code
 
     def is_optional(self, path: str) -> bool:
@@ -52,12 +57,19 @@ class Places:
         return grouped(found)
 
     @cached_property
+    def _lines_with_missing_name(self) -> set[tuple[str, int]]:
+        return {(each.path, each.line) for each in self._graph.model.missing_names}
+
+    @cached_property
     def _users_by_line(self) -> dict[tuple[str, int], list[str]]:
         model = self._graph.model
         named = [((each.path, each.line), each.user) for each in model.missing_names]
         named += [((each.path, each.line), each.user) for each in model.accesses]
         named += [((each.path, each.line), each.caller) for each in model.calls]
         named += [((each.path, each.line), each.caller) for each in model.unresolved_calls]
+        named += [((each.path, each.line), each.target) for each in model.listeners]
+        for code in (code for code in self._graph.code if code.unit in self._users):
+            named += [((use.path, use.line), f"{code.name}.{use.via}") for use in code.uses]
         named += [((card.path, card.line), card.name) for card in model.cards if not card.local]
         return grouped(named)
 

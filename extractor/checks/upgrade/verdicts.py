@@ -7,6 +7,7 @@ from packaging.utils import canonicalize_name
 
 from extractor.checks.diff.compare import compare
 from extractor.checks.diff.sides import Sides
+from extractor.checks.upgrade.causes import Definers
 from extractor.checks.upgrade.chains import chained
 from extractor.checks.upgrade.places import Places
 from extractor.checks.upgrade.report import VERDICTS, Site, User
@@ -24,13 +25,14 @@ def judged(
     applications: Collection[str],
     compiled: Collection[str],
     is_present: IsPresent,
+    definers: Definers,
     accept: Sequence[Accept],
 ) -> tuple[User, ...]:
     """`users` have only the sites that were known before. `compiled` are modules of the hosts."""
     graph, names = sides.now.graph, {user.name for user in users}
-    places = Places(graph, names, applications)
+    places = Places(sides.now, names, applications)
     difference = compare(sides, against="", accept=accept)
-    direct = sorted(Sites(sides, places, names, is_present).of(difference), key=_gravity)
+    direct = sorted(Sites(sides, places, names, is_present, definers).of(difference), key=_gravity)
     sites = [*direct, *chained(direct, graph, places, names), *_unseen(sides, names, compiled)]
     by_user = grouped((sides.now.linker.unit_at(site.path), site) for site in sites)
     reasons: Mapping[str, str] = {canonicalize_name(each.name): each.reason for each in accept}

@@ -1,7 +1,7 @@
 """What every kind of wiring check reports."""
 
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from extractor.checks.wording import Message
 
@@ -14,6 +14,16 @@ class Certainty(IntEnum):
     LIKELY = 1
     """Certain, unless something unknown steps in, such as an outside base or a decorator."""
     CERTAIN = 2
+
+
+Doubt = Literal["", "ready", "seen", "named", "guess"]
+"""Why a site is not sure to fail, where that is one of these:
+
+    ready   the code provides for the failure
+    seen    the object's class is not declared, but code in sight gives it one of that class
+    named   it is a parameter that is named after the class, and is used as one of its objects
+    guess   only the member's name points to the class, and others have that name too
+"""
 
 
 class Problem(NamedTuple):
@@ -34,3 +44,4 @@ class Problem(NamedTuple):
     """The parameter or keyword that does not fit, if it is one."""
     raises: bool = True
     """False if the code may run all the same: only a type checker minds, or no call is in sight."""
+    doubt: Doubt = ""

@@ -1,6 +1,6 @@
 """Django's models: tables, relations, and the members that its metaclass adds."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from msgspec.structs import replace
@@ -13,8 +13,10 @@ from extractor.frameworks import (
     HasMember,
     HasRole,
     IsTable,
+    Listens,
     Registers,
     Relates,
+    Sends,
     placeholder,
 )
 from extractor.frameworks.builtin.django_apps import Apps
@@ -32,6 +34,7 @@ from extractor.model.tables import RelationKind
 
 _MODEL = ("django.db.models.Model", "django.contrib.gis.db.models.Model")
 _USER_BASES = ("django.contrib.auth.Abstract*User", "django.contrib.auth.PermissionsMixin")
+_OPTIONS = "django.db.models.options"
 _AUTH = "django.contrib.auth.models"
 _CONCRETE = (f"{_AUTH}.User", f"{_AUTH}.Group")
 _RELATION_KINDS: dict[str, RelationKind] = {
@@ -59,6 +62,25 @@ def read(code: Code) -> Iterator[Fact]:
         if changed and changed.id in models.cards:
             yield CannotKnow(call, f"`{changed.short_name}` may gain a column at run time")
     yield from _admin_registrations(code)
+    yield from _meta_options(code, models.cards.values())
+
+
+def _meta_options(code: Code, models: Iterable[Card]) -> Iterator[Fact]:
+    """Where Django itself is in sight: it refuses a `Meta` with any name that it does not list."""
+    lists = [each for each in code.variables("DEFAULT_NAMES") if each[0].name == _OPTIONS]
+    for module, listed in lists[:1]:
+        if not (own := [card for card in models if card.unit != module.unit]):
+            return
+        for name in code.strings(listed.value):
+            yield Sends("option", _MODEL[0], name, at=listed)
+        constant = code.index.constants.get(f"{module.unit}:{_OPTIONS}.{listed.name}")
+        users = {use.path for use in constant.used_by} if constant else ()
+        is_closed = all(code.modules[path].unit == module.unit for path in users)
+        for card in own:
+            meta = code.file(card.path).classes.get(f"{card.name}.Meta")
+            for name, each in meta.attributes.items() if meta else ():
+                if not name.startswith("_"):
+                    yield Listens("option", _MODEL[0], name, f"{card.name}.Meta", each, is_closed)
 
 
 def _admin_registrations(code: Code) -> Iterator[Fact]:

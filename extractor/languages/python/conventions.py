@@ -61,6 +61,8 @@ CONVENTIONS = Conventions(
         "typing.Protocol": _OF_GENERIC,
         "typing._ProtocolMeta": _OF_ABC,
         "typing._TypedDictMeta": _special("optional_keys required_keys total"),
+        "typing.final": (),
+        "functools.total_ordering": _special("ge gt le lt"),
         "builtins.OSError": ("winerror",),  # On Windows only.
         "dataclass": _special("attrs_attrs dataclass_fields dataclass_params match_args replace"),
         "namedtuple": ("_asdict", "_field_defaults", "_fields", "_make", "_replace"),

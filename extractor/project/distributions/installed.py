@@ -51,8 +51,13 @@ def installed_in(site: Path) -> list[Distribution]:
 
 
 def with_files(unit: Unit, places: dict[str, Path]) -> Distribution:
-    """`places` has any files, by their paths below an import root. A module wins over its stub."""
+    """`places` has any files, by their paths below an import root.
+
+    A package wins over a module of its name, and a module over its stub.
+    """
     modules = {path: p for path, p in places.items() if _is_importable(path)}
+    for path in [path for path in modules if f"{path.partition('.')[0]}/__init__.py" in modules]:
+        del modules[path]
     sources = {
         SourceFile(path, unit.name, LANGUAGE, path, True): place
         for path, place in sorted(modules.items())

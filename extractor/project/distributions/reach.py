@@ -103,10 +103,21 @@ class Modules:
             words = {top for name in found for top in self.distributions[name].top_names}
         direct = {path for path in scanned if not self.imported(path).isdisjoint(tops)}
         backwards = grouped(
-            (to, at) for at in scanned for to in self.paths_named(self.imported(at))
+            (to, at)
+            for at in scanned
+            for to in self.paths_named(self.imported(at))
+            # In a large library, imports in functions lead from anywhere to anywhere.
+            if self.owner(to) != self.owner(at) or self._loads(at, to)
         )
         by_owner = grouped((self.owner(path), path) for path in reachable(direct, backwards))
         return {name: set(paths) for name, paths in sorted(by_owner.items())}
+
+    def _loads(self, path: str, other: str) -> bool:
+        return module_name(self._by_path[other].file) in self.imported(path, on_loading=True)
+
+    def packages_around(self, paths: Iterable[str]) -> set[str]:
+        names = (module_name(self._by_path[path].file) for path in paths)
+        return self.paths_named({start for name in names for start in _starts(name)})
 
     def loaded_by(self, names: Iterable[str], owners: Collection[str]) -> set[str]:
         """Those modules of the owners that are named, and those that they load."""
@@ -116,6 +127,21 @@ class Modules:
             found |= pending
             paths = self.paths_named(pending)
             pending = {name for path in paths for name in self.imported(path, on_loading=True)}
+        return found
+
+    def definers(self, word: str, owners: Iterable[str]) -> list[str]:
+        """The modules whose text defines a name at its top level, or that have it as their own."""
+        spelled = re.escape(word.encode())
+        pattern = re.compile(
+            rb"(?m)^(?:(?:async def|def|class) %b\b|%b *[:=])" % (spelled, spelled)
+        )
+        found = []
+        for file in (file for name in owners for file in self.distributions[name].files):
+            name = module_name(file)
+            if name.endswith(f".{word}"):
+                found.append(name)
+            elif word.encode() in (text := self.text(file.path)) and pattern.search(text):
+                found.append(f"{name}.{word}")
         return found
 
     def _is_of(self, name: str, owners: Collection[str]) -> bool:
@@ -186,8 +212,9 @@ def reach(before: Modules, now: Modules, changed: Collection[str], whole: Collec
         if name in leading or is_loaded or is_opaque:
             users.append(name)
             own.update(now.paths_of(name) if is_plugin or name in whole else leading[name])
-    named = {name for path in own for name in now.imported(path)}
-    own |= now.paths_named(now.loaded_by(named, users))
+    imported = now.paths_named({name for path in own for name in now.imported(path)})
+    own |= {path for path in imported if _is_test(path) and now.owner(path) in users}
+    own |= {path for path in now.packages_around(own) if now.owner(path) not in changed}
     named = {name for path in own for name in now.imported(path)} | tops
     # What one side reaches, the other must have too, or it would seem to be gone.
     while (more := before.loaded_by(named, hosts) | now.loaded_by(named, hosts)) - named:

@@ -11,7 +11,13 @@ from extractor.graph.dispatch import Address
 from extractor.graph.public import is_private
 from extractor.model.dispatch import Send
 
-_NOUNS = {"hook": "hook", "event": "event", "method": "hook", "fixture": "fixture"}
+_NOUNS = {
+    "hook": "hook",
+    "event": "event",
+    "method": "hook",
+    "fixture": "fixture",
+    "option": "option",
+}
 
 
 def dispatch_changes(sides: Sides) -> Iterator[Draft]:
@@ -36,7 +42,7 @@ def dispatch_changes(sides: Sides) -> Iterator[Draft]:
             now,
             _reason(old, new),
             # Whatever else sends it by a name that is worked out at run time is not in sight.
-            uncertain=not new and kind != "hook",
+            uncertain=not new and kind not in ("hook", "option"),
             is_detail=is_told and not sides.before.graph.dispatch.listeners_of(old[0]),
             members=(key,),
             explains=[address[1:]],
@@ -49,6 +55,8 @@ def _shapes(sends: Sequence[Send]) -> set[tuple[int, frozenset[str]]]:
 
 
 def _spelled(sends: Sequence[Send]) -> str:
+    if sends[0].kind == "option":
+        return sends[0].key
     forms = {", ".join(["_"] * s.positional + [*sorted(s.keywords), *s.unpacks]) for s in sends}
     return " or ".join(f"{sends[0].key}({form})" for form in sorted(forms))
 

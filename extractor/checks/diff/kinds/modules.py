@@ -93,4 +93,5 @@ def _removed(gone: list[Module], sides: Sides) -> Iterator[Draft]:
 
 def _import(module: Module, found: Import, name: str, has_left: bool) -> Site:
     effect = breaks_if(not (found.guarded or found.type_only or has_left))
-    return Site(effect, Message("{} imports {}", (module.name, name)), module.path, found.line)
+    message = Message("{} imports {}", (module.name, name))
+    return Site(effect, message, module.path, found.line, "ready" if found.guarded else "")

@@ -162,7 +162,7 @@ def _note_lost_names(draft: Draft, old: Defined, sides: Sides) -> bool:
         for module, found in now.imports.get(cause, ()):
             if found.guarded:
                 message = Message("{} tries to import {}", (module.name, cause[1]))
-                draft.sites.append(Site("may break", message, module.path, found.line))
+                draft.sites.append(Site("may break", message, module.path, found.line, "ready"))
     modules = ((now.graph.module_named(holder, unit), name) for holder, name in causes)
     doubtful = {f"{m.name}.{name}" for m, name in modules if m and sides.may_still_supply(m, name)}
     offered = before.api.paths(old)

@@ -33,6 +33,8 @@ def _unsent(listener: Listener, linker: Linker) -> Iterator[Problem]:
         message = Message(
             "{} implements no hook: {} specifies no {}", (subject, listener.channel, key)
         )
+    elif listener.kind == "option":
+        message = Message("{} sets {}, which is no option of {}", (subject, key, listener.channel))
     elif listener.kind == "fixture":
         message = Message("{} takes the fixture {}, which nothing provides", (subject, key))
     else:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from extractor.checks.wiring.linker import Linker
-from extractor.checks.wiring.problems import Certainty, Problem
+from extractor.checks.wiring.problems import Certainty, Doubt, Problem
 from extractor.checks.wiring.suggestions import with_nearest
 from extractor.checks.wording import Message
 from extractor.model.cards import Card
@@ -31,7 +31,16 @@ def missing_names(linker: Linker) -> Iterator[Problem]:
             missing.name,
             certainty,
             raises=_runs(missing, linker),
+            doubt=_doubt(missing, card, linker),
         )
+
+
+def _doubt(missing: MissingName, card: Card | None, linker: Linker) -> Doubt:
+    if missing.tolerated:
+        return "ready" if missing.raises else ""
+    if not card or missing.raises or missing.how != "attribute":
+        return ""
+    return "" if any(linker.has(each, missing.name) for each in linker.family(card)) else "seen"
 
 
 def _runs(missing: MissingName, linker: Linker) -> bool:
@@ -63,7 +72,9 @@ def _of_global(missing: MissingName, linker: Linker) -> Certainty:
         return Certainty.LIKELY if is_shadowed and "." in module.name else certainty
     if linker.may_exist_unread(module.language, f"{module.name}.{missing.name}"):
         return Certainty.POSSIBLE
-    if any(each.guarded for each in imports) or linker.may_be_generated(module, missing.name):
+    # `diff` knows more: that the branch did not run before, or that the import worked.
+    is_guarded = linker.least is Certainty.CERTAIN and any(each.guarded for each in imports)
+    if is_guarded or linker.may_be_generated(module, missing.name):
         return Certainty.LIKELY
     return certainty
 

@@ -7,6 +7,7 @@ from extractor.languages.python.semantics.members import owners_of
 from extractor.languages.python.semantics.methods import assigned_attributes
 from extractor.languages.python.semantics.names import module_member, submodule_of
 from extractor.languages.python.semantics.objects import Class, PyClass, PyFunction, name_of
+from extractor.languages.python.semantics.releases import Release
 from extractor.languages.python.semantics.scopes import Place, PyModule, Scope, value_of
 from extractor.languages.python.semantics.types import Instance
 from extractor.languages.python.semantics.values import (
@@ -50,6 +51,8 @@ def attribute(owner: Value, name: str, place: Place) -> Value:
             return for_each(live, lambda each: attribute(each, name, place))
         case Seq() if owner is place.interpreter.library.version and name in _VERSION_PARTS:
             return owner.items[_VERSION_PARTS.index(name)].get()
+        case Release():
+            return owner.attribute(name)
         case PyFunction() if name == "__name__":
             return name_of(owner).rpartition(".")[2] or "<lambda>"
         case str() | Seq() | Map() | Scope():

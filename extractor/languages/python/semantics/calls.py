@@ -8,6 +8,7 @@ from extractor.languages.python.semantics.builtins import call_builtin, call_met
 from extractor.languages.python.semantics.loaders import loaded_class
 from extractor.languages.python.semantics.matching import decorator_for, maker_for
 from extractor.languages.python.semantics.objects import PyClass, PyFunction, name_of
+from extractor.languages.python.semantics.releases import is_about_releases, result_about_releases
 from extractor.languages.python.semantics.scopes import END, Binding, Budget, Place, Scope
 from extractor.languages.python.semantics.values import (
     UNKNOWN,
@@ -60,6 +61,8 @@ def call(callee: Value, arguments: Arguments, place: Place) -> Value:
             pass
         case _:
             return UNKNOWN
+    if is_about_releases(name := name_of(callee)):
+        return result_about_releases(name, arguments.value(0), place.interpreter.library.pins)
     count = 3 if arguments.open else len(arguments.positional) + len(arguments.named)
     if maker := maker_for(callee, count, place):
         place.current_budget().renew_calls()

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from extractor.languages.python.semantics.objects import PyClass, PyFunction
+from extractor.languages.python.semantics.releases import Release, release
 from extractor.languages.python.semantics.scopes import PyModule
 from extractor.languages.python.semantics.values import (
     UNKNOWN,
@@ -47,6 +48,7 @@ _OPERATORS: dict[str, Callable[..., Any]] = {
     "not in": lambda item, container: item not in container,
     "-x": operator.neg,
 }
+_COMPARISONS = frozenset(["==", "!=", "<", "<=", ">", ">="])
 _STRING_METHODS = frozenset(
     """capitalize endswith format isupper join lower lstrip partition removeprefix removesuffix
     replace rpartition rsplit rstrip split splitlines startswith strip title upper""".split()  # noqa: SIM905
@@ -78,6 +80,9 @@ def truth(value: Value) -> bool | None:
 
 
 def operate(symbol: str, operands: Sequence[Value]) -> Value:
+    if symbol in _COMPARISONS and Release in map(type, operands):
+        orders = [each.order for each in map(release, operands) if type(each) is Release]
+        return _OPERATORS[symbol](*orders) if len(orders) == 2 else UNKNOWN
     match symbol, operands:
         case "+", (Seq() as left, right) if isinstance(right, AbstractValue):
             return concatenated(left, as_seq(right))

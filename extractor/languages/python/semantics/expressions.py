@@ -227,7 +227,15 @@ def _operation_in_frame(symbol: str, operands: Sequence[Expr], frame: Frame, usa
             return joined([evaluate(each, frame) for each in operands])
         case "if", (chosen, test, other):
             frame.visit(test)
-            return joined([evaluate(chosen, frame), evaluate(other, frame)])
+            then, otherwise = partial(evaluate, chosen, frame), partial(evaluate, other, frame)
+            if frame.observer:
+                return joined(frame.observer.choose(test, then, otherwise, frame))
+            return joined([then(), otherwise()])
+        case "and", (test, *rest) if frame.observer:
+            frame.visit(test)
+            onward = rest[0] if len(rest) == 1 else Operation("and", tuple(rest))
+            frame.observer.choose(test, partial(evaluate, onward, frame), lambda: None, frame)
+            return UNKNOWN
         case ":=", (target, operand):
             value = evaluate(operand, frame)
             if not frame.is_snapshot:

@@ -37,13 +37,14 @@ from extractor.languages.python.semantics.bodies import steps_of
 from extractor.languages.python.semantics.frames import Frame, Usage
 from extractor.languages.python.semantics.knowledge import Knowledge, own_value
 from extractor.languages.python.semantics.modifiers import defined
-from extractor.languages.python.semantics.objects import PyClass
+from extractor.languages.python.semantics.objects import PyClass, name_of
 from extractor.languages.python.semantics.scopes import Scope
 from extractor.languages.python.semantics.substitution import substituted
 from extractor.languages.python.semantics.types import (
     SELF,
     Super,
     Symbol,
+    Untyped,
     instance_of,
     joined,
     possibly,
@@ -105,6 +106,8 @@ class Walk:
                 frame.variables[name] = self.knowledge.parameter(function, name, around)
             else:
                 frame.variables[name] = self._declared[name] = self.declared(annotation)
+                if self._declared[name] is UNKNOWN:  # `Any` says no more than no annotation.
+                    frame.variables[name] = Untyped(f"{name_of(function)}({name})")
         self.home = outer.scope
 
     def run(self, node: Function) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Literal, Protocol, TypeAlias
 
@@ -42,6 +42,7 @@ from extractor.languages.python.semantics.values import (
 
 Protocols: TypeAlias = Literal["for", "with", "await"]
 _ACCESSORS = ("getter", "setter", "deleter")
+Work: TypeAlias = Callable[[], Value]
 
 
 class Inferrer(Protocol):
@@ -65,6 +66,7 @@ class Observer(Protocol):
     def missed_in_all(self, symbol: Symbol, receiver: Value, may_break: bool) -> None: ...
     def stored(self, symbol: Symbol, receiver: Value, name: str) -> None: ...
     def text(self, text: str) -> None: ...
+    def choose(self, test: Expr, then: Work, otherwise: Work, frame: Frame) -> list[Value]: ...
     def begin_call(self, call: Call) -> None: ...
     def end_call(self, callee: Value, arguments: Arguments, frame: Frame, usage: Usage) -> None: ...
 

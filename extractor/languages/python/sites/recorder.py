@@ -10,7 +10,7 @@ from extractor.languages.python.combining import any_name_of
 from extractor.languages.python.ledger import last_word
 from extractor.languages.python.semantics import ancestry
 from extractor.languages.python.semantics.builtins import name_to_import
-from extractor.languages.python.semantics.frames import Frame, Usage
+from extractor.languages.python.semantics.frames import Frame, Usage, Work
 from extractor.languages.python.semantics.inference import Inference
 from extractor.languages.python.semantics.loaders import IMPORTERS_OF_OBJECTS
 from extractor.languages.python.semantics.objects import PyClass, name_of
@@ -40,6 +40,7 @@ from extractor.languages.python.semantics.values import (
 )
 from extractor.languages.python.sites.dispatches import Dispatches
 from extractor.languages.python.sites.strings import is_meant_as_code, mentioned_in, named_by
+from extractor.languages.python.sites.version_guards import VersionGuards
 from extractor.model.cards import Use, UseKind
 from extractor.model.sites import Access, Call, MissingName, Read, UnresolvedCall
 from extractor.model.tree import Gap
@@ -95,6 +96,9 @@ class Recorder:
         self.statement_line = 0
         self.expected: frozenset[str] = frozenset()
         """The errors that the code is ready for here."""
+        self.guards = VersionGuards(module)
+        self.in_doubt = False
+        """Whether a version that is not known decides if the code here runs."""
         self.retried: frozenset[str] = frozenset()
         """Within `except TypeError`, the ids of what its `try` called."""
         self.unpacking: tuple[ledger.Expr, tuple[int, bool]] | None = None
@@ -141,7 +145,11 @@ class Recorder:
         if usage != "calls" or type(owner) is Either:
             self.mentioned.add(name)
         for each in outcomes(owner):
-            if type(each) is Untyped and "AttributeError" not in self.expected:
+            if (
+                type(each) is Untyped
+                and "AttributeError" not in self.expected
+                and not self.in_doubt
+            ):
                 call = (
                     self._record(Callee("", ""), True, False, usage) if usage == "calls" else None
                 )
@@ -191,6 +199,8 @@ class Recorder:
         owner = symbol.owner
         entry = self._registry.entries.get(owner) if isinstance(owner, PyClass) else None
         tolerated |= ("ImportError" if how == "import" else "AttributeError") in self.expected
+        if self.in_doubt and not tolerated:
+            tolerated, raises = True, False
         self.missing.append(
             MissingName(
                 self.user,
@@ -223,6 +233,14 @@ class Recorder:
                 self.use("string", symbol)
             elif type(symbol.value) is PyModule:
                 self.mentioned.add(symbol.name)
+
+    def choose(self, test: ledger.Expr, then: Work, otherwise: Work, frame: Frame) -> list[Value]:
+        answer, before = self.guards.answer(test, frame), self.in_doubt
+        self.in_doubt |= answer == "undecided"
+        taken = [then if answer else otherwise] if type(answer) is bool else [then, otherwise]
+        values = [work() for work in taken]
+        self.in_doubt = before
+        return values
 
     def begin_call(self, call: ledger.Call) -> None:
         self._calls.append(call)
@@ -276,6 +294,7 @@ class Recorder:
         cls = class_of(callee.receiver) if virtual and callee.id else None
         receiver = self._registry.entries.get(cls) if type(cls) is PyClass else None
         targets = self.unpacking[1] if self.unpacking and self.unpacking[0] is call else None
+        certain &= not (self.in_doubt and callee.id)
         return Call(
             self.user,
             callee.name,

@@ -1,6 +1,6 @@
 """What the statements of a module, a class or a function add to the record."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from extractor.languages.python.ledger import (
     Arm,
@@ -8,6 +8,7 @@ from extractor.languages.python.ledger import (
     Call,
     ClassStatement,
     Display,
+    Exit,
     Expr,
     Function,
     If,
@@ -28,6 +29,7 @@ from extractor.languages.python.semantics.scopes import PyModule, Scope
 from extractor.languages.python.semantics.types import Symbol
 from extractor.languages.python.semantics.values import Outside, Value, forced, outcomes
 from extractor.languages.python.sites.recorder import Recorder
+from extractor.languages.python.sites.version_guards import VersionGuards
 from extractor.model.cards import UseKind
 
 _IMPORT_ERRORS = frozenset(["ImportError", "ModuleNotFoundError", "Exception", "BaseException"])
@@ -49,10 +51,54 @@ class Block(Walk):
         self.frame.class_name = home.path[-1] if home.kind == "class" else ""
         self.annotations: dict[str, Expr] = {}
         """Those of the parameters."""
+        self._insisted: set[int] = set()
+        """The lines of the imports in a `try` whose handlers only raise another error."""
         self._tried: dict[int, list[str]] = {}
         """The ids of what a `try` called, by its line."""
 
+    def run(self, node: Function) -> None:
+        around, self._sites.guards = self._sites.guards, VersionGuards(self.home.module)
+        super().run(node)
+        self._sites.guards = around
+
+    def walk(self, steps: Sequence[Step]) -> bool:
+        """What the version of a library rules out is passed over, and what it may is in doubt."""
+        sites, goes_on, is_cut_off = self._sites, True, False
+        in_doubt = sites.in_doubt
+        for step in steps:
+            if is_cut_off:
+                sites.mentioned.update(words_in(step, self.home.module))
+                continue
+            if type(step) is not If:
+                goes_on &= self.step(step)
+                continue
+            answers = [arm.test and sites.guards.answer(arm.test, self.frame) for arm in step.arms]
+            before, is_undecided = sites.in_doubt, "undecided" in answers
+            is_decided = self.frame.in_function and bool in map(type, answers)
+            sites.in_doubt |= is_undecided
+            goes_on &= self.step(self._without_idle_arms(step, answers) if is_decided else step)
+            is_cut_off = is_decided and not goes_on
+            if not (is_undecided and any(type(s) is Exit for arm in step.arms for s in arm.body)):
+                sites.in_doubt = before
+        sites.in_doubt = in_doubt
+        return goes_on
+
+    def _without_idle_arms(self, step: If, answers: Sequence[object]) -> If:
+        arms: list[Arm] = []
+        is_settled = False
+        for arm, answer in zip(step.arms, answers, strict=True):
+            if type(answer) is bool and not is_settled:
+                self.test(arm)
+            if is_settled or answer is False:
+                self._sites.mentioned.update(words_in(If(arm.line, (arm,)), self.home.module))
+            else:
+                is_settled = answer is True
+                arms.append(Arm(arm.line, None, arm.body) if is_settled else arm)
+        return If(step.line, tuple(arms) or (Arm(step.line, None, ()),))
+
     def step(self, step: Step) -> bool:
+        if self.frame.in_function and (type(step) is Assign or type(step) is Import):
+            self._sites.guards.note(step, self.frame)
         self._sites.statement_line = step.line
         self._sites.assigning = last_word(step.targets[0]) if type(step) is Assign else ""
         is_idle = not self.frame.in_function and step.line in self.home.module.idle_lines
@@ -131,7 +177,8 @@ class Block(Walk):
     def importing(self, step: Import) -> Symbol | None:
         module, sites = self.home.module, self._sites
         source = module.interpreter.find(step.module, module)
-        if step.line in module.idle_lines and step.line not in module.typing_lines:
+        is_idle = step.line in module.idle_lines and step.line not in self._insisted
+        if is_idle and step.line not in module.typing_lines:
             name = name_of(source)
             sites.mentioned.update([step.name, f"{name}.{step.name}"] if step.name else [name])
             return None
@@ -156,6 +203,9 @@ class Block(Walk):
             for name in (target_names(arm.test) if arm.test else ["Exception"])
         }
         sites.expected = around.union(caught, ["ImportError"] if caught & _IMPORT_ERRORS else [])
+        if all(any(_raises(each) for each in arm.body) for arm in step.handlers):
+            sites.expected -= {"ImportError"} - around
+            self._insisted |= {each.line for each in step.body if type(each) is Import}
         first_call = len(sites.calls)
         goes_on = super().attempt(step)
         sites.expected = around
@@ -172,6 +222,10 @@ class Block(Walk):
         goes_on = super().handler(arm, step)
         sites.retried = retried
         return goes_on
+
+
+def _raises(step: Step) -> bool:
+    return type(step) is Exit and step.keyword == "raise"
 
 
 def _notes_in(annotation: Expr) -> list[Expr]:

@@ -1,0 +1,70 @@
+"""A change of the host in its users' words, and what the host offers now."""
+
+from collections.abc import Callable, Sequence
+
+from extractor.checks.diff.report import Change
+from extractor.checks.diff.sides import Sides
+from extractor.checks.wording import Message, slots
+from extractor.graph.public import is_private
+
+Definers = Callable[[str], Sequence[str]]
+"""Where the new hosts define a word, be it in a file that the model lacks."""
+
+_LONGEST_SIGNATURE = 160
+_MOST_NAMESAKES = 2
+
+
+def subject_of(change: Change) -> str:
+    return ".".join(filter(None, (change.public_name, change.member)))
+
+
+def cause_of(change: Change) -> Message:
+    subject, brief = subject_of(change), change.brief
+    if change.kind == "deprecation":
+        part = next((each for each in change.message.quoted[:1] if each.endswith("=…)")), "")
+        return Message("{} is deprecated", (subject + part[part.find("(") :],))
+    if _is_a_loss(change):
+        noun = "the option " if str(brief).startswith("option") else ""
+        return Message(f"{noun}{{}} is gone", (change.member or "" if noun else subject,))
+    if brief.template.startswith("{} ") and subject.endswith(f".{brief.quoted[0]}"):
+        return Message(brief.template, (subject, *brief.quoted[1:]))
+    return Message(f"{{}}: {brief.template}", (change.public_name, *brief.quoted))
+
+
+def _is_a_loss(change: Change) -> bool:
+    return change.old is not None and change.new is None and change.kind != "parents"
+
+
+def offer_of(change: Change, sides: Sides, definers: Definers) -> Message | None:
+    if change.kind == "deprecation":
+        return Message("The host says: {}", (change.new,)) if change.new else None
+    if not _is_a_loss(change):
+        is_called = change.kind in ("method", "function", "constructor", "hook")
+        fits = change.new and is_called and len(change.new) <= _LONGEST_SIGNATURE
+        return Message("Now: {}", (change.new or "",)) if fits else None
+    if notice := _last_notice(change, sides):
+        return Message("The old release said: {}", (notice,))
+    word, module = (
+        subject_of(change).rpartition(".")[2],
+        sides.before.graph.modules.get(change.path),
+    )
+    if change.kind == "name" and module:
+        for each in (each for each in module.imports if word in each.names and not each.path):
+            return Message("It came from {}.", (each.name,))
+    if change.kind in ("name", "removed"):
+        found = sorted(definers(word), key=lambda name: (is_private(name), len(name)))
+        if 0 < len(found) <= _MOST_NAMESAKES:
+            return Message(f"There is now {slots(found)}.", tuple(found))
+    return None
+
+
+def _last_notice(change: Change, sides: Sides) -> str | None:
+    """That of its deprecation."""
+    graph = sides.before.graph
+    name = ".".join(filter(None, (change.name, change.member)))
+    holder, _, word = name.rpartition(".")
+    notices = [
+        getattr(getattr(e, "member", e), "deprecated", None) for e in graph.names.resolve(name)
+    ]
+    notices += (getattr(each, "served", {}).get(word) for each in graph.names.resolve(holder))
+    return next(filter(None, notices), None)

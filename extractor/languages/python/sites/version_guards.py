@@ -1,0 +1,144 @@
+"""The conditions of a body that ask for the version of a library, and their answers.
+
+    def choices(field):
+        if django.VERSION >= (5, 0):
+            return field.choices
+        return field._get_choices()      with Django 5.2 this is no site; with any Django, a doubt
+
+No other condition of a body is decided, since its code may run at any time.
+"""
+
+import re
+from typing import Literal
+
+from extractor.languages.python.ledger import (
+    OPAQUE,
+    Assign,
+    Attribute,
+    Call,
+    Expr,
+    Import,
+    Operation,
+    Step,
+    parts_of,
+)
+from extractor.languages.python.semantics.constants import truth
+from extractor.languages.python.semantics.frames import Frame
+from extractor.languages.python.semantics.names import bindings_in, bindings_of
+from extractor.languages.python.semantics.objects import PyFunction, name_of
+from extractor.languages.python.semantics.releases import is_about_releases
+from extractor.languages.python.semantics.scopes import Budget, Place, PyModule, Scope
+from extractor.languages.python.semantics.values import Outside, Value
+
+Answer = bool | Literal["undecided"] | None
+"""None for a condition that is about something else."""
+
+_VERSIONS = re.compile(r"_*(get_)?version(_info|_tuple)?_*", re.IGNORECASE)
+_MAY_HOLD_ONE = re.compile(r"(?i:version|distribution)|(\A|\.)[A-Z_]{3,}\Z|\d")
+_MOST_STEPS = 3
+
+
+class VersionGuards:
+    """Those of one function, or of the code outside functions."""
+
+    def __init__(self, module: PyModule) -> None:
+        self._module = module
+        self._prelude: dict[str, Step] = {}
+        """The local imports and assignments on which an answer may rest."""
+
+    def note(self, step: Import | Assign, frame: Frame) -> None:
+        if type(step) is Import:
+            self._prelude[step.binds] = step
+        elif type(step) is Assign and type(name := step.targets[0]) is str and "." not in name:
+            is_first = self._prelude.pop(name, None) is None
+            if is_first and step.value and self._is_about_one(step.value, frame):
+                self._prelude[name] = step
+
+    def answer(self, test: Expr, frame: Frame) -> Answer:
+        if not self._is_about_one(test, frame):
+            return None
+        verdict = truth(self._place(frame).evaluate(test))
+        return "undecided" if verdict is None else verdict
+
+    def _is_about_one(self, expr: Expr, frame: Frame) -> bool:
+        names = [
+            name
+            for name in _names_in(expr)
+            if type(self._prelude.get(name.partition(".")[0])) is Assign
+            or _MAY_HOLD_ONE.search(name)
+        ]
+        known = (
+            n
+            for n in names
+            if (f := n.partition(".")[0]) in self._prelude or f not in frame.variables
+        )
+        return any(self._leads_to_one(name, self._place(frame), _MOST_STEPS) for name in known)
+
+    def _place(self, frame: Frame) -> Place:
+        """Where the prelude has run, and all other local names are unknown."""
+        module = self._module
+        if not frame.in_function:
+            return module.scope.end()
+        scope = Scope("function", module, ("<locals>",), module.scope.end())
+        steps = [Assign(0, (*frame.variables,), OPAQUE)] * bool(frame.variables)
+        module.interpreter.execute(
+            [*steps, *self._prelude.values()], Place(scope, 0, 0, budget=Budget())
+        )
+        return scope.end()
+
+    def _leads_to_one(self, name: str, place: Place, steps: int) -> bool:
+        holder, _, word = name.rpartition(".")
+        owner = place.evaluate(holder) if holder else None
+        if holder and type(owner) is not PyModule and type(owner) is not Outside:
+            return self._leads_to_one(holder, place, steps)  # As `VERSION.major`.
+        if self._is_a_library(owner) and (
+            _VERSIONS.fullmatch(word) or is_about_releases(f"{name_of(owner)}.{word}")
+        ):
+            return True
+        if type(owner) is Outside:
+            return is_about_releases(f"{owner.name}.{word}") or (
+                bool(steps) and self._leads_to_one(holder, place, steps - 1)
+            )
+        choices = (
+            bindings_in(owner.run(), word) if type(owner) is PyModule else bindings_of(word, place)
+        )
+        for binding in choices[:1] if steps else ():
+            step, at = binding.step, binding.place
+            if type(step) is Import and step.name:
+                source = at.interpreter.find(step.module, at.scope.module)
+                if is_about_releases(f"{name_of(source)}.{step.name}") or (
+                    self._is_a_library(source) and _VERSIONS.fullmatch(step.name)
+                ):
+                    return True
+                if type(source) is PyModule:
+                    return self._leads_to_one(step.name, source.run().end(), steps - 1)
+            elif type(step) is Assign and step.value:
+                return any(
+                    self._leads_to_one(n, at, steps - 1)
+                    for n in _names_in(step.value)
+                    if _MAY_HOLD_ONE.search(n)
+                )
+            elif type(function := binding.value.get()) is PyFunction:
+                inner = [
+                    p
+                    for p in parts_of(function.steps or ())
+                    if type(p) is str and _MAY_HOLD_ONE.search(p)
+                ]
+                return any(self._leads_to_one(each, at.scope.end(), steps - 1) for each in inner)
+        return False
+
+    def _is_a_library(self, module: Value) -> bool:
+        if type(module) is Outside:
+            return not self._module.interpreter.library.has_module(module.name)
+        return type(module) is PyModule and module.unit != self._module.unit
+
+
+def _names_in(expr: Expr) -> list[str]:
+    """Those that its value comes from through operators and calls."""
+    if type(expr) is str:
+        return [expr]
+    if type(expr) is Operation:
+        return [name for each in expr.operands for name in _names_in(each)]
+    if type(expr) is Call:
+        return [name for each in (expr.callee, *expr.arguments) for name in _names_in(each)]
+    return _names_in(expr.owner) if type(expr) is Attribute else []

@@ -1,0 +1,82 @@
+"""Guards on the host's version, and `try: import`, are decided for each side."""
+
+import pytest
+
+OLD = '__version__ = "1.0"\nVERSION = (1, 0)\ndef warm(): ...\ndef fire(a): ...'
+NEW = '__version__ = "2.0"\nVERSION = (2, 0)\ndef heat(): ...\ndef fire(a, b): ...'
+HEAD = """\
+import kiln, pkg_resources
+from distutils.version import LooseVersion
+from importlib import metadata
+from kiln import VERSION as KILN
+from packaging.version import Version, parse
+IS_NEW = kiln.VERSION >= (2,)
+def has_version(number):
+    return kiln.VERSION[0] >= number
+"""
+IS_NEW = [
+    "kiln.VERSION >= (2, 0)",
+    "KILN[0] > 1",
+    "IS_NEW",
+    "has_version(2)",
+    "kiln.__version__.startswith('2')",
+    "tuple(map(int, kiln.__version__.split('.'))) >= (2,)",
+    "parse(kiln.__version__) >= Version('2.0.0')",
+    "Version(metadata.version('Kiln')).major == 2",
+    "LooseVersion(kiln.__version__) > '1.10'",
+    "pkg_resources.get_distribution('kiln').parsed_version >= parse('2.0rc1')",
+]
+SHAPES = [
+    "if {test}:\n kiln.{new}\nelse:\n kiln.{old}",
+    "def go():\n if {test}:\n  kiln.{new}\n else:\n  kiln.{old}",
+    "def go():\n if {test}:\n  return kiln.{new}\n kiln.{old}",
+    "def go():\n return kiln.{new} if {test} else kiln.{old}",
+    "def go():\n new = {test}\n not new and kiln.{old}",
+]
+
+
+@pytest.mark.parametrize("test", IS_NEW)
+def test_only_the_branch_of_each_version_counts(judge, test):
+    def verdict(test, old, new):
+        shapes = (shape.format(test=test, old=old, new=new) for shape in SHAPES)
+        plugin = {f"glaze/m{n}.py": HEAD + shape for n, shape in enumerate(shapes)}
+        user = judge(OLD, NEW, {"glaze/__init__.py": "from . import m0, m1, m2, m3, m4", **plugin})
+        return user["verdict"], len({site["path"] for site in user["sites"]})
+
+    assert verdict(test, "warm(kiln.fire(1))", "heat(kiln.fire(1, 2))") == ("fine", 0)
+    assert verdict(f"not ({test})", "warm()", "heat()") == ("broken", len(SHAPES))
+
+
+def test_a_guard_that_cannot_be_decided_leaves_a_doubt(judge):
+    plugin = "import kiln, tools\ndef go():\n if tools.fits(kiln.VERSION):\n  return\n kiln.warm()"
+    assert judge(OLD, NEW, plugin)["verdict"] == "may-break"
+
+
+def test_a_version_of_the_plugins_own_decides_nothing(judge):
+    plugin = "import kiln\nVERSION = 1\ndef go():\n if VERSION == 2:\n  kiln.warm()"
+    assert judge(OLD, NEW, plugin)["verdict"] == "broken"
+
+
+@pytest.mark.parametrize(
+    ("handler", "verdict"),
+    [
+        ("from kiln import heat as warm", "fine"),
+        ("warm = None", "fine"),
+        ("from kiln import glow as warm", "broken"),
+        ("raise RuntimeError('install kiln')", "broken"),
+    ],
+)
+def test_an_import_that_may_fail_is_judged_by_what_happens_then(judge, handler, verdict):
+    plugin = f"try:\n from kiln import warm\nexcept ImportError:\n {handler}"
+    assert judge(OLD, NEW, plugin)["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "if hasattr(kiln, 'warm'):\n  kiln.warm()",
+        "try:\n  kiln.warm()\n except AttributeError:\n  kiln.heat()",
+    ],
+)
+def test_code_that_asks_first_is_fine(judge, body):
+    assert judge(OLD, NEW, f"import kiln\ndef go():\n {body}")["verdict"] == "fine"
