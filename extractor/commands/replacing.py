@@ -85,7 +85,7 @@ class Judge:
             applications=[name for name in self._own if not before[name].unit.distribution],
             compiled={name for each in changes.values() for name in each.compiled},
             is_present=lambda top: top in present or top in sys.stdlib_module_names,
-            definers=partial(new.definers, owners=changes),
+            definers=lambda word: sorted(new.definers(word, changes) - old.definers(word, changes)),
             accept=self._workspace.config.accept,
         )
         return verdicts, notes

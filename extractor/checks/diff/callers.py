@@ -14,11 +14,13 @@ from extractor.checks.diff.contracts import (
 from extractor.checks.diff.drafts import Effect, Site, breaks_if
 from extractor.checks.diff.sides import Sides
 from extractor.checks.diff.timing import adapts_to_coroutines, calls_elsewhere
+from extractor.checks.wiring.binding import Arguments, misfit
 from extractor.checks.wiring.problems import Doubt
 from extractor.checks.wording import Message
 from extractor.graph.index import Defined
 from extractor.model.binding import bind
 from extractor.model.cards import Card
+from extractor.model.signatures import Parameter
 from extractor.model.sites import Call
 
 _PLAIN_STRING = re.compile(rb"([\"'])[^\"'{]*\1")
@@ -112,12 +114,15 @@ def unresolved_calls(defined: Defined, name: str, sides: Sides) -> Iterator[Site
     """Calls of that name on objects of unknown type, in the units that can know the definition."""
     earlier = {call.caller for call in sides.before.unresolved_calls.get(name, ())}
     suggested = {call.caller for call in sides.before.graph.calls_of(f"{defined.id}.{name}")}
+    judged = sides.now.graph.calls_of(f"{sides.id_today(defined.id)}.{name}")
     if _is_common(defined, name, sides):  # Then the use of the object must suggest the class.
         earlier &= suggested
     for call in sides.now.unresolved_calls.get(name, ()):
         if call.caller in earlier and _is_near(call.path, defined, sides):
             message = Message("{} calls {} on an object of unknown type", (call.caller, name))
             doubt = "" if call.caller in suggested else _doubt(defined, name, sides)
+            if any(each.caller == call.caller for each in judged):
+                doubt = "guess"  # As a call of the class that it suggests, it is judged by itself.
             yield Site("may break", message, call.path, call.line, doubt)
 
 
@@ -170,12 +175,33 @@ def idle_assignments(card: Card, name: str, sides: Sides) -> Iterator[Site]:
             yield Site("may break", message, path, each.line)
 
 
-def replacements(card: Card, name: str, sides: Sides) -> Iterator[Site]:
+def replacements(old: Card, new: Card, name: str, sides: Sides) -> Iterator[Site]:
     """Code that puts a function of its own in the place of a method whose calls have changed."""
-    for each in sides.now.graph.accesses_of(f"{card.id}.{name}"):
-        if each.assigns and not sides.is_edited(each.path):
+    graph = sides.now.graph
+    earlier, calls = (
+        [call for call in side.graph.calls_of(f"{card.id}.{name}") if call.bound and call.certain]
+        for side, card in ((sides.before, old), (sides.now, new))
+    )
+    for each in (each for each in graph.accesses_of(f"{new.id}.{name}") if each.assigns):
+        at, user = (
+            (each.path, each.line),
+            graph.owner(each.user_id or "") or graph.modules[each.path],
+        )
+        named = [graph.functions.get(use.id or "") for use in user.uses if use.line == each.line]
+        own = named[0].parameters if len(named) == 1 and named[0] else None
+        # It may be given the receiver or not. The calls that it took before tell which.
+        extras = [n for n in (0, 1) if own is not None and earlier and not _misfit(earlier, n, own)]
+        if own is None or not (extras and calls):
             message = Message("{} replaces {}, which is now called otherwise", (each.user, name))
-            yield Site("may break", message, each.path, each.line)
+            yield from [Site("may break", message, *at)] * (not sides.is_edited(each.path))
+        elif all(wrong := [_misfit(calls, extra, own) for extra in extras]) and (why := wrong[0]):
+            phrase = f"{{}} replaces {{}} with a function that {why.template}"
+            yield Site("breaks", Message(phrase, (each.user, name, *why.quoted)), *at)
+
+
+def _misfit(calls: Sequence[Call], extra: int, parameters: Sequence[Parameter]) -> Message | None:
+    shapes = (Arguments(call.positional + extra, call.keywords, call.unpacks) for call in calls)
+    return next((wrong.phrase for each in shapes if (wrong := misfit(each, parameters))), None)
 
 
 def _doubt(defined: Defined, name: str, sides: Sides) -> Doubt:

@@ -234,7 +234,7 @@ class MemberJudge:
             draft.sites += callers.of_new_contract(calls, was, now, sides, receiver=receiver)
             affects_calls = draft.reason and draft.reason.code != Why.RESULT_CHANGED.code
             if affects_calls and new.name not in self._conventions.constructors:
-                draft.sites += callers.replacements(owner, new.name, sides)
+                draft.sites += callers.replacements(self._old, owner, new.name, sides)
                 draft.sites += callers.unresolved_calls(self._old, new.name, sides)
         elif new.not_implemented > old.not_implemented:
             draft.message = Message("method is now left to subclasses: {}", (new.name,))

@@ -8,7 +8,7 @@ from extractor.checks.wording import Message, slots
 from extractor.graph.public import is_private
 
 Definers = Callable[[str], Sequence[str]]
-"""Where the new hosts define a word, be it in a file that the model lacks."""
+"""Where the hosts have come to define a word, be it in a file that the model lacks."""
 
 _LONGEST_SIGNATURE = 160
 _MOST_NAMESAKES = 2
@@ -41,7 +41,7 @@ def offer_of(change: Change, sides: Sides, definers: Definers) -> Message | None
     if not _is_a_loss(change):
         is_called = change.kind in ("method", "function", "constructor", "hook")
         fits = change.new and is_called and len(change.new) <= _LONGEST_SIGNATURE
-        return Message("Now: {}", (change.new or "",)) if fits else None
+        return Message("Now: {}", ((change.new or "").removeprefix("private "),)) if fits else None
     if notice := _last_notice(change, sides):
         return Message("The old release said: {}", (notice,))
     word, module = (

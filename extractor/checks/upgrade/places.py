@@ -32,14 +32,18 @@ class Places:
         for each in module.imports:
             if each.line == line and not each.in_function:
                 return path
-        start, name, code = max(
-            (each for each in self._functions.get(path, ()) if each[0] <= line), default=(0, "", "")
-        )
-        users = self._users_by_line.get((path, line))
-        is_outside = users and all(not f"{user}.".startswith(f"{name}.") for user in users)
-        if line == start and (path, line) in self._lines_with_missing_name:  # As in a decorator.
-            return code if _ONE_LINER.match(self._lines(path)[line - 1]) else path
-        return path if not code or (is_outside and line > start) else code
+        above = sorted(each for each in self._functions.get(path, ()) if each[0] <= line)
+        if not above:
+            return path
+        start, _, nearest = above[-1]
+        if line == start:  # A name that is missing there is in a decorator or a default.
+            is_heading = (path, line) in self._lines_with_missing_name
+            is_heading &= not _ONE_LINER.match(self._lines(path)[line - 1])
+            return path if is_heading else nearest
+        if not (users := self._users_by_line.get((path, line))):
+            return nearest
+        around = (code for _, name, code in above for u in users if f"{u}.".startswith(f"{name}."))
+        return next(around, path)
 
     def is_optional(self, path: str) -> bool:
         unit = self._graph.unit_of.get(path)

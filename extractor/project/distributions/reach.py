@@ -129,19 +129,20 @@ class Modules:
             pending = {name for path in paths for name in self.imported(path, on_loading=True)}
         return found
 
-    def definers(self, word: str, owners: Iterable[str]) -> list[str]:
+    def definers(self, word: str, owners: Iterable[str]) -> set[str]:
         """The modules whose text defines a name at its top level, or that have it as their own."""
         spelled = re.escape(word.encode())
         pattern = re.compile(
             rb"(?m)^(?:(?:async def|def|class) %b\b|%b *[:=])" % (spelled, spelled)
         )
-        found = []
-        for file in (file for name in owners for file in self.distributions[name].files):
+        found = set()
+        present = (self.distributions[name] for name in owners if name in self.distributions)
+        for file in (file for each in present for file in each.files):
             name = module_name(file)
             if name.endswith(f".{word}"):
-                found.append(name)
+                found.add(name)
             elif word.encode() in (text := self.text(file.path)) and pattern.search(text):
-                found.append(f"{name}.{word}")
+                found.add(f"{name}.{word}")
         return found
 
     def _is_of(self, name: str, owners: Collection[str]) -> bool:

@@ -11,6 +11,7 @@ from extractor.checks.diff.kinds.dispatch import dispatch_changes
 from extractor.checks.diff.kinds.entry_points import entry_point_changes
 from extractor.checks.diff.kinds.handlers import handler_changes
 from extractor.checks.diff.kinds.hooks import dropped_hooks
+from extractor.checks.diff.kinds.marks import lost_marks
 from extractor.checks.diff.kinds.members import member_changes
 from extractor.checks.diff.kinds.modules import module_changes
 from extractor.checks.diff.kinds.names import name_changes
@@ -26,6 +27,7 @@ KINDS: tuple[Callable[[Sides], Iterable[Draft]], ...] = (
     ancestry_changes,
     member_changes,
     dropped_hooks,
+    lost_marks,
     dispatch_changes,
     function_changes,
     constant_changes,

@@ -42,6 +42,7 @@ def _unsent(listener: Listener, linker: Linker) -> Iterator[Problem]:
     doubt = Certainty.POSSIBLE if listener.optional else Certainty.LIKELY
     certainty = Certainty.CERTAIN if listener.required else doubt
     at = listener.path, listener.line, subject
+    known = () if listener.kind == "option" and linker.least < Certainty.CERTAIN else known
     yield Problem(
         "bad-hook", with_nearest(message, key, known), *at, listener.channel, key, certainty
     )

@@ -1,7 +1,5 @@
 """All records of one file."""
 
-from msgspec.structs import replace
-
 from extractor.languages.base import Resolution
 from extractor.languages.python.combining import DescribedFile
 from extractor.languages.python.describing.cards import Cards
@@ -51,10 +49,6 @@ class Describer:
         gaps = [gap for entry in entries for gap in self._cards.gaps(entry)]
         referred = [use.id for found in (uses, *[card.uses for card in cards]) for use in found]
         referred += [name for card in cards for name in (*card.mro_ids, card.metaclass)]
-        missing = [
-            replace(each, certain=False, tolerated=True) if each.name in sites.probed else each
-            for each in dict.fromkeys(sites.missing)
-        ]
         resolution = Resolution(
             cards,
             [record],
@@ -66,7 +60,7 @@ class Describer:
             unresolved_calls=sites.unresolved_calls,
             outside_calls=sites.outside_calls,
             accesses=list(dict.fromkeys(sites.accesses)),
-            missing_names=missing,
+            missing_names=sites.missing_names(),
             declarations=[declarations],
             untyped_parameters=list(untyped_parameters(sites, self._program.library)),
             sends=sites.dispatches.sends,

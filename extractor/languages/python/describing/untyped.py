@@ -12,7 +12,13 @@ _COMMONEST = ("builtins.dict", "builtins.list", "builtins.set", "builtins.str", 
 def untyped_parameters(sites: Recorder, library: Library) -> Iterator[UntypedParameter]:
     """Only those with several members, which a common class of the standard library lacks."""
     for name, reads in sites.untyped_reads.items():
-        kept = [each for each in reads if each.name not in sites.probed and each.name[:2] != "__"]
+        written = name.rpartition("(")[2].removesuffix(")")
+        kept = [
+            each
+            for each in reads
+            if each.name[:2] != "__"
+            and {"", each.user, written}.isdisjoint(sites.probed.get(each.name, ()))
+        ]
         members = {each.name for each in kept}
         if len(members) > 1 and not any(members <= library.members_of(n) for n in _COMMONEST):
             yield UntypedParameter(name, sites.path, tuple(dict.fromkeys(kept)))

@@ -4,6 +4,7 @@ from collections import defaultdict
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from extractor.languages.python import ledger
 from extractor.languages.python.combining import any_name_of
@@ -87,8 +88,9 @@ class Recorder:
         """Names that may mean something of the workspace, though that could not be decided."""
         self.assigned: set[str] = set()
         """Attributes that are assigned from outside their class or module."""
-        self.probed: set[str] = set()
-        """Names that `hasattr` or `getattr` asks for."""
+        self.probed: dict[str, set[str]] = {}
+        """The names that `hasattr` or `getattr` asks for, each with the functions that ask, and the
+        last words of what they ask. Outside functions, it is "" that asks."""
         self.uses: list[Use] = []
         self.user, self.via = module.name, ""
         self.user_id: str | None = None
@@ -217,6 +219,17 @@ class Recorder:
             )
         )
 
+    def missing_names(self) -> list[MissingName]:
+        """A name that the file asks for is in doubt, and where it is asked for it is expected."""
+        found = []
+        for each in dict.fromkeys(self.missing):
+            if askers := self.probed.get(each.name):
+                is_ready = each.tolerated or not each.owner_id or {"", each.user} & askers
+                raises = each.raises and bool(is_ready)
+                each = replace(each, certain=False, tolerated=True, raises=raises)
+            found.append(each)
+        return found
+
     def text(self, text: str) -> None:
         # A logger's name is dotted, but need not be that of any code.
         if self._calls and last_word(self._calls[-1].callee) == "getLogger":
@@ -331,8 +344,11 @@ class Recorder:
         """For the functions that take the name of an attribute or a module."""
         if function in ("builtins.hasattr", "builtins.getattr", "builtins.setattr"):
             name = arguments.value(1)
-            if type(name) is str:
-                (self.assigned if function == "builtins.setattr" else self.probed).add(name)
+            if type(name) is str and function == "builtins.setattr":
+                self.assigned.add(name)
+            elif type(name) is str:
+                asked = last_word(arguments.positional[0].expr) or "?"
+                self.probed.setdefault(name, set()).update([self.user * frame.in_function, asked])
             elif function == "builtins.setattr":
                 for owner in outcomes(arguments.value(0)):
                     if isinstance(target := class_of(owner) or owner, (PyClass, PyModule)):
