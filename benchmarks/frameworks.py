@@ -1,4 +1,4 @@
-"""Score tables, relations and routes against the framework itself, for docs/frameworks.md.
+"""Score tables, routes and guards against the framework itself, for docs/frameworks.md.
 
     python benchmarks/frameworks.py SOURCE --python VENV/bin/python --django shop.settings
     python benchmarks/frameworks.py SOURCE --python VENV/bin/python --app app.main:app
@@ -15,14 +15,17 @@ import inspect
 import json
 import os
 import pkgutil
+import re
 import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
-Fact = tuple[str, ...]
-"""Its first word is `tables`, `columns`, `relations` or `routes`. Its second names the code."""
+Fact = tuple[Any, ...]
+"""Its first word is `tables`, `columns`, `relations`, `routes` or `guards`. Its second names the code."""
+_METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 _DIRECTIONS = {"MANYTOONE": "many-to-one", "ONETOMANY": "one-to-many", "MANYTOMANY": "many-to-many"}
 
 
@@ -55,7 +58,9 @@ def django_facts(settings_module: str) -> Iterator[Fact]:
         if meta.proxy:
             continue
         yield "tables", owner, meta.db_table
-        yield from (("columns", owner, field.column) for field in meta.local_concrete_fields)
+        yield from (
+            ("columns", owner, f.column, f.primary_key, f.null) for f in meta.local_concrete_fields
+        )
         for field in (*meta.local_fields, *meta.local_many_to_many, *meta.private_fields):
             if field.is_relation and field.related_model:
                 kinds = ("many_to_one", "one_to_one", "many_to_many", "one_to_many")
@@ -69,12 +74,49 @@ def django_routes(patterns: list[Any], prefix: str) -> Iterator[Fact]:
     for each in patterns:
         key = prefix + str(each.pattern).removeprefix("^").removesuffix("$")
         if not hasattr(each, "url_patterns"):
-            yield "routes", name_of(each.callback), key
+            # A router of Django REST framework repeats each route with a suffix such as `.json`.
+            yield from () if "format>" in key else django_view(each.callback, key)
         else:
             is_admin = each.app_name == "admin"  # Its routes are made at run time, and are a gap.
             yield from (
                 [("left out", "admin", key)] if is_admin else django_routes(each.url_patterns, key)
             )
+
+
+def django_view(view: Any, key: str) -> Iterator[Fact]:
+    """Only a class says which methods it accepts."""
+    cls = getattr(view, "view_class", None) or getattr(view, "cls", None)
+    actions = getattr(view, "actions", None)
+    key = re.sub(r"\(\?P(<\w+>)\[\^/\.\]\+\)", r"\1", key)
+    for method in _METHODS if cls else [""]:
+        name = (actions or {}).get(method.lower(), "" if actions else method.lower())
+        if cls and not (method.lower() in cls.http_method_names and hasattr(cls, name)):
+            continue
+        route, guards = (name_of(view), f"{method} {key}".lstrip()), list(wrappers_of(view))
+        if hasattr(cls, "get_permissions"):
+            given = {"action": name, "request": SimpleNamespace(method=method)}
+            guards += [type(e).__name__ for e in cls(**view.initkwargs, **given).get_permissions()]
+        for base in cls.__mro__ if cls else ():
+            if base.__name__ == "View":
+                break
+            guards += [base.__name__] * base.__module__.endswith("auth.mixins")
+        yield "routes", *route
+        yield from (("guards", *route, each) for each in guards if each != "AccessMixin")
+
+
+def wrappers_of(view: Any) -> Iterator[str]:
+    """The decorators of the project and of `django.contrib.auth` that wrap it."""
+    while hasattr(view, "__wrapped__") and hasattr(view, "__code__"):
+        maker = inspect.getclosurevars(view).nonlocals.get("test_func", view).__code__
+        if maker.co_filename.startswith(os.getcwd()) or "/auth/" in maker.co_filename:
+            yield maker.co_qualname.partition(".")[0]
+        view = view.__wrapped__
+
+
+def dependencies_of(dependant: Any) -> Iterator[str]:
+    for each in dependant.dependencies if dependant else ():
+        yield from [each.call.__name__] if inspect.isfunction(each.call) else []
+        yield from dependencies_of(each)
 
 
 def application_facts(target: str) -> Iterator[Fact]:
@@ -91,7 +133,11 @@ def application_facts(target: str) -> Iterator[Fact]:
     flattened = getattr(routing, "iter_route_contexts", iter)  # Newer releases keep routers nested.
     for route in flattened(app.routes):
         for method in getattr(route, "methods", None) or ():
-            yield "routes", name_of(route.endpoint), f"{method} {route.path}"
+            place = name_of(route.endpoint), f"{method} {route.path}"
+            yield "routes", *place
+            yield from (
+                ("guards", *place, e) for e in dependencies_of(getattr(route, "dependant", None))
+            )
 
 
 def mapper_facts() -> Iterator[Fact]:
@@ -100,7 +146,10 @@ def mapper_facts() -> Iterator[Fact]:
     for mapper in (each for registry in mapperlib._all_registries() for each in registry.mappers):
         owner = name_of(mapper.class_)
         yield "tables", owner, mapper.local_table.name
-        yield from (("columns", owner, column.name) for column in mapper.local_table.columns)
+        yield from (
+            ("columns", owner, c.name, c.primary_key, c.nullable)
+            for c in mapper.local_table.columns
+        )
         for relation in mapper.relationships:
             # One that `backref` adds is the `reverse` of another.
             is_added = any(other.backref for other in relation._reverse_property)
@@ -125,14 +174,27 @@ def our_facts(model: Any, with_methods: bool) -> Iterator[tuple[str, Fact]]:
     for card in model.cards:
         if table := card.table:
             yield card.path, ("tables", card.name, table.name)
-            yield from ((card.path, ("columns", card.name, each.name)) for each in table.columns)
+            yield from (
+                (card.path, ("columns", card.name, c.name, c.primary_key, c.nullable))
+                for c in table.columns
+            )
             for each in table.relations:
                 if "${" not in each.target:
                     yield card.path, ("relations", card.name, each.name, each.kind, each.target)
+    classes = {card.name for card in model.cards}
     for each in model.handlers:
         if each.kind == "route" and "${" not in each.key:
-            for method in each.methods if with_methods else [""]:
-                yield each.path, ("routes", each.target, f"{method} {each.key}".lstrip())
+            owner = each.target.rpartition(".")[0]
+            target = owner if owner in classes and not with_methods else each.target
+            is_class = target.rpartition(".")[2][:1].isupper()
+            is_open = "${" in "".join(each.unknown_guards)
+            for method in (each.methods or _METHODS) if with_methods or is_class else [""]:
+                route = target, f"{method} {each.key}".lstrip()
+                yield each.path, ("routes", *route)
+                yield from (
+                    (each.path, ("guards", *route, g.rpartition(".")[2])) for g in each.guards
+                )
+                yield from [(each.path, ("unknown", *route))] * is_open
 
 
 def score(options: argparse.Namespace) -> None:
@@ -151,13 +213,21 @@ def score(options: argparse.Namespace) -> None:
     tops = {module.name.partition(".")[0] for module in model.modules}
     theirs = {tuple(fact) for fact in listed}
     own = {fact for fact in theirs if fact[1].partition(".")[0] in tops or fact in ours}
+    # The judge does not see each decorator, so only guards of the sorts that it names count.
+    named = {fact[3] for fact in theirs if fact[0] == "guards"}
+    unsure = {
+        fact for fact in own - ours if fact[0] == "guards" and ("unknown", *fact[1:3]) in ours
+    }
+    ours = {f for f in ours if f[0] != "unknown" and (f[0] != "guards" or f[3] in named)}
     print("| | True | Found | Invented |\n| --- | --: | --: | --: |")
-    for kind in ("tables", "columns", "relations", "routes"):
+    for kind in ("tables", "columns", "relations", "routes", "guards"):
         true, found = ({fact for fact in facts if fact[0] == kind} for facts in (own, ours))
-        print(f"| {kind} | {len(true)} | {len(true & found)} | {len(found - true)} |")
-    print(f"\nOf libraries, and not counted: {len(theirs - own)}")
-    for label, facts in ("missed", own - ours), ("invented", ours - theirs):
-        for fact in sorted(facts)[:40]:
+        is_ours = {fact for fact in found - true if fact[1].partition(".")[0] in tops}
+        print(f"| {kind} | {len(true)} | {len(true & found)} | {len(is_ours)} |")
+    print(f"\nGuards of routes that are said to have unknown ones: {len(unsure)}")
+    print(f"Of libraries, and not counted: {len(theirs - own)}")
+    for label, facts in ("missed", own - ours - unsure), ("invented", ours - theirs):
+        for fact in sorted(facts, key=str)[:40]:
             print(label, *fact)
 
 

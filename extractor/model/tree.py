@@ -134,6 +134,8 @@ class EntryPoint(Struct, frozen=True):
     target: str
     path: str = ""
     line: int = 1
+    left_out: bool = False
+    """True if its module is in the project, but not in the wheel that is built from that."""
 
     @property
     def module(self) -> str:

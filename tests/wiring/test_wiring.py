@@ -267,3 +267,30 @@ def test_a_second_try_after_a_type_error_is_meant_for_an_older_override(found):
     assert found(text.format("TypeError", "run(1)")) == []
     assert len(found(text.format("TypeError", "log()"))) == 1
     assert len(found(text.format("OSError", "run(1)"))) == 1
+
+
+def test_a_part_of_a_namespace_is_found_in_its_distribution(found):
+    pins = {"distributions": [{"name": "cloudy-bins", "version": "1", "modules": ["cloudy.bins"]}]}
+    files = {
+        "pyproject.toml": '[project]\nname = "kiln"\nversion = "1"',
+        "kiln/__init__.py": "from cloudy import bins",
+        "design/outside.json": json.dumps(pins),
+    }
+    [message] = found(files)
+    assert "does not declare cloudy-bins" in message
+
+
+def test_an_entry_point_that_the_wheel_leaves_out(found):
+    project = """
+        [build-system]
+        build-backend = "setuptools.build_meta"
+        [project]
+        name = "kiln"
+        scripts = { kiln = "kiln.fire:main" }
+        [tool.setuptools]
+        packages = ["kiln"]
+    """
+    files = {"kiln/__init__.py": "", "kiln/fire/__init__.py": "def main(): ..."}
+    [message] = found(files | {"pyproject.toml": project})
+    assert "the wheel leaves out kiln.fire" in message
+    assert not found({"MANIFEST.in": "graft kiln"})

@@ -27,6 +27,10 @@ def read(code: Code) -> Iterator[Fact]:
     for call in code.occurring("include_router", "mount", "host"):
         for parent in routers.receivers(call, is_sure=call.word == "include_router"):
             _include(code, routers, parent, call)
+    for call in code.occurring("frontend"):
+        for parent in routers.groups(call.receiver):
+            prefix = _own(code, parent)[0] + code.text(call.argument(0, "path")).rstrip("/")
+            routers.leave_open(parent, prefix, call.callee, call, inherits=False)
     for call in code.occurring("append", "extend", "insert"):
         if isinstance(routes := call.receiver, Member) and routes.name == "routes":
             for parent in routers.groups(routes.owner):

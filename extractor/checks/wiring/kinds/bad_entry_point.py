@@ -20,7 +20,12 @@ def bad_entry_points(linker: Linker) -> Iterator[Problem]:
         module_name, names = entry.module, entry.names
         if not all(map(str.isidentifier, module_name.split("."))):
             continue  # A template's placeholder, or a group that holds no import paths.
-        if module := linker.graph.module_named(module_name, unit.name):
+        if entry.left_out:
+            reason = Message(
+                "the wheel leaves out {}. Add it to the project's packages", (module_name,)
+            )
+            yield _problem(entry, reason, module_name, "", Certainty.CERTAIN)
+        elif module := linker.graph.module_named(module_name, unit.name):
             yield from _absent_name(entry, module, names, linker)
         elif names or not _is_split_by_its_host(entry, unit, linker):
             yield from _absent_module(entry, unit, module_name, linker)

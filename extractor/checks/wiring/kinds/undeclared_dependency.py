@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from extractor.checks.wiring.linker import Linker
 from extractor.checks.wiring.problems import Problem
 from extractor.checks.wording import Message, slots
 from extractor.graph.grouping import grouped
+from extractor.graph.loading import imported_names
 from extractor.model.tree import Import, Module, Requirement, Unit
 
 
@@ -35,6 +38,12 @@ class _Providers:
                 seen |= held
                 pending += held
         return {each.name for each in seen}
+
+    def parts_of(self, found: Import) -> list[Import]:
+        """`from space import part` imports `space.part`, if a distribution has that."""
+        names = [] if found.path else imported_names(found)[1:]
+        parts = [replace(found, name=name) for name in names if name in self._pinned]
+        return parts if parts and len(parts) == len(names) else [found, *parts]
 
     def of(self, found: Import) -> list[str]:
         """The distributions that could satisfy an import, if they are known."""
@@ -71,7 +80,8 @@ class _UnitImports:
     def _needed(self, settled: set[str]) -> Iterator[tuple[Module, Import]]:
         """A guarded import may fail, and a type-only one never runs."""
         for module in self._linker.graph.modules_of(self._unit.name):
-            for found in () if module.loose else module.imports:
+            imports = () if module.loose else module.imports
+            for found in (each for whole in imports for each in self._providers.parts_of(whole)):
                 wanted = [] if found.guarded or found.type_only else self._providers.of(found)
                 if wanted and settled.isdisjoint(wanted):
                     yield module, found

@@ -1,15 +1,18 @@
 """Read a Python project's files, unrun, for what its built wheel would say.
 
 `files` loads them, `layouts` knows where each build back end finds packages, and `metadata` has
-the name, the entry points and the dependencies. `versions` has what is said of versions.
+the name, the entry points and the dependencies. `versions` has what is said of versions, and
+`contents` knows what a wheel leaves out.
 """
 
 import re
 from collections.abc import Collection
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from extractor.languages.projects import Memo, Project
-from extractor.languages.python.packaging import layouts, metadata, versions
+from extractor.languages.python.packaging import contents, layouts, metadata, versions
 from extractor.languages.python.packaging.files import PROJECT_FILES, ProjectFiles, table
 from extractor.languages.python.packaging.metadata import normalised
 
@@ -32,7 +35,10 @@ def read_project(folder: Path, names: Collection[str], memo: Memo) -> Project:
     files = ProjectFiles(folder, names, memo)
     name = metadata.name(files)
     roots = layouts.roots(files, name or "")
-    entry_points = metadata.entry_points(files)
+    entry_points = tuple(
+        replace(each, left_out=contents.is_left_out(files, roots, each.module))
+        for each in metadata.entry_points(files)
+    )
     requirements, is_complete = metadata.requirements(files)
     standard_name = files.project.get("name")
     return Project(

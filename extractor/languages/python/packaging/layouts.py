@@ -25,11 +25,11 @@ _NO_LIBRARY |= {"build", "dist", "venv", "design"}
 
 def roots(files: ProjectFiles, name: str) -> tuple[Root, ...]:
     """`name` is the project's, as written."""
-    found = _layout_of(files)(files, re.sub(r"[-.]+", "_", name))
-    tidy = (Root(_tidy(root.path) or ".", _tidy(root.installed_as)) for root in found)
+    found = _LAYOUTS.get(tool_of(files), _setuptools)(files, re.sub(r"[-.]+", "_", name))
+    roots = (Root(tidy(root.path) or ".", tidy(root.installed_as)) for root in found)
     return tuple(
         root
-        for root in dict.fromkeys(tidy)
+        for root in dict.fromkeys(roots)
         if root != Root(".", "")
         and not root.path.startswith("..")
         and os.path.exists(files.place(root.path))
@@ -44,40 +44,47 @@ def is_built(files: ProjectFiles) -> bool | None:
     return True if declares else None
 
 
-def _layout_of(files: ProjectFiles) -> Callable[[ProjectFiles, str], Iterable[Root]]:
+def tool_of(files: ProjectFiles) -> str:
+    """The back end that builds it. "" for one that is unknown."""
     backend = str(table(files.pyproject, "build-system").get("build-backend", ""))
     if tool := _TOOL_OF_BACKEND.get(re.split("[.:]", backend)[0]):
-        return _LAYOUTS[tool]
+        return tool
     if not (files.setup_py or "options" in files.setup_cfg):
         tool = next((tool for tool in _LAYOUTS if tool in files.tools), None)
         if tool and (not backend or tool == "setuptools"):
-            return _LAYOUTS[tool]
+            return tool
         if backend:
             reason = f"the build back end `{backend}` is unknown, so names follow the folders"
             files.add_gap("pyproject.toml", "build-backend", reason)
-    return _setuptools
+    return (
+        "" if backend and not files.setup_py and "setuptools" not in files.tools else "setuptools"
+    )
+
+
+def setuptools_option(files: ProjectFiles, key: str) -> Any:
+    own = table(files.tools, "setuptools")
+    return own.get(key.replace("_", "-"), files.setup_option("options", key)[0])
+
+
+def packages_of(files: ProjectFiles) -> Any:
+    """setuptools' `packages`. In a list, a table stands for a search."""
+    packages = setuptools_option(files, "packages")
+    if isinstance(packages, str) and packages.strip() in ("find:", "find_namespace:"):
+        search = table(files.setup_cfg, "options.packages.find")
+        return [search | {"namespaces": "namespace" in packages}]
+    return [table(packages, "find")] if isinstance(packages, dict) else packages
 
 
 def _setuptools(files: ProjectFiles, name: str) -> Iterator[Root]:
-    own = table(files.tools, "setuptools")
-
-    def option(key: str) -> Any:
-        return own.get(key.replace("_", "-"), files.setup_option("options", key)[0])
-
-    folders = _package_folders(files, option("package_dir"))
+    folders = _package_folders(files, setuptools_option(files, "package_dir"))
     yield from (Root(folder, package.replace(".", "/")) for package, folder in folders.items())
-    base, packages = folders.get("", "."), option("packages")
-    if isinstance(packages, str) and packages.strip() in ("find:", "find_namespace:"):
-        search = table(files.setup_cfg, "options.packages.find")
-        packages = [search | {"namespaces": "namespace" in packages}]
-    elif isinstance(packages, dict):
-        packages = [table(packages, "find")]
+    base, packages = folders.get("", "."), packages_of(files)
     for each in packages if isinstance(packages, list) else []:
         if isinstance(each, dict):
             yield from _searched(files, each, folders)
-    tops = [package.partition(".")[0] for package in _listed(packages)]
+    tops = [package.partition(".")[0] for package in listed(packages)]
     yield from (_below(base, top) for top in tops if top not in folders)
-    modules = _listed(option("py_modules"))
+    modules = listed(setuptools_option(files, "py_modules"))
     yield from (_below(base, f"{module.replace('.', '/')}.py") for module in modules)
     if packages in (None, COMPUTED) and not modules and not folders:
         # Without a word on building, it may be an application that imports `src.shop` in place.
@@ -87,7 +94,7 @@ def _setuptools(files: ProjectFiles, name: str) -> Iterator[Root]:
 
 def _package_folders(files: ProjectFiles, declared: object) -> dict[str, str]:
     if isinstance(declared, str):
-        pairs = [line.partition("=") for line in _listed(declared)]
+        pairs = [line.partition("=") for line in listed(declared)]
         declared = {key.strip(): folder.strip() for key, _, folder in pairs} or {"": declared}
     found = declared if isinstance(declared, dict) else {}
     if COMPUTED in found.values():
@@ -97,7 +104,7 @@ def _package_folders(files: ProjectFiles, declared: object) -> dict[str, str]:
     }
 
 
-def _listed(value: object) -> list[str]:
+def listed(value: object) -> list[str]:
     """The items of a list, which setup.cfg writes with commas or line ends."""
     items = (item.strip() for line in lines(value) for item in line.split(","))
     return [item for item in items if item and item != COMPUTED]
@@ -105,16 +112,16 @@ def _listed(value: object) -> list[str]:
 
 def _searched(files: ProjectFiles, search: Table, folders: dict[str, str]) -> Iterator[Root]:
     """What `find` gives."""
-    included = [pattern.partition(".")[0] for pattern in _listed(search.get("include"))] or ["*"]
-    for where in _listed(search.get("where")) or ["."]:
-        if _tidy(where):
-            if _tidy(where) not in map(_tidy, folders.values()):
+    included = [pattern.partition(".")[0] for pattern in listed(search.get("include"))] or ["*"]
+    for where in listed(search.get("where")) or ["."]:
+        if tidy(where):
+            if tidy(where) not in map(tidy, folders.values()):
                 yield Root(where, "")
             continue
         for top in _folders_in(files, "."):
             if (
                 _matches(top, included)
-                and not _matches(top, _listed(search.get("exclude")))
+                and not _matches(top, listed(search.get("exclude")))
                 and (search.get("namespaces", True) or _is_package(files, top))
                 and (included != ["*"] or _is_library(files, top))
             ):
@@ -145,13 +152,17 @@ def _discovered(files: ProjectFiles, name: str) -> list[Root]:
     return _module(files, name, ["src", "."])
 
 
-def _hatch(files: ProjectFiles, name: str) -> Iterator[Root]:
+def hatch_options(files: ProjectFiles) -> Table:
     build = table(files.toml("hatch.toml"), "build") or table(files.tools, "hatch", "build")
-    options = build | table(build, "targets", "wheel")
+    return build | table(build, "targets", "wheel")
+
+
+def _hatch(files: ProjectFiles, name: str) -> Iterator[Root]:
+    options = hatch_options(files)
     sources = options.get("sources")
     moves = sources if isinstance(sources, dict) else dict.fromkeys(strings(sources), "")
-    moves = {_tidy(path): str(target) for path, target in moves.items()}
-    packages = list(map(_tidy, strings(options.get("packages"))))
+    moves = {tidy(path): str(target) for path, target in moves.items()}
+    packages = list(map(tidy, strings(options.get("packages"))))
     chosen = strings(options.get("only-include")) or packages or strings(options.get("include"))
     for path in map(_before_any_glob, chosen):
         source = next((s for s in sorted(moves) if not s or f"{path}/".startswith(f"{s}/")), None)
@@ -190,7 +201,7 @@ def _pdm(files: ProjectFiles, name: str) -> list[Root]:
     included = [_before_any_glob(path) for path in strings(build.get("includes"))]
     in_src = not included or any(f"{path}/".startswith("src/") for path in included)
     default = "src" if in_src and os.path.isdir(files.place("src")) else "."
-    if base := _tidy(str(build.get("package-dir", default))):
+    if base := tidy(str(build.get("package-dir", default))):
         others = [path for path in included if not f"{path}/".startswith(f"{base}/")]
         return [Root(base, ""), *(Root(path, path) for path in others)]
     return [Root(path, path) for path in included] or _discovered(files, name)
@@ -198,7 +209,7 @@ def _pdm(files: ProjectFiles, name: str) -> list[Root]:
 
 def _uv(files: ProjectFiles, name: str) -> list[Root]:
     options = table(files.tools, "uv", "build-backend")
-    if base := _tidy(str(options.get("module-root", "src"))):
+    if base := tidy(str(options.get("module-root", "src"))):
         return [Root(base, "")] if os.path.isdir(files.place(base)) else _discovered(files, name)
     modules = strings(options.get("module-name", name.lower()))
     return [_below(".", module.partition(".")[0]) for module in modules]
@@ -206,7 +217,7 @@ def _uv(files: ProjectFiles, name: str) -> list[Root]:
 
 def _maturin(files: ProjectFiles, name: str) -> list[Root]:
     options = table(files.tools, "maturin")
-    if base := _tidy(str(options.get("python-source", ""))):
+    if base := tidy(str(options.get("python-source", ""))):
         return [Root(base, "")]
     top = str(options.get("module-name", name)).partition(".")[0]
     further = [_below(".", package) for package in strings(options.get("python-packages"))]
@@ -217,8 +228,8 @@ def _scikit_build(files: ProjectFiles, name: str) -> list[Root]:
     packages = table(files.tools, "scikit-build", "wheel").get("packages")
     if isinstance(packages, dict):
         return [Root(str(path), package) for package, path in packages.items()]
-    listed = [Root(path, posixpath.basename(_tidy(path))) for path in strings(packages)]
-    return listed or _module(files, name, ["src", "python", "."])
+    named = [Root(path, posixpath.basename(tidy(path))) for path in strings(packages)]
+    return named or _module(files, name, ["src", "python", "."])
 
 
 def _module(files: ProjectFiles, name: str, bases: list[str]) -> list[Root]:
@@ -234,13 +245,13 @@ def _below(base: str, path: str) -> Root:
     return Root(posixpath.join(base, path), path)
 
 
-def _tidy(path: str) -> str:
+def tidy(path: str) -> str:
     """Without dots and outer slashes; empty for the project's own folder."""
     return "/".join(part for part in path.replace("\\", "/").split("/") if part not in ("", "."))
 
 
 def _before_any_glob(pattern: str) -> str:
-    parts = _tidy(pattern).split("/")
+    parts = tidy(pattern).split("/")
     return "/".join(takewhile(lambda part: not re.search(r"[*?\[]", part), parts))
 
 

@@ -13,11 +13,13 @@ from extractor.languages.python.packaging.files import (
     strings,
     table,
 )
+from extractor.languages.python.packaging.layouts import tool_of
 from extractor.languages.python.packaging.versions import from_poetry, specifiers
 from extractor.model.tree import EntryPoint, Requirement
 
 _PYPROJECT = "pyproject.toml"
 _EXTRAS = re.compile(r"\s*\[([^]]*)\]")
+_IN_EXTRA = re.compile(r"""extra\s*==\s*["']([^"']+)""")
 _REQUIREMENT = re.compile(r"([A-Za-z0-9][\w.-]*)\s*(?:$|[\[(<>=!~;@,])")
 
 
@@ -64,9 +66,10 @@ def entry_points(files: ProjectFiles) -> tuple[EntryPoint, ...]:
 
 
 def _entry_point_tables(files: ProjectFiles) -> Iterator[tuple[str, Table]]:
+    hidden = {"scripts": files.project.get("scripts"), "plugins": files.project.get("entry-points")}
     for owner, plugins in (
         (files.project, "entry-points"),
-        (table(files.tools, "poetry"), "plugins"),
+        ({key: value for key, value in _poetry(files).items() if not hidden.get(key)}, "plugins"),
         (table(files.tools, "flit"), "entrypoints"),
     ):
         yield _PYPROJECT, table(owner, plugins)
@@ -133,14 +136,14 @@ def _requirement_lists(files: ProjectFiles) -> Iterator[tuple[str, str | None, o
     ):
         lists += _with_extras(path, required, extras)
     dynamic = strings(files.project.get("dynamic"))
+    lists += _of_poetry(files)
     if not files.project or "dependencies" in dynamic:
         required, path = files.setup_option("options", "install_requires")
         listed = _dynamic_files(files, "dependencies")
         lists.append((path, None, required))
         lists += [(each, None, files.text(each)) for each in listed]
-        lists += _of_poetry(table(files.tools, "poetry"))
         is_given = any(written for _, extra, written in lists if extra is None)
-        if dynamic and not (files.setup_py or is_given):
+        if dynamic and not (files.setup_py or is_given or _poetry(files)):
             lists.append((_PYPROJECT, None, COMPUTED))
     elif "briefcase" in files.tools:  # It adds to them for each app and platform.
         lists.append((_PYPROJECT, None, COMPUTED))
@@ -151,7 +154,9 @@ def _requirement_lists(files: ProjectFiles) -> Iterator[tuple[str, str | None, o
             listed = _dynamic_files(files, "optional-dependencies", extra)
             lists += [(each, extra, files.text(each)) for each in listed]
         is_given = any(extra for _, extra, _ in lists)
-        if "optional-dependencies" in dynamic and not (files.setup_py or is_given):
+        if "optional-dependencies" in dynamic and not (
+            files.setup_py or is_given or _poetry(files)
+        ):
             lists.append((_PYPROJECT, COMPUTED, COMPUTED))
     for path, group, written in lists:
         listed = _files_named(written)
@@ -170,11 +175,31 @@ def _with_extras(
         yield path, COMPUTED, COMPUTED
 
 
-def _of_poetry(poetry: Table) -> Iterator[tuple[str, str | None, object]]:
-    declared = table(poetry, "dependencies")
-    names = [n for n in declared if n != "python" and not table(declared, n).get("optional")]
-    required = [each + from_poetry(declared[each]) for each in names]
-    return _with_extras(_PYPROJECT, required, poetry.get("extras"))
+def _poetry(files: ProjectFiles) -> Table:
+    """Its table, unless another back end builds from `[project]`."""
+    is_ignored = files.project and tool_of(files) != "poetry"
+    return {} if is_ignored else table(files.tools, "poetry")
+
+
+def _of_poetry(files: ProjectFiles) -> Iterator[tuple[str, str | None, object]]:
+    """Beside a `[project]` that lists some, they count only for the sort that it leaves dynamic."""
+    poetry, project = _poetry(files), files.project
+    has_required = bool(project.get("dependencies"))
+    has_optional = any(table(project, "optional-dependencies").values())
+    is_mixed = any(each.endswith("dependencies") for each in strings(project.get("dynamic")))
+    extras = {} if has_required or has_optional else table(poetry, "extras")
+    for name, choices in table(poetry, "dependencies").items():
+        for choice in choices if isinstance(choices, list) else [choices]:
+            options = choice if isinstance(choice, dict) else {}
+            groups = [e for e in extras if normalised(name) in map(normalised, strings(extras[e]))]
+            groups += _IN_EXTRA.findall(str(options.get("markers")))
+            is_optional = bool(options.get("optional") or groups)
+            is_taken = has_optional if is_optional else has_required
+            if name != "python" and not is_taken and (is_mixed or not has_required + has_optional):
+                line = f"{name}[{','.join(strings(options.get('extras')))}]{from_poetry(choice)}"
+                yield from (
+                    (_PYPROJECT, extra, line) for extra in (groups if is_optional else [None])
+                )
 
 
 def _dynamic_files(files: ProjectFiles, *keys: str) -> list[str]:

@@ -32,7 +32,7 @@ _FINDERS = {"find_packages": False, "find_namespace_packages": True}
 _PINNED_REQUIREMENT = re.compile(r"[\w.-]+(\[[\w, -]*\])?\s*[<>=~!]=")
 _WANTED = (
     *("name", "version", "python_requires", "description", "package_dir", "packages", "py_modules"),
-    *("entry_points", "install_requires", "extras_require"),
+    *("entry_points", "install_requires", "extras_require", "package_data", "use_scm_version"),
 )
 _MAX_DEPTH = 6
 

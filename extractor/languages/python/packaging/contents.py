@@ -1,0 +1,146 @@
+"""Which of a project's modules its wheel leaves out. In doubt, a module counts as built."""
+
+import os
+import re
+from collections.abc import Callable, Sequence
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from pathspec import GitIgnoreSpec
+
+from extractor.languages.projects import Root
+from extractor.languages.python.packaging import layouts
+from extractor.languages.python.packaging.files import COMPUTED, ProjectFiles, lines, strings, table
+
+_ADDS_SOURCE = re.compile(r"^\s*(graft\b|\S*include\b.*(\.py|\*)(\s|$))", re.MULTILINE)
+
+
+class _Source(NamedTuple):
+    path: str
+    module: str
+    is_in_root: bool
+
+    @property
+    def package(self) -> str:
+        return self.module if self.path.endswith("/__init__.py") else self.module.rpartition(".")[0]
+
+
+def is_left_out(files: ProjectFiles, roots: Sequence[Root], module: str) -> bool:
+    """Whether its source is in the project, and certain not to be in the wheel."""
+    ships = _SHIPS.get(layouts.tool_of(files))
+    if not (ships and roots and layouts.is_built(files) and files.are_whole):
+        return False
+    names = [module.replace(".", "/") + ending for ending in ("/__init__.py", ".py")]
+    for root in (*roots, Root("", ""), Root("src", "")):
+        for name in names:
+            if f"{name}/".startswith(f"{root.installed_as}/".lstrip("/")):
+                path = layouts.tidy(f"{root.path}/{name.removeprefix(root.installed_as)}")
+                if os.path.isfile(files.place(path)):
+                    return not ships(files, _Source(path, module, root in roots))
+    return False
+
+
+def _setuptools(files: ProjectFiles, source: _Source) -> bool:
+    packages, modules = layouts.packages_of(files), layouts.setuptools_option(files, "py_modules")
+    if COMPUTED in (packages, modules, *strings(packages), *strings(modules)):
+        return True
+    if packages is None and modules is None:
+        return source.is_in_root
+    if not source.package or source.module in layouts.listed(modules):
+        return source.module in layouts.listed(modules)
+    searches = (
+        [each for each in packages if isinstance(each, dict)] if type(packages) is list else []
+    )
+    is_found = any(_finds(files, search, source) for search in searches)
+    if is_found or source.package in layouts.listed(packages):
+        return True
+    # A subpackage that is not listed may still come along as data.
+    data = str(layouts.setuptools_option(files, "package_data"))
+    manifest = files.text("MANIFEST.in") if "MANIFEST.in" in files.names else ""
+    plugins = f"{table(files.pyproject, 'build-system')} {files.setup_py}"
+    may_be_data = _ADDS_SOURCE.search(manifest) or re.search(
+        r"\.py\b|\*['\s]|scm|git", data + plugins
+    )
+    return bool(source.is_in_root and may_be_data)
+
+
+def _finds(files: ProjectFiles, search: dict[str, object], source: _Source) -> bool:
+    if COMPUTED in [each for value in search.values() for each in strings(value)]:
+        return True
+    included, excluded = (layouts.listed(search.get(key)) for key in ("include", "exclude"))
+    folders = source.path.split("/")[:-1]
+    start = len(folders) - source.package.count(".") - 1
+    inits = ["/".join([*folders[: end + 1], "__init__.py"]) for end in range(start, len(folders))]
+    return (
+        "/".join(folders[:start]) in map(layouts.tidy, layouts.listed(search.get("where")) or [""])
+        and any(fnmatchcase(source.package, each) for each in included or ["*"])
+        and not any(fnmatchcase(source.package, each) for each in excluded)
+        and bool(
+            search.get("namespaces", True) or all(os.path.isfile(files.place(i)) for i in inits)
+        )
+    )
+
+
+def _hatch(files: ProjectFiles, source: _Source) -> bool:
+    options = layouts.hatch_options(files)
+
+    def has(key: str) -> bool:
+        return GitIgnoreSpec.from_lines(strings(options.get(key))).match_file(source.path)
+
+    if "hooks" in options or has("artifacts") or _globs([*table(options, "force-include")], source):
+        return True
+    is_by_pattern = options.get("include") and not options.get("only-include")
+    is_chosen = (
+        has("include") if is_by_pattern and not options.get("packages") else source.is_in_root
+    )
+    folder = files.place(f"{source.path.rpartition('/')[0] or '.'}/__init__.py")
+    is_refused = options.get("only-packages") and not os.path.isfile(folder)
+    return is_chosen and not (has("exclude") or is_refused)
+
+
+def _poetry(files: ProjectFiles, source: _Source) -> bool:
+    poetry = table(files.tools, "poetry")
+    included = [each for each in poetry.get("include", ()) if isinstance(each, dict)]
+    added = [str(e.get("path")) for e in included if "wheel" in strings(e.get("format"))]
+    packages = [each for each in poetry.get("packages", ()) if isinstance(each, dict)]
+    chosen = [f"{each.get('from', '.')}/{each.get('include')}" for each in packages]
+    is_chosen = source.is_in_root and (not chosen or _globs(chosen, source))
+    is_excluded = _globs(strings(poetry.get("exclude")), source)
+    return "build" in poetry or _globs(added, source) or (is_chosen and not is_excluded)
+
+
+def _pdm(files: ProjectFiles, source: _Source) -> bool:
+    build = table(files.tools, "pdm") | table(files.tools, "pdm", "build")
+    included, excluded = strings(build.get("includes")), lines(build.get("excludes"))
+    is_excluded = _globs(excluded + lines(build.get("source-includes") or "tests"), source)
+    if included:  # The more specific of two patterns wins, so a file that has both may be built.
+        is_narrower = any(_globs(excluded, source._replace(path=each)) for each in included)
+        return _globs(included, source) and (is_narrower or not is_excluded)
+    top = files.place(f"{source.path.partition('/')[0]}/__init__.py")
+    return (source.is_in_root or os.path.isfile(top)) and not is_excluded
+
+
+def _uv(files: ProjectFiles, source: _Source) -> bool:
+    options = table(files.tools, "uv", "build-backend")
+    own = re.sub(r"[-.]+", "_", str(files.project.get("name"))).lower()
+    tops = strings(options.get("module-name", own))
+    is_chosen = options.get("namespace") or any(
+        f"{source.module}.".startswith(f"{t}.") for t in tops
+    )
+    excluded = strings(options.get("source-exclude")) + strings(options.get("wheel-exclude"))
+    return bool(is_chosen) and not _globs([f"**/{each}" for each in excluded], source)
+
+
+def _globs(patterns: list[str], source: _Source) -> bool:
+    """Whether one of them, from the project's folder, matches the file or a folder above it."""
+    return GitIgnoreSpec.from_lines(f"/{layouts.tidy(p)}" for p in patterns).match_file(source.path)
+
+
+_SHIPS: dict[str, Callable[[ProjectFiles, _Source], bool]] = {
+    "setuptools": _setuptools,
+    "hatch": _hatch,
+    "poetry": _poetry,
+    "flit": lambda _, source: source.is_in_root,
+    "pdm": _pdm,
+    "uv": _uv,
+}
