@@ -306,6 +306,14 @@ def test_many_points_get_a_page_each_and_the_most_used_come_first(generated):
     assert "class MyA(A):" in text_of(root, "design/generated/how-to-extend-base-kiln.a.md")
 
 
+def test_most_bases_that_only_their_own_project_extends_get_no_page(generated):
+    base = "class {0}:\n def go(self): raise NotImplementedError\nclass My{0}({0}):\n go = 1\n"
+    root = generated({"kiln/__init__.py": "".join(map(base.format, "ABCDEFG"))})
+    pages = sorted(page.stem[-1] for page in root.glob("design/generated/how-to-extend-*"))
+    assert pages == [*"abcdef"]
+    assert "- Base [`kiln.G`](index.md#class-g)\n" in (root / GUIDE).read_text("utf-8")
+
+
 def test_a_template_of_the_last_release_still_works(generated):
     template = """
         {% for g in page.groups %}{{ g.name }} {{ g.toml_key }} {{ g.entries | length }}

@@ -19,6 +19,9 @@ from extractor.model.tree import Module
 
 T = TypeVar("T", bound=Hashable)
 
+_MAX_IN_HOST = 12
+"""Of the host's own implementations, this many stand for all."""
+
 
 class Plugin(NamedTuple):
     """A unit that extends the point. Within the host, each implementation counts as one."""
@@ -40,7 +43,13 @@ class Family:
     def __init__(self, point: Point, extensions: Extensions) -> None:
         self.point, self.extensions, self.graph = point, extensions, extensions.graph
         self.base = self.graph.cards.get(point.key) if point.kind == "base" else None
-        self._code = grouped((self._plugin_name(each), each) for each in point.implementations)
+        code = grouped((self._plugin_name(each), each) for each in point.implementations)
+        self.size = len(code)
+        # An order that owes nothing to their names, so that a new one is seldom the first.
+        names = sorted(code, key=lambda name: (crc32(ascii(name).encode()), name))
+        own = [name for name in names if code[name][0].unit in point.hosts]
+        left_out = set(own[_MAX_IN_HOST:])
+        self._code = {name: code[name] for name in names if name not in left_out}
 
     @cached_property
     def name(self) -> str:
@@ -79,10 +88,8 @@ class Family:
 
     @cached_property
     def plugins(self) -> list[Plugin]:
-        """In an order that owes nothing to their names, so a new one is seldom the first."""
         found = []
-        for name in sorted(self._code, key=lambda name: (crc32(ascii(name).encode()), name)):
-            code = self._code[name]
+        for name, code in self._code.items():
             members = {m.name: m for each in reversed(code) for m in self._defined_by(each)}
             unit = code[0].unit
             found.append(Plugin(name, unit, code, members, unit in self.point.hosts))

@@ -8,24 +8,17 @@ class Mine(Stage):
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from extractor.graph.extending.declared import Declared
 from extractor.graph.extending.family import Family, Plugin
-from extractor.graph.grouping import grouped, reachable
+from extractor.graph.extending.sites import Deed, Sites, Verb
 from extractor.graph.members import Member, is_hook
 from extractor.model.cards import Method
 from extractor.model.definitions import Function
 from extractor.model.types import Type
 
-Verb = Literal["call", "read", "set", "raise"]
 _VERBS = ("read", "call", "set", "raise")
-
-
-class Deed(NamedTuple):
-    verb: Verb
-    target: str
-    """An id, or the name of a parameter that is called."""
 
 
 class Habit(NamedTuple):
@@ -39,20 +32,14 @@ class Habit(NamedTuple):
     """Those that most of the callers give."""
 
 
-class _Site(NamedTuple):
-    user: str
-    deed: Deed
-    line: int
-    keywords: tuple[str, ...] = ()
-
-
-def habits(family: Family, duties: Sequence[Declared]) -> list[Habit]:
+def habits(family: Family, duties: Sequence[Declared], sites: Sites) -> list[Habit]:
     """What one class offers is in the order in which it defines that."""
-    return _Survey(family, duties).habits()
+    return _Survey(family, duties, sites).habits()
 
 
 class _Survey:
-    def __init__(self, family: Family, duties: Sequence[Declared]) -> None:
+    def __init__(self, family: Family, duties: Sequence[Declared], sites: Sites) -> None:
+        self._sites, self._lineage = sites, set(family.lineage)
         self._family, self._graph, self._duties = family, family.graph, duties
         self._keywords: dict[str, set[tuple[str, str]]] = {}
         """By callee, each keyword with each plugin that gives it."""
@@ -104,58 +91,42 @@ class _Survey:
 
     def _done_by(self, plugin: Plugin) -> set[tuple[str | None, Deed]]:
         """Each deed under None, and under each member that leads to it."""
-        graph = self._graph
-        paths = {each.path for each in plugin.code}
-        if not plugin.is_in_host:
-            paths |= {module.path for module in graph.modules_of(plugin.unit)}
-        sites = grouped((site.user, site) for path in paths for site in self._sites(path))
-
-        def is_own(target: str) -> bool:
-            holder = graph.holder(target)
-            return bool(holder and holder.path in paths and holder.id not in self._family.lineage)
-
-        steps = {
-            user: [s.deed.target for s in each if is_own(s.deed.target)]
-            for user, each in sites.items()
-        }
         done: set[tuple[str | None, Deed]] = set()
         duties = {each.name for each in self._duties}
         for name, member in plugin.members.items():
-            deeds = set()
-            for user in reachable({member.id}, steps):
-                here = sites.get(user, ())
-                inherited = [each for each in here if self._is_inherited(each.deed.target)]
-                for _, deed, line, keywords in here:
-                    if not is_own(deed.target) and self._teaches(deed):
-                        deeds.add(deed)
-                        beside = (each.deed.target for each in inherited if each.line == line)
-                        self._neighbours.update((deed.target, each) for each in beside)
-                        given = self._keywords.setdefault(deed.target, set())
-                        given.update((word, plugin.name) for word in keywords)
-            deeds |= self._parameters_called(member)
+            deeds = {*self._deeds_from(member.id, plugin), *self._parameters_called(member)}
             done |= {(name if name in duties else None, deed) for deed in deeds}
         return done
 
-    def _sites(self, path: str) -> Iterator[_Site]:
-        graph, module = self._graph, self._graph.modules[path]
-        for call in graph.calls_within(module):
-            if call.caller_id:
-                yield _Site(call.caller_id, Deed("call", call.callee_id), call.line, call.keywords)
-        for access in graph.accesses_in(path):
-            if access.user_id and access.certain:
-                verb: Verb = "set" if access.assigns else "read"
-                yield _Site(access.user_id, Deed(verb, access.member_id), access.line)
-        uses = [(graph.id_in(module, use.via), use) for use in module.uses if use.kind == "raises"]
-        uses += [
-            (f"{card.id}.{use.via}", use) for card in graph.cards_in(path) for use in card.uses
-        ]
-        for user, use in uses:
-            if use.kind == "raises":
-                yield _Site(user, Deed("raise", use.id or use.name), use.line)
+    def _deeds_from(self, start: str, plugin: Plugin) -> Iterator[Deed]:
+        """Those of a function, and of all the plugin's own that it reaches."""
+        users, seen = [start], {start}
+        for user in users:
+            here = self._sites.of(user)
+            inherited = [each for each in here if self._is_inherited(each.deed.target)]
+            for deed, line, keywords in here:
+                if self._is_own(deed.target, plugin):
+                    users += [deed.target] * (deed.target not in seen)
+                    seen.add(deed.target)
+                elif self._teaches(deed):
+                    yield deed
+                    beside = (each.deed.target for each in inherited if each.line == line)
+                    self._neighbours.update((deed.target, each) for each in beside)
+                    given = self._keywords.setdefault(deed.target, set())
+                    given.update((word, plugin.name) for word in keywords)
+
+    def _is_own(self, target: str, plugin: Plugin) -> bool:
+        """Within the host, that is what its file has."""
+        holder = self._sites.holder(target)
+        if not holder or holder.id in self._lineage:
+            return False
+        if plugin.is_in_host:
+            return holder.path == plugin.code[0].path
+        return holder.unit == plugin.unit
 
     def _teaches(self, deed: Deed) -> bool:
         """Of what is outside the workspace, only an error or the host's own library does."""
-        if self._graph.holder(deed.target):
+        if self._sites.holder(deed.target):
             return True
         if deed.target == "builtins.NotImplementedError":
             return False
@@ -166,13 +137,13 @@ class _Survey:
         if not (isinstance(member.part, Method | Function) and member.owner):
             return set()
         names = {each.name for each in member.part.parameters}
-        calls = self._graph.unresolved_calls_within(member.owner)
         is_method = isinstance(member.part, Method)
         caller = f"{member.owner.name}.{member.part.name}" if is_method else member.part.name
-        return {Deed("call", c.name) for c in calls if c.name in names and c.caller == caller}
+        called = self._sites.unresolved(member.owner.path).get(caller, ())
+        return {Deed("call", name) for name in called if name in names}
 
     def _is_inherited(self, target: str) -> bool:
-        return target.rpartition(".")[0] in self._family.lineage
+        return target.rpartition(".")[0] in self._lineage
 
     def _place(self, deed: Deed) -> tuple[object, ...]:
         member = self._graph.member_at(deed.target)

@@ -40,8 +40,11 @@ class Point:
     sends: list[Send] = field(default_factory=list)
     listeners: list[Listener] = field(default_factory=list)
 
+    _added: set[int] = field(default_factory=set)
+
     def add(self, code: Code) -> None:
-        if not any(each is code for each in self.implementations):
+        if id(code) not in self._added:
+            self._added.add(id(code))
             self.implementations.append(code)
 
 
@@ -159,9 +162,11 @@ class Extensions:
             and is_public(c)
             and introduces_hooks(c)
         }
-        for card in filter(self._is_implementation, graph.cards_of(unit.name)):
-            foreign = (graph.cards[i] for i in self._foreign_bases(card) if i in graph.cards)
-            for base in (*foreign, *self._protocols_met(card)):
+        for card in graph.cards_of(unit.name):
+            is_alone = len(self._units) == 1 and own_points.isdisjoint(card.mro_ids)
+            if is_alone or not self._is_implementation(card):
+                continue
+            for base in self._bases_elsewhere(card) if len(self._units) > 1 else ():
                 has_hooks, overrides = self._has_hooks(base), self._overrides(card, base)
                 if has_hooks or overrides or not base.value:
                     self._base(base.id).add(card)
@@ -170,6 +175,11 @@ class Extensions:
             for base_id in own_points.intersection(card.mro_ids) - {card.id}:
                 self._base(base_id).add(card)
         return hosts
+
+    def _bases_elsewhere(self, card: Card) -> Iterator[Card]:
+        cards = self.graph.cards
+        yield from (cards[each] for each in self._foreign_bases(card) if each in cards)
+        yield from self._protocols_met(card)
 
     def _add_sends(self, channel: str, sends: list[Send]) -> None:
         """A method that is fetched by name belongs to the base of the classes that have it."""
@@ -181,8 +191,9 @@ class Extensions:
             for listener in graph.dispatch.listeners_of(send):
                 code = code_of(graph, listener)
                 is_apart = code.path in graph.loose or is_example(graph.units[code.unit])
-                is_meant = send.channel or any(self._needs(code.unit, host) for host in hosts)
-                if is_meant and code.unit not in hosts and not is_apart:
+                if code.unit in hosts or is_apart:
+                    continue
+                if send.channel or any(self._needs(code.unit, host) for host in hosts):
                     point.add(code)
                     point.listeners.append(listener)
         own = {id(each) for each in point.implementations}

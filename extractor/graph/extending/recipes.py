@@ -8,16 +8,24 @@ from extractor.graph.extending.duties import Duties
 from extractor.graph.extending.family import Family
 from extractor.graph.extending.habits import Habit, habits
 from extractor.graph.extending.points import Extensions, Point
+from extractor.graph.extending.sites import Sites
 from extractor.graph.public import is_private
 from extractor.model.cards import Method
+
+MAIN = 6
+"""How many points the guide puts first, beside the entry-point groups."""
 
 
 class Recipes:
     def __init__(self, extensions: Extensions) -> None:
         found = [Recipe(Family(point, extensions), self) for point in extensions.points]
-        self.all = sorted(found, key=lambda each: _rank(each.family))
+        self.ranked = sorted(found, key=lambda each: _rank(each.family))
         """Those with the most plugins first."""
+        self.main = [each for each in self.ranked if each.point.kind != "group"][:MAIN]
+        self.all = [r for r in self.ranked if r in self.main or r.family.units or r.point.entries]
+        """Those worth a survey. A large project has many bases that only itself extends."""
         self.of_base = {r.point.key: r for r in self.all if r.point.kind == "base"}
+        self.sites = Sites(extensions.graph)
 
 
 class Recipe:
@@ -25,8 +33,11 @@ class Recipe:
         self._others = others
         self.point: Point = family.point
         self.family = family
-        self.duties = Duties(family)
         self.discovery = Discovery(family)
+
+    @cached_property
+    def duties(self) -> Duties:
+        return Duties(self.family)
 
     @cached_property
     def to_write(self) -> list[Declared]:
@@ -39,7 +50,7 @@ class Recipe:
 
     @cached_property
     def habits(self) -> list[Habit]:
-        return habits(self.family, self.to_write)
+        return habits(self.family, self.to_write, self._others.sites)
 
     @cached_property
     def choices(self) -> list["Recipe"]:
@@ -98,5 +109,5 @@ class Recipe:
 
 def _rank(family: Family) -> tuple[object, ...]:
     """The host's own implementations only break a tie."""
-    counts = -len(family.units), -len(family.plugins)
+    counts = -len(family.units), -family.size
     return *counts, is_private(family.name), family.name, family.point.kind, family.point.key

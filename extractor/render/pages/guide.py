@@ -26,7 +26,6 @@ from extractor.render.pages.values import summary
 
 _MAX_WHOLE = 4
 """With more extension points, each gets a page."""
-_MAIN = 6
 _FEW = 2
 
 
@@ -35,14 +34,15 @@ class Guides:
 
     def __init__(self, site: Site, recipes: Recipes) -> None:
         self.site, self.links = site, Links(site, None, GUIDE)
-        self.is_whole = len(recipes.all) <= _MAX_WHOLE
-        bases = recipes.of_base.values()
+        self.is_whole = len(recipes.ranked) <= _MAX_WHOLE
+        self.recipes = recipes
+        bases = [each for each in recipes.ranked if each.point.kind == "base"]
         namesakes = Counter(each.family.name for each in bases)
         names = {r: r.family.name if namesakes[r.family.name] == 1 else r.point.key for r in bases}
         words = slugs(names.values())
-        anchors = {each: anchor_of(each.point.kind, each.point.key) for each in recipes.all}
+        anchors = {each: anchor_of(each.point.kind, each.point.key) for each in recipes.ranked}
         anchors |= {each: f"base-{words[name]}" for each, name in names.items()}
-        self.points = {each: PointView(self, each, anchors[each]) for each in recipes.all}
+        self.points = {each: PointView(self, each, anchors[each]) for each in recipes.ranked}
 
     @property
     def pages(self) -> dict[str, "PointView"]:
@@ -56,7 +56,7 @@ class GuideView:
         self.groups = [each for each in self.points if each.kind == "group"]
         self.hooks = [each for each in self.points if each.kind in ("hooks", "events")]
         self.bases = [each for each in self.points if each.kind == "base"]
-        self.main = [each for each in self.points if each.kind != "group"][:_MAIN]
+        self.main = [guides.points[each] for each in guides.recipes.main]
         """Those whose essentials are on this page, beside the groups."""
 
 
@@ -79,9 +79,15 @@ class PointView:
         self._graph, self._base = recipe.family.graph, recipe.family.base
         self.kind, self.anchor = recipe.point.kind, anchor
         self.name = code(recipe.family.name)
-        self.page = "" if guides.is_whole else f"how-to-extend-{anchor}.md"
-        self.target = self.page or f"#{anchor}"
-        self.reference = f"[{self.name}]({self.target})"
+        self._is_told = recipe in guides.recipes.all
+        self.page = f"how-to-extend-{anchor}.md" * (self._is_told and not guides.is_whole)
+
+    @property
+    def reference(self) -> str:
+        """A link to its guide, or else to its card."""
+        if not self._is_told:
+            return self._links.to(self._recipe.point.key)
+        return f"[{self.name}]({self.page or '#' + self.anchor})"
 
     # What it is.
 
@@ -93,7 +99,7 @@ class PointView:
     def purpose(self) -> str:
         """Its summary, or else where it fits in."""
         recipe, found = self._recipe, self._recipe.discovery
-        if self.summary:
+        if self.summary or not self._is_told:
             return self.summary
         if recipe.choices:
             return f"Its plugins extend {_some([each.family.name for each in recipe.choices], 1)}."
