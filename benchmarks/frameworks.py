@@ -24,7 +24,7 @@ from types import SimpleNamespace
 from typing import Any
 
 Fact = tuple[Any, ...]
-"""Its first word is `tables`, `columns`, `relations`, `routes` or `guards`. Its second names the code."""
+"""Its first word is its sort, such as `tables` or `guards`. Its second names the code."""
 _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 _DIRECTIONS = {"MANYTOONE": "many-to-one", "ONETOMANY": "one-to-many", "MANYTOMANY": "many-to-many"}
 
@@ -88,7 +88,7 @@ def django_view(view: Any, key: str) -> Iterator[Fact]:
     cls = getattr(view, "view_class", None) or getattr(view, "cls", None)
     actions = getattr(view, "actions", None)
     key = re.sub(r"\(\?P(<\w+>)\[\^/\.\]\+\)", r"\1", key)
-    for method in _METHODS if cls else [""]:
+    for method in _METHODS if cls or not inspect.isroutine(view) else [""]:
         name = (actions or {}).get(method.lower(), "" if actions else method.lower())
         if cls and not (method.lower() in cls.http_method_names and hasattr(cls, name)):
             continue
@@ -108,7 +108,7 @@ def wrappers_of(view: Any) -> Iterator[str]:
     """The decorators of the project and of `django.contrib.auth` that wrap it."""
     while hasattr(view, "__wrapped__") and hasattr(view, "__code__"):
         maker = inspect.getclosurevars(view).nonlocals.get("test_func", view).__code__
-        if maker.co_filename.startswith(os.getcwd()) or "/auth/" in maker.co_filename:
+        if maker.co_filename.startswith(os.getcwd() + os.sep) or "/auth/" in maker.co_filename:
             yield maker.co_qualname.partition(".")[0]
         view = view.__wrapped__
 
@@ -195,6 +195,7 @@ def our_facts(model: Any, with_methods: bool) -> Iterator[tuple[str, Fact]]:
                     (each.path, ("guards", *route, g.rpartition(".")[2])) for g in each.guards
                 )
                 yield from [(each.path, ("unknown", *route))] * is_open
+                yield from [(each.path, ("unrefused", *route))] * bool(method and not each.methods)
 
 
 def score(options: argparse.Namespace) -> None:
@@ -218,6 +219,8 @@ def score(options: argparse.Namespace) -> None:
     unsure = {
         fact for fact in own - ours if fact[0] == "guards" and ("unknown", *fact[1:3]) in ours
     }
+    unrefused = {f[1:] for f in ours if f[0] == "unrefused" and ("routes", *f[1:]) not in theirs}
+    ours = {f for f in ours if f[1:3] not in unrefused and f[0] != "unrefused"}
     ours = {f for f in ours if f[0] != "unknown" and (f[0] != "guards" or f[3] in named)}
     print("| | True | Found | Invented |\n| --- | --: | --: | --: |")
     for kind in ("tables", "columns", "relations", "routes", "guards"):
@@ -225,6 +228,7 @@ def score(options: argparse.Namespace) -> None:
         is_ours = {fact for fact in found - true if fact[1].partition(".")[0] in tops}
         print(f"| {kind} | {len(true)} | {len(true & found)} | {len(is_ours)} |")
     print(f"\nGuards of routes that are said to have unknown ones: {len(unsure)}")
+    print(f"Refused methods of routes that are not known to refuse any: {len(unrefused)}")
     print(f"Of libraries, and not counted: {len(theirs - own)}")
     for label, facts in ("missed", own - ours - unsure), ("invented", ours - theirs):
         for fact in sorted(facts, key=str)[:40]:

@@ -1,5 +1,6 @@
 """Run the frameworks, and write their facts into the model."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
@@ -25,6 +26,7 @@ _KINDS: dict[type, tuple[str, ...]] = {
     facts.Handles: get_args(HandlerKind),
     facts.Relates: get_args(RelationKind),
 }
+_LOCAL = re.compile(r"<locals>|^self\.")
 _ANY_ARGUMENTS = (Parameter("args", "var-positional"), Parameter("options", "var-keyword"))
 
 
@@ -131,7 +133,7 @@ class _Findings:
         for each in (held, target):
             if isinstance(each, Name) and (each is held or "<locals>" not in each.name):
                 return each.name, each.id
-        is_named = isinstance(target, Member) and "<locals>" not in self._code.name(target)
+        is_named = isinstance(target, Member) and not _LOCAL.search(self._code.name(target))
         return self._code.name(target) if is_named else placeholder(spelled(target)), None
 
     def _relate(self, fact: facts.Relates) -> None:

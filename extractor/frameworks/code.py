@@ -7,7 +7,8 @@ from functools import cache, cached_property
 from typing import TypeVar
 
 from extractor.frameworks.guards import Guard, named
-from extractor.frameworks.values import MAX_STEPS, Values, placeholder
+from extractor.frameworks.texts import Texts
+from extractor.frameworks.values import MAX_STEPS, placeholder
 from extractor.model.cards import Card
 from extractor.model.declarations import (
     Call,
@@ -46,7 +47,7 @@ def _words(patterns: Iterable[str]) -> list[str]:
     return [pattern.rpartition(".")[2] for pattern in patterns]
 
 
-class Code(Values):
+class Code(Texts):
     """A pattern is a qualified name, in which `*` stands for any letters.
 
     It matches whether the library is unknown, pinned or part of the workspace. A method is named
@@ -155,6 +156,19 @@ class Code(Values):
     ) -> list[Guard]:
         """Its `wrappers`, each with how sure it is to run."""
         return [guard for each in _below(function, below) for guard in named(self, each)]
+
+    def passed_up(self, call: Call, library: str) -> Call:
+        """What the constructors of a subclass pass to that of the library's class."""
+        card, made = self.card(call.callee), call
+        for owner in self.index.declarers(card, "__init__") if card else ():
+            if not (function := self.method(owner, "__init__")):
+                break
+            own = (each for each in self.file(owner.path).calls if each.within == function.name)
+            above = next((each for each in own if each.word == "__init__"), None)
+            if not above or owner.name.startswith(f"{library}."):
+                break
+            call = self.inlined(function, call.of(Member(made, "__init__")))(above)
+        return call
 
     def occurrences(self, made: T, depth: int = MAX_CALLERS) -> list[T]:
         """A call, or a function with its decorator, as it is each time that it runs.

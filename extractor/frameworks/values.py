@@ -1,11 +1,11 @@
-"""Following a value through variables, lists, strings and factories, across files."""
+"""Following a value through variables, members, lists and calls, across files."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from msgspec.structs import replace
 
+from extractor.frameworks.conditions import truth
 from extractor.frameworks.inlining import Substitution
 from extractor.graph.index import Index
 from extractor.model.binding import bind, without_receiver
@@ -39,12 +39,8 @@ from extractor.model.tree import Model
 T = TypeVar("T")
 MAX_STEPS = 50
 """From a name to its value."""
-MAX_TEXT_STEPS = 500
 _NOTHING, _EMPTY_CLASS = Declarations(), ClassDeclaration()
 _IN_LOOPS = (ItemOf, Subscript)
-_TRANSLATORS = ("_", "gettext", "gettext_lazy", "ugettext_lazy", "str", "dedent")
-_STRIPPERS = ("strip", "lstrip", "rstrip", "removeprefix", "removesuffix", "lower", "upper")
-_FIELD = re.compile(r"%(?:\((\w+)\))?[sd]|\{(\w*)\}")
 
 
 def placeholder(what: str) -> str:
@@ -77,8 +73,6 @@ class Values:
         self._packed = {each.path: each for each in sorted(packed, key=lambda each: each.path)}
         self._unpacked: dict[str, Declarations] = {}
         self._paths: dict[tuple[str, ...], list[str]] = {}
-        self.assumed: dict[Variable, None] = {}
-        """The variables that `text` took at their defaults."""
         self.library_results: dict[str, Callable[[Call], Value]] = {}
         """By its last word, what a call of a library gives. A framework may add to these."""
         self._inlined: dict[Call, Substitution] = {}
@@ -162,7 +156,11 @@ class Values:
                 return self._member(value, steps)
             case Either() if value.tests:
                 tested = zip(value.options, value.tests, strict=True)
-                left = [option for option, test in tested if self._truth(test, steps) is not False]
+                left = [
+                    option
+                    for option, test in tested
+                    if truth(test, self.follow, steps) is not False
+                ]
                 return left[0] if len(left) == 1 else Either(tuple(left or value.options))
             case Subscript(owner=owner, arguments=(key,)):
                 return self._item(owner, key, steps, absent=value, untold=value)
@@ -182,31 +180,6 @@ class Values:
         if not all(isinstance(each, str) for each in (key, *[k for k, _ in whole.pairs])):
             return untold
         return dict(whole.pairs).get(key, absent)
-
-    def _truth(self, test: Value, steps: int) -> bool | None:
-        """None if only a run could tell. A variable outside a function may be set from anywhere."""
-        match held := self.follow(test, steps) if steps else Dynamic(""):
-            case Operation(operator="not", operands=(inner,)):
-                truth = self._truth(inner, steps - 1)
-                return None if truth is None else not truth
-            case Operation(operator="and", operands=parts):
-                truths = [self._truth(each, steps - 1) for each in parts]
-                return False if False in truths else all(truths) or None
-            case Operation(operator="or", operands=parts) | Either(options=parts):
-                truths = [self._truth(each, steps // 2) for each in parts]
-                is_or = isinstance(test, (Operation, Either)) and not getattr(test, "tests", ())
-                return (is_or and True in truths) or (truths[0] if len({*truths}) == 1 else None)
-            case Operation(operator="==" | "!=" | "in" | "not in", operands=(Member() as a, b)):
-                left, right = self.follow(a, steps), self.follow(b, steps)
-                if last_word(right) == "SAFE_METHODS":
-                    right = Items(("GET", "HEAD", "OPTIONS"))
-                is_listed = isinstance(right, Items) and "in" in held.operator
-                choices = right.items if isinstance(right, Items) and is_listed else (right,)
-                is_given = isinstance(self.follow(a.owner, steps), Instance)
-                is_plain = all(isinstance(each, str) for each in (left, *choices))
-                if is_given and is_plain and is_listed == ("in" in held.operator):
-                    return (left in choices) == (held.operator in ("==", "in"))
-        return None
 
     def _member(self, member: Member, steps: int) -> Value:
         owner, name, after = self.follow(member.owner, steps), member.name, ""
@@ -393,73 +366,6 @@ class Values:
         is_open = "**" in self.entries(call.keywords.get("**"))
         return given.get(name, Dynamic(name) if is_open else None)
 
-    def strings(self, value: Value) -> list[str]:
-        return [self.text(each) for each in self.items(value)]
-
-    def text(self, value: Value, known: Callable[[Value], Value] | None = None) -> str:
-        """A string, with a placeholder for each dynamic part. None gives "".
-
-        `known` may give a value to a name that has none in the code, such as a setting.
-        """
-        return self._text(value, known, iter(range(MAX_TEXT_STEPS)))
-
-    def _text(
-        self, value: Value, known: Callable[[Value], Value] | None, steps: Iterator[int]
-    ) -> str:
-        held = self.follow((known and known(value)) or value)
-        if held is None or isinstance(held, (str, int)):
-            return "" if held is None else str(held)
-        if next(steps, None) is None:
-            return placeholder("...")
-        match held:
-            case Sum():
-                return "".join([self._text(each, known, steps) for each in held.parts])
-            case Either():
-                first, *others = [self._text(each, known, steps) for each in held.options]
-                if all(each == first for each in others):
-                    return first
-                variable = self.variable(value)
-                is_default = isinstance(held.options[0], Name) and "${" not in first
-                if variable and is_default and all("${" in each for each in others):
-                    self.assumed[_place_of(variable)] = None
-                    return first
-            case Operation(operator="%", operands=(template, given)):
-                values = given.items if isinstance(given, Items) else (given,)
-                return self._filled(template, "%", values, self.entries(given), known, steps)
-            case Call(callee=Member(owner=template, name="format")):
-                return self._filled(template, "{", held.arguments, held.keywords, known, steps)
-            case Member(name="value") if isinstance(self.follow(held.owner), str):
-                return self._text(held.owner, known, steps)
-            case Call(arguments=(first_argument,)) if held.word in _TRANSLATORS:
-                return self._text(first_argument, known, steps)
-            case Call(keywords={"default": str() as default}) if held.word == "Field":
-                return default
-            case Call(callee=Member(owner=owner, name=name)) if name in _STRIPPERS:
-                texts = [self._text(each, known, steps) for each in (owner, *held.arguments[:1])]
-                if "${" not in "".join(texts) and len(texts) == 2 - (name in _STRIPPERS[-2:]):
-                    return str(getattr(str, name)(*texts))
-        return placeholder(spelled(value))
-
-    def _filled(
-        self,
-        template: Value,
-        sign: str,
-        values: tuple[Value, ...],
-        named: dict[str, Value],
-        known: Callable[[Value], Value] | None,
-        steps: Iterator[int],
-    ) -> str:
-        named, turn = named | {str(at): each for at, each in enumerate(values)}, iter(values)
-
-        def field(found: re.Match[str]) -> str:
-            if found[0][0] != sign or found.string[: found.start()].endswith("$"):
-                return found[0]
-            key = found[1] or found[2]
-            value = named.get(key, Dynamic(key)) if key else next(turn, Dynamic("..."))
-            return self._text(value, known, steps)
-
-        return _FIELD.sub(field, self._text(template, known, steps))
-
     def notes(self, annotation: Value) -> tuple[Value, list[Value]]:
         """The type within `Annotated[...]` or an alias of that, and the notes beside it."""
         notes: list[Value] = []
@@ -470,10 +376,6 @@ class Values:
             annotation, *more = held.arguments or (None,)
             notes = more + notes
         return annotation, notes
-
-
-def _place_of(variable: Variable) -> Variable:
-    return Variable(variable.name, variable.path, variable.line)
 
 
 def _either(options: list[Value]) -> Value:

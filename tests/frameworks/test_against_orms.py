@@ -44,6 +44,14 @@ DJANGO = [
         first = link#(<<Root|"self"|settings.AUTH_USER_MODEL>>)
         many = models.ManyToManyField(Root, related_name="+")
     """,
+    """
+    class Optional#(models.TextField):
+        def __init__(self, *args, **options):
+            options["null"] = <<True|False>>
+            super().__init__(*args, **options)
+    class M#(models.Model):
+        a = Optional#(<<|null=False>>)
+    """,
     "class M#(AbstractUser):\n    <<pass|username = None|groups = None>>",
 ]
 DJANGO_HEAD = """

@@ -250,3 +250,61 @@ def test_a_field_that_supplies_its_own_target_is_no_fault(found):
 def test_a_chain_of_any_length_is_a_placeholder(found):
     source = f"from django.urls import path\ndef v(): ...\nurlpatterns = [path('', v{'.a' * 3000})]"
     assert found({"urls.py": source}).targets == {"/": "${...}"}
+
+
+def test_apps_that_build_their_routes_and_can_be_replaced(found):
+    app = found(
+        {
+            "settings.py": "ROOT_URLCONF = 'urls'\nINSTALLED_APPS = ['fork.apps.Fork']",
+            "urls.py": """
+                from django.apps import apps
+                from django.urls import include, path
+                urlpatterns = [path("shop/", include(apps.get_app_config("shop").urls[0]))]
+            """,
+            "shop/views.py": "def cart(request): ...",
+            "shop/apps.py": """
+                from importlib import import_module
+                from django.apps import AppConfig
+                from django.urls import path
+                def load(module, name):
+                    return getattr(import_module(module), name)
+                class Shop(AppConfig):
+                    name = "shop"
+                    def ready(self):
+                        self.cart = load("shop.views", "cart")
+                    def get_urls(self):
+                        return self.protect([path("cart/", self.cart)])
+                    def protect(self, urlpatterns):
+                        return urlpatterns
+                    @property
+                    def urls(self):
+                        return self.get_urls(), self.label, None
+            """,
+            "fork/apps.py": """
+                from django.urls import path
+                from shop.apps import Shop
+                def gift(request): ...
+                class Fork(Shop):
+                    name, label = "fork", "shop"
+                    def get_urls(self):
+                        return [*super().get_urls(), path("gift/", gift)]
+            """,
+        }
+    )
+    assert app.targets == {"/shop/cart/": "shop.views.cart", "/shop/gift/": "fork.apps.gift"}
+    assert [each.unknown_guards for each in app.handlers.values()] == [("${protect()}",), ()]
+
+
+def test_the_middleware_that_requires_a_login(found):
+    middleware = "django.contrib.auth.middleware.LoginRequiredMiddleware"
+    source = """
+        from django.contrib.auth.decorators import login_not_required
+        from django.urls import path
+        def a(request): ...
+        urlpatterns = [path("a", a), path("b", login_not_required(a))]
+    """
+    app = found({"settings.py": f"MIDDLEWARE = ['{middleware}']", "urls.py": source})
+    assert [app.guards("/a"), app.guards("/b")] == [
+        ["LoginRequiredMiddleware"],
+        ["login_not_required"],
+    ]

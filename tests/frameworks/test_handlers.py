@@ -1,5 +1,7 @@
 """FastAPI, Flask, click, typer, Celery and pluggy."""
 
+import pytest
+
 FASTAPI = {
     "app/config.py": "class Settings:\n    PREFIX: str = '/api'\nsettings = Settings()",
     "app/deps.py": """
@@ -151,3 +153,24 @@ def test_commands_tasks_and_hooks(found):
         "priced": ("hook", ""),
     }
     assert app.guards("shop db run-all") == []
+
+
+@pytest.mark.parametrize(
+    ("source", "label"),
+    [
+        (
+            "from fastapi import FastAPI\napp = FastAPI()\n"
+            "def fill(to):\n @to.get('/x')\n def x(): ...",
+            "GET ${prefix}/x",
+        ),
+        ("from fastapi import FastAPI\napp = FastAPI()\napp.mount('/x', other)", "/x/${...}"),
+        ("from fastapi import FastAPI\napp = FastAPI(routes=made())", "/${...}"),
+        ("from flask import Flask\napp = Flask('')\napp.register_blueprint(made())", "/${...}"),
+        ("import click\ndef fill(cli):\n @cli.command()\n def x(): ...", "${cli} x"),
+        ("import celery\ndef fill(app):\n @app.task\n def x(): ...", "m.x"),
+        ("from django.urls import path\ndef lost():\n return [path('x', print)]", "/${prefix}x"),
+    ],
+)
+def test_what_cannot_be_followed_is_a_handler_and_a_gap(found, source, label):
+    app = found({"m.py": source})
+    assert (list(app.handlers), len(app.gaps)) == ([label], 1)

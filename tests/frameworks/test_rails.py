@@ -143,3 +143,20 @@ def test_routes_and_filters(found):
     missing = {each.target.partition(".")[0] for each in app.model.handlers if each.missing}
     assert missing == {"LikesController"}
     assert app.gaps == ["the routes of `devise_for` are made at run time"]
+
+
+def test_a_filter_with_a_condition_is_conditional(found):
+    controllers = """
+        class PostsController < ActionController::Base
+          before_action :log_in, :audit
+          before_action :own, if: :private?
+          skip_before_action :log_in, unless: :locked?
+        end
+    """
+    routes = 'Rails.application.routes.draw do\n get "posts" => "posts#index"\nend'
+    app = found({"app/controllers/posts.rb": controllers, "config/routes.rb": routes})
+    assert app.handlers["GET /posts"].guard_states == {
+        "audit": "",
+        "log_in": "conditional",
+        "own": "conditional",
+    }

@@ -144,3 +144,69 @@ def test_diff_sees_what_only_a_field_call_says(tree, run, field, told):
     for side, value in ("old", 'Field(foreign_key="user.id", le=9)'), ("new", field):
         root = tree({f"{side}/m.py": f"{MODELS}        by: int = {value}\n"})
     assert told in run("diff", root / "new", "--against", root / "old").out
+
+
+LOCKED = WEB.replace("=[Depends(admin)]", "=[Depends(admin)] if LOCK else [*more()]")
+RULE = """
+    [[rules]]
+    name = "guarded"
+    applies-to = "handler"
+    select = { kind = "route", method = "POST" }
+    require = { guard = GUARDS }
+    reason = "Staff only."
+"""
+
+
+def test_the_state_of_a_guard_shows_everywhere(tree, run):
+    for side, web in ("old", WEB), ("new", LOCKED):
+        root = tree({f"{side}/{name}": text for name, text in {**APP, "app/web.py": web}.items()})
+    old, new = root / "old", root / "new"
+    assert (
+        "app.web.admin (conditional)\n  ${more()} (unknown)"
+        in run("show", "POST /items/{id}", new).out
+    )
+    told = run("diff", new, "--against", old).out
+    assert told.startswith("Removes a guard from 1 handler")
+    assert "guard is now conditional: app.web.admin" in told
+    assert "guard is now certain: app.web.admin" in run("diff", old, "--against", new).out
+    run("generate", new)
+    page = next(new.rglob("routes-and-handlers.md")).read_text()
+    assert "behind `admin` (conditional), `${more()}` (unknown)" in page
+    tree({"new/app/web.py": WEB})
+    assert "guard is now certain: admin" in run("check", new, "--only", "drift").out
+
+
+@pytest.mark.parametrize(
+    ("dependency", "asked", "code"),
+    [
+        ("[Depends(admin)] if LOCK else []", '"admin"', 1),
+        ("[Depends(admin if LOCK else store)]", '"admin"', 1),
+        ("[Depends(admin if LOCK else store)]", '"store"', 1),
+        ("[Depends(admin if LOCK else store)]", '{ any = ["admin", "store"] }', 0),
+        ("[Depends(admin), *more()]", '"admin"', 0),
+    ],
+)
+def test_a_rule_holds_only_for_a_certain_guard(tree, run, dependency, asked, code):
+    web = WEB.replace("[Depends(admin)]", dependency)
+    root = tree({**APP, "app/web.py": web, "system-model.toml": RULE.replace("GUARDS", asked)})
+    result = run("check", root, "--only", "rules")
+    assert (result.code, "not sure to run" in result.out) == (code, bool(code))
+
+
+def test_diff_compares_the_guards_of_each_method(tree, run):
+    source = """
+        from django.urls import path
+        from django.utils.decorators import method_decorator
+        from django.views import View
+        def staff(view): ...
+        class Ledger(View):
+            @method_decorator(staff)
+            def post(self, request): ...
+            def get(self, request): ...
+        urlpatterns = [path("ledger/", Ledger.as_view())]
+    """
+    root = tree(
+        {"old/urls.py": source, "new/urls.py": source.replace("@method_decorator(staff)", "")}
+    )
+    told = run("diff", root / "new", "--against", root / "old").out
+    assert told.startswith("Removes a guard from 1 handler: POST /ledger/")

@@ -270,7 +270,8 @@ def test_a_second_try_after_a_type_error_is_meant_for_an_older_override(found):
 
 
 def test_a_part_of_a_namespace_is_found_in_its_distribution(found):
-    pins = {"distributions": [{"name": "cloudy-bins", "version": "1", "modules": ["cloudy.bins"]}]}
+    bins = {"name": "cloudy-bins", "version": "1", "modules": ["cloudy.bins"]}
+    pins = {"format": 1, "distributions": [bins]}
     files = {
         "pyproject.toml": '[project]\nname = "kiln"\nversion = "1"',
         "kiln/__init__.py": "from cloudy import bins",

@@ -99,7 +99,7 @@ class _Models:
         self.cards = {card.id: card for card in found if not card.local}
         # The base of these is a library's, such as `TimeStampedModel`.
         for card in code.model.cards:
-            is_candidate = not card.mro_complete and "models" in card.module.split(".")
+            is_candidate = not card.mro_complete and "models" in card.module
             if is_candidate and card.id not in self.cards and self._has_model_fields(card):
                 self.cards[card.id] = card
 
@@ -250,9 +250,9 @@ class _Models:
 
     def _column(self, name: str, call: Call) -> Column | None:
         def says(option: str) -> Value:
-            return self._code.follow(self._code.keyword(call, option))
+            return self._code.follow(self._code.keyword(passed, option))
 
-        kind = self._kind(call)
+        kind, passed = self._kind(call), self._code.passed_up(call, "django")
         if kind in ("many-to-many", "one-to-many") or _is_generic(call) or name == "pk":
             return None
         return Column(
@@ -337,9 +337,8 @@ class _Models:
         return text, label in self._labels and not self._has_hidden_classes
 
     def _is_user_model(self, value: Value) -> bool:
-        if isinstance(value, Call):
-            return value.word == "get_user_model" or value.argument(1) == "AUTH_USER_MODEL"
-        return setting_named(self._code, value) == "AUTH_USER_MODEL"
+        is_asked = isinstance(value, Call) and value.word == "get_user_model"
+        return is_asked or setting_named(self._code, value) == "AUTH_USER_MODEL"
 
     def _table_name(self, card: Card) -> str:
         named = self._code.text(self._option(card, "db_table"))

@@ -1,12 +1,12 @@
 """What `django.conf.settings` holds, as far as the workspace's settings modules tell."""
 
 from extractor.frameworks import Code
-from extractor.model.declarations import Either, Member, Name, Value, last_word
+from extractor.model.declarations import Call, Either, Member, Name, Value, last_word
 
 
 def setting(code: Code, name: str, near: str) -> Value:
     """None if no module sets it. Those in the unit of the file `near` count before others."""
-    found = code.variables(name)
+    found = [(m, v) for m, v in code.variables(name) if setting_named(code, v.value) != name]
     found = [(m, v) for m, v in found if m.name != "django.conf.global_settings"] or found
     found = [(m, v) for m, v in found if m.unit == code.modules[near].unit] or found
     found = [(m, v) for m, v in found if "settings" in m.path] or found
@@ -20,7 +20,9 @@ def is_project(code: Code, near: str) -> bool:
 
 
 def setting_named(code: Code, value: Value) -> str | None:
-    """`DEBUG` for `settings.DEBUG`."""
+    """`DEBUG` for `settings.DEBUG` and for `getattr(settings, "DEBUG", ...)`."""
+    if isinstance(value, Call) and value.word == "getattr":
+        value = Member(value.argument(0), code.text(value.argument(1)))
     is_setting = isinstance(value, (Name, Member)) and code.name(value).startswith(
         "django.conf.settings."
     )

@@ -60,7 +60,8 @@ def _view(code: Code, written: Value, wrappers: list[Value], near: str) -> View:
         ]
         classes = own[0].argument(0) if own else permissions.default(code, near)
         guards += permissions.guards(code, classes) + guards_of(code, decorators[rest:])
-    return View(written, dict.fromkeys(_allowed(code, decorators, [""]), guards))
+    card = code.card(held.callee) if isinstance(held, Call) else None  # Such as a feed.
+    return View(card or written, dict.fromkeys(_allowed(code, decorators, [""]), guards))
 
 
 def _class_view(code: Code, call: Call, wrappers: list[Value], near: str) -> View:

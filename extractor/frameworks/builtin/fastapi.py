@@ -64,14 +64,7 @@ def _own(code: Code, router: Group) -> tuple[str, tuple[Guard, ...]]:
     """The prefix and guards that it was made with, also by the constructors of a subclass."""
     if isinstance(router, str):
         return "", ()
-    call, card = router, code.card(router.callee)
-    for owner in code.index.declarers(card, "__init__") if card else ():
-        if owner.name.startswith("fastapi.") or not (function := code.method(owner, "__init__")):
-            break
-        own = (c for c in code.file(owner.path).calls if c.within == function.name)
-        if above := next((each for each in own if each.word == "__init__"), None):
-            given = call
-            call = code.inlined(function, given.of(Member(router, "__init__")))(above)
+    call = code.passed_up(router, "fastapi")
     return code.text(code.keyword(call, "prefix")), tuple(_listed(code, call))
 
 

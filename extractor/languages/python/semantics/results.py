@@ -226,5 +226,6 @@ def loaded_by_call(knowledge: Knowledge, callee: Symbol, call: Call) -> list[Sym
     if not is_loader(knowledge, function):
         return []
     found = loaded_by(knowledge, function, Arguments(tuple(map(ready, texts)), {}))
-    symbols = [knowledge.symbols.of_value(each) for each in outcomes(found)]
+    values = [each.function if type(each) is Callee else each for each in outcomes(found)]
+    symbols = [knowledge.symbols.of_value(each) for each in values]
     return [each for each in symbols if each.id]
