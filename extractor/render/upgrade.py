@@ -1,5 +1,6 @@
 """The report of an upgrade: the answer, a table of users or versions, then sites by cause."""
 
+import textwrap
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
@@ -25,6 +26,7 @@ TITLES: dict[Verdict, str] = {
 _MOST_CAUSES: dict[Verdict, int] = {"broken": 25, "not-judged": 10, "may-break": 5, "deprecated": 8}
 _MOST_SITES = 4
 _LONGEST_CELL = 70
+_WIDTH = 100
 _LONGEST_LINE = 240
 _THE_REST = "`--verbose` lists them"
 
@@ -98,7 +100,8 @@ def table(report: Report, mark: Mark = str) -> list[list[str]]:
     """Its first row has the headings."""
 
     def row(name: str, user: User) -> list[str]:
-        admits = "yes" if user.admits else f"no: {mark(', '.join(user.excluding))}"
+        admits = "yes" if user.admits else f"no: {mark(user.excluding[0])}"
+        admits += f" and {len(user.excluding) - 1} more" * (len(user.excluding) > 1)
         cause = ""
         if user.sites:
             site = user.sites[0]
@@ -170,7 +173,7 @@ def upgrade_text(report: Report, *, verbose: bool = False) -> str:
     rows = [[one_line(text) for text in row] for row in table(report)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     parts = [
-        [headline(report)] * bool(report.replaced),
+        textwrap.wrap(headline(report), _WIDTH, break_on_hyphens=False),
         ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows] * (len(rows) > 1),
         *(
             [title, *("  " * (depth + 1) + "  " * bool(depth) + text for depth, text in lines)]

@@ -75,8 +75,28 @@ def test_an_import_that_may_fail_is_judged_by_what_happens_then(judge, handler, 
     "body",
     [
         "if hasattr(kiln, 'warm'):\n  kiln.warm()",
+        "if hasattr(kiln, 'heat'):\n  kiln.heat()\n else:\n  kiln.warm()",
+        "if not hasattr(kiln, 'heat'):\n  kiln.warm()",
+        "if hasattr(kiln, 'heat'):\n  return kiln.heat()\n kiln.warm()",
+        "kiln.heat() if hasattr(kiln, 'heat') else kiln.warm()",
+        "if HAS_HEAT:\n  heat()\n else:\n  kiln.warm()",
+        "try:\n  kiln.heat()\n except AttributeError:\n  kiln.warm()",
+        "try:\n  from kiln import heat\n except ImportError:\n  from kiln import warm as heat",
         "try:\n  kiln.warm()\n except AttributeError:\n  kiln.heat()",
     ],
 )
 def test_code_that_asks_first_is_fine(judge, body):
-    assert judge(OLD, NEW, f"import kiln\ndef go():\n {body}")["verdict"] == "fine"
+    head = "try:\n from kiln import heat\n HAS_HEAT = True\nexcept ImportError:\n HAS_HEAT = False"
+    assert judge(OLD, NEW, f"import kiln\n{head}\ndef go():\n {body}")["verdict"] == "fine"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "if hasattr(kiln, 'glow'):\n  kiln.glow()\n else:\n  kiln.warm()",
+        "try:\n  kiln.glow()\n except AttributeError:\n  kiln.warm()",
+        "try:\n  from other import warm\n except ImportError:\n  from kiln import warm",
+    ],
+)
+def test_a_fallback_that_runs_has_to_work(judge, body):
+    assert judge(OLD, NEW, f"import kiln\ndef go():\n {body}")["verdict"] == "broken"

@@ -34,6 +34,7 @@ def of_new_contract(
         first_shifted(old.parameters, new.parameters),
         {p.name: p for p in old.parameters},
     )
+    later = {each.name: each for each in new.parameters}
     other_defaults = [
         each.name
         for each in new.parameters
@@ -44,12 +45,15 @@ def of_new_contract(
         if shifted is not None and shifted < given:
             names = (places(each.parameters)[shifted] for each in (new, old))
             message = Message("{} passes for {} what was meant for {}", (call.caller, *names))
-            yield Site(_unless_edited(call, sides), message, *at)
+            if old.wrappers == new.wrappers:
+                yield Site(_unless_edited(call, sides), message, *at)
+            else:  # A decorator may pass an argument of its own.
+                yield Site("may break", message, *at, "guess")
         sources = bind(new.parameters, max(given, 0), call.keywords).sources
         for name in (name for name in other_defaults if name not in sources):
-            yield Site(
-                "may break", Message("{} relies on the default of {}", (call.caller, name)), *at
-            )
+            message = Message("{} relies on the default of {}", (call.caller, name))
+            is_placeholder = "None" in (earlier[name].default, later[name].default)
+            yield Site("may break", message, *at, "guess" if is_placeholder else "")
         if call.unpacked_into and new.length and has_other_length(old, new):
             count, has_star = call.unpacked_into
             if count > new.length or (count < new.length and not has_star):
@@ -155,7 +159,7 @@ def of_named_parameters(card: Card, name: str, sides: Sides) -> Iterator[Site]:
             namesakes = (c for c in sides.now.model.cards if _bare(c.short_name) == _bare(written))
             if not any(sides.now.linker.has(other, name) for other in namesakes):
                 message = Message(
-                    "{}, by its name a {}, has no {}", (written, card.short_name, name)
+                    "{} (by its name, of class {}) has no {}", (written, card.short_name, name)
                 )
                 reads = (read for read in each.reads if read.name == name)
                 yield from (Site("may break", message, each.path, r.line, "named") for r in reads)

@@ -29,6 +29,8 @@ class Contract(NamedTuple):
     overloads: tuple[Signature, ...] = ()
     sorts: tuple[str, ...] = ()
     inferred: Type | None = None
+    wrappers: tuple[str, ...] = ()
+    """Its decorators, if they may change what it takes."""
 
     @property
     def length(self) -> int | None:
@@ -74,7 +76,10 @@ class Reading(NamedTuple):
         name = routine.name if isinstance(routine, Method) else routine.short_name
         own, overloads = read(routine), tuple(map(read, routine.overload_signatures))
         inferred = routine.inferred_returns
-        return Contract(name, own.parameters, own.returns_value, overloads, routine.sorts, inferred)
+        wrappers = routine.written_decorators * routine.wrapped
+        return Contract(
+            name, own.parameters, own.returns_value, overloads, routine.sorts, inferred, wrappers
+        )
 
     def _as_called(self, parameters: Parameters, method: Method) -> tuple[Parameter, ...]:
         conventions = self.conventions

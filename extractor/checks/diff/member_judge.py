@@ -245,6 +245,8 @@ class MemberJudge:
         """One is a method, and the other may be a value. A value of unknown type may be called."""
         sides, name = self._sides, new.name
         if _is_callable(new) and not _may_be_callable(old):
+            if isinstance(new, Method) and new.wrapped:  # Its decorator may make it a value again.
+                return
             draft.reason = Why.NOW_METHOD.of(name)
             draft.sites += callers.reads(owner, name, sides)
             draft.sites += callers.unresolved_reads(self._old, name, sides)
@@ -313,7 +315,9 @@ def _may_be_callable(member: Member) -> bool:
 
 
 def _is_writable(method: Method) -> bool:
-    return method.has_setter or any("cached_property" in each for each in method.decorators)
+    """A library's own kind of property mostly keeps its value where an assignment puts one."""
+    kinds = [each for each in method.decorators if each.lower().endswith("property")]
+    return method.has_setter or any(re.search(r"(?i)cache|memo|lazy", each) for each in kinds)
 
 
 def _limits(member: Field | Attribute) -> object:

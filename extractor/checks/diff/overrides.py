@@ -10,6 +10,7 @@ from extractor.checks.diff.contracts import Contract, Reading, gives_awaitable, 
 from extractor.checks.diff.drafts import Site, breaks_if
 from extractor.checks.diff.sides import Sides
 from extractor.checks.diff.timing import adapts_to_coroutines, calls_elsewhere, is_async
+from extractor.checks.wiring.problems import Doubt
 from extractor.checks.wording import Message
 from extractor.graph.members import ClassMember
 from extractor.model.cards import Card, Method
@@ -92,7 +93,8 @@ def of_new_stub(card: Card, method: Method, sides: Sides) -> Iterator[Site]:
         found = graph.member(subclass, method.name)
         if found and found.owner is card and sides.now.linker.is_used_as_it_is(subclass):
             message = Message("{} does not implement {}", (subclass.name, method.name))
-            yield Site("may break", message, subclass.path, subclass.line)
+            doubt: Doubt = "" if sides.now.dispatches(card, method.name) else "guess"
+            yield Site("may break", message, subclass.path, subclass.line, doubt)
 
 
 def of_final(card: Card, sides: Sides) -> Iterator[Site]:

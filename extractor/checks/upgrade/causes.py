@@ -1,6 +1,7 @@
 """A change of the host in its users' words, and what the host offers now."""
 
 from collections.abc import Callable, Sequence
+from itertools import islice
 
 from extractor.checks.diff.report import Change
 from extractor.checks.diff.sides import Sides
@@ -12,6 +13,7 @@ Definers = Callable[[str], Sequence[str]]
 
 _LONGEST_SIGNATURE = 160
 _MOST_NAMESAKES = 2
+_ABOUT_TYPES = ("has another type", "has another result", "has other overloads", "may have")
 
 
 def subject_of(change: Change) -> str:
@@ -19,7 +21,9 @@ def subject_of(change: Change) -> str:
 
 
 def cause_of(change: Change) -> Message:
-    subject, brief = subject_of(change), change.brief
+    subject, brief = subject_of(change), _without_types(change.brief)
+    if change.kind in ("moved", "renamed") and change.old:
+        return Message("{} is gone", (change.old.rpartition(":")[2],))
     if change.kind == "deprecation":
         part = next((each for each in change.message.quoted[:1] if each.endswith("=…)")), "")
         return Message("{} is deprecated", (subject + part[part.find("(") :],))
@@ -31,6 +35,16 @@ def cause_of(change: Change) -> Message:
     return Message(f"{{}}: {brief.template}", (change.public_name, *brief.quoted))
 
 
+def _without_types(brief: Message) -> Message:
+    """Other annotations make nothing fail, so they are told only if nothing else differs."""
+    quoted, kept = iter(brief.quoted), list[Message]()
+    for clause in brief.template.split("; "):
+        own = tuple(islice(quoted, clause.count("{}")))
+        if not (kept and clause.startswith(_ABOUT_TYPES)):
+            kept.append(Message(clause, own))
+    return Message("; ".join(m.template for m in kept), tuple(q for m in kept for q in m.quoted))
+
+
 def _is_a_loss(change: Change) -> bool:
     return change.old is not None and change.new is None and change.kind != "parents"
 
@@ -38,6 +52,8 @@ def _is_a_loss(change: Change) -> bool:
 def offer_of(change: Change, sides: Sides, definers: Definers) -> Message | None:
     if change.kind == "deprecation":
         return Message("The host says: {}", (change.new,)) if change.new else None
+    if change.kind in ("moved", "renamed"):
+        return Message("There is now {}.", (change.name,))
     if not _is_a_loss(change):
         is_called = change.kind in ("method", "function", "constructor", "hook")
         fits = change.new and is_called and len(change.new) <= _LONGEST_SIGNATURE

@@ -95,7 +95,16 @@ class Places:
     def _is_entrance(self, module: Module) -> bool:
         if module.unit in self._applications or not module.parents:
             return True
+        if len(module.parents) == 1 and self._is_hollow(module.parents[0]):
+            return True
         hosts = (
             names for host, names in _LOADED_BY_HOSTS.items() if host in self._graph.submodules
         )
         return any(module.name.rpartition(".")[2] in names for names in hosts)
+
+    def _is_hollow(self, path: str) -> bool:
+        """Of a package that offers nothing itself, its users name the modules."""
+        package = self._graph.modules.get(path)
+        return not package or not (
+            package.functions or package.exports or self._graph.cards_in(path)
+        )

@@ -46,7 +46,7 @@ def judged(
 def _with_verdict(user: User, found: Iterable[Site], because: str | None) -> User:
     first: dict[object, Site] = {}
     for site in sorted([*user.sites, *found], key=_gravity):
-        first.setdefault((site.path, site.line, site.cause), site)
+        first.setdefault((site.path, site.line, site.message), site)
     broken = {(site.path, site.line) for site in first.values() if site.level == "broken"}
     sites = [s for s in first.values() if s.level == "broken" or (s.path, s.line) not in broken]
     failing = [site for site in sites if site.level in VERDICTS[:2]]

@@ -22,7 +22,7 @@ Doubt = Literal["", "ready", "seen", "named", "guess"]
     ready   the code provides for the failure
     seen    the object's class is not declared, but code in sight gives it one of that class
     named   a parameter is named after the class and used as one, or a mark after its owner
-    guess   only the member's name points to the class, and others have that name too
+    guess   little speaks for it, as where many classes have a member of that name
 """
 
 

@@ -46,6 +46,8 @@ from extractor.model.cards import Use, UseKind
 from extractor.model.sites import Access, Call, MissingName, Read, UnresolvedCall
 from extractor.model.tree import Gap
 
+ABSENCES = frozenset(["AttributeError", "ImportError", "ModuleNotFoundError", "TypeError"])
+"""What comes of asking a library for what another of its releases has."""
 _TYPE = ("type", "builtins.type")
 _IMPORTERS = ("importlib.import_module", "builtins.__import__")
 
@@ -112,6 +114,11 @@ class Recorder:
     @property
     def line(self) -> int:
         return self._calls[-1].line if self._calls else self.statement_line
+
+    @property
+    def resolved(self) -> int:
+        """It grows with each site that leads into the workspace."""
+        return len(self.uses) + len(self.calls) + len(self.accesses)
 
     def use(self, kind: UseKind, symbol: Symbol, via: str = "") -> None:
         self.uses.append(
@@ -250,9 +257,11 @@ class Recorder:
     def choose(self, test: ledger.Expr, then: Work, otherwise: Work, frame: Frame) -> list[Value]:
         answer, before = self.guards.answer(test, frame), self.in_doubt
         self.in_doubt |= answer == "undecided"
-        taken = [then if answer else otherwise] if type(answer) is bool else [then, otherwise]
-        values = [work() for work in taken]
-        self.in_doubt = before
+        has, expected, values = self.guards.presence(test, frame), self.expected, []
+        for holds, work in (True, then), (False, otherwise):
+            self.expected = expected | ABSENCES if has is (not holds) else expected
+            values += [work()] if answer is not (not holds) else []
+        self.in_doubt, self.expected = before, expected
         return values
 
     def begin_call(self, call: ledger.Call) -> None:

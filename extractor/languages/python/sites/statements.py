@@ -28,7 +28,7 @@ from extractor.languages.python.semantics.objects import name_of
 from extractor.languages.python.semantics.scopes import PyModule, Scope
 from extractor.languages.python.semantics.types import Symbol
 from extractor.languages.python.semantics.values import Outside, Value, forced, outcomes
-from extractor.languages.python.sites.recorder import Recorder
+from extractor.languages.python.sites.recorder import ABSENCES, Recorder
 from extractor.languages.python.sites.version_guards import VersionGuards
 from extractor.model.cards import UseKind
 
@@ -51,6 +51,8 @@ class Block(Walk):
         self.frame.class_name = home.path[-1] if home.kind == "class" else ""
         self.annotations: dict[str, Expr] = {}
         """Those of the parameters."""
+        self._fallbacks: set[int] = set()
+        """The ids of the blocks that are for a library without something which this one has."""
         self._insisted: set[int] = set()
         """The lines of the imports in a `try` whose handlers only raise another error."""
         self._tried: dict[int, list[str]] = {}
@@ -58,29 +60,44 @@ class Block(Walk):
 
     def run(self, node: Function) -> None:
         around, self._sites.guards = self._sites.guards, VersionGuards(self.home.module)
+        self._fallbacks = set()  # Its steps are decoded anew, so their ids do not last.
         super().run(node)
         self._sites.guards = around
 
     def walk(self, steps: Sequence[Step]) -> bool:
         """What the version of a library rules out is passed over, and what it may is in doubt."""
         sites, goes_on, is_cut_off = self._sites, True, False
-        in_doubt = sites.in_doubt
+        around = sites.in_doubt, sites.expected
+        if id(steps) in self._fallbacks:
+            sites.expected |= ABSENCES
         for step in steps:
             if is_cut_off:
                 sites.mentioned.update(words_in(step, self.home.module))
-                continue
-            if type(step) is not If:
+            elif type(step) is If:
+                answers = [a.test and sites.guards.answer(a.test, self.frame) for a in step.arms]
+                is_decided = self.frame.in_function and bool in map(type, answers)
+                live = self._without_idle_arms(step, answers) if is_decided else step
+                goes_on &= self._guarded(live, is_undecided="undecided" in answers)
+                is_cut_off = is_decided and not goes_on
+            else:
                 goes_on &= self.step(step)
-                continue
-            answers = [arm.test and sites.guards.answer(arm.test, self.frame) for arm in step.arms]
-            before, is_undecided = sites.in_doubt, "undecided" in answers
-            is_decided = self.frame.in_function and bool in map(type, answers)
-            sites.in_doubt |= is_undecided
-            goes_on &= self.step(self._without_idle_arms(step, answers) if is_decided else step)
-            is_cut_off = is_decided and not goes_on
-            if not (is_undecided and any(type(s) is Exit for arm in step.arms for s in arm.body)):
-                sites.in_doubt = before
-        sites.in_doubt = in_doubt
+        sites.in_doubt, sites.expected = around
+        return goes_on
+
+    def _guarded(self, step: If, *, is_undecided: bool) -> bool:
+        """An arm that ends in an exit leaves the code after it as its `else`."""
+        sites, in_doubt, taken = self._sites, self._sites.in_doubt, None
+        for arm in step.arms:
+            has = sites.guards.presence(arm.test, self.frame) if arm.test and not taken else None
+            if taken or has is False:
+                self._fallbacks.add(id(arm.body))
+            taken = arm if has else taken
+        sites.in_doubt |= is_undecided
+        goes_on = self.step(step)
+        if taken and Exit in map(type, taken.body):
+            sites.expected |= ABSENCES
+        if not (is_undecided and any(Exit in map(type, arm.body) for arm in step.arms)):
+            sites.in_doubt = in_doubt
         return goes_on
 
     def _without_idle_arms(self, step: If, answers: Sequence[object]) -> If:
@@ -207,11 +224,27 @@ class Block(Walk):
             sites.expected -= {"ImportError"} - around
             self._insisted |= {each.line for each in step.body if type(each) is Import}
         first_call = len(sites.calls)
+        doubts, uses = len(sites.missing) + len(sites.unresolved_calls), sites.resolved
         goes_on = super().attempt(step)
+        sources = [self._source_of(each) for each in step.body if type(each) is Import]
+        is_sound = doubts == len(sites.missing) + len(sites.unresolved_calls)
+        if (
+            is_sound
+            and caught <= ABSENCES - {"TypeError"}
+            and (sources or uses < sites.resolved)
+            and all(sources)
+        ):
+            self._fallbacks.update(id(arm.body) for arm in step.handlers)
         sites.expected = around
         if "TypeError" in caught:
             self._tried[step.line] = [call.callee_id for call in sites.calls[first_call:]]
         return goes_on
+
+    def _source_of(self, step: Import) -> PyModule | None:
+        module = self.home.module
+        found = module.interpreter.find(step.module, module)
+        is_idle = step.line in module.idle_lines
+        return found if type(found) is PyModule and not is_idle else None
 
     def handler(self, arm: Arm, step: Try) -> bool:
         sites, retried = self._sites, self._sites.retried
@@ -219,7 +252,10 @@ class Block(Walk):
         if arm.test and "TypeError" in target_names(arm.test):
             # A second try with other arguments is meant for an override of an older shape.
             sites.retried = retried.union(self._tried[step.line])
+        expected = sites.expected
+        sites.expected |= ABSENCES if id(arm.body) in self._fallbacks else set()
         goes_on = super().handler(arm, step)
+        sites.expected = expected
         sites.retried = retried
         return goes_on
 

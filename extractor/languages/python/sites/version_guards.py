@@ -1,4 +1,4 @@
-"""The conditions of a body that ask for the version of a library, and their answers.
+"""The conditions of a body that ask which release of a library it has, and their answers.
 
     def choices(field):
         if django.VERSION >= (5, 0):
@@ -16,6 +16,7 @@ from extractor.languages.python.ledger import (
     Assign,
     Attribute,
     Call,
+    Const,
     Expr,
     Import,
     Operation,
@@ -25,9 +26,10 @@ from extractor.languages.python.ledger import (
 from extractor.languages.python.semantics.constants import truth
 from extractor.languages.python.semantics.frames import Frame
 from extractor.languages.python.semantics.names import bindings_in, bindings_of
-from extractor.languages.python.semantics.objects import PyFunction, name_of
+from extractor.languages.python.semantics.objects import PyClass, PyFunction, name_of
 from extractor.languages.python.semantics.releases import is_about_releases
 from extractor.languages.python.semantics.scopes import Budget, Place, PyModule, Scope
+from extractor.languages.python.semantics.types import Instance
 from extractor.languages.python.semantics.values import Outside, Value
 
 Answer = bool | Literal["undecided"] | None
@@ -59,6 +61,28 @@ class VersionGuards:
             return None
         verdict = truth(self._place(frame).evaluate(test))
         return "undecided" if verdict is None else verdict
+
+    def presence(self, test: Expr, frame: Frame) -> bool | None:
+        """For a test of what another unit has: `hasattr(shop, "pay")`, or a flag from a `try`."""
+        match test:
+            case Operation(operator="not", operands=(operand,)):
+                return None if (answer := self.presence(operand, frame)) is None else not answer
+            case Call(callee="hasattr", arguments=(holder, Const(value=str(name)))):
+                owner = frame.inference.as_receiver(frame.snapshot().evaluate(holder))
+                if isinstance(owner, (PyModule, PyClass, Instance)):
+                    symbol = frame.inference.member(owner, name, self._module)
+                    is_foreign = symbol.id and not symbol.id.startswith(f"{self._module.unit}:")
+                    is_lasting = symbol.kind != "attribute" or type(owner) is PyClass
+                    return True if is_foreign and is_lasting else None
+            case str() if test not in frame.variables and test.isupper() and self._module.ledger:
+                choices = bindings_of(test, place := self._module.scope.end())
+                written = choices[0].value.expr if choices else None
+                is_flag = len(place.scope.history.get(test, ())) > 1 or (
+                    type(written) is Call and written.callee == "hasattr"
+                )
+                if is_flag and test not in self._module.ledger.global_names:
+                    return value if type(value := place.evaluate(test)) is bool else None
+        return None
 
     def _is_about_one(self, expr: Expr, frame: Frame) -> bool:
         names = [
