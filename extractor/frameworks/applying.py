@@ -128,7 +128,7 @@ class _Findings:
         if isinstance(target, str):
             return target, None
         if isinstance(target, (Card, FunctionDeclaration)):
-            return target.name, target.id
+            return target.name, target.id or None
         held = self._code.follow(target)
         for each in (held, target):
             if isinstance(each, Name) and (each is held or "<locals>" not in each.name):

@@ -70,7 +70,7 @@ BUILT_IN = (
     _built_in(
         "click",
         "click rich_click asyncclick typer flask",
-        "add_command add_typer Typer Group @command @group",
+        "add_command add_typer Typer typer.run() Group @command @group",
     ),
     _built_in("celery", "celery", "Celery task shared_task register_task"),
     _built_in("pluggy", "pluggy pytest"),

@@ -6,12 +6,15 @@ from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from typing import TypeVar
 
+from msgspec.structs import replace
+
 from extractor.frameworks.guards import Guard, named
 from extractor.frameworks.texts import Texts
-from extractor.frameworks.values import MAX_STEPS, placeholder
+from extractor.frameworks.values import MAX_STEPS, placeholder, spelled
 from extractor.model.cards import Card
 from extractor.model.declarations import (
     Call,
+    Dynamic,
     Either,
     FunctionDeclaration,
     Member,
@@ -26,6 +29,7 @@ from extractor.model.tree import Module
 __all__ = ["Code", "placeholder"]
 
 T = TypeVar("T")
+Made = TypeVar("Made", Call, tuple[FunctionDeclaration, Call])
 MAX_CALLERS = 4
 """How many functions an object may be handed down."""
 MAX_SITES = 50
@@ -112,20 +116,27 @@ class Code(Texts):
             if self.matches(decorator, *patterns):
                 yield function, decorator
 
-    def decorated_ending(self, *words: str) -> Iterator[tuple[FunctionDeclaration, Call]]:
+    def decorated_ending(
+        self, *words: str, of_any: bool = False
+    ) -> Iterator[tuple[FunctionDeclaration, Call]]:
+        """With `of_any`, a lambda or a library's function that it is called on counts too."""
         matcher = _matcher(words)
         for path in self.paths_with(*words):
             for function in self.file(path).functions.values():
                 for decorator in function.decorators:
                     call = _as_call(decorator, function)
+                    if (alias := self.variable(call.callee)) and isinstance(alias.value, Member):
+                        call = replace(call, callee=alias.value)
                     if matcher.fullmatch(call.word):
                         yield function, call
-            for outer in self.file(path).calls:  # `app.command("up")(serve)` decorates too.
+            for outer in self.calls_in(path):  # `app.command("up")(serve)` decorates too.
                 if isinstance(inner := outer.callee, Call) and matcher.fullmatch(inner.word):
                     held = self.follow(outer.argument(0))
                     if isinstance(held, Name) and held.id and held.path:
                         plain = FunctionDeclaration(held.name, held.id, held.path, 1)
                         yield self.function(held) or plain, inner
+                    elif of_any:
+                        yield FunctionDeclaration(placeholder(spelled(held)), "", path, 1), inner
 
     def functions_starting(self, prefix: str) -> Iterator[FunctionDeclaration]:
         """The functions and methods with such a name, whether decorated or not."""
@@ -170,17 +181,18 @@ class Code(Texts):
             call = self.inlined(function, call.of(Member(made, "__init__")))(above)
         return call
 
-    def occurrences(self, made: T, depth: int = MAX_CALLERS) -> list[T]:
+    def occurrences(self, made: Made, depth: int = MAX_CALLERS) -> list[Made]:
         """A call, or a function with its decorator, as it is each time that it runs.
 
         That is once for each call of the function around it, and for each round of a loop.
         """
-        call = next(
-            part for part in parts_of(made) if isinstance(part, (Call, FunctionDeclaration))
-        )
+        call = made[1] if isinstance(made, tuple) else made
         found = [made]
         function = self.file(call.path).functions.get(call.within)
-        if function and depth and (sites := self._sites(function)):
+        # What a method does with its own object is the same for all that call it.
+        is_handed = isinstance(self.follow(call.receiver), Dynamic)
+        is_followed = function and depth and (is_handed or function.id in self.index.functions)
+        if function and is_followed and (sites := self._sites(function)):
             is_open = len(sites) < self._times_called[function.id]
             sites = [each for site in sites for each in self.occurrences(site, depth - 1)]
             found = [self.inlined(function, site)(made) for site in sites[:MAX_SITES]]
@@ -200,9 +212,6 @@ class Code(Texts):
         return [each for copy in copies for each in self.rounds(copy, depth - 1)]
 
     def _sites(self, function: FunctionDeclaration) -> list[Call]:
-        """The calls of a function that is no method."""
-        if function.id not in self.index.functions:
-            return []
         word = function.name.rpartition(".")[2]
         calls = (call for path in self.paths_with(word) for call in self.calls_in(path))
         return [c for c in calls if c.word == word and self.function(c.callee) is function]
@@ -266,7 +275,7 @@ def _as_call(decorator: Value, on: FunctionDeclaration | Card) -> Call:
 
 def _below(function: FunctionDeclaration | None, below: Call | None) -> list[Value]:
     decorators = function.decorators if function else ()
-    own = (at for at, d in enumerate(decorators) if below and (d is below or d is below.callee))
+    own = (at for at, d in enumerate(decorators) if below and d in (below, below.callee))
     receiver = below and _receiver(below)
     # A second decorator of the same object registers it again.
     return [d for d in decorators[next(own, -1) + 1 :] if not receiver or _receiver(d) != receiver]

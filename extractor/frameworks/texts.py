@@ -65,6 +65,8 @@ class Texts(Values):
                 return self._filled(template, "%", values, self.entries(given), known, steps)
             case Call(callee=Member(owner=template, name="format")):
                 return self._filled(template, "{", held.arguments, held.keywords, known, steps)
+            case Member(name="__name__") if card := self.card(held.owner):
+                return card.short_name
             case Member(name="value") if isinstance(self.follow(held.owner), str):
                 return self._text(held.owner, known, steps)
             case Call(arguments=(first_argument,)) if held.word in _TRANSLATORS:

@@ -125,8 +125,10 @@ class Values:
         return value.name if isinstance(value, Name) else spelled(value)
 
     def card(self, value: Value) -> Card | None:
-        """The class of the workspace that a value stands for."""
+        """The class of the workspace that a value stands for. Of several, the first."""
         value = self.follow(value)
+        if isinstance(value, Either) and not value.tests:
+            value = self.follow(value.options[0])
         return self.index.cards.get(value.id or "") if isinstance(value, Name) else None
 
     def function(self, value: Value) -> FunctionDeclaration | None:

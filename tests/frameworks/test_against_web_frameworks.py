@@ -195,8 +195,36 @@ def crud#(name, view):
 def v#(request): return answer()
 urlpatterns += crud#("a#", v#) + crud#("b#", guard_?(v#))
 """,
+    "class N#: ...\nB# = Mixin_? if LOCKED else N#\nclass V#(B#, View):" + GET + ROUTED,
+    "class V#(View):\n    @method_decorator(guard_?)" + GET + "    post = get" + ROUTED,
+    """
+class V#(LoginRequiredMixin, View):
+    def dispatch(self, request):
+        if not LOCKED:
+            return super(LoginRequiredMixin, self).dispatch(request)
+        return super().dispatch(request)"""
+    + GET
+    + ROUTED,
+    f"class A#(Mixin_?, View):{GET}class B#(View):{POST}"
+    "for name#, cls# in {'a#': A#, 'b#': B#}.items():\n"
+    "    urlpatterns.append(path(name#, cls#.as_view()))",
 ]
 REST_VIEWS = [
+    "if LOCKED:\n    P# = Allow_?\nelse:\n    P# = Allow_?\nQ# = Allow_? if LOCKED else Allow_?\n"
+    "class V#(views.APIView):\n    permission_classes = [P#, Q#]" + GET + ROUTED,
+    f"class A#(Mixin_?, View):{GET}class B#(View):{POST}V# = A# if LOCKED else B#{ROUTED}",
+    "class V#(views.APIView):\n    permission_classes = [Allow_?]"
+    + GET
+    + "if not LOCKED:\n    V#.permission_classes = []"
+    + ROUTED,
+    """
+class V#(views.APIView):
+    @property
+    def permission_classes(self):
+        return [Allow_?] if self.request.method == "POST" else []"""
+    + GET
+    + POST
+    + ROUTED,
     "class V#(views.APIView):" + GET + ROUTED,
     "class V#(views.APIView):\n    permission_classes = []" + GET + ROUTED,
     "class V#(views.APIView):\n    permission_classes = [Allow_? & Allow_?]" + GET + ROUTED,
@@ -289,7 +317,7 @@ class V#(Mixin_?, mixins.DestroyModelMixin, viewsets.GenericViewSet):
     "class V#(viewsets.ViewSet):"
     + LIST
     + "other# = routers.SimpleRouter()\nother#.register('v#', V#, basename='v#')\n"
-    "router.registry.extend(other#.registry)",
+    "router.registry<<.extend| += >>(other#.registry)",
     "class V#(viewsets.ViewSet):" + LIST + "def fill#(to):\n    for name in ('a#', 'b#'):\n"
     "        to.register(name, V#, basename=name)\nfill#(router)",
 ]
@@ -333,6 +361,14 @@ app = FastAPI(dependencies=[Depends(need_?)], openapi_url=None)
 api = APIRouter(prefix="/api", dependencies=[Depends(need_?)])
 """
 FASTAPI_ROUTES = [
+    "route# = ON.get\n@route#('/v#')\n@guard_?\ndef v#(): ...\nx# = ON.put('/w#')(lambda: None)",
+    """
+    class Part#:
+        def attach(self, app):
+            app.add_api_route("/v#", self.view)
+        def view(self, x=Depends(need_?)): ...
+    Part#().attach(ON)
+    """,
     "@ON.get('/v#', dependencies=[Security(need_?)])\n@guard_?\ndef v#(): ...",
     "@guard_?\n@ON.api_route('/v#', methods=['PUT', 'POST'])\ndef v#(x=Depends(need_?)): ...",
     "def v#(): ...\n"

@@ -174,3 +174,32 @@ def test_commands_tasks_and_hooks(found):
 def test_what_cannot_be_followed_is_a_handler_and_a_gap(found, source, label):
     app = found({"m.py": source})
     assert (list(app.handlers), len(app.gaps)) == ([label], 1)
+
+
+@pytest.mark.parametrize(
+    "change", ["app.dependency_overrides[key] = print", "app.router.dependencies.clear()"]
+)
+def test_a_dependency_that_the_code_replaces_is_conditional(found, change):
+    source = f"""
+        from fastapi import Depends, FastAPI
+        def key(): ...
+        app = FastAPI(dependencies=[Depends(key)])
+        @app.get("/x")
+        def x(): ...
+        {change}
+    """
+    assert found({"m.py": source}).handlers["GET /x"].guard_states == {"m.key": "conditional"}
+
+
+def test_a_script_that_only_starts_its_commands(found):
+    source = """
+        import click, typer
+        @click.group()
+        def cli(): ...
+        def main(): cli()
+        def weigh(): ...
+        def start(): typer.run(weigh)
+    """
+    project = '[project]\nname = "m"\nscripts = { depot = "m:main", scale = "m:start" }'
+    app = found({"m.py": source, "pyproject.toml": project})
+    assert app.targets == {"depot": "m.cli", "scale": "m.weigh"}

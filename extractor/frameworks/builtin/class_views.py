@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from extractor.frameworks import Code, Guard, Handles
 from extractor.frameworks.facts import Target
-from extractor.frameworks.guards import conditional, doubted, named, one_of
+from extractor.frameworks.guards import conditional, doubted, named, one_of, unknown
 from extractor.graph.grouping import grouped
 from extractor.model.cards import Card
 from extractor.model.declarations import (
@@ -42,7 +42,12 @@ def unwrapped(
     """Each view that it may be, with the decorators that are called on it, the outermost first."""
     for option in (options := code.options(written)):
         held, left = code.follow(option), (depth - 1) // len(options)
-        if not isinstance(held, Call) or held.word == "as_view" or depth < 1:
+        if isinstance(held, Call) and held.word == "as_view":
+            classes = code.options(held.receiver)
+            yield from ((held.of(Member(each, held.word)), []) for each in classes[1:] and classes)
+            yield from [(option, [])] * (len(classes) < 2)
+            continue
+        if not isinstance(held, Call) or depth < 1:
             yield option, []
             continue
         inner = code.options(held.argument(0))
@@ -78,6 +83,12 @@ class ClassView:
         self.end = max(views, default=min(strange, default=len(self.mro) - 1)) + 1
         self.is_known = bool(views)
         """False if the class that ends the chain is that of another library."""
+        self.varies = any(
+            variant.bases != owner.bases and not variant.ruled_out
+            for owner in filter(None, self.owners)
+            for variant in owner.variants
+        )
+        """Whether its bases depend on which branch runs."""
         self.attributes: dict[str, Value] = {}
         """Those that the framework sets on the object."""
 
@@ -131,8 +142,11 @@ class ClassView:
         for at in range(start, self.end):
             found += self.added(at, name)
             if (owner := self.owners[at]) and name in self.code.index.own_members(owner):
-                if not (function := self.code.method(owner, name)):
-                    return found
+                assigned = self.code.declaration(owner).attributes.get(name)
+                function = self.code.method(owner, name)
+                if not (function := self.code.function(assigned.value) if assigned else function):
+                    is_made = assigned and isinstance(self.code.follow(assigned.value), Call)
+                    return found + [unknown(name)] * bool(is_made)
                 found += self.decorators(function.decorators)
                 return found + self._passed_on(function, at, verb, last)
         if self.is_known:

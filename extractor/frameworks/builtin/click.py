@@ -11,7 +11,15 @@ from extractor.frameworks.builtin.nesting import Entry, Group, Nesting
 from extractor.frameworks.facts import Target
 from extractor.frameworks.values import spelled
 from extractor.graph.grouping import grouped
-from extractor.model.declarations import Call, Dynamic, FunctionDeclaration, Member, Name, Value
+from extractor.model.declarations import (
+    Call,
+    Dynamic,
+    FunctionDeclaration,
+    Member,
+    Name,
+    Value,
+    last_word,
+)
 
 _LIBRARIES = ("click", "rich_click", "asyncclick")
 _MAKERS = tuple(f"{library}.{word}" for library in _LIBRARIES for word in ("command", "group"))
@@ -46,6 +54,10 @@ class _Commands:
             for call in code.calls_in(path):
                 if call.word[:1].isupper() and code.matches(call, *_CLASSES):
                     self._construct(call)
+        for call in code.calls("typer.run"):
+            starter = f"{code.modules[call.path].unit}:{call.within}"
+            self._made_by[starter], self._names[starter] = call, last_word(call.argument(0))
+            self._add(starter, call.argument(0), code.function(call.argument(0)), call)
         adders = code.occurring("add_command", "add_typer", "add_source")
         for call in adders:
             given = code.text(call.argument(1 if call.word == "add_command" else None, "name"))

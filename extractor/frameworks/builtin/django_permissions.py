@@ -6,6 +6,7 @@ from extractor.frameworks import Code, Guard
 from extractor.frameworks.builtin.class_views import VERBS, ClassView
 from extractor.frameworks.builtin.django_settings import is_project, setting
 from extractor.frameworks.guards import chosen, conditional, listed, named
+from extractor.model.cards import Method
 from extractor.model.declarations import (
     Call,
     Dynamic,
@@ -59,14 +60,16 @@ def of_class(view: ClassView, verb: str, action: str, near: str) -> list[Guard]:
         classes = view.attribute(_CLASSES)
     else:
         classes = default(code, near) if view.is_known else Dynamic(_CLASSES)
-    stores = code.stores(view.card, _CLASSES) if view.card else []
-    stores = [each for each in stores if ".get_permissions." not in each.name]
-    view.attributes[_CLASSES] = Either((classes, *stores)) if stores else classes
+    stores: list[Value] = [*code.stores(view.card, _CLASSES)] if view.card else []
+    stores = [each for each in stores if ".get_permissions." not in code.name(each)]
+    for call in code.calls_ending(f"{_CLASSES}=") if _CLASSES not in given else ():
+        stores += call.arguments * (code.name(code.follow(call.receiver)) in view.mro)
+    found_in_class = view.card and code.index.member(view.card, _CLASSES)
+    if not (found_in_class and isinstance(found_in_class.member, Method)):  # Else a property.
+        view.attributes[_CLASSES] = Either((classes, *stores)) if stores else classes
     view.attributes["action"] = Dynamic("action") if action in ("", *VERBS) else action
-    is_own = view.declares("get_permissions")
-    found = guards(
-        code, view.call("get_permissions", verb) if is_own else view.attributes[_CLASSES]
-    )
+    call = view.call("get_permissions", verb)
+    found = guards(code, call if view.declares(call.word) else Member(call.receiver, _CLASSES))
     found = view.along("initial", verb, view.along("check_permissions", verb, found))
     view.attributes = given
     return found

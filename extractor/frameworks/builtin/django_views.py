@@ -8,7 +8,7 @@ from extractor.frameworks.builtin import django_permissions as permissions
 from extractor.frameworks.builtin.class_views import VERBS, ClassView, View, unwrapped
 from extractor.frameworks.builtin.django_settings import setting
 from extractor.frameworks.builtin.nesting import methods_in
-from extractor.frameworks.guards import doubted, listed, named, one_of, unknown
+from extractor.frameworks.guards import conditional, doubted, listed, named, one_of, unknown
 from extractor.graph.grouping import grouped
 from extractor.model.cards import Card
 from extractor.model.declarations import Call, Instance, Value, last_word
@@ -224,7 +224,8 @@ class DjangoView(ClassView):
             if not _allowed(code, self._decorators_of(action), [verb]):
                 continue
             checks = permissions.of_class(self, verb, action, self._near) if self._is_rest else []
-            guards = outer + self.along("dispatch", verb, checks)
+            inner = self.along("dispatch", verb, checks)
+            guards = outer + (conditional(inner) if self.varies else inner)
             first = [] if self._is_rest else _of_middleware(code, guards, self._near, self.is_known)
             found[verb] = first + guards + self.along(action, verb)
         return found

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from extractor.frameworks import Code, Fact, Guard, Handles
 from extractor.frameworks.builtin.nesting import Entry, Group, Routers, methods_in
 from extractor.frameworks.facts import Target
-from extractor.frameworks.guards import chosen, listed, named, unknown
+from extractor.frameworks.guards import chosen, conditional, listed, named, unknown
 from extractor.frameworks.values import spelled
-from extractor.model.declarations import Call, Dynamic, FunctionDeclaration, Member, Value
+from extractor.model.declarations import Call, Dynamic, FunctionDeclaration, Member, Pairs, Value
 
 _VERBS = ("get", "post", "put", "patch", "delete", "head", "options", "trace", "websocket")
 _OF_STARLETTE = ("route", "websocket_route", "add_route", "add_websocket_route")
@@ -18,7 +20,7 @@ _MAX_DEPTH = 8
 
 def read(code: Code) -> Iterator[Fact]:
     routers = Routers(code, ("fastapi.FastAPI",), ("fastapi.APIRouter",))
-    for written in code.decorated_ending(*_VERBS, "api_route", *_OF_STARLETTE[:2]):
+    for written in code.decorated_ending(*_VERBS, "api_route", *_OF_STARLETTE[:2], of_any=True):
         for function, call in code.occurrences(written):
             _add(code, routers, call, function, function)
     for call in code.occurring(*_ADDERS):
@@ -39,9 +41,30 @@ def read(code: Code) -> Iterator[Fact]:
         for call in code.calls_in(path):
             if (given := call.keywords.get("routes")) and call in routers.groups(call):
                 routers.leave_open(call, "", given, call, inherits=False)
+    doubt, replaced = "no application is seen to include this router", set(_replaced(code))
     for top in routers.tops():
-        yield from routers.routes(top, "", (), "no application is seen to include this router")
+        for fact in routers.routes(top, "", (), doubt):
+            if isinstance(fact, Handles) and replaced:
+                guards = [each for each in fact.guards if isinstance(each, Guard)]
+                # Its own dependencies come before it, and go with it.
+                end = max((at for at, e in enumerate(guards, 1) if e.name in replaced), default=0)
+                fact = replace(fact, guards=conditional(guards[:end]) + guards[end:])
+            yield fact
     yield from routers.gaps
+
+
+def _replaced(code: Code) -> Iterator[str]:
+    """The dependencies that the code overrides, or may take out of a router."""
+    changes = ("__setitem__", "update", "clear", "remove", "pop")
+    for call in code.calls_ending(*changes, "dependency_overrides=", "dependencies="):
+        changed = call.callee if call.word.endswith("=") else call.receiver
+        if isinstance(changed, Member) and changed.name.startswith("dependency_overrides"):
+            given = code.follow(call.argument(0))
+            keys = [key for key, _ in given.pairs] if isinstance(given, Pairs) else [given]
+            yield from (guard.name for key in keys for guard in named(code, key))
+        elif isinstance(changed, Member) and changed.name.startswith("dependencies"):
+            owner = code.origin(changed.owner) or code.origin(getattr(changed.owner, "owner", None))
+            yield from (guard.name for guard in (_own(code, owner)[1] if owner else ()))
 
 
 def _include(code: Code, routers: Routers, parent: Group, call: Call) -> None:

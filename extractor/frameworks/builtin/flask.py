@@ -19,7 +19,7 @@ _BEFORE = ("before_request", "before_app_request")
 def read(code: Code) -> Iterator[Fact]:
     routers = Routers(code, _APPS, _BLUEPRINTS)
     before = _before(code, routers)
-    for written in code.decorated_ending("route", *VERBS[:5]):
+    for written in code.decorated_ending("route", *VERBS[:5], of_any=True):
         for function, call in code.occurrences(written):
             given = call.word if call.word in VERBS else code.keyword(call, "methods")
             guards = [each for each in code.guards(function, call) if each.name[-6:] != ".route"]

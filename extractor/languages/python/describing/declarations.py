@@ -23,6 +23,7 @@ from extractor.model.declarations import (
     FunctionDeclaration,
     ItemOf,
     Items,
+    Member,
     Name,
     Operation,
     PackedDeclarations,
@@ -100,8 +101,11 @@ class _Reader:
             elif type(step) is ledger.ClassStatement:
                 self._class(step, scope)
             elif type(step) is ledger.ExpressionStatement:
-                if type(step.value) is ledger.Call:
-                    self._call(step.value, scope)
+                match step.value:
+                    case ledger.Call():
+                        self._call(step.value, scope)
+                    case ledger.Display("tuple", (str(target), added)):  # `a.b += added`
+                        self._call(ledger.Call(f"{target}.extend", (added,), (), step.line), scope)
             elif type(step) is ledger.Exit:
                 if step.keyword == "return":
                     value = self.trees.of(step.value, scope.names) if step.value else None
@@ -121,6 +125,7 @@ class _Reader:
             each = ItemOf(self.trees.of(step.source, scope.names))
             for name, part in self.trees.unpacked(step.target, each):
                 self._bind(name, step.line, part, scope)
+                scope.names.renamed.add(name)
             return [_Arm(step.line, ()), _Arm(step.line, step.body)] if step.body else []
         if type(step) is not ledger.If:
             return []
@@ -179,15 +184,28 @@ class _Reader:
             names.bound[name] = self._held(name, names.bound, scope)
         value = None if step.value is None else self.trees.of(step.value, names)
         annotation = None if step.annotation is None else self.trees.of(step.annotation, names)
+        if isinstance(value, Member):
+            self.trees.words.add(value.name)  # `route = app.get`
         for target in step.targets:
             match target:
-                case ledger.Operation("[]", (str(owner), ledger.Const(str(key)))):
-                    self._change(owner, step.line, Pairs(((key, value),)), scope)
+                case ledger.Operation("[]", (str(owner), key)) if "." in owner.removeprefix(
+                    "self."
+                ):
+                    self._setter(f"{owner}.__setitem__", key, step.line, scope)
+                case str() if "." in target and not target.startswith("self.") and step.value:
+                    self._setter(f"{target}=", step.value, step.line, scope)
+                case ledger.Operation("[]", (str(owner), ledger.Const(str(text)))):
+                    self._change(owner, step.line, Pairs(((text, value),)), scope)
                 case ledger.Operation("[]", (str(owner), _)):
                     self._change(owner, step.line, None, scope)
             for name, part in self.trees.unpacked(target, value):
                 if "." not in name or name.startswith("self."):
                     self._bind(name, step.line, part, scope, annotation)
+
+    def _setter(self, callee: str, given: ledger.Expr, line: int, scope: _Scope) -> None:
+        """What changes another object stands as a call, such as `router.prefix=(...)`."""
+        owner, _, name = callee.rpartition(".")
+        self._call(ledger.Call(ledger.Attribute(owner, name), (given,), (), line), scope)
 
     def _bind(
         self, name: str, line: int, value: Value, scope: _Scope, annotation: Value = None
@@ -266,7 +284,7 @@ class _Reader:
         bodies, watched = self._module.bodies, self._watched
         body = bodies.of(step)
         words = [ledger.last_word(each) for each in (*body.callees, *step.decorators)]
-        words += [f"{word}()" for word in words]
+        words += [f"{word}()" for word in (*words, *body.callees)]
         words += [step.name, *[p.name for p in step.parameters], *[a.name for a in step.attributes]]
         if "super" in body.callees and f".{step.name}" in body.callees:
             words.append(f"super.{step.name}")

@@ -51,6 +51,8 @@ class Namespace:
     own: tuple[Value, str] | None = None
     """In a method: its first parameter, and the id of its class."""
     bound: dict[str, Value] = field(default_factory=dict)
+    renamed: set[str] = field(default_factory=set)
+    """The variables that stand for one class or another in turn, as that of a loop does."""
     imports: dict[str, ledger.Import] = field(default_factory=dict)
 
 
@@ -114,7 +116,9 @@ class ValueTrees:
         if expr.callee == "super" and names.own:
             own, after = names.own
             after = (
-                (arguments[0].id or after) if arguments and type(arguments[0]) is Name else after
+                (arguments[0].id or arguments[0].name)
+                if arguments and type(arguments[0]) is Name
+                else after
             )
             stored = [(n[5:], held) for n, held in names.bound.items() if n.startswith("self.")]
             return Instance(own, tuple(stored), after)
@@ -134,6 +138,7 @@ class ValueTrees:
         for clause in expr.clauses:
             each = ItemOf(self.of(clause.source, around))
             around.bound.update(self.unpacked(clause.target, each))
+            around.renamed.update(ledger.target_names(clause.target))
         listed = Items((self.of(expr.element, around),))
         around.bound = before
         return Either((listed, Items())) if any(c.conditions for c in expr.clauses) else listed
@@ -183,7 +188,7 @@ class ValueTrees:
                 return _members(own, rest[1:])
             # A function sees a global as it is in the end.
             if first in scope.bound and (scope.outer or scope is names):
-                if not scope.outer and self._is_alias(first):
+                if not scope.outer and first not in scope.renamed and self._is_alias(first):
                     break
                 return _members(scope.bound[first], rest)
             if first in scope.imports:
@@ -211,7 +216,9 @@ class ValueTrees:
             return _members(_named(alias), rest)
         if symbol.kind in ("missing", "unknown") or not symbol.name:
             return Dynamic(written)
-        if symbol.others and any(each.kind == "function" for each in (symbol, *symbol.others)):
+        if symbol.others and any(
+            each.id for each in (symbol, *symbol.others) if each.kind != "constant"
+        ):
             options = [_named(e) if e.name else Dynamic(written) for e in (symbol, *symbol.others)]
             return _members(Either(tuple(options)), rest)
         if type(symbol.value) is Outside:
