@@ -128,8 +128,8 @@ def test_the_index_tells_the_design(generated):
     assert "\nSells things.\n" in index
     assert section(index, "Layers") == "`shop.pay` imports `shop.core`."
     assert unlinked(section(index, "Extension points")) == (
-        "- `Payment` <br>Implement: `charge` <br>Extended by: `Card`"
-        " - `Printable` <br>Implement: `receipt`"
+        "- `shop.core.Payment` <br>Implement: `charge` <br>Extended by: `Card`"
+        " - `shop.core.Printable` <br>Implement: `receipt`"
     )
     assert (
         unlinked(section(index, "Entry points")) == "- `shop.payments` — `card` — `shop.pay:Card`"

@@ -70,7 +70,7 @@ class WorkspaceView:
     def units(self) -> Table | None:
         to_unit, graph = self._links.to_unit, self._site.graph
         rows = (
-            (*self._row(name), ", ".join(map(to_unit, imported_units(graph, name))))
+            (to_unit(name), self._about(name), ", ".join(map(to_unit, imported_units(graph, name))))
             for name in self._names
         )
         return table(("Unit", "Summary", "Depends on"), rows)
@@ -98,9 +98,13 @@ class WorkspaceView:
         return Overview(mermaid, note) if mermaid else None
 
     def _listed(self, units: set[str]) -> Table | None:
-        return table(("Unit", "Summary"), map(self._row, sorted(units)))
+        rows = ((self._links.to_unit(u), self._about(u) or self._place(u)) for u in sorted(units))
+        return table(("Unit", "Summary"), rows)
 
-    def _row(self, unit: str) -> tuple[str, str]:
-        about, path = self._site.contents(unit).about, self._site.graph.units[unit].path
-        place = f"In {code(path + '/')}" * (path not in (unit, "."))
-        return self._links.to_unit(unit), summary(about) or place
+    def _about(self, unit: str) -> str:
+        return summary(self._site.contents(unit).about)
+
+    def _place(self, unit: str) -> str:
+        """A name such as `plugins` tells nothing by itself."""
+        path = self._site.graph.units[unit].path
+        return f"In {code(path + '/')}" * (path not in (unit, "."))
