@@ -47,7 +47,7 @@ def _declared(ledger: Ledger, bodies: Bodies) -> object:
     followed = [each for each in bodies.functions if bodies.steps_to_follow(each) is not None]
     return (
         (ledger.changed, ledger.global_names, ledger.has_dynamic_names, bool(ledger.unread)),
-        bodies.imports_by_name,
+        tuple(sorted(bodies.importers)),
         ledger.body,
         tuple([(each.name, *_with_bodies(each, bodies)) for each in followed]),
     )

@@ -104,8 +104,20 @@ class Bodies:
         return {each.name for each in self.functions if self.of(each).returns_a_tuple}
 
     @cached_property
-    def imports_by_name(self) -> bool:
-        return not self.words.isdisjoint(_IMPORTERS)
+    def importers(self) -> set[str]:
+        """The functions that import by a computed name, or call one of the file that does."""
+        found: set[str] = set()
+        last = self.words.intersection(_IMPORTERS)
+        while last:
+            last = {f.name for f in self.functions if not last.isdisjoint(self.of(f).words)} - found
+            found |= last
+        return found
+
+    def may_be_a_loader(self, node: object) -> bool:
+        """One within another function makes a decorator, which may be told its own class's name."""
+        return (
+            type(node) is Function and node.name in self.importers and not self.of(node).is_nested
+        )
 
     @cached_property
     def functions(self) -> list[Function]:

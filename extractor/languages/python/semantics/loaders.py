@@ -10,7 +10,6 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from extractor.languages.python.ledger import Function
 from extractor.languages.python.semantics.attributes import attribute
 from extractor.languages.python.semantics.objects import PyClass, PyFunction
 from extractor.languages.python.semantics.scopes import Place, PyModule
@@ -40,10 +39,9 @@ _DOTTED = re.compile(r"\w+([.:]\w+)*")
 def loaded_class(loader: PyFunction, arguments: Arguments, place: Place) -> Value:
     """While modules are run only classes matter, as they may become bases."""
     scope = loader.place.scope
-    if scope.owner or not scope.module.bodies.imports_by_name or len(arguments.positional) > 2:
+    is_loader = not scope.owner and scope.module.bodies.may_be_a_loader(loader.node)
+    if not is_loader or len(arguments.positional) > 2:
         return UNKNOWN
-    if type(loader.node) is not Function or scope.module.bodies.of(loader.node).is_nested:
-        return UNKNOWN  # It makes a decorator, which may be told the name of its own class.
     found = named_by(arguments, place.scope.module, partial(attribute, place=place))
     items = [each.get() for each in found.items] if type(found) is Seq else [found]
     return found if any(type(each) is PyClass for each in items) else UNKNOWN

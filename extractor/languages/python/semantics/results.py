@@ -209,10 +209,8 @@ def _returned(knowledge: Knowledge, function: PyFunction) -> Value:
 
 def is_loader(knowledge: Knowledge, function: PyFunction) -> bool:
     """Whether it gives what it imports by a computed name."""
-    scope = function.place.scope
-    if not scope.module.bodies.imports_by_name or not function.node.parameters:
-        return False
-    if type(function.node) is not Function or scope.module.bodies.of(function.node).is_nested:
+    node = function.node
+    if not (node.parameters and function.place.scope.module.bodies.may_be_a_loader(node)):
         return False
     return LOADED in outcomes(inferred_result(knowledge, function))
 
