@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 from msgspec.structs import replace
 
@@ -14,6 +14,7 @@ from extractor.frameworks.code import Code
 from extractor.frameworks.dispatching import listener_of, send_of
 from extractor.frameworks.guards import Guard
 from extractor.frameworks.values import placeholder, spelled
+from extractor.graph.dispatch import address_of
 from extractor.model.cards import Attribute, Card, Evidence, Field, Method, Use
 from extractor.model.declarations import FunctionDeclaration, Member, Name, PackedDeclarations
 from extractor.model.dispatch import Listener, Send
@@ -21,6 +22,8 @@ from extractor.model.handlers import Handler, HandlerKind, Registration
 from extractor.model.signatures import Parameter
 from extractor.model.tables import Column, Relation, RelationKind, Table
 from extractor.model.tree import Gap, Model
+
+Named = TypeVar("Named", bound=Send | Listener)
 
 _KINDS: dict[type, tuple[str, ...]] = {
     facts.Handles: get_args(HandlerKind),
@@ -56,6 +59,12 @@ def _libraries(model: Model) -> set[str]:
     names = {each.name for module in model.modules for each in module.imports}
     names.update([module.name for module in model.modules], [o.name for o in model.outside])
     return {name.partition(".")[0] for name in names} | {m.language for m in model.modules}
+
+
+def _with_others(stated: Collection[Named], inferred: Iterable[Named]) -> tuple[Named, ...]:
+    """Of what a framework speaks of, it says more than its library's code shows."""
+    known = set(map(address_of, stated))
+    return (*[each for each in inferred if address_of(each) not in known], *stated)
 
 
 class _Findings:
@@ -223,8 +232,8 @@ class _Findings:
             missing_names=tuple(
                 [m for m in model.missing_names if not self._is_generated(m.owner_id, m.name)]
             ),
-            sends=(*model.sends, *self._sends),
-            listeners=(*model.listeners, *self._listeners),
+            sends=_with_others(self._sends, model.sends),
+            listeners=_with_others(self._listeners, model.listeners),
             handlers=tuple(
                 sorted(self._handlers, key=lambda h: (h.unit, h.kind, h.key, h.methods))
             ),

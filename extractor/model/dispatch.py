@@ -4,7 +4,7 @@ A send and a listener meet if they have the same kind, channel and key.
 
     kind      channel                          key             a send is
     hook      pluggy's name for the project    the hook        its specification
-    event     the emitter's class, or ""       event, signal   a call that emits it
+    event     its class or module, or ""       event, signal   a call that emits it
     method    the plugins' class, or ""        the method      a call that fetches it by name
     fixture   ""                               the fixture     its definition
     option    the class that reads options     the option      the list of those that it takes

@@ -36,7 +36,7 @@ CASES = {
     "from where the function is registered": """
         import host
         def note(job):
-            job.start()  # -> host.Job.start?
+            job.start()  # -> host.Job.start
         host.register(note)  # -> host.register
         @host.register
         def decorated(job):

@@ -154,3 +154,47 @@ def test_a_fixture_is_asked_for_by_its_name(verdict):
     plugin = "import pytest\n@pytest.fixture\ndef glazed(pot, tmp_path): ..."
     assert verdict(FIXTURE, "def pot(): ...", "def jar(): ...", plugin) == "may"
     assert verdict(FIXTURE, "def pot(): ...", "def pot(tmp_path): ...", plugin) == "fine"
+
+
+OWN_SIGNAL = """
+class Signal:
+    def __init__(self): self._receivers = []
+    def connect(self, receiver): self._receivers.append(receiver)
+    def on_error(self, handler): self._handler = handler
+    def send(self, **data):
+        for receiver in list(self._receivers): receiver(**data)
+paid, left = Signal(), Signal()
+class Till:
+    def __init__(self): self.paid = Signal()
+    def pay(self): self.paid.send(SEND=3)
+def pay(): paid.send(SEND=3), left.send(total=3)
+"""
+IN_A_MODULE = """
+_LISTENERS = {}
+def on(event, listener): _LISTENERS.setdefault(event, []).append(listener)
+def emit(event, **data):
+    for listener in _LISTENERS[event]: listener(**data)
+def pay(): emit("paid", SEND=3)
+"""
+
+
+@pytest.mark.parametrize(
+    ("host", "plugin", "expected"),
+    [
+        (OWN_SIGNAL, "@kiln.paid.connect\ndef note(total): ...", "broken"),
+        (OWN_SIGNAL, "kiln.paid.connect(lambda total: 1)", "broken"),
+        (OWN_SIGNAL, "def f(till: kiln.Till): till.paid.connect(lambda total: 1)", "broken"),
+        (OWN_SIGNAL, "kiln.left.connect(lambda total: 1)", "fine"),
+        (OWN_SIGNAL, "kiln.paid.on_error(lambda error: 1)", "fine"),
+        (IN_A_MODULE, "def note(total): ...\nkiln.on('paid', note)", "broken"),
+        (IN_A_MODULE, "kiln.on('paid', lambda total: 1)", "broken"),
+    ],
+)
+def test_a_host_may_have_signals_and_events_of_its_own(verdict, host, plugin, expected):
+    assert verdict(host, "total", "amount", f"import kiln\n{plugin}") == expected
+
+
+def test_a_method_of_no_known_plugin_may_have_its_name_by_chance(verdict):
+    host = BY_NAME.replace(": list[Plugin]", "")
+    plugin = "class Glaze:\n    def on_start(self, job): ..."
+    assert verdict(host, "self.fire('start', 1)", "self.fire('start')", plugin) == "may"

@@ -55,12 +55,12 @@ def of_new_contract(
             is_placeholder = "None" in (earlier[name].default, later[name].default)
             yield Site("may break", message, *at, "guess" if is_placeholder else "")
         if call.unpacked_into and new.length and has_other_length(old, new):
-            count, has_star = call.unpacked_into
-            if count > new.length or (count < new.length and not has_star):
-                phrase = f"{{}} unpacks {count} values, but {{}} gives {new.length}"
-                yield Site(
-                    breaks_if(call.certain), Message(phrase, (call.caller, call.callee)), *at
-                )
+            yield from _unpacking(call, new.length)
+        elif not call.unpacked_into and new.length and (old.length or 0) > new.length:
+            message = Message(
+                "{} may take an item that is gone from {}", (call.caller, call.callee)
+            )
+            yield Site("may break", message, *at)
         yield from _of_new_timing(call, old, new, sides)
 
 
@@ -243,6 +243,34 @@ def of_uncovered(old: Card, name: str, sides: Sides) -> Iterator[Site]:
             message = Message("{} now calls {}", (call.caller, call.callee))
             yield Site("may break", message, call.path, call.line)
     yield from of_uncallable(old, name, sides, Message("which it now inherits"), "may break")
+
+
+def unpackings(card: Card, sides: Sides) -> Iterator[Site]:
+    """Of what a function gives, for a named tuple that has another length."""
+    graph, length = sides.now.graph, len(card.fields)
+    for call in (each for each in graph.model.calls if each.unpacked_into):
+        routine = graph.routine(call.callee_id)
+        gives_it = routine and routine.returns_value and routine.returns_value.name == card.name
+        if gives_it or call.callee_id == card.id:
+            yield from _unpacking(call, length)
+
+
+def _unpacking(call: Call, length: int) -> Iterator[Site]:
+    count, has_star = call.unpacked_into or (length, False)
+    if count > length or (count < length and not has_star):
+        message = Message(
+            f"{{}} unpacks {count} values, but {{}} gives {length}", (call.caller, call.callee)
+        )
+        yield Site(breaks_if(call.certain), message, call.path, call.line)
+
+
+def operations(card: Card, name: str, sides: Sides) -> Iterator[Site]:
+    """Python calls a special method by itself, so any other unit with such an object may."""
+    graph = sides.now.graph
+    for use in graph.users(card.id):
+        if use.kind in ("constructs", "takes") and graph.unit_of[use.path] != card.unit:
+            message = Message("{} has a {}, which has lost {}", (use.name, card.short_name, name))
+            yield Site("may break", message, use.path, use.line, "guess")
 
 
 def assignments(card: Card, name: str, sides: Sides) -> Iterator[Site]:

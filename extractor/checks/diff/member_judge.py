@@ -169,6 +169,8 @@ class MemberJudge:
             effect = breaks_if(not draft.uncertain)
             draft.sites += callers.of_uncallable(old, name, sides, Message("which is gone"), effect)
             draft.sites += callers.unresolved_calls(old, name, sides)
+            if re.fullmatch(self._conventions.special_name or "", name):
+                draft.sites += callers.operations(new, name, sides)
         if not _is_callable(member):
             draft.sites += callers.unresolved_reads(old, name, sides)
 

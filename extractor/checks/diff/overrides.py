@@ -104,6 +104,32 @@ def of_final(card: Card, sides: Sides) -> Iterator[Site]:
         yield Site("may break", Message("{} extends it", (each.name,)), each.path, each.line)
 
 
+def of_no_class(old: Card, sides: Sides) -> Iterator[Site]:
+    """The classes that still extend what has become a function."""
+    direct = set(sides.before.graph.extended_by.get(old.id, ()))
+    for was, each in sides.cards:
+        if was.id in direct and not each.mro_complete:
+            message = Message("{} extends {}, which is now a function", (each.name, old.name))
+            yield Site(breaks_if(not sides.is_edited(each.path)), message, each.path, each.line)
+
+
+def of_fewer_type_parameters(card: Card, sides: Sides) -> Iterator[Site]:
+    for each in sides.now.graph.subclasses(card.id):
+        for base in each.base_types:
+            if base.name == card.name and len(base.arguments) > len(card.type_parameters):
+                message = Message("{} gives {} too many type arguments", (each.name, card.name))
+                yield Site("breaks", message, each.path, each.line)
+
+
+def of_new_order(card: Card, sides: Sides) -> Iterator[Site]:
+    """A subclass with several bases may have no consistent order of them any more."""
+    for each in sides.now.graph.subclasses(card.id):
+        was = sides.card_before.get(each.id)
+        if was and was.mro_complete and len(each.bases) > 1 and not each.mro_complete:
+            message = Message("the bases of {} may no longer go together", (each.name,))
+            yield Site("may break", message, each.path, each.line)
+
+
 def _overrides(card: Card, name: str, sides: Sides) -> Iterator[ClassMember]:
     """Those that were there before, in descendants or in the classes that they mix in."""
     graph, seen = sides.now.graph, set(card.mro_ids)

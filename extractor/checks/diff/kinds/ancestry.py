@@ -125,6 +125,7 @@ def _nature(old: Card, new: Card, sides: Sides) -> Iterator[Draft]:
         may_take_any = not new.mro_complete or (not now and _has_builtin_base(new))
         if len(now) < len(was) and not may_take_any:
             draft.reason = Why.TYPE_PARAMETER_REMOVED.of(len(was))
+            draft.sites += overrides.of_fewer_type_parameters(new, sides)
         yield draft
     for flag in sorted(flags(old) ^ flags(new)):
         if flag == "abstract" and _is_abstract_by_inheritance(old, new):
@@ -164,6 +165,7 @@ def _draft(
 def _of_new_parents(old: Card, new: Card, sides: Sides) -> Iterator[Site]:
     if old.mro_complete and new.mro_complete:  # Else an ancestor may only seem lost or new.
         yield from _handlers(old, new, sides)
+        yield from overrides.of_new_order(new, sides)
     if lost := _lost_members(old, new, sides):
         names = lost[:MAX_MEMBERS_NAMED]
         more = f" and {len(lost) - len(names)} more" if len(lost) > len(names) else ""

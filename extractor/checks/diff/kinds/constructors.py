@@ -64,6 +64,7 @@ def _of_fields(old: Card, new: Card, of_members: Sequence[Draft], sides: Sides) 
     if old.kind == new.kind == "namedtuple" and len(old.fields) != len(new.fields):
         for draft in (each for each in of_members if each.kind == "field"):
             draft.reason = draft.reason or Why.LENGTH_CHANGED.of(len(old.fields))
+            draft.sites += callers.unpackings(new, sides)
     before, after = _order(old.fields, new.fields), _order(new.fields, old.fields)
     if before != after:
         message = wording.changed_fact("field order", before, after)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from extractor.checks import wording
+from extractor.checks.diff import overrides
 from extractor.checks.diff.compatibility import Compatibility
 from extractor.checks.diff.contracts import Reading
 from extractor.checks.diff.drafts import CALL, PARENTS, Cause, Draft, Site, subject_of
@@ -85,6 +86,8 @@ def _removed(old: Defined, sides: Sides) -> Draft:
         draft.message = Message(f"no longer a {_noun(old)}, but a {_noun(other)}")
         draft.reason = _of_other_kind(old, other, sides)
         draft.explains.append((other.id, CALL))
+        if isinstance(old, Card) and isinstance(other, Function):
+            draft.sites += overrides.of_no_class(old, sides)
     draft.kind, draft.new = "name", other.name if other else path
     return draft
 

@@ -73,13 +73,13 @@ def _misfits(listener: Listener, sends: Sequence[Send], linker: Linker) -> Itera
     send, why = failing[0]
     # Two emitters of one class may each mean their own thing by a name.
     meets_each = listener.kind == "method" or not listener.channel or len(failing) == len(sends)
-    is_certain = send.certain and meets_each and _is_meant(listener, send, linker)
     message = Message(
         f"{{}} cannot take what {{}} sends as {{}}: it {why.phrase.template}",
         (listener.target, send.user, send.key, *why.phrase.quoted),
     )
     at = listener.path, listener.line, listener.target
-    certainty = Certainty.CERTAIN if is_certain else Certainty.LIKELY
+    certainty = Certainty.CERTAIN if send.certain and meets_each else Certainty.LIKELY
+    certainty = certainty if _is_meant(listener, send, linker) else Certainty.POSSIBLE
     yield Problem("bad-hook", message, *at, listener.channel, send.key, certainty, why.parameter)
 
 

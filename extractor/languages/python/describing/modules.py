@@ -24,6 +24,13 @@ class Modules:
         assert file and facts
         bound = scope.current
         exports, reexports = self._exports(module)
+        imported_for_checkers = {
+            name
+            for name, found in scope.typed.items()
+            if name not in bound
+            and type(found[0].step) is ledger.Import
+            and "__getattr__" not in bound
+        }
         return Module(
             name=module.name,
             unit=file.unit,
@@ -35,7 +42,7 @@ class Modules:
             functions=tuple(
                 n for n, found in bound.items() if isinstance(found[0].step, ledger.Function)
             ),
-            names=tuple(sorted({*scope.history, *scope.annotations})),
+            names=tuple(sorted({*scope.history, *scope.annotations} - imported_for_checkers)),
             names_complete=not (
                 scope.open or scope.stars or ("__getattr__" in bound and not refuses(scope))
             ),

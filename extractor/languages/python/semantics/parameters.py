@@ -14,6 +14,7 @@ in sight. A parameter of which nothing is known is `Untyped`.
 from collections.abc import Iterator
 from functools import partial
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from extractor.languages.python.ledger import Call, Const, Expr, Function, last_word
@@ -46,6 +47,7 @@ from extractor.languages.python.semantics.types import (
 )
 from extractor.languages.python.semantics.values import (
     UNKNOWN,
+    AbstractValue,
     Arguments,
     Unknown,
     Value,
@@ -55,6 +57,12 @@ from extractor.languages.python.semantics.values import (
 )
 from extractor.model.binding import POSITIONAL
 from extractor.model.signatures import visibility
+
+
+class _Promised(Struct, AbstractValue, frozen=True):
+    """What the place where a function is registered declares that it passes."""
+
+    value: Value
 
 
 class Parameters:
@@ -194,6 +202,8 @@ class Parameters:
             question = ("argument", scope, id(node), name, caller[0], id(caller[1]))
             work = partial(self._given_by, caller, function, name, word)
             given.append(self._knowledge.queries.answer(question, caller[0].module, work))
+        if promised := [each.value for each in given if type(each) is _Promised]:
+            return joined(promised)
         values = [each for value in given for each in outcomes(value) if each is not None]
         known = dict.fromkeys([each for each in values if not isinstance(each, Unknown)])
         if not known:
@@ -219,11 +229,13 @@ class Parameters:
     def _given_by(self, caller: Caller, function: PyFunction, name: str, word: str) -> Value:
         """None if it turns out to call another function of that name."""
         given = [
-            self._plain(value)
+            value
             for call, frame in self._callers.calls(caller, word)
             for value in self._given_at(call, frame, function, name, word)
         ]
-        return joined(given) if given else None
+        if promised := [each.value for each in given if type(each) is _Promised]:
+            return _Promised(joined(promised))
+        return joined([self._plain(each) for each in given]) if given else None
 
     def _given_at(
         self, call: Call, frame: Frame, function: PyFunction, name: str, word: str
@@ -244,7 +256,8 @@ class Parameters:
                     {k: ready(SELF) for k, each in arguments.named.items() if each is argument},
                 )
                 expected = self._expected_by(forced(frame.evaluate(call.callee)), marked)
-                yield _argument_for(function, name, expected)
+                value = self._plain(_argument_for(function, name, expected))
+                yield _Promised(value) if type(value) is Instance else value
 
 
 def _is_bound(callee: Value) -> bool:

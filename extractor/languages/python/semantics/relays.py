@@ -5,7 +5,8 @@
             listener(**data)                             getattr(plugin, f"on_{event}")(*args)
 
 So `emit("fired", level=3)` calls the listeners of "fired" with `level`, and `fire("start", job)`
-calls each `on_start` with one argument.
+calls each `on_start` with one argument. A signal takes no name: `paid.send(total=3)` calls all that
+were connected to the object `paid`.
 """
 
 from functools import partial
@@ -31,6 +32,7 @@ from extractor.languages.python.semantics.calls import signature_of
 from extractor.languages.python.semantics.knowledge import Knowledge, own_value
 from extractor.languages.python.semantics.methods import methods_of
 from extractor.languages.python.semantics.objects import Class, PyClass, PyFunction
+from extractor.languages.python.semantics.scopes import PyModule
 from extractor.languages.python.semantics.surveys import Calls
 from extractor.languages.python.semantics.types import Callee, class_of
 from extractor.languages.python.semantics.values import AbstractValue, Value, forced, outcomes
@@ -47,8 +49,8 @@ class Shape(NamedTuple):
 
 
 class Relay(Struct, AbstractValue, frozen=True):
-    kind: Literal["event", "method"]
-    channel: Class | None
+    kind: Literal["event", "method", "signal"]
+    channel: Class | PyModule | None
     template: str
     steps: tuple[tuple[tuple[Parameter, ...], Call], ...]
     """For each function on the way, its parameters and the call that passes them on."""
@@ -95,13 +97,18 @@ def relay_of(knowledge: Knowledge, callee: Value) -> Relay | None:
     return relay if type(relay) is Relay else None
 
 
-def emitter_of(knowledge: Knowledge, cls: Class | None) -> Relay | None:
-    """The method by which the class calls the listeners that are registered with it."""
-    for owner in ancestry.mro(cls) if cls else ():
-        for method in methods_of(owner).values() if type(owner) is PyClass else ():
-            may_relay = len(method.node.parameters) > 2
-            if may_relay and (relay := relay_of(knowledge, method)) and relay.kind == "event":
-                return relay
+def emitter_of(knowledge: Knowledge, adder: Callee, kind: str) -> Relay | None:
+    """What calls the listeners that are added by this: a function of the same class or module."""
+    assert adder.function
+    home, cls = adder.function.place.scope, class_of(adder.receiver)
+    owners = [each for each in ancestry.mro(cls) if type(each) is PyClass] if cls else []
+    beside: list[Value] = [method for owner in owners for method in methods_of(owner).values()]
+    if home.kind == "module":
+        beside = [b.value.get() for b in home.log if type(b.step) is Function]
+    for each in beside:
+        may_relay = type(each) is PyFunction and len(each.node.parameters) > 1
+        if may_relay and (relay := relay_of(knowledge, each)) and relay.kind == kind:
+            return relay
     return None
 
 
@@ -130,12 +137,27 @@ def _relay(knowledge: Knowledge, function: PyFunction) -> Value:
             if relay := _by_name(knowledge, function, source, key):
                 return Relay("method", *relay, step, is_certain)
         elif type(source) is Loop and (rest or call.callee in fetched):
-            return Relay("event", owner, _KEY, step, is_certain)
+            return Relay("event", owner or scope.module, _KEY, step, is_certain)
         elif (
-            rest and call.arguments[:1] == (key,) and (inner := _onward(knowledge, function, call))
+            rest
+            and call.arguments[:1] == (key,)
+            and (inner := _onward(knowledge, function, call))
+            and inner.kind != "signal"
         ):
             is_certain &= inner.certain
             return Relay(inner.kind, inner.channel, inner.template, step + inner.steps, is_certain)
+    if owner and rest and (sending := _broadcast(node.parameters[0].name, rest, parts)):
+        return Relay("signal", None, "", ((parameters, sending),), is_certain)
+    return None
+
+
+def _broadcast(own: str, rest: list[str], parts: list[object]) -> Call | None:
+    """The call that passes the spare arguments to each item of something that the object holds."""
+    for loop in [each for each in parts if type(each) is Loop and each.target]:
+        if any(_is_part_of(each, own) for each in parts_of(loop.source)):
+            for call in [each for each in parts_of(loop.body) if type(each) is Call]:
+                if call.callee == loop.target and any(p in rest for p in parts_of(call)):
+                    return call
     return None
 
 

@@ -15,6 +15,7 @@ from extractor.languages.python.semantics.names import (
     bindings_in,
     bindings_of,
     look_up,
+    submodule_of,
     typed_bindings_of,
 )
 from extractor.languages.python.semantics.objects import Class, PyClass, PyFunction, name_of
@@ -129,6 +130,18 @@ class Symbols:
             if symbol is not UNKNOWN_SYMBOL:
                 return symbol
         return self.of_value(imported(step, importer.scope.end()))
+
+    def absent_at_run_time(self, step: Import, importer: PyModule) -> Symbol | None:
+        """What it imports, if its module has that only under `if TYPE_CHECKING:`."""
+        source, name = importer.interpreter.find(step.module, importer), step.name or ""
+        if type(source) is not PyModule or name not in (scope := source.run()).typed:
+            return None
+        if bindings_in(scope, name) or submodule_of(source, name, importer) or importer.is_stub:
+            return None
+        is_closed = source.ledger and name not in source.ledger.global_names
+        if is_closed and module_is_closed(source, name):
+            return Symbol("missing", UNKNOWN, name, owner=source)
+        return None
 
     def of_bindings(self, choices: Choices) -> Symbol:
         if len(choices) == 1:

@@ -277,8 +277,8 @@ class Recorder:
             self.unresolved_calls.append(UnresolvedCall(self.user, word, self.path, call.line))
         elif type(callee) is Outside and arguments.positional:
             self._standard_call(callee.name, arguments, frame)
-        elif type(callee) is Callee and callee.function and arguments.positional:
-            self.dispatches.note(call, callee, arguments, (self.user, self.user_id))
+        elif type(callee) is Callee and callee.function:
+            self.dispatches.note(call, callee, arguments, frame, (self.user, self.user_id))
         if self._loads(callee) and (arguments.positional or arguments.named):
             self._loaded(
                 self._inference.result_of(callee, arguments, frame), last_word(call.callee), frame
@@ -350,11 +350,14 @@ class Recorder:
             self.named_calls.append((self.statement_line, callee))
 
     def _standard_call(self, function: str, arguments: Arguments, frame: Frame) -> None:
-        """For the functions that take the name of an attribute or a module."""
+        """For the functions that take the name of an attribute or a module, and for `partial`."""
+        given = arguments.positional
         if function in ("builtins.hasattr", "builtins.getattr", "builtins.setattr"):
             name = arguments.value(1)
             if type(name) is str and function == "builtins.setattr":
                 self.assigned.add(name)
+            elif type(name) is str and function == "builtins.getattr" and len(given) == 2:
+                frame.member(given[0], name)
             elif type(name) is str:
                 asked = last_word(arguments.positional[0].expr) or "?"
                 self.probed.setdefault(name, set()).update([self.user * frame.in_function, asked])
@@ -362,6 +365,12 @@ class Recorder:
                 for owner in outcomes(arguments.value(0)):
                     if isinstance(target := class_of(owner) or owner, (PyClass, PyModule)):
                         self.assigned.add(any_name_of(name_of(target)))
+        elif function == "functools.partial" and type(held := arguments.value(0)) is Callee:
+            call = self._record(held, may_be_of_a_subclass(held.receiver), False, "refers")
+            later = replace(
+                call, positional=call.positional - 1, unpacks=("*", "**"), unpacked_into=None
+            )
+            self.calls += [later] if held.id else []
         elif function in _IMPORTERS and (imported := name_to_import(arguments)):
             guarded = "ImportError" in self.expected
             self.dynamic_imports.append(

@@ -206,6 +206,8 @@ class Block(Walk):
         symbol = super().importing(step)
         if symbol and symbol.kind == "missing":
             sites.miss(symbol, "import")
+        elif not is_idle and (absent := self.knowledge.symbols.absent_at_run_time(step, module)):
+            sites.miss(absent, "import")
         return symbol
 
     def test(self, arm: Arm) -> None:

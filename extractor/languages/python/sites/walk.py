@@ -144,9 +144,8 @@ class ModuleWalk:
         return own if cls and not step.decorators else possibly(own) if cls else UNKNOWN
 
     def _function(self, node: Function, around: Block, own: Callee | None = None) -> None:
-        self.sites.dispatches.decorating = (
-            (node.decorators[-1], own) if own and node.decorators else None
-        )
+        if own and node.decorators:
+            self.sites.dispatches.note_decorator(node.decorators[-1], own, node.line, around.frame)
         for expr in (*node.decorators, *[each.default for each in node.parameters]):
             if expr is not None:
                 around.visit(expr)

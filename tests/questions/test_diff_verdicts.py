@@ -1,0 +1,77 @@
+"""One change and one use each. CPython confirms that the use worked, and that it then fails."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+
+# In a host, «this||that» is the text before and after the change.
+CASES = {
+    "a name that only type checkers still get": (
+        "from typing import TYPE_CHECKING\n«||if TYPE_CHECKING: »from shop.parts import Cart",
+        "from shop import Cart",
+        "broken",
+    ),
+    "getattr without a default": ("«LIMIT = 1||»", "getattr(shop, 'LIMIT')", "broken"),
+    "a base becomes a function": (
+        "«class A: ...||def A(): ...»",
+        "class B(shop.A): ...",
+        "broken",
+    ),
+    "a base is no longer generic": (
+        "from typing import *\nT = TypeVar('T')\nclass A«(Generic[T])||»: ...",
+        "class B(shop.A[int]): ...",
+        "broken",
+    ),
+    "two bases lose their order": (
+        "class A: ...\nclass B«||(A)»: ...",
+        "class C(shop.A, shop.B): ...",
+        "may break",
+    ),
+    "a named tuple grows": (
+        "from typing import *\nclass R(NamedTuple):\n  a: int\n  b: int\n«||  c: int = 0»\n"
+        "def f() -> R: return R(1, 2)",
+        "a, b = shop.f()",
+        "broken",
+    ),
+    "a tuple shrinks": ("def f(): return 1, 2«, 3||»", "shop.f()[2]", "may break"),
+    "a special method goes": (
+        "class A:\n  «def __len__(self): return 0||pass»",
+        "len(shop.A())",
+        "may break",
+    ),
+    "a keyword that partial passes": (
+        "def f(«a||b»): ...",
+        "import functools\nfunctools.partial(shop.f, a=1)()",
+        "may break",
+    ),
+    "a member of what a callback is promised": (
+        "from typing import *\nclass Job:\n  «size||length» = 1\n"
+        "def run(f: Callable[[Job], None]): f(Job())",
+        "def note(job): job.size\nshop.run(note)",
+        "broken",
+    ),
+}
+
+
+@pytest.mark.parametrize(("host", "use", "expected"), CASES.values(), ids=CASES)
+def test_a_use_that_fails_is_named(tree, run, host, use, expected):
+    for side, kept in ("old", r"\1"), ("new", r"\2"):
+        root = tree(
+            {
+                f"{side}/plugins/shop/shop/__init__.py": re.sub(r"«(.*)\|\|(.*)»", kept, host),
+                f"{side}/plugins/shop/shop/parts.py": "class Cart: ...",
+                f"{side}/plugins/user/user.py": f"import shop\n{use}",
+            }
+        )
+        script = (root / side / "plugins/user/user.py").read_text()
+        command = [sys.executable, "-B", "-c", script]
+        done = subprocess.run(command, cwd=root / side / "plugins/shop", capture_output=True)
+        assert bool(done.returncode) == (side == "new")
+    out = run("diff", root / "new", "--against", root / "old", "--format", "json").out
+    report = json.loads(out)
+    doubts = {site["unit"] for change in report["changes"] for site in change["may_break"]}
+    assert "user" in (report["breaks"] if expected == "broken" else doubts - {*report["breaks"]})
+    assert any(change["breaking"] for change in report["changes"]) or expected != "broken"
