@@ -33,6 +33,7 @@ Made = TypeVar("Made", Call, tuple[FunctionDeclaration, Call])
 MAX_CALLERS = 4
 """How many functions an object may be handed down."""
 MAX_SITES = 50
+MAX_ROUNDS = 2000
 
 
 @cache
@@ -192,29 +193,36 @@ class Code(Texts):
         # What a method does with its own object is the same for all that call it.
         is_handed = isinstance(self.follow(call.receiver), Dynamic)
         is_followed = function and depth and (is_handed or function.id in self.index.functions)
-        if function and is_followed and (sites := self._sites(function)):
-            is_open = len(sites) < self._times_called[function.id]
-            sites = [each for site in sites for each in self.occurrences(site, depth - 1)]
-            found = [self.inlined(function, site)(made) for site in sites[:MAX_SITES]]
-            found += [made] * (is_open or len(sites) > MAX_SITES)
+        if function and is_followed:
+            sites, is_complete = self._sites(function, depth)
+            found = [self.inlined(function, site)(made) for site in sites] + found * (
+                not is_complete
+            )
         return [each for whole in found for each in self.rounds(whole)]
 
     def occurring(self, *words: str) -> list[Call]:
         """The `occurrences` of the statements that call a method with such a name."""
         return [each for call in self.calls_ending(*words) for each in self.occurrences(call)]
 
-    def rounds(self, value: T, depth: int = 3) -> list[T]:
+    def rounds(self, value: T, most: int = MAX_ROUNDS) -> list[T]:
         """It as it is in each round of the loops that it depends on, as far as those are known."""
-        loop = self.loop_in(value) if depth else None
-        if not loop or (items := self.items(loop.source)) == [loop.source]:
+        loop = self.loop_in(value)
+        items = self.items(loop.source) if loop else []
+        if not loop or items == [loop.source] or len(items) >= most:
             return [value]
         copies = [self.in_round(value, loop, item) for item in items]
-        return [each for copy in copies for each in self.rounds(copy, depth - 1)]
+        return [each for copy in copies for each in self.rounds(copy, most // (len(items) + 1))]
 
-    def _sites(self, function: FunctionDeclaration) -> list[Call]:
-        word = function.name.rpartition(".")[2]
-        calls = (call for path in self.paths_with(word) for call in self.calls_in(path))
-        return [c for c in calls if c.word == word and self.function(c.callee) is function]
+    def _sites(self, function: FunctionDeclaration, depth: int) -> tuple[list[Call], bool]:
+        """The occurrences of its calls, and whether those are all."""
+        if (key := (function.id, depth)) not in self._known_sites:
+            word = function.name.rpartition(".")[2]
+            calls = (call for path in self.paths_with(word) for call in self.calls_in(path))
+            own = [c for c in calls if c.word == word and self.function(c.callee) is function]
+            sites = [each for call in own[:MAX_SITES] for each in self.occurrences(call, depth - 1)]
+            is_complete = 0 < len(sites) < MAX_SITES and len(own) >= self._times_called[function.id]
+            self._known_sites[key] = sites[:MAX_SITES], is_complete
+        return self._known_sites[key]
 
     def calls_in(self, path: str) -> list[Call]:
         """All that were read, also those within other values."""
@@ -228,6 +236,10 @@ class Code(Texts):
 
     @cached_property
     def _calls(self) -> dict[str, list[Call]]:
+        return {}
+
+    @cached_property
+    def _known_sites(self) -> dict[tuple[str, int], tuple[list[Call], bool]]:
         return {}
 
     @cached_property

@@ -119,6 +119,8 @@ class ItemOf(_Node, frozen=True):
     """Each item of a list in turn, as the variable of a loop is."""
 
     source: Value
+    number: int = 0
+    """Tells it from another loop over the same list."""
 
 
 class Subscript(_Node, frozen=True):

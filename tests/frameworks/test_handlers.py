@@ -203,3 +203,21 @@ def test_a_script_that_only_starts_its_commands(found):
     project = '[project]\nname = "m"\nscripts = { depot = "m:main", scale = "m:start" }'
     app = found({"m.py": source, "pyproject.toml": project})
     assert app.targets == {"depot": "m.cli", "scale": "m.weigh"}
+
+
+def test_loops_over_one_list_are_told_apart(found):
+    source = """
+        from fastapi import FastAPI
+        app, PARTS = FastAPI(), ["/a", "/b"]
+        for first in PARTS:
+            for second in PARTS:
+                app.add_api_route(first + second, print)
+    """
+    assert list(found({"m.py": source}).handlers) == [f"GET /{x}/{y}" for x in "ab" for y in "ab"]
+
+
+def test_an_application_that_is_handed_on_without_end(found):
+    source = "import fastapi\ndef f0(app):\n @app.get('/')\n def x(): ...\n"
+    source += "".join(f"def f{n + 1}(app):\n" + f" f{n}(app)\n" * 30 for n in range(6))
+    app = found({"m.py": source + "f6(fastapi.FastAPI())"})
+    assert app.handlers["GET /"].unknown_guards == ("${guards of app}",)

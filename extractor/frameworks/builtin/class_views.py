@@ -43,9 +43,8 @@ def unwrapped(
     for option in (options := code.options(written)):
         held, left = code.follow(option), (depth - 1) // len(options)
         if isinstance(held, Call) and held.word == "as_view":
-            classes = code.options(held.receiver)
-            yield from ((held.of(Member(each, held.word)), []) for each in classes[1:] and classes)
-            yield from [(option, [])] * (len(classes) < 2)
+            classes = [held.of(Member(each, held.word)) for each in code.options(held.receiver)]
+            yield from ((each, []) for each in (classes if classes[1:] else [option]))
             continue
         if not isinstance(held, Call) or depth < 1:
             yield option, []
@@ -73,7 +72,9 @@ class ClassView:
         self.mro = list(cls.mro) if isinstance(cls, Card) else [cls]
         self._ids = list(cls.mro_ids) if isinstance(cls, Card) else [cls]
         self.owners = [
-            None if name.startswith(libraries) else code.index.cards.get(known_as)
+            None
+            if name.startswith(libraries) and ".contrib." not in name
+            else code.index.cards.get(known_as)
             for name, known_as in zip(self.mro, self._ids, strict=True)
         ]
         """None for the classes of libraries."""
@@ -91,6 +92,8 @@ class ClassView:
         """Whether its bases depend on which branch runs."""
         self.attributes: dict[str, Value] = {}
         """Those that the framework sets on the object."""
+        self._chains: dict[int, list[Guard]] = {}
+        """For the method at hand, what `along` gave from each start."""
 
     def is_last(self, name: str) -> bool:
         return name.startswith(self.libraries) and name.endswith("View")
@@ -139,6 +142,7 @@ class ClassView:
     ) -> list[Guard]:
         """The guards of a method and of those that it calls by `super()`, then the `last` ones."""
         found: list[Guard] = []
+        self._chains = self._chains if start else {}
         for at in range(start, self.end):
             found += self.added(at, name)
             if (owner := self.owners[at]) and name in self.code.index.own_members(owner):
@@ -159,14 +163,13 @@ class ClassView:
     ) -> list[Guard]:
         code, name = self.code, function.name.rpartition(".")[2]
         inlined = code.inlined(function, self.call(name, verb))
-        chains: dict[int, list[Guard]] = {}
 
         def onward(value: Value) -> list[Guard] | None:
             for part in parts_of(value):
                 if isinstance(part, (Member, Name)) and (start := self._start(part, name)) > at:
-                    if start not in chains:
-                        chains[start] = self.along(name, verb, last, start)
-                    return chains[start]
+                    if start not in self._chains:
+                        self._chains[start] = self.along(name, verb, last, start)
+                    return self._chains[start]
             return None
 
         if onward(result := inlined(function.result)) is not None:
@@ -179,7 +182,8 @@ class ClassView:
             return one_of([guards or [] for guards in kept])
         calls = [each for each in code.calls_in(function.path) if each.within == function.name]
         made = [(c.branch, g) for c in calls if (g := onward(inlined(c.callee))) is not None]
-        return [g for branch, each in made for g in (conditional(each) if branch else each)]
+        found = (g for branch, each in made for g in (conditional(each) if branch else each))
+        return list(dict.fromkeys(found))
 
     def _start(self, callee: Member | Name, name: str) -> int:
         """Where in the MRO `super().name` or `Base.name` goes on. 0 for anything else."""

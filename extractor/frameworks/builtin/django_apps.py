@@ -4,6 +4,7 @@ from functools import cached_property
 
 from extractor.frameworks import Code
 from extractor.frameworks.builtin.django_settings import setting
+from extractor.graph.grouping import grouped
 from extractor.model.cards import Card
 from extractor.model.declarations import Call, Instance, Name, Value
 
@@ -11,6 +12,7 @@ from extractor.model.declarations import Call, Instance, Name, Value
 class Apps:
     def __init__(self, code: Code) -> None:
         self._code = code
+        self._by_label: dict[str, dict[str, list[str]]] = {}
         self._listed: dict[str, dict[str, Card | None]] = {}
 
     def package_of(self, card: Card) -> str:
@@ -35,8 +37,13 @@ class Apps:
 
     def labelled(self, label: str, near: str) -> list[str]:
         """The packages with this label. An installed one takes the place of its namesakes."""
-        installed = [each for each in self._installed(near) if self.label(each, near) == label]
-        return installed or [each for each in self._configs if self.label(each, near) == label]
+        if (unit := self._code.modules[near].unit) not in self._by_label:
+            known, installed = (
+                grouped((self.label(each, near), each) for each in packages)
+                for packages in (self._configs, self._installed(near))
+            )
+            self._by_label[unit] = known | installed
+        return self._by_label[unit].get(label, [])
 
     def config_given_by(self, call: Call) -> Value:
         """For `apps.get_app_config("label")`."""
@@ -69,8 +76,6 @@ class Apps:
 
     @cached_property
     def _configs(self) -> dict[str, list[Card]]:
-        found: dict[str, list[Card]] = {}
-        for config in self._code.classes("django.apps.AppConfig"):
-            if name := self._code.attribute(config, "name"):
-                found.setdefault(self._code.text(name.value), []).append(config)
-        return found
+        code = self._code
+        named = [(code.attribute(c, "name"), c) for c in code.classes("django.apps.AppConfig")]
+        return grouped((code.text(name.value), config) for name, config in named if name)

@@ -136,7 +136,7 @@ class _Routes:
             call = loose[place]
             owner = code.index.owner(f"{code.modules[call.path].unit}:{call.within}")
             # The route of the admin site stands for those of its models.
-            is_covered = owner and code.descends(owner, "django.*Admin*")
+            is_covered = owner and any(re.match(r"django\..*Admin", each) for each in owner.mro)
             yield from (CannotKnow(call, gap), *([] if is_covered else facts))
 
     def _patterns(self, patterns: Value, within: _Within) -> Iterator[Fact]:

@@ -7,11 +7,12 @@ from extractor.frameworks import Code, Guard
 from extractor.frameworks.builtin import django_permissions as permissions
 from extractor.frameworks.builtin.class_views import VERBS, ClassView, View, unwrapped
 from extractor.frameworks.builtin.django_settings import setting
+from extractor.frameworks.builtin.limits import MAX_DEPTH
 from extractor.frameworks.builtin.nesting import methods_in
 from extractor.frameworks.guards import conditional, doubted, listed, named, one_of, unknown
 from extractor.graph.grouping import grouped
 from extractor.model.cards import Card
-from extractor.model.declarations import Call, Instance, Value, last_word
+from extractor.model.declarations import Call, FunctionDeclaration, Instance, Value, last_word
 
 REST = "rest_framework."
 _REQUIRED = {"require_GET": ["GET"], "require_POST": ["POST"], "require_safe": ["GET", "HEAD"]}
@@ -41,7 +42,8 @@ def views_of(code: Code, written: Value, near: str) -> Iterator[View]:
 
 
 def _name(code: Code, view: View) -> str:
-    return view.target.name if isinstance(view.target, Card) else code.name(view.target)  # type: ignore[arg-type]
+    target = view.target
+    return target.name if isinstance(target, (Card, FunctionDeclaration)) else code.name(target)
 
 
 def _view(code: Code, written: Value, wrappers: list[Value], near: str) -> View:
@@ -67,21 +69,20 @@ def _view(code: Code, written: Value, wrappers: list[Value], near: str) -> View:
 def _class_view(code: Code, call: Call, wrappers: list[Value], near: str) -> View:
     card = code.card(call.receiver)
     cls = DjangoView(code, card or code.name(call).removesuffix(".as_view"), call.keywords, near)
-    if cls.declares("as_view"):  # It may wrap what the inherited one gives.
-        inner: Value = call
-        while isinstance(inner, Call) and inner.word == "as_view" and len(wrappers) < 20:
-            found = (
-                list(unwrapped(code, result)) if (result := code.result(inner)) is not inner else []
-            )
-            if len(found) != 1 or not isinstance(
-                getattr(code.follow(found[0][0]), "receiver", None), Instance
-            ):
-                break
-            inner, wrappers = code.follow(found[0][0]), wrappers + found[0][1]
+    wrappers = wrappers + (_in_as_view(code, call) if cls.declares("as_view") else [])
     actions = code.entries(call.argument(0, "actions"))
     verbs = {verb.upper(): code.text(action) for verb, action in actions.items() if verb in VERBS}
     guards = cls.guards(verbs or {verb: verb.lower() for verb in cls.verbs()}, wrappers)
     return View(card or call.receiver or cls.mro[0], guards)
+
+
+def _in_as_view(code: Code, call: Call, depth: int = MAX_DEPTH) -> list[Value]:
+    """The decorators that an override puts around what the inherited `as_view` gives."""
+    found = list(unwrapped(code, code.result(call)))
+    inner = code.follow(found[0][0]) if len(found) == 1 else None
+    if not (depth and isinstance(inner, Call) and isinstance(inner.receiver, Instance)):
+        return []
+    return found[0][1] + _in_as_view(code, inner, depth - 1)
 
 
 def _word(decorator: Value) -> str:
@@ -168,16 +169,12 @@ class DjangoView(ClassView):
     def _on_class(self, at: int, name: str) -> list[Value]:
         """The class's decorators for this method. One that names none may change any."""
         written = self.code.declaration(owner).decorators if (owner := self.owners[at]) else ()
-        return [
-            each
-            for each in written
-            if name
-            == (
-                self.code.text(each.argument(1, "name"))
-                if isinstance(each, Call) and each.word == "method_decorator"
-                else "dispatch"
-            )
-        ]
+        names = {
+            id(e): e.argument(1, "name")
+            for e in written
+            if isinstance(e, Call) and e.word == "method_decorator"
+        }
+        return [each for each in written if self.code.text(names.get(id(each), "dispatch")) == name]
 
     def _decorators_of(self, name: str) -> list[Value]:
         """Those of the method that is called first."""

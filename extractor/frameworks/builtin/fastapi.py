@@ -1,6 +1,7 @@
 """FastAPI's routes, through its routers, with their dependencies as guards."""
 
 from collections.abc import Iterator
+from typing import TypeAlias
 
 from msgspec.structs import replace
 
@@ -15,7 +16,9 @@ _VERBS = ("get", "post", "put", "patch", "delete", "head", "options", "trace", "
 _OF_STARLETTE = ("route", "websocket_route", "add_route", "add_websocket_route")
 """These run no dependencies, and do not get the prefix of their own router."""
 _ADDERS = ("add_api_route", "add_api_websocket_route", *_OF_STARLETTE[2:])
-_MAX_DEPTH = 8
+_MOST_DEPENDENCIES = 50
+_Seen: TypeAlias = dict[str, list[Guard]]
+"""The dependencies of each function that one route has led to."""
 
 
 def read(code: Code) -> Iterator[Fact]:
@@ -36,7 +39,7 @@ def read(code: Code) -> Iterator[Fact]:
     for call in code.occurring("append", "extend", "insert"):
         if isinstance(routes := call.receiver, Member) and routes.name == "routes":
             for parent in routers.groups(routes.owner):
-                routers.leave_open(parent, "", call.arguments[-1], call, inherits=False)
+                routers.leave_open(parent, "", (None, *call.arguments)[-1], call, inherits=False)
     for path in code.paths_with("FastAPI", "APIRouter"):
         for call in code.calls_in(path):
             if (given := call.keywords.get("routes")) and call in routers.groups(call):
@@ -102,7 +105,7 @@ def _add(
     found = routers.receivers(call, is_sure="api" in call.word)
     for router in routers.groups(call.receiver) if is_plain else found:
         prefix, guards = ("", ()) if is_plain else _own(code, router)
-        own = [] if is_plain else [*_listed(code, call), *_of_parameters(code, function)]
+        own = [] if is_plain else [*_listed(code, call), *_of_parameters(code, function, {})]
         own += code.guards(function, call)
         route = Handles("route", prefix + path, target, call, methods, (*guards, *own), summary)
         routers.add(router, route, inherits=not is_plain)
@@ -110,28 +113,32 @@ def _add(
 
 def _listed(code: Code, call: Call) -> list[Guard]:
     def read(each: Value) -> list[Guard]:
-        return _dependency(code, each, None, _MAX_DEPTH) or [unknown(spelled(each))]
+        return _dependency(code, each, None, {}) or [unknown(spelled(each))]
 
     return listed(code, code.keyword(call, "dependencies"), read)
 
 
-def _of_parameters(
-    code: Code, function: FunctionDeclaration | None, depth: int = _MAX_DEPTH
-) -> list[Guard]:
+def _of_parameters(code: Code, function: FunctionDeclaration | None, seen: _Seen) -> list[Guard]:
+    if not function or function.id in seen:
+        return seen[function.id] if function else []
+    if len(seen) > _MOST_DEPENDENCIES:
+        return [unknown("...")]
     found: list[Guard] = []
-    for parameter in function.parameters if function and depth else ():
+    seen[function.id] = []
+    for parameter in function.parameters:
         declared, notes = code.notes(parameter.annotation)
 
         def read(each: Value, declared: Value = declared) -> list[Guard]:
-            return _dependency(code, each, declared, depth)
+            return _dependency(code, each, declared, seen)
 
         # Of several, the last counts.
         given = [chosen(code, each, read) for each in (*notes, parameter.value)]
         found += next(filter(None, reversed(given)), [])
-    return list(dict.fromkeys(found))
+    seen[function.id] = list(dict.fromkeys(found))
+    return seen[function.id]
 
 
-def _dependency(code: Code, value: Value, declared: Value, depth: int) -> list[Guard]:
+def _dependency(code: Code, value: Value, declared: Value, seen: _Seen) -> list[Guard]:
     """What `Depends(...)` runs: the dependencies of its own first."""
     held = code.follow(value)
     if isinstance(held, Dynamic) and held.text.isidentifier():
@@ -145,6 +152,6 @@ def _dependency(code: Code, value: Value, declared: Value, depth: int) -> list[G
         made = code.result(made) if isinstance(made, Call) else made
         method = Member(made, "__init__" if code.card(made) else "__call__")
         function = code.function(made) or code.function(method)
-        return [*_of_parameters(code, function, depth - 1), *named(code, each)]
+        return [*_of_parameters(code, function, seen), *named(code, each)]
 
     return chosen(code, held.argument(0, "dependency") or declared, read)

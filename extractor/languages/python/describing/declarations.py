@@ -21,7 +21,6 @@ from extractor.model.declarations import (
     Dynamic,
     Either,
     FunctionDeclaration,
-    ItemOf,
     Items,
     Member,
     Name,
@@ -122,7 +121,7 @@ class _Reader:
             handlers = [_Arm(each.line, each.body) for each in step.handlers]
             return [_Arm(step.line, (*step.body, *step.orelse)), *handlers]
         if type(step) is ledger.Loop:
-            each = ItemOf(self.trees.of(step.source, scope.names))
+            each = self.trees.item_of(step.source, scope.names)
             for name, part in self.trees.unpacked(step.target, each):
                 self._bind(name, step.line, part, scope)
                 scope.names.renamed.add(name)

@@ -86,6 +86,9 @@ class ValueTrees:
             return self.of(expr.body, names)  # It only puts off the naming of a class.
         return Dynamic(expr.text if type(expr) is ledger.Verbatim else "...")
 
+    def item_of(self, source: ledger.Expr, names: Namespace) -> ItemOf:
+        return ItemOf(self.of(source, names), next(self._numbers))
+
     def unpacked(self, target: ledger.Expr | None, value: Value) -> Iterator[tuple[str, Value]]:
         """Each name in the target, with its part of the value."""
         if type(target) is ledger.Display and not any(map(ledger.is_starred, target.items)):
@@ -136,7 +139,7 @@ class ValueTrees:
         before = around.bound
         around.bound = dict(before)
         for clause in expr.clauses:
-            each = ItemOf(self.of(clause.source, around))
+            each = self.item_of(clause.source, around)
             around.bound.update(self.unpacked(clause.target, each))
             around.renamed.update(ledger.target_names(clause.target))
         listed = Items((self.of(expr.element, around),))
