@@ -1,10 +1,10 @@
 """From a workspace to its model: read the ledgers, resolve them, and link the results."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from itertools import chain
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from extractor.analysis.cache import open_cache
 from extractor.analysis.kept import KeptFiles
@@ -18,6 +18,7 @@ from extractor.analysis.rounds import Inputs, Settings
 from extractor.analysis.workers import Workers
 from extractor.frameworks.applying import with_frameworks
 from extractor.frameworks.catalogue import frameworks_of
+from extractor.frameworks.facts import Framework
 from extractor.graph.grouping import grouped
 from extractor.graph.links import linked
 from extractor.graph.public import with_public_names
@@ -25,7 +26,7 @@ from extractor.graph.suggestions import with_suggestions
 from extractor.languages import LANGUAGES
 from extractor.languages.base import Resolution, Sources
 from extractor.languages.resolver import Part
-from extractor.languages.stack import with_deep_stack
+from extractor.languages.stack import with_deep_stack, with_deep_stacks
 from extractor.model.config import Config
 from extractor.model.tree import Gap, Model
 from extractor.project.layout import Workspace
@@ -34,6 +35,17 @@ from extractor.project.loose import with_loose_marked
 _FILES_WORTH_OVERLAPPING = 400
 _BY_NAME = attrgetter("unit", "name")
 _BY_PLACE = attrgetter("path", "line")
+_Resolved = dict[str, Resolution | list[Part]]
+
+
+class _Read(NamedTuple):
+    """A workspace whose files are parsed."""
+
+    workspace: Workspace
+    frameworks: Sequence[Framework]
+    inputs: list[tuple[Inputs, KeptFiles]]
+    """For each language."""
+    unreadable: list[Gap]
 
 
 def build_model(workspace: Workspace, options: ReadOptions) -> Model:
@@ -51,6 +63,23 @@ class Builder:
 
     def build(self, workspace: Workspace, state: str = "") -> Model:
         """`state` names another state of a workspace, such as a commit, so that both are cached."""
+        return self.build_each({state: workspace})[0]
+
+    def build_each(self, states: Mapping[str, Workspace]) -> list[Model]:
+        """They are resolved side by side, each with its share of the processes."""
+        jobs = self._options.processes // len(states)
+        with Workers() as workers:
+            read = [self._read(workspace, state, workers) for state, workspace in states.items()]
+            resolve = partial(self._resolve, workers, jobs or 1)
+            resolved = (
+                with_deep_stacks(resolve, read)
+                if jobs
+                else [with_deep_stack(resolve, e) for e in read]
+            )
+        # Only now, so that the records can take the memory of the workers.
+        return list(map(self._model, read, resolved))
+
+    def _read(self, workspace: Workspace, state: str, workers: Workers) -> _Read:
         frameworks = frameworks_of(workspace.config)
         watched = sorted({word for each in frameworks for word in each.watched_calls})
         settings = Settings(
@@ -58,6 +87,7 @@ class Builder:
             workspace.pins,
             watched,
             [hint for each in frameworks for hint in each.hints],
+            workspace.skimming,
         )
         # The name only keeps workspaces from taking each other's place.
         name = workspace.root.name if workspace.name == "root" else workspace.name
@@ -68,30 +98,31 @@ class Builder:
         }
         is_large = sum(len(each.by_path) for each in kept.values()) >= _FILES_WORTH_OVERLAPPING
         meanwhile = partial(with_deep_stack, self._open_kept, kept) if is_large else None
-        resolved = {}
-        with Workers() as workers:
-            readings = self._reader.read(workspace, workers, meanwhile)
-            for language in LANGUAGES:
-                files = {file.path: file for file in by_language.get(language, ())}
-                if not all(refusal_in(readings[path].payload) for path in files):
-                    searcher = Searcher[Any](
-                        language, workspace.search_paths, self._cache, workspace.searched
-                    )
-                    inputs = Inputs(language, files, readings, searcher, settings)
-                    resolve = partial(self._resolve, workers, kept[language])
-                    resolved[language] = with_deep_stack(resolve, inputs)
-        # Only now, so that the records can take the memory of the workers.
+        readings = self._reader.read(workspace, workers, meanwhile)
+        inputs = []
+        for language in LANGUAGES:
+            files = {file.path: file for file in by_language.get(language, ())}
+            if not all(refusal_in(readings[path].payload) for path in files):
+                places = workspace.search_paths, self._cache, workspace.searched
+                searcher = Searcher[Any](language, *places)
+                inputs.append(
+                    (Inputs(language, files, readings, searcher, settings), kept[language])
+                )
+        return _Read(workspace, frameworks, inputs, unreadable_gaps(readings))
+
+    def _resolve(self, workers: Workers, jobs: int, read: _Read) -> _Resolved:
+        return {
+            inputs.language: Update(inputs, self._cache, kept).parts(workers, jobs)
+            if LANGUAGES[inputs.language].resolves_by_file
+            else resolved_as_a_whole(inputs, self._cache)
+            for inputs, kept in read.inputs
+        }
+
+    def _model(self, read: _Read, resolved: _Resolved) -> Model:
         resolutions = [with_deep_stack(self._combined, each) for each in resolved.items()]
         declarations = [each for r in resolutions for each in r.declarations]
-        joined = with_public_names(_joined(workspace, resolutions, unreadable_gaps(readings)))
-        return linked(with_suggestions(with_frameworks(joined, declarations, frameworks)))
-
-    def _resolve(
-        self, workers: Workers, kept: KeptFiles, inputs: Inputs
-    ) -> Resolution | list[Part]:
-        if not LANGUAGES[inputs.language].resolves_by_file:
-            return resolved_as_a_whole(inputs, self._cache)
-        return Update(inputs, self._cache, kept).parts(workers, self._options.processes)
+        joined = with_public_names(_joined(read.workspace, resolutions, read.unreadable))
+        return linked(with_suggestions(with_frameworks(joined, declarations, read.frameworks)))
 
     def _open_kept(self, kept: dict[str, KeptFiles]) -> None:
         """After a small edit nearly all are needed, and this takes as long as loading a parser."""

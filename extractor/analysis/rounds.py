@@ -11,7 +11,7 @@ from extractor.analysis.ledgers import Reading, Searcher
 from extractor.analysis.payloads import ledger_in
 from extractor.analysis.workers import Failure, Workers
 from extractor.languages import LANGUAGES
-from extractor.languages.base import SourceFile, Sources
+from extractor.languages.base import Skimming, SourceFile, Sources
 from extractor.languages.resolver import FileResolver, Lookups, Part
 from extractor.model.config import Config
 from extractor.model.hints import Hint
@@ -30,6 +30,7 @@ class Settings(NamedTuple):
     pins: Pins
     watched_calls: list[str]
     hints: list[Hint]
+    skimming: Skimming
 
 
 class Inputs(Struct, frozen=True):
@@ -45,9 +46,11 @@ class Inputs(Struct, frozen=True):
         """Its ledgers are decoded when they are first asked for, which needs a deep stack."""
         language = LANGUAGES[self.language]
         ledger = cache(lambda path: ledger_in(self.readings[path].payload, language))
-        config, pins, watched, hints = self.settings
+        config, pins, watched, hints, skimming = self.settings
         files = [*self.files.values()]
-        return Sources(files, ledger, config, self.searcher, pins, frozenset(watched), hints)
+        return Sources(
+            files, ledger, config, self.searcher, pins, frozenset(watched), hints, skimming
+        )
 
 
 class Outcome(Struct):
@@ -66,7 +69,8 @@ def run_round(
         return describe(paths)
     count = min(jobs, worth, _MOST_WORKERS, max(_MOST_FILES_IN_MEMORY // len(loaded), 2))
     whole = Outcome()
-    for outcome in list(workers.map(describe, _shares(paths, count), count)):
+    shares = _shares(paths, count) if count > 1 else [paths]
+    for outcome in list(workers.map(describe, shares, count)):
         if isinstance(outcome, Failure):
             return describe(paths)
         whole.parts |= outcome.parts

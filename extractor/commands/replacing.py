@@ -19,12 +19,15 @@ from extractor.checks.upgrade.verdicts import judged, not_judged
 from extractor.checks.wording import Message
 from extractor.graph.graph import Graph
 from extractor.languages import LANGUAGES
+from extractor.languages.base import Skimming
 from extractor.model.conventions import Surroundings
 from extractor.model.pins import Distribution as Pinned
 from extractor.model.pins import Pins
+from extractor.model.tree import Model
 from extractor.project.distributions.distribution import Distribution
-from extractor.project.distributions.reach import Modules, reach, text_of
+from extractor.project.distributions.reach import Modules, Reach, reach, text_of
 from extractor.project.distributions.resolving import World
+from extractor.project.distributions.vocabulary import vocabulary
 from extractor.project.layout import Workspace
 
 Judgement = tuple[Sequence[User], Sequence[Message]]
@@ -77,7 +80,7 @@ class Judge:
         notes = [*self._notes(world, changes, reached.users)]
         if not users:
             return users, notes
-        sides = Sides(self._side(old, reached.before, "from"), self._side(new, reached.now, "to"))
+        sides = self._sides(old, new, reached, changes)
         present = {top for each in world.values() for top in each.top_names}
         verdicts = judged(
             sides,
@@ -90,16 +93,18 @@ class Judge:
         )
         return verdicts, notes
 
-    def _side(self, modules: Modules, paths: Collection[str], state: str) -> Side:
-        versions = [(name, each.unit.version) for name, each in modules.distributions.items()]
-        pins = Pins(distributions=tuple(Pinned(name, v) for name, v in versions if v))
-        workspace = modules.as_workspace(paths, replace(self._workspace, pins=pins))
-        around = Surroundings(
-            {name: language.conventions for name, language in LANGUAGES.items()},
-            installed=lambda _, name: name in modules,
+    def _sides(self, old: Modules, new: Modules, reached: Reach, changes: World) -> Sides:
+        pairs = (old, reached.before), (new, reached.now)
+        words = vocabulary(
+            (new.text(path) for path in reached.now if new.owner(path) not in changes),
+            (side.text(p) for side, paths in pairs for p in paths if side.owner(p) in changes),
         )
-        model = self._builder.build(workspace, f"upgrade {state}")
-        return Side(Graph(model, around), partial(_lines, workspace))
+        like = replace(self._workspace, skimming=Skimming(tuple(changes), words.callees))
+        before, now = (
+            side.as_workspace(paths, replace(like, pins=_pins(side))) for side, paths in pairs
+        )
+        models = self._builder.build_each({"upgrade from": before, "upgrade to": now})
+        return Sides(_side(old, before, models[0]), _side(new, now, models[1]), words.spoken)
 
     def _user(self, found: Distribution, changes: World) -> User:
         excluding = [
@@ -138,6 +143,18 @@ class Judge:
                 yield Message("The compiled modules of {} were not read.", (name,))
             if name in self._asked and name not in (*users, *changes, *self._own):
                 yield Message("{} imports nothing that is replaced.", (name,))
+
+
+def _pins(modules: Modules) -> Pins:
+    """So that code which asks for the version of a distribution gets its answer."""
+    versions = ((name, each.unit.version) for name, each in modules.distributions.items())
+    return Pins(distributions=tuple(Pinned(name, version) for name, version in versions if version))
+
+
+def _side(modules: Modules, workspace: Workspace, model: Model) -> Side:
+    conventions = {name: language.conventions for name, language in LANGUAGES.items()}
+    around = Surroundings(conventions, installed=lambda _, name: name in modules)
+    return Side(Graph(model, around), partial(_lines, workspace))
 
 
 def _lines(workspace: Workspace, path: str) -> list[bytes]:

@@ -60,6 +60,14 @@ class UnitOutline(Struct, frozen=True):
     """Its top-level folders that hold source files."""
 
 
+class Skimming(Struct, frozen=True):
+    """Units that matter only for what others build on. Few of their bodies need to be walked."""
+
+    units: tuple[str, ...] = ()
+    callees: tuple[str, ...] = ()
+    """A body is walked if it calls something by one of these last words."""
+
+
 class Sources(Struct, Generic[LedgerT], frozen=True):
     """All files of one language in a workspace, in path order."""
 
@@ -73,6 +81,7 @@ class Sources(Struct, Generic[LedgerT], frozen=True):
     watched_calls: frozenset[str] = frozenset()
     """The last words of the calls that frameworks need to see within functions."""
     hints: Sequence[Hint] = ()
+    skimming: Skimming = Skimming()
 
 
 class Resolution(Struct, frozen=True):

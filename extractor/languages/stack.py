@@ -2,7 +2,7 @@
 
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 A = TypeVar("A")
@@ -14,26 +14,33 @@ _FRAMES = 100_000
 
 def with_deep_stack(work: Callable[[A], R], argument: A) -> R:
     """Run `work` on a thread with a large stack, and wait for it."""
-    results: list[R] = []
+    return with_deep_stacks(work, [argument])[0]
+
+
+def with_deep_stacks(work: Callable[[A], R], arguments: Sequence[A]) -> list[R]:
+    """Likewise for several arguments at once."""
+    results: dict[int, R] = {}
     errors: list[BaseException] = []
 
-    def run() -> None:
+    def run(at: int) -> None:
         try:
-            results.append(work(argument))
+            results[at] = work(arguments[at])
         except BaseException as error:
             errors.append(error)
 
     frames, size = sys.getrecursionlimit(), threading.stack_size(_STACK_BYTES)
     sys.setrecursionlimit(max(frames, _FRAMES))
+    threads = [threading.Thread(target=run, args=[n], daemon=True) for n in range(len(arguments))]
     try:
-        thread = threading.Thread(target=run, daemon=True)
-        thread.start()
+        for thread in threads:
+            thread.start()
     finally:
         threading.stack_size(size)
-    while thread.is_alive():
-        thread.join(0.1)  # A signal may not interrupt a wait.
+    for thread in threads:
+        while thread.is_alive():
+            thread.join(0.1)  # A signal may not interrupt a wait.
     # Not on an interrupt: lowering the limit under a thread that is still deep would abort it.
     sys.setrecursionlimit(frames)
     if errors:
         raise errors[0]
-    return results[0]
+    return [results[at] for at in range(len(arguments))]

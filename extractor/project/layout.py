@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
-from extractor.languages.base import SourceFile
+from extractor.languages.base import Skimming, SourceFile
 from extractor.languages.projects import Memo, no_memo
 from extractor.model.config import Config
 from extractor.model.pins import Pins
@@ -80,6 +80,7 @@ class Workspace:
     """Where to read each file whose content is not at its path below the root."""
     searched: Mapping[str, Path] = field(default_factory=dict)
     """Other people's files, by their paths below an import root. They are as on a search path."""
+    skimming: Skimming = field(default_factory=Skimming)
     copy_of: Path | None = None
     """The user's own folder, if the root is a temporary copy of what git holds for it."""
 

@@ -5,7 +5,7 @@ before, wherever it is defined and however little of it is left. Only what no pa
 by likeness.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeVar
 
@@ -28,8 +28,10 @@ class Sides(PairedFiles):
     """`pairs` has each definition that lives on, once. `cards`, `functions` and `constants` also
     pair it with whatever else one of its paths leads to today."""
 
-    def __init__(self, before: Side, now: Side) -> None:
+    def __init__(self, before: Side, now: Side, spoken: Collection[str] | None = None) -> None:
+        """Given the words that are `spoken` by the code of interest, others may be passed over."""
         super().__init__(before, now)
+        self.spoken = spoken
         old, new = before.model, now.model
         cards = pair_cards(old.cards, new.cards, self.units, self._successors)
         functions = pair_definitions(old.functions, new.functions, self.units, self._successors)

@@ -39,6 +39,8 @@ def with_broken_sites(drafts: list[Draft], sides: Sides) -> list[Draft]:
     for problem in _new_among(list(blamed), sides):
         if not (effect := _effect(problem, blamed[problem], sides)):
             continue
+        if not blamed[problem] and _has_only_come_into_sight(problem, sides):
+            continue
         draft = blamed[problem] or unexplained.setdefault(
             (problem.path, problem.subject), _of_its_own(problem, sides)
         )
@@ -81,6 +83,18 @@ def _failing_imports(side: Side) -> set[tuple[str, str, str]]:
         for each in side.graph.modules[problem.path].imports
         if each.line == problem.line and not (each.in_function or each.guarded)
     }
+
+
+def _has_only_come_into_sight(problem: Problem, sides: Sides) -> bool:
+    """The class of an object has become known, and lacks a member which it never declared."""
+    old, before = sides.card_before.get(problem.owner), sides.before
+    if problem.code != "missing-name" or not old or sides.is_edited(problem.path):
+        return False
+    is_unresolved = any(
+        c.path == problem.path for c in before.unresolved_calls.get(problem.member, ())
+    )
+    is_unresolved |= any(m.path == problem.path for m in before.mentions.get(problem.member, ()))
+    return is_unresolved and not before.linker.has(old, problem.member)
 
 
 def _of_its_own(problem: Problem, sides: Sides) -> Draft:

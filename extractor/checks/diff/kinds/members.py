@@ -6,7 +6,7 @@ base is no change.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from extractor.checks.diff.drafts import Draft, subject_of
 from extractor.checks.diff.kinds.ancestry import is_in_doubt
@@ -19,7 +19,7 @@ from extractor.checks.diff.sides import Sides
 from extractor.checks.wording import Message
 from extractor.graph.members import ClassMember, Member
 from extractor.graph.public import is_private
-from extractor.model.cards import Card, Method
+from extractor.model.cards import Card, Field, Method
 
 _Pair = tuple[ClassMember | None, ClassMember | None]
 
@@ -34,6 +34,8 @@ def member_changes(sides: Sides) -> Iterator[Draft]:
         drafts: list[Draft] = []
         renamed[old.id] = _renames(old, new)
         for was, now in _matched(old, new, renamed, sides):
+            if sides.spoken is not None and not _may_concern(was, now, sides.spoken):
+                continue
             was_key, now_key = (each and id(each.member) for each in (was, now))
             if (key := (was_key, now_key, *judge.new_arguments(was, now))) not in told:
                 told[key] = judge.change(was, now)
@@ -51,6 +53,16 @@ def member_changes(sides: Sides) -> Iterator[Draft]:
         for draft in drafts:
             draft.paths = sides.paths_of(old, new)
         yield from drafts
+
+
+def _may_concern(was: ClassMember | None, now: ClassMember | None, spoken: Collection[str]) -> bool:
+    """Fields, special members and what is left to subclasses also concern code that is silent."""
+    for found in was, now:
+        member = found and found.member
+        if member and (member.name in spoken or member.name[:2] == "__" or type(member) is Field):
+            return True
+    method = now.member if now and isinstance(now.member, Method) else None
+    return bool(method and (method.not_implemented or "abstract" in method.sorts))
 
 
 def _offer(draft: Draft, aliases: tuple[str, ...]) -> None:

@@ -1,6 +1,6 @@
 """What the statements of a module, a class or a function add to the record."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from extractor.languages.python.ledger import (
     Arm,
@@ -13,6 +13,7 @@ from extractor.languages.python.ledger import (
     Function,
     If,
     Import,
+    Loop,
     Operation,
     Step,
     Try,
@@ -51,6 +52,8 @@ class Block(Walk):
         self.frame.class_name = home.path[-1] if home.kind == "class" else ""
         self.annotations: dict[str, Expr] = {}
         """Those of the parameters."""
+        self.callees_of_note: Collection[str] | None = None
+        """In a body that is skimmed, only the statements that call one of these are recorded."""
         self._fallbacks: set[int] = set()
         """The ids of the blocks that are for a library without something which this one has."""
         self._insisted: set[int] = set()
@@ -73,6 +76,8 @@ class Block(Walk):
         for step in steps:
             if is_cut_off:
                 sites.mentioned.update(words_in(step, self.home.module))
+            elif self.callees_of_note is not None:
+                goes_on &= self._skim(step)
             elif type(step) is If:
                 answers = [a.test and sites.guards.answer(a.test, self.frame) for a in step.arms]
                 is_decided = self.frame.in_function and bool in map(type, answers)
@@ -82,6 +87,23 @@ class Block(Walk):
             else:
                 goes_on &= self.step(step)
         sites.in_doubt, sites.expected = around
+        return goes_on
+
+    def _skim(self, step: Step) -> bool:
+        """Unobserved, a statement only binds its names, to values that are worked out on demand."""
+        written: object = step
+        if type(step) is If:
+            written = tuple([arm.test for arm in step.arms])
+        elif type(step) is Loop or type(step) is Try:
+            written = step.source if type(step) is Loop else None
+        is_noted = type(step) is Function or any(
+            type(part) is Call and last_word(part.callee) in (self.callees_of_note or ())
+            for part in parts_of(written)
+        )
+        around, self.frame.observer = self.frame.observer, self._sites if is_noted else None
+        self._sites.statement_line = step.line
+        goes_on = Walk.step(self, step)
+        self.frame.observer = around
         return goes_on
 
     def _guarded(self, step: If, *, is_undecided: bool) -> bool:
@@ -150,6 +172,8 @@ class Block(Walk):
         return not is_deferred and "annotations" not in futures
 
     def assignment(self, step: Assign) -> None:
+        if self.frame.observer is None:
+            return super().assignment(step)
         target, value = step.targets[0], step.value
         held = self._held_by(target)
         if step.annotation is not None:
@@ -167,6 +191,7 @@ class Block(Walk):
         super().assignment(step)
         if value is not None and (held or type(target) is Display):
             self._record_held(target, value)
+        return None
 
     def _held_by(self, target: Expr) -> str:
         """The attribute that a target sets on the class or on `self`, if any."""

@@ -1,9 +1,11 @@
 """Walk each function and class of a module, and say whose each use and call is."""
 
+import re
 from collections.abc import Sequence
 from copy import copy
 from functools import cached_property
 
+from extractor.languages.python.conventions import CONVENTIONS
 from extractor.languages.python.ledger import (
     ClassStatement,
     Function,
@@ -21,6 +23,8 @@ from extractor.languages.python.semantics.values import UNKNOWN, Value
 from extractor.languages.python.sites.recorder import Recorder
 from extractor.languages.python.sites.statements import Block, words_in
 from extractor.model.cards import Use, card_id
+
+_WORD = re.compile(rb"[A-Za-z_]\w+")
 
 
 class ModuleWalk:
@@ -160,7 +164,16 @@ class ModuleWalk:
                     block.annotations[parameter.name] = parameter.annotation
         if node.returns is not None:
             block.annotate(node.returns, "returns", is_plain=not node.is_quoted)
+        program, body = self._registry.program, self._module.bodies.of(node)
+        if self._module.unit in program.skimmed_units and node.name not in CONVENTIONS.catch_alls:
+            sites.mentioned.update(b" ".join(_WORD.findall(bytes(body.steps))).decode().split())
+            block.callees_of_note = program.callees_of_note.intersection(body.words)
+            if not block.callees_of_note:
+                return
         block.enter(node)
+        if block.callees_of_note:  # To infer these takes long, and makes no call certain.
+            plain = [p.name for p in node.parameters if not p.annotation and p.name != block.own]
+            block.frame.variables |= dict.fromkeys(plain, UNKNOWN)
         expected, sites.expected = sites.expected, frozenset()
         block.run(node)
         sites.expected = expected

@@ -1,0 +1,41 @@
+"""The words by which users may be tied to a host. What has none of them cannot concern a user."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from extractor.languages import LANGUAGES
+from extractor.project.distributions.distribution import LANGUAGE
+
+_METHOD = re.compile(rb"[ \t]def (\w+)")
+_REPLACED = re.compile(rb"(?<!\bself)\.(\w+) = ")
+_DEFINED = re.compile(rb"def (\w+)")
+_KEYED_CALL = re.compile(rb"""\b(\w+)\(\s*(?:["']([\w.:-]+)["']|[\w.]*?\b([A-Z_]{3,})\b)""")
+
+
+class Vocabulary(NamedTuple):
+    spoken: frozenset[str]
+    """Every word of the users."""
+    callees: tuple[str, ...]
+    """The calls by which a host may reach their code: of their methods, or to emit events."""
+
+
+def vocabulary(users: Iterable[bytes], hosts: Iterable[bytes]) -> Vocabulary:
+    """Both are the texts of files."""
+    words, callees, keys = set[bytes](), set[bytes](), set[bytes]()
+    for text in users:
+        words.update(re.findall(rb"\w+", text))
+        callees.update(_METHOD.findall(text), _REPLACED.findall(text))
+        keys.update(key or constant for _, key, constant in _KEYED_CALL.findall(text))
+    # `fire("start")` may call `on_start`.
+    keys.update(part for name in callees for part in (name, name.partition(b"_")[2]))
+    defined, emitters = set[bytes](), set[bytes]()
+    for text in hosts:
+        defined.update(_DEFINED.findall(text))
+        emitters.update(f for f, key, const in _KEYED_CALL.findall(text) if (key or const) in keys)
+    conventions = LANGUAGES[LANGUAGE].conventions
+    found = {each.decode() for each in callees | (emitters & defined)}
+    return Vocabulary(
+        frozenset(each.decode() for each in words),
+        tuple(sorted(found - conventions.constructors)),
+    )

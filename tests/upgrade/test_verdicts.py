@@ -1,0 +1,262 @@
+"""Who is a user, and what its verdict is."""
+
+import pytest
+
+SIDES = "--from", "env", "--to", "next"
+
+
+@pytest.fixture
+def kiln(dist):
+    """`warm` and `_stoke` go, and `cool` comes to warn."""
+    old = "def warm(): ...\ndef cool(): ...\ndef fire(): ...\ndef _stoke(): ..."
+    new = """
+        import warnings
+        def cool():
+            warnings.warn("Use fire.", DeprecationWarning)
+        def fire(): ...
+        """
+    return {
+        **dist("env", "kiln 1.0", {"kiln/__init__.py": old}),
+        **dist("next", "kiln 2.0", {"kiln/__init__.py": new}),
+    }
+
+
+def places(user):
+    return [(site["path"], site["line"], site["level"], site["when"]) for site in user["sites"]]
+
+
+def test_each_user_gets_one_verdict_and_nothing_runs(upgrade, dist, kiln, tmp_path):
+    ran = tmp_path / "ran"
+    done = upgrade(
+        {
+            **kiln,
+            **dist("env", "gloss 1.0", {"gloss.py": "from kiln import warm"}, ["kiln<2"]),
+            **dist("env", "matte 1.0", {"matte.py": "import kiln\nkiln.cool()"}, ["kiln>=1"]),
+            **dist("env", "odd 1.0", {"odd.py": "import kiln\nprint 'old'"}),
+            **dist("env", "plain 1.0", {"plain.py": f"import kiln\nopen({str(ran)!r}, 'w')"}),
+            **dist("env", "apart 1.0", {"apart.py": "import os"}),
+            "app/till.py": "import kiln\nkiln.fire()",
+        },
+        *SIDES,
+    )
+    assert done.verdicts == {
+        "gloss": "broken",
+        "odd": "not-judged",
+        "matte": "deprecated",
+        "plain": "fine",
+        "root": "fine",
+    }
+    assert (done.code, done.report["breaks"], ran.exists()) == (1, ["gloss"], False)
+    assert [name for name, user in done.users.items() if not user["admits"]] == ["gloss"]
+    assert done.users["matte"]["sites"][0]["offers"] == "The host says: Use fire."
+    assert done.report["replaced"] == [{"name": "kiln", "old": "1.0", "new": "2.0"}]
+
+
+def test_a_failure_is_followed_through_other_distributions(upgrade, dist, kiln):
+    lazy = "import kiln\ndef heat():\n kiln.warm()\ndef start():\n heat()\ndef idle(): ..."
+    done = upgrade(
+        {
+            **kiln,
+            **dist(
+                "env", "a 1", {"a/__init__.py": "import a.x", "a/x.py": "from kiln import warm"}
+            ),
+            **dist("env", "b 1", {"b.py": "import a"}),
+            **dist("env", "c 1", {"c.py": "def go():\n import b"}),
+            **dist("env", "tries 1", {"tries.py": "try:\n import a\nexcept ImportError:\n a = 0"}),
+            **dist("env", "lazy 1", {"lazy.py": lazy}),
+            **dist("env", "caller 1", {"caller.py": "import lazy\nlazy.start()"}),
+            **dist("env", "spared 1", {"spared.py": "import lazy\nlazy.idle()"}),
+        },
+        *SIDES,
+    )
+    assert done.report["breaks"] == ["a", "b", "c", "caller", "lazy"]
+    assert (done.verdicts["tries"], done.verdicts["spared"]) == ("may-break", "fine")
+    assert places(done.users["c"]) == [("c.py", 2, "broken", "call")]
+    chain = done.users["c"]["sites"][0]["chain"]
+    assert [(step["user"], step["path"]) for step in chain] == [
+        ("b", "b.py"),
+        ("a", "a/__init__.py"),
+        ("a", "a/x.py"),
+    ]
+    assert chain[-1]["message"] == "kiln has no warm"
+    assert places(done.users["caller"]) == [("caller.py", 2, "broken", "import")]
+
+
+def test_a_site_says_when_it_fails_and_whether_its_module_is_needed(upgrade, dist, kiln):
+    sources = {
+        "gloss/__init__.py": "import kiln\ndef go():\n kiln._stoke()\nclass A:\n b = kiln.warm",
+        "gloss/hook.py": "import kiln\n@kiln.warm\ndef hook():\n pass",
+        "gloss/corner.py": "from kiln import warm",
+        "gloss/cloud.py": "import absent\nfrom kiln import warm",
+        "gloss/tests/test_it.py": "from kiln import warm",
+    }
+    files = dist("env", "gloss 1", sources, ["kiln"], "[kiln]\nhook = gloss.hook")
+    sites = upgrade({**kiln, **files}, *SIDES).users["gloss"]["sites"]
+    assert [(s["path"], s["level"], s["when"], s["optional"], s["private"]) for s in sites] == [
+        ("gloss/__init__.py", "broken", "import", False, False),
+        ("gloss/hook.py", "broken", "import", False, False),
+        ("gloss/__init__.py", "broken", "call", False, True),
+        ("gloss/corner.py", "broken", "import", True, False),
+        ("gloss/cloud.py", "may-break", "import", True, False),
+    ]
+
+
+def test_only_new_problems_of_users_count(judge):
+    old = {"kiln/__init__.py": "def fire(): ...", "kiln/own.py": "from kiln import fire"}
+    new = {"kiln/__init__.py": "def heat(): ...", "kiln/own.py": "from kiln import fire"}
+    assert judge(old, new, "import kiln.own\ndef go():\n kiln.never()")["verdict"] == "fine"
+
+
+def test_a_member_that_was_never_declared_is_not_lost_when_a_type_becomes_known(judge):
+    old = "class Pot: ...\ndef take(shelf):\n return shelf[0]"
+    new = "class Pot: ...\ndef take(shelf) -> Pot:\n return shelf[0]"
+    assert judge(old, new, "import kiln\ndef go(s):\n kiln.take(s).lid")["verdict"] == "fine"
+
+
+def test_an_equal_version_changes_nothing(upgrade, dist, kiln):
+    same = dist("same", "kiln 1.0.0", {"kiln/__init__.py": ""})
+    files = {**kiln, **same, "app/a.py": "from kiln import warm"}
+    done = upgrade(files, "--from", "env", "--to", "same", "--format", "text")
+    assert (done.code, done.out) == (0, "Nothing changes: these versions are there already.\n")
+
+
+@pytest.mark.parametrize(("name", "code"), [("Gloss", 0), ("kiln.warm", 0), ("kiln.fire", 1)])
+def test_what_is_accepted_is_listed_and_fails_nothing(upgrade, dist, kiln, name, code):
+    config = f'[[accept]]\nname = "{name}"\nreason = "Known."'
+    gloss = dist("env", "gloss 1", {"gloss.py": "from kiln import warm"})
+    done = upgrade({**kiln, **gloss, "app/system-model.toml": config}, *SIDES)
+    assert (done.code, done.verdicts) == (code, {"gloss": "broken"})
+
+
+def test_what_cannot_be_read_is_not_judged(judge):
+    host = {"kiln/__init__.py": "", "kiln/core.py": "def fire(): ..."}
+    plugin = "from kiln.core import fire"
+    compiled = {"kiln/__init__.py": "", "kiln/core.abi3.so": ""}
+    assert judge(host, {**host, "kiln/core.py": "class ("}, plugin)["verdict"] == "not-judged"
+    assert judge(host, compiled, plugin)["verdict"] == "not-judged"
+    assert judge(host, host, {"glaze.abi3.so": ""})["verdict"] == "not-judged"
+
+
+def test_a_compiled_module_is_read_from_its_stub(judge):
+    def host(stub):
+        return {"kiln/__init__.py": "", "kiln/core.abi3.so": "", "kiln/core.pyi": stub}
+
+    plugin = "from kiln.core import fire\nfire(1)"
+    assert judge(host("def fire(a): ..."), host("def fire(): ..."), plugin)["verdict"] == "broken"
+
+
+POT = "class FiringPlan:\n steps = 1\n {}\nclass Other:\n level = 1"
+
+
+@pytest.mark.parametrize(
+    ("plugin", "verdict"),
+    [
+        ("def go(firing_plan):\n firing_plan.steps, firing_plan.level", "broken"),
+        ("def go(it):\n it.level\ngo(kiln.FiringPlan())", "broken"),
+        ("def go(it):\n it.level", "fine"),
+        ("def go(firing_plan):\n firing_plan.other, firing_plan.level", "fine"),
+        ("def go(it: kiln.FiringPlan):\n it.level = 2", "may-break"),
+    ],
+)
+def test_an_object_of_no_declared_type_is_judged_by_the_evidence(judge, plugin, verdict):
+    user = judge(POT.format("level = 1"), POT.format("pass"), f"import kiln\n{plugin}")
+    assert user["verdict"] == verdict
+
+
+@pytest.mark.parametrize(("parameters", "verdict"), [("heat", "broken"), ("*a, **k", "fine")])
+def test_a_function_in_the_place_of_a_method_has_to_take_its_calls(judge, parameters, verdict):
+    host = "class Kiln:\n def run(self):\n  self.fire({0}=1)\n def fire(self, {0}): ..."
+    plugin = f"import kiln\ndef mine(self, {parameters}): ...\nkiln.Kiln.fire = mine"
+    assert judge(host.format("heat"), host.format("level"), plugin)["verdict"] == verdict
+
+
+def test_a_mark_that_the_host_no_longer_leaves_is_missed(judge):
+    old, new = "def hook(f):\n f._kiln_hook = 1\n return f", "def hook(f):\n return f"
+    plugin = "import kiln\ndef order(f):\n return kiln.hook(f)._kiln_hook"
+    assert judge(old, new, plugin)["verdict"] == "broken"
+    assert judge(old, old + "\nX = 1", plugin)["verdict"] == "fine"
+
+
+def test_the_calls_and_events_by_which_a_host_reaches_a_plugin_are_seen(judge):
+    host = """
+        class Kiln:
+            def run(self):
+                if self.fire({0}):
+                    self.tell("fired", {0})
+            def fire(self, *given): ...
+            def on(self, event, listener):
+                self.listeners[event].append(listener)
+            def tell(self, event, *given):
+                for listener in self.listeners[event]:
+                    listener(*given)
+        """
+    plugin = """
+        import kiln
+        class Mine(kiln.Kiln):
+            def fire(self, heat): ...
+        def heard(heat): ...
+        kiln.Kiln().on("fired", heard)
+        """
+    user = judge(host.format("1"), host.format("1, 2"), plugin)
+    assert [(site["line"], site["level"]) for site in user["sites"]] == [
+        (5, "broken"),
+        (3, "broken"),
+    ]
+
+
+def test_django_refuses_an_option_that_it_no_longer_lists(upgrade, dist):
+    def django(*names):
+        return {
+            "django/__init__.py": "",
+            "django/db/__init__.py": "",
+            "django/db/models/__init__.py": "from . import options\nfrom .base import Model",
+            "django/db/models/base.py": "class Model: ...",
+            "django/db/models/options.py": f"DEFAULT_NAMES = {names}",
+        }
+
+    model = "from django.db import models\nclass Tag(models.Model):\n class Meta:\n  order = 1"
+    files = {
+        **dist("env", "django 1", django("order", "abstract")),
+        **dist("next", "django 2", django("abstract")),
+        "app/models.py": model,
+    }
+    assert places(upgrade(files, *SIDES).users["root"]) == [("models.py", 4, "broken", "import")]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "offer"),
+    [
+        ("def warm(): ...", {"kiln/new.py": "def warm(): ..."}, "There is now kiln.new.warm."),
+        ("from oven import warm", {}, "It came from oven."),
+        ("def warm():\n 'A.\\n\\n.. deprecated:: Use it.'", {}, "The old release said: Use it."),
+        ("def warm(): ...", {"kiln/__init__.py": "def warm(a): ..."}, "Now: warm(a)"),
+    ],
+)
+def test_a_cause_has_what_the_host_offers_now(judge, old, new, offer):
+    user = judge(old, {"kiln/__init__.py": "", **new}, "from kiln import warm\nwarm()")
+    assert user["sites"][0]["offers"] == offer
+
+
+def test_a_deprecated_class_module_or_parameter_is_told(judge):
+    old = "class Pot:\n def __init__(self): ...\ndef fire(heat=None, level=None): ..."
+    new = """
+        import warnings
+        class Pot:
+            def __init__(self):
+                warnings.warn("No pots.", DeprecationWarning)
+        def fire(heat=None, level=None):
+            if heat is not None:
+                warnings.warn("No heat.", DeprecationWarning)
+        """
+    module = "import warnings\nwarnings.warn('No ' + 'tiles.', DeprecationWarning)"
+    user = judge(
+        {"kiln/__init__.py": old, "kiln/tiles.py": ""},
+        {"kiln/__init__.py": new, "kiln/tiles.py": module},
+        "import kiln.tiles\nkiln.Pot()\nkiln.fire(heat=1)\nkiln.fire(level=1)\nkiln.fire(1)",
+    )
+    assert [(s["line"], s["offers"].removeprefix("The host says: ")) for s in user["sites"]] == [
+        (1, "No tiles."),
+        (2, "No pots."),
+        (3, "No heat."),
+        (5, "No heat."),
+    ]
