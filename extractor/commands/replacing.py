@@ -154,7 +154,9 @@ def _pins(modules: Modules) -> Pins:
 def _side(modules: Modules, workspace: Workspace, model: Model) -> Side:
     conventions = {name: language.conventions for name, language in LANGUAGES.items()}
     around = Surroundings(conventions, installed=lambda _, name: name in modules)
-    return Side(Graph(model, around), partial(_lines, workspace))
+    stems = (n.replace(".", "/") for each in modules.distributions.values() for n in each.compiled)
+    compiled = {stem + end: "compiled" for stem in stems for end in (".py", ".pyi")}
+    return Side(Graph(model, around), partial(_lines, workspace), left_out=compiled)
 
 
 def _lines(workspace: Workspace, path: str) -> list[bytes]:

@@ -103,6 +103,8 @@ class Module(Struct, frozen=True, kw_only=True):
     """Its `__all__`, as far as that is known."""
     served: dict[str, str | None] = {}
     """The names that its `__getattr__` is known to serve, each with its notice of deprecation."""
+    deprecated: str | None = None
+    """The notice of a warning that it gives whenever it is imported."""
     parents: tuple[str, ...] = ()
     """The files that load before it because they enclose it."""
     imports: tuple[Import, ...] = ()

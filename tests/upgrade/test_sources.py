@@ -37,7 +37,7 @@ def test_the_default_world_is_the_projects_environment(upgrade, dist, wheel, mon
         "app/.venv/pyvenv.cfg": "",
         "app/a.py": GLOSS["gloss.py"],
     }
-    assert upgrade(files, "--to", wheel("kiln 2.0", NEW)).verdicts == {"root": "broken"}
+    assert upgrade(files, "--to", wheel("kiln 2.0", NEW)).verdicts == {"a": "broken"}
 
 
 def test_a_requirement_is_fetched_with_what_it_needs_and_kept(upgrade, dist, wheel, env):
@@ -52,7 +52,7 @@ def test_a_requirement_is_fetched_with_what_it_needs_and_kept(upgrade, dist, whe
     }
     done = upgrade(files, "--from", "env", "--to", "Kiln==2.0")
     assert [each["name"] for each in done.report["replaced"]] == ["clay", "kiln"]
-    assert done.verdicts == {"root": "broken", "gloss": "fine"}
+    assert done.verdicts == {"a": "broken", "gloss": "fine"}
     assert done.err == "fetching kiln==2.0\nfetching clay>=2\n"
     again = upgrade(files, "--from", "env", "--to", "kiln==2.0")
     assert (again.out, again.err) == (done.out, "fetching clay>=2\n")

@@ -44,7 +44,7 @@ def test_each_user_gets_one_verdict_and_nothing_runs(upgrade, dist, kiln, tmp_pa
         "odd": "not-judged",
         "matte": "deprecated",
         "plain": "fine",
-        "root": "fine",
+        "till": "fine",
     }
     assert (done.code, done.report["breaks"], ran.exists()) == (1, ["gloss"], False)
     assert [name for name, user in done.users.items() if not user["admits"]] == ["gloss"]
@@ -199,8 +199,8 @@ def test_the_calls_and_events_by_which_a_host_reaches_a_plugin_are_seen(judge):
         """
     user = judge(host.format("1"), host.format("1, 2"), plugin)
     assert [(site["line"], site["level"]) for site in user["sites"]] == [
-        (5, "broken"),
         (3, "broken"),
+        (5, "broken"),
     ]
 
 
@@ -220,7 +220,7 @@ def test_django_refuses_an_option_that_it_no_longer_lists(upgrade, dist):
         **dist("next", "django 2", django("abstract")),
         "app/models.py": model,
     }
-    assert places(upgrade(files, *SIDES).users["root"]) == [("models.py", 4, "broken", "import")]
+    assert places(upgrade(files, *SIDES).users["models"]) == [("models.py", 4, "broken", "import")]
 
 
 @pytest.mark.parametrize(

@@ -191,7 +191,8 @@ def replacements(old: Card, new: Card, name: str, sides: Sides) -> Iterator[Site
             (each.path, each.line),
             graph.owner(each.user_id or "") or graph.modules[each.path],
         )
-        named = [graph.functions.get(use.id or "") for use in user.uses if use.line == each.line]
+        used = {use.id for use in user.uses if use.line == each.line and use.id not in graph.cards}
+        named = [graph.functions.get(known_as or "") for known_as in used]
         own = named[0].parameters if len(named) == 1 and named[0] else None
         # It may be given the receiver or not. The calls that it took before tell which.
         extras = [n for n in (0, 1) if own is not None and earlier and not _misfit(earlier, n, own)]

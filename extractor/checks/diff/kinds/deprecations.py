@@ -1,4 +1,4 @@
-"""What has come to be deprecated: a definition, a member, a parameter, or a name that is served."""
+"""What has come to be deprecated: a definition, a member, a parameter, a module or a name."""
 
 from collections.abc import Iterator, Sequence
 
@@ -8,8 +8,10 @@ from extractor.checks.diff.side import Side
 from extractor.checks.diff.sides import Sides
 from extractor.checks.wording import Message
 from extractor.graph.public import is_private, is_public_member
+from extractor.model.binding import bind, without_receiver
 from extractor.model.cards import Card, Method
 from extractor.model.definitions import Function
+from extractor.model.sites import Call
 
 _Use = tuple[str, str, int]
 """The name of the user, its path and its line."""
@@ -38,6 +40,7 @@ def new_deprecations(sides: Sides) -> Iterator[Draft]:
         for draft in drafts:
             draft.is_api = any(map(before.api.paths, _exposing(old, before)))
             yield draft
+    yield from _of_modules(sides)
     yield from _of_served_names(sides)
 
 
@@ -76,9 +79,33 @@ def _of_parameters(
     for each in new.parameters:
         if each.deprecated is not None and each.name in plain:
             calls = now.graph.calls_of(callee_id)
-            uses = [(c.caller, c.path, c.line) for c in calls if each.name in c.keywords]
+            uses = [(c.caller, c.path, c.line) for c in calls if _gives(c, each.name, new, now)]
             member = new.name if isinstance(new, Method) else ""
             yield _draft(subject, member, each.deprecated, uses, now, each.name)
+
+
+def _gives(call: Call, name: str, routine: Routine, now: Side) -> bool:
+    has_receiver = call.bound or call.callee_id in now.graph.cards
+    parameters = without_receiver(routine.parameters) if has_receiver else routine.parameters
+    return name in bind(parameters, call.positional, call.keywords).sources
+
+
+def _of_modules(sides: Sides) -> Iterator[Draft]:
+    before, now = sides.before, sides.now
+    for new in (each for each in now.model.modules if each.deprecated is not None):
+        old = before.graph.module_named(new.name, new.unit)
+        if old and old.deprecated is None:
+            inside = {new.path, *(m.path for m in now.model.modules if new.path in m.parents)}
+            uses = [
+                (module.name, module.path, each.line)
+                for module in now.model.modules
+                for each in module.imports
+                if each.path in inside and not each.type_only
+            ]
+            subject = Subject(new.name, new.unit, new.path, 1)
+            draft = _draft(subject, "", new.deprecated or "", uses, now)
+            draft.is_api = before.api.has_module(old)
+            yield draft
 
 
 def _of_served_names(sides: Sides) -> Iterator[Draft]:

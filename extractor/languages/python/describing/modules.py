@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from extractor.languages.python import ledger
 from extractor.languages.python.describing.imports import imports_of
 from extractor.languages.python.describing.served import served_by
+from extractor.languages.python.describing.signatures import notice_on_import
 from extractor.languages.python.semantics.names import bindings_in
 from extractor.languages.python.semantics.program import Program
 from extractor.languages.python.semantics.scopes import PyModule
@@ -47,6 +48,7 @@ class Modules:
                 scope.open or scope.stars or ("__getattr__" in bound and not refuses(scope))
             ),
             served=served_by(scope),
+            deprecated=notice_on_import(module),
             guarded_names=tuple(
                 sorted(
                     n

@@ -11,7 +11,7 @@ from extractor.languages.python.semantics.calls import KINDS
 from extractor.languages.python.semantics.methods import definitions
 from extractor.languages.python.semantics.modifiers import decorator_names, is_wrapped
 from extractor.languages.python.semantics.objects import PyFunction, name_of
-from extractor.languages.python.semantics.scopes import Place, Scope
+from extractor.languages.python.semantics.scopes import Place, PyModule, Scope
 from extractor.languages.python.spelling import signature, spell, spell_if_given
 from extractor.model.cards import Modifier
 from extractor.model.signatures import Parameter, Signature, visibility
@@ -103,7 +103,29 @@ def _notice_of(warning: ledger.Expr, function: PyFunction) -> str | None:
         if isinstance(helper, PyFunction) and isinstance(node, ledger.Function) and node.warning:
             is_meant = is_a_deprecation(node.warning, helper.place.scope.module.scope.end())
             return _first_text(warning) if is_meant else None
-    return _first_text(warning) if is_a_deprecation(warning, place) else None
+    return _text_of(warning, place) if is_a_deprecation(warning, place) else None
+
+
+def notice_on_import(module: PyModule) -> str | None:
+    for step in module.ledger.body if module.ledger else ():
+        match step:
+            case ledger.ExpressionStatement(
+                value=ledger.Call(callee="warnings.warn" | "warn") as call
+            ):
+                if is_a_deprecation(call, place := module.scope.end()):
+                    return _text_of(call, place)
+    return None
+
+
+def _text_of(warning: ledger.Call, place: Place) -> str:
+    """Of a text that is put together at run time, the longest part that is written out."""
+    written = warning.arguments[0] if warning.arguments else None
+    if written is None or type(written) is ledger.Const:
+        return _first_text(warning)
+    text = place.evaluate(written)
+    parts = [p.value for p in ledger.parts_of(written) if type(p) is ledger.Const]
+    longest = max([each for each in parts if type(each) is str], key=len, default="")
+    return " ".join((text if type(text) is str else longest).split())
 
 
 def deprecation(function: PyFunction) -> str | None:
