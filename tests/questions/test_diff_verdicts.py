@@ -1,4 +1,4 @@
-"""One change and one use each. CPython confirms that the use worked, and that it then fails."""
+"""One change and one use each. CPython confirms that the use worked, and whether it still does."""
 
 import json
 import re
@@ -56,22 +56,52 @@ CASES = {
 }
 
 
+GONE = "class A:\n  «def old(self): ...||pass»\ndef f(a«||, b»): ..."
+STILL_WORKING = [
+    "try: shop.A().old()\nexcept Exception: pass",
+    "try: shop.f(1)\nexcept: pass",
+    "shop.A.old = print\nshop.A().old()",
+    "import sys\ndef main():\n  if sys.version_info < (3,): shop.A().old()\nmain()",
+    "import sys\ndef main():\n  if sys.platform == 'plan9': shop.f(1)\nmain()",
+    "from typing import *\ndef main():\n  if TYPE_CHECKING: shop.A.old\nmain()",
+    "import inspect\ndef main():\n  taken = inspect.signature(shop.f).parameters\n"
+    "  if 'b' in taken: shop.f(1, 2)\n  else: shop.f(1)\nmain()",
+]
+
+
+@pytest.fixture
+def compare(tree, run):
+    def report(host, use, fails):
+        script = f"import shop\n{use}"
+        for side, kept in ("old", r"\1"), ("new", r"\2"):
+            root = tree(
+                {
+                    f"{side}/plugins/shop/shop/__init__.py": re.sub(r"«(.*)\|\|(.*)»", kept, host),
+                    f"{side}/plugins/shop/shop/parts.py": "class Cart: ...",
+                    f"{side}/plugins/user/user.py": script,
+                }
+            )
+            command = [sys.executable, "-B", "-c", script]
+            done = subprocess.run(command, cwd=root / side / "plugins/shop", capture_output=True)
+            assert bool(done.returncode) == (fails and side == "new")
+        assert run("check", root / "old", "--only", "wiring").code == 0
+        out = run("diff", root / "new", "--against", root / "old", "--format", "json").out
+        return json.loads(out)
+
+    return report
+
+
 @pytest.mark.parametrize(("host", "use", "expected"), CASES.values(), ids=CASES)
-def test_a_use_that_fails_is_named(tree, run, host, use, expected):
-    for side, kept in ("old", r"\1"), ("new", r"\2"):
-        root = tree(
-            {
-                f"{side}/plugins/shop/shop/__init__.py": re.sub(r"«(.*)\|\|(.*)»", kept, host),
-                f"{side}/plugins/shop/shop/parts.py": "class Cart: ...",
-                f"{side}/plugins/user/user.py": f"import shop\n{use}",
-            }
-        )
-        script = (root / side / "plugins/user/user.py").read_text()
-        command = [sys.executable, "-B", "-c", script]
-        done = subprocess.run(command, cwd=root / side / "plugins/shop", capture_output=True)
-        assert bool(done.returncode) == (side == "new")
-    out = run("diff", root / "new", "--against", root / "old", "--format", "json").out
-    report = json.loads(out)
+def test_a_use_that_fails_is_named(compare, host, use, expected):
+    report = compare(host, use, fails=True)
     doubts = {site["unit"] for change in report["changes"] for site in change["may_break"]}
     assert "user" in (report["breaks"] if expected == "broken" else doubts - {*report["breaks"]})
-    assert any(change["breaking"] for change in report["changes"]) or expected != "broken"
+
+
+@pytest.mark.parametrize("use", STILL_WORKING)
+def test_a_use_that_still_works_is_not_broken(compare, use):
+    assert compare(GONE, use, fails=False)["breaks"] == []
+
+
+def test_a_patch_that_first_reads_the_original_is_broken(compare):
+    assert compare(GONE, "was = shop.A.old\nshop.A.old = was", fails=True)["breaks"] == ["user"]

@@ -110,6 +110,8 @@ class Recorder:
         self.assigning = ""
         """The last word of the target of the current statement."""
         self._calls: list[ledger.Call] = []
+        self._patched: set[tuple[object, str]] = set()
+        """The missing members that the file has itself assigned so far."""
 
     @property
     def line(self) -> int:
@@ -172,6 +174,7 @@ class Recorder:
             self.use("refers", symbol)
         else:
             self.assigned.add(name)
+            self._patched.add((symbol.owner, name))
 
     def _access(self, symbol: Symbol, assigns: bool = False) -> None:
         if symbol.id and (symbol.owner is not self.own_class or symbol.kind != "attribute"):
@@ -208,6 +211,7 @@ class Recorder:
         owner = symbol.owner
         entry = self._registry.entries.get(owner) if isinstance(owner, PyClass) else None
         tolerated |= ("ImportError" if how == "import" else "AttributeError") in self.expected
+        tolerated |= (owner, symbol.name) in self._patched
         if self.in_doubt and not tolerated:
             tolerated, raises = True, False
         self.missing.append(

@@ -246,7 +246,10 @@ class Block(Walk):
             for arm in step.handlers
             for name in (target_names(arm.test) if arm.test else ["Exception"])
         }
-        sites.expected = around.union(caught, ["ImportError"] if caught & _IMPORT_ERRORS else [])
+        is_a_probe = len(step.body) == 1 and type(step.body[0]) not in (If, Loop, Try)
+        swallows = not any(_raises(each) for arm in step.handlers for each in arm.body)
+        tolerated = ABSENCES if is_a_probe and swallows and "Exception" in caught else caught
+        sites.expected = around.union(tolerated, ["ImportError"] if caught & _IMPORT_ERRORS else [])
         if all(any(_raises(each) for each in arm.body) for arm in step.handlers):
             sites.expected -= {"ImportError"} - around
             self._insisted |= {each.line for each in step.body if type(each) is Import}

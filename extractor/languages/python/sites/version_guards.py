@@ -25,6 +25,7 @@ from extractor.languages.python.ledger import (
 )
 from extractor.languages.python.semantics.constants import truth
 from extractor.languages.python.semantics.frames import Frame
+from extractor.languages.python.semantics.guards import is_for_checkers_only
 from extractor.languages.python.semantics.names import bindings_in, bindings_of
 from extractor.languages.python.semantics.objects import PyClass, PyFunction, name_of
 from extractor.languages.python.semantics.releases import is_about_releases
@@ -36,7 +37,9 @@ Answer = bool | Literal["undecided"] | None
 """None for a condition that is about something else."""
 
 _VERSIONS = re.compile(r"_*(get_)?version(_info|_tuple)?_*", re.IGNORECASE)
-_MAY_HOLD_ONE = re.compile(r"(?i:version|distribution)|(\A|\.)[A-Z_]{3,}\Z|\d")
+_MAY_HOLD_ONE = re.compile(r"(?i:version|distribution|signature|argspec)|(\A|\.)[A-Z_]{3,}\Z|\d")
+_READS_A_SIGNATURE = re.compile(r"(inspect\.)?(signature|get(full)?argspec)")
+_OF_THE_TARGET = re.compile(r"(sys\.(version_info|platform)|os\.name|six\.PY[23])(\.\w+)?")
 _MOST_STEPS = 3
 
 
@@ -63,7 +66,13 @@ class VersionGuards:
         return "undecided" if verdict is None else verdict
 
     def presence(self, test: Expr, frame: Frame) -> bool | None:
-        """For a test of what another unit has: `hasattr(shop, "pay")`, or a flag from a `try`."""
+        """For a test of what another unit has, as `hasattr(shop, "pay")`, or of the target."""
+        if frame.in_function:
+            place, names = self._module.scope.end(), _names_in(test)
+            if is_for_checkers_only(test, place) or test == Const(False):
+                return False
+            if names and all(map(_OF_THE_TARGET.fullmatch, names)):
+                return truth(place.evaluate(test))
         match test:
             case Operation(operator="not", operands=(operand,)):
                 return None if (answer := self.presence(operand, frame)) is None else not answer
@@ -111,6 +120,8 @@ class VersionGuards:
         return scope.end()
 
     def _leads_to_one(self, name: str, place: Place, steps: int) -> bool:
+        if _READS_A_SIGNATURE.fullmatch(name):  # Code asks what a function takes in this release.
+            return True
         holder, _, word = name.rpartition(".")
         owner = place.evaluate(holder) if holder else None
         if holder and type(owner) is not PyModule and type(owner) is not Outside:
