@@ -47,7 +47,7 @@ def conditional(guards: Iterable[Guard]) -> list[Guard]:
     ]
 
 
-def doubted(guards: Iterable[Guard]) -> list[Guard]:
+def as_unknown(guards: Iterable[Guard]) -> list[Guard]:
     return [Guard(guard.name, "unknown") for guard in conditional(guards)]
 
 

@@ -308,3 +308,32 @@ def test_the_middleware_that_requires_a_login(found):
         ["LoginRequiredMiddleware"],
         ["login_not_required"],
     ]
+
+
+def test_what_a_module_imports_and_then_adds_to(found):
+    app = found(
+        {
+            "base_settings.py": "REST_FRAMEWORK = {'DEFAULT_PERMISSION_CLASSES': ['auth.Staff']}",
+            "settings.py": """
+                from base_settings import *
+                ROOT_URLCONF = "urls"
+                REST_FRAMEWORK = {**REST_FRAMEWORK, "PAGE_SIZE": 5}
+            """,
+            "shared.py": """
+                from django.urls import path
+                from rest_framework.decorators import api_view
+                @api_view()
+                def view(request): ...
+                urlpatterns = [path("a", view)]
+            """,
+            "urls.py": """
+                from django.urls import path
+                from shared import urlpatterns, view
+                urlpatterns += [path("b", view)]
+            """,
+        }
+    )
+    assert {label: app.guards(label) for label in app.handlers} == {
+        "GET /a": ["Staff"],
+        "GET /b": ["Staff"],
+    }

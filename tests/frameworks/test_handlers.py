@@ -221,3 +221,18 @@ def test_an_application_that_is_handed_on_without_end(found):
     source += "".join(f"def f{n + 1}(app):\n" + f" f{n}(app)\n" * 30 for n in range(6))
     app = found({"m.py": source + "f6(fastapi.FastAPI())"})
     assert app.handlers["GET /"].unknown_guards == ("${guards of app}",)
+
+
+def test_a_cached_dependency_sees_that_an_annotation_gains_one(found):
+    main = """
+        from fastapi import Depends, FastAPI
+        from kinds import User
+        app = FastAPI()
+        def staff(user: User): ...
+        @app.get("/x")
+        def x(given=Depends(staff)): ...
+    """
+    kinds = "from typing import Annotated\nfrom fastapi import Depends\ndef sign_in(): ...\nUser = "
+    assert found({"m.py": main, "kinds.py": kinds + "str"}).guards("GET /x") == ["staff"]
+    app = found({"kinds.py": kinds + "Annotated[str, Depends(sign_in)]"})
+    assert app.guards("GET /x") == ["sign_in", "staff"]

@@ -1,6 +1,9 @@
 """Tables and handlers on pages, and in show, diff, rules and wiring."""
 
+import gzip
 import json
+import re
+from base64 import b64decode
 
 import pytest
 
@@ -169,6 +172,9 @@ def test_the_state_of_a_guard_shows_everywhere(tree, run):
     assert told.startswith("Removes a guard from 1 handler")
     assert "guard is now conditional: app.web.admin" in told
     assert "guard is now certain: app.web.admin" in run("diff", old, "--against", new).out
+    run("html", new, "--output", root / "explorer.html")
+    packed = re.search(r'"text/plain">([^<]*)', (root / "explorer.html").read_text())[1]
+    assert b"app.web.admin (conditional)" in gzip.decompress(b64decode(packed))
     run("generate", new)
     page = next(new.rglob("routes-and-handlers.md")).read_text()
     assert "behind `admin` (conditional), `${more()}` (unknown)" in page

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from extractor.frameworks import Code, Guard, Handles
 from extractor.frameworks.facts import Target
-from extractor.frameworks.guards import conditional, doubted, named, one_of, unknown
+from extractor.frameworks.guards import as_unknown, conditional, named, one_of, unknown
 from extractor.graph.grouping import grouped
 from extractor.model.cards import Card
 from extractor.model.declarations import (
@@ -156,7 +156,7 @@ class ClassView:
         if self.is_known:
             return [*found, *last]
         later = [g for at in range(self.end, len(self.mro)) for g in self.added(at, name)]
-        return found + doubted([*later, *last])
+        return found + as_unknown([*later, *last])
 
     def _passed_on(
         self, function: FunctionDeclaration, at: int, verb: str, last: Sequence[Guard]

@@ -9,7 +9,7 @@ from extractor.frameworks.builtin.class_views import VERBS, ClassView, View, unw
 from extractor.frameworks.builtin.django_settings import setting
 from extractor.frameworks.builtin.limits import MAX_DEPTH
 from extractor.frameworks.builtin.nesting import methods_in
-from extractor.frameworks.guards import conditional, doubted, listed, named, one_of, unknown
+from extractor.frameworks.guards import as_unknown, conditional, listed, named, one_of, unknown
 from extractor.graph.grouping import grouped
 from extractor.model.cards import Card
 from extractor.model.declarations import Call, FunctionDeclaration, Instance, Value, last_word
@@ -128,7 +128,7 @@ def _of_middleware(code: Code, own: list[Guard], near: str, is_known: object) ->
     found = [each for each in found if each.state != "unknown"]
     if any(each.name.endswith("login_not_required") for each in own):
         return []
-    return found if is_known else doubted(found)
+    return found if is_known else as_unknown(found)
 
 
 class DjangoView(ClassView):
@@ -154,9 +154,9 @@ class DjangoView(ClassView):
             is_mixin = at and name in self.code.index.own_members(owner)
             return found + [Guard(full)] * bool(is_mixin)
         if full.endswith(_ACCESS_MIXINS):  # Also under the name of a mixin that extends it.
-            heirs = [each for each in self.owners[1:at] if each and full in each.mro]
+            subclasses = [each for each in self.owners[1:at] if each and full in each.mro]
             return [
-                *[Guard(e.name) for e in heirs if not any(map(self.is_last, e.mro))],
+                *[Guard(e.name) for e in subclasses if not any(map(self.is_last, e.mro))],
                 Guard(full),
             ]
         if re.fullmatch(r"django\..*\.PasswordChange(Done)?View", full):

@@ -82,6 +82,7 @@ class _Reader:
         self.trees = ValueTrees(module, knowledge)
         self.found = Declarations({}, {}, {}, [])
         self._path = self.trees.path
+        self._imports: list[ledger.Import] = []
 
     def walk(self, steps: Sequence[ledger.Step], scope: _Scope) -> bool:
         """Whether what follows these steps can be reached."""
@@ -90,6 +91,8 @@ class _Reader:
             if type(step) is ledger.Import:
                 if scope.names.outer:
                     scope.names.imports[step.binds] = step
+                else:
+                    self._imports.append(step)
                 scope.names.bound.pop(step.binds, None)
             elif step.line in idle:
                 continue
@@ -181,6 +184,10 @@ class _Reader:
             return  # A large part of many applications, and only their history.
         for name in scope.functions.intersection(step.targets):  # `view = guarded(view)`
             names.bound[name] = self._held(name, names.bound, scope)
+        match step.targets, step.value:  # `urlpatterns += more`, where the list is imported.
+            case (str(name),), ledger.Operation() | ledger.Display() if not names.outer:
+                if name not in names.bound and name in ledger.parts_of(step.value):
+                    names.bound |= self.trees.imported(name, self._imports)
         value = None if step.value is None else self.trees.of(step.value, names)
         annotation = None if step.annotation is None else self.trees.of(step.annotation, names)
         if isinstance(value, Member):

@@ -98,6 +98,14 @@ class ValueTrees:
             for name in ledger.target_names(target):
                 yield name, value if name == target else Dynamic(name)
 
+    def imported(self, name: str, imports: list[ledger.Import]) -> dict[str, Value]:
+        """What the last of these imports that has the name binds to it."""
+        for each in (step for step in reversed(imports) if step.binds in (name, "*")):
+            asked = ledger.Import(each.line, each.module, name) if each.name == "*" else each
+            if (symbol := self._symbols.of_import(asked, self._module)).id:
+                return {name: _named(symbol)}
+        return {}
+
     def attribute_of_self(self, name: str, names: Namespace) -> Value:
         """`self.name` as it is before the method assigns it. None for any other name."""
         owner, _, attribute = name.partition(".")
