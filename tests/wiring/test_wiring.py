@@ -93,6 +93,9 @@ def test_one_fault_is_one_finding(found, files, expected):
     "files",
     [
         {"a.py": "def __getattr__(name): ...", "b.py": "from a import x"},
+        {"m.py": "class A: ...\ndef f(a: A): a.x, a.y, a.z"},
+        {"m.py": "class A:\n  def g(self): ...\ndef f(a: A):\n  if old: a.g(1)\n  else: a.g()"},
+        {"q.py": "class S: ...\nKind = type", "m.py": "import q\nclass A:\n  q: q.Kind = q.S"},
         {"a.py": "", "b.py": "try:\n  from a import x\nexcept ImportError: ..."},
         {"p/__init__.py": "", "p/a.py": "from p import _version, api_pb2"},
         {"p/__init__.py": "", "p/a.py": "from p import fast", "p/fast.cpython-312.so": b""},

@@ -106,6 +106,8 @@ def _despite_dispatch(call: Call, card: Card, name: str, linker: Linker) -> Cert
     if call.virtual:
         family = linker.family(linker.receiver_of(call, card) if name else card)
         failing = [each for each in family if not _may_take(each, name, arguments, linker)]
+        if name and _is_for_another_shape(call, card, name, linker):
+            return Certainty.POSSIBLE
         if len(failing) == len(family):
             # A class that is passed in may be anyone's subclass, with a constructor of its own.
             is_foreign = not name and linker.class_around(call.caller, call.path) is not card
@@ -121,6 +123,18 @@ def _despite_dispatch(call: Call, card: Card, name: str, linker: Linker) -> Cert
             if call.bound and any(_may_define(each, name, linker) for each in between):
                 return Certainty.POSSIBLE if subclass is caller else Certainty.LIKELY
     return Certainty.CERTAIN
+
+
+def _is_for_another_shape(call: Call, card: Card, name: str, linker: Linker) -> bool:
+    """Beside a call that fits, one with more arguments is meant for overrides of an older shape."""
+    beside = [
+        c for c in linker.graph.calls_by(call.caller_id or "") if c.callee_id == call.callee_id
+    ]
+    return any(
+        each.positional < call.positional and _may_take(card, name, arguments_of(each), linker)
+        for each in beside
+        if each.line != call.line and linker.least is Certainty.CERTAIN
+    )
 
 
 def _may_take(card: Card, name: str, arguments: Arguments, linker: Linker) -> bool:

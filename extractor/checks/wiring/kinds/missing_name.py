@@ -6,11 +6,16 @@ from extractor.checks.wiring.linker import Linker
 from extractor.checks.wiring.problems import Certainty, Doubt, Problem
 from extractor.checks.wiring.suggestions import with_nearest
 from extractor.checks.wording import Message
+from extractor.graph.grouping import grouped
 from extractor.model.cards import Card
 from extractor.model.sites import MissingName
 
+_SIGNS_OF_ANOTHER_CLASS = 3
+"""If an object lacks so many members, the annotation that gives its class is what is wrong."""
+
 
 def missing_names(linker: Linker) -> Iterator[Problem]:
+    lacked = grouped(((m.path, m.owner_id), m.name) for m in linker.model.missing_names)
     for missing in linker.model.missing_names:
         if not missing.certain and linker.least is Certainty.CERTAIN:
             continue
@@ -18,6 +23,14 @@ def missing_names(linker: Linker) -> Iterator[Problem]:
         certainty = _of_member(missing, card, linker) if card else _of_global(missing, linker)
         if card and certainty is Certainty.CERTAIN and _is_left_to_tests(missing, linker):
             certainty = Certainty.LIKELY
+        is_declared = (
+            card and missing.virtual and linker.class_around(missing.user, missing.path) is not card
+        )
+        if (
+            is_declared
+            and len(set(lacked[missing.path, missing.owner_id])) >= _SIGNS_OF_ANOTHER_CLASS
+        ):
+            certainty = min(certainty, Certainty.LIKELY)
         message = Message("{} has no {}", (missing.owner, missing.name))
         if certainty is linker.least is Certainty.CERTAIN:  # `diff` knows what became of the name.
             message = with_nearest(message, missing.name, _choices(missing, card, linker))

@@ -176,7 +176,8 @@ class Block(Walk):
             return super().assignment(step)
         target, value = step.targets[0], step.value
         held = self._held_by(target)
-        if step.annotation is not None:
+        # In `query: query.Kind = ...`, a checker takes the `query` around the class.
+        if step.annotation is not None and not str(step.annotation).startswith(f"{target}."):
             is_plain = not (step.is_quoted or self.frame.in_function)
             self.annotate(step.annotation, "holds" if held else "refers", held, is_plain=is_plain)
         elif held and type(value) is str and value in self.annotations:
