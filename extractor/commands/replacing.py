@@ -53,14 +53,16 @@ class Judge:
     def __call__(
         self, before: World, changes: World, host: Distribution | None = None
     ) -> Judgement:
-        """The users of a `host` are judged even if it is as before."""
+        """Given a `host`, only the workspace matters, and is judged even if that is as before."""
         changes = {host.name: before[host.name]} | changes if host else changes
         worlds = [[*map(self._digest, world.values())] for world in (before, changes)]
         config = ascii(self._workspace.config)
-        key = self._cache.key("upgrade", worlds, config, self._markers, self._own, self._asked)
+        key = self._cache.key(
+            "upgrade", worlds, config, self._markers, self._own, self._asked, bool(host)
+        )
         if stored := self._cache.get(key):
             return msgpack.decode(stored, type=tuple[list[User], list[Message]])
-        judgement = self._judged(before, changes)
+        judgement = self._judged(before, changes, self._own if host else None)
         self._cache.put(key, msgpack.encode(judgement))
         return judgement
 
@@ -72,10 +74,10 @@ class Judge:
             self._digests[found] = self._cache.key("distribution", files, facts)
         return self._digests.get(found, "")
 
-    def _judged(self, before: World, changes: World) -> Judgement:
+    def _judged(self, before: World, changes: World, only: Collection[str] | None) -> Judgement:
         world = before | changes
         old, new = (Modules(each.values(), self._cache.recall) for each in (before, world))
-        reached = reach(old, new, changes, self._asked)
+        reached = reach(old, new, changes, self._asked, only)
         users = [self._user(world[name], changes) for name in reached.users]
         notes = [*self._notes(world, changes, reached.users)]
         if not users:
@@ -114,10 +116,10 @@ class Judge:
         ]
         sites: list[Site] = []
         if found.problem:
-            sites.append(not_judged(found.unit.path, 1, Message("{}", (found.problem,))))
+            sites.append(not_judged(found.name, 0, Message("{}", (found.problem,))))
         for module in found.compiled if found.required_names & changes.keys() else ():
             why = Message("{} is compiled, and has no stub", (module,))
-            sites.append(not_judged(module.replace(".", "/"), 1, why))
+            sites.append(not_judged(module.replace(".", "/"), 0, why))
         return User(
             name=found.name,
             version=found.unit.version,

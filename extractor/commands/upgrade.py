@@ -15,6 +15,7 @@ from extractor.checks.upgrade.report import VERDICTS, HostVersion, Replacement, 
 from extractor.checks.wording import Message
 from extractor.commands.replacing import Judge
 from extractor.commands.worlds import open_resolver
+from extractor.graph.grouping import reachable
 from extractor.languages.environments import default_folder
 from extractor.model.errors import SystemModelError
 from extractor.project.discovery import open_workspace
@@ -44,7 +45,9 @@ def upgrade(
     with open_resolver(workspace, starts, options, tell) as resolver:
         start, to, users = map(resolver.open, (starts, question.to, question.users))
         before = resolver.resolve(start, {})
-        to.distributions = [_named_as_before(each, before) for each in to.distributions]
+        to.distributions = _releases(
+            [_named_as_before(e, before) for e in to.distributions], before
+        )
         own = _own(workspace, before, [*start.distributions, *to.distributions])
         given = resolver.resolve(users, own | before, "users", hosts=to.names)
         before = own | {name: each for name, each in (before | given).items() if name not in own}
@@ -94,6 +97,17 @@ def _named_as_before(new: Distribution, before: World) -> Distribution:
         files = {structs.replace(file, unit=old.name): at for file, at in new.files.items()}
         return replace(new, unit=structs.replace(new.unit, name=old.name), files=files)
     return new
+
+
+def _releases(found: list[Distribution], before: World) -> list[Distribution]:
+    """Of the projects in a checkout, those that replace something, and those that they require.
+
+    The others, such as examples, are not released with them.
+    """
+    required = {each.name: each.required_names for each in found}
+    wanted = reachable({each.name for each in found if each.name in before}, required)
+    replacing = {each.checkout for each in found if each.checkout and each.name in wanted}
+    return [each for each in found if each.name in wanted or each.checkout not in replacing]
 
 
 def _changes(new: World, before: World) -> World:

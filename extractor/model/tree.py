@@ -173,6 +173,8 @@ class Requirement(Struct, frozen=True, order=True):
     """Those that it asks of the dependency, as in `shop[cards]`."""
     versions: str = ""
     """Those that it admits, such as `>=1.4,<2`. Empty for any, and where they are computed."""
+    marker: str = ""
+    """The condition under which it is needed, such as `python_version < "3.12"`."""
 
 
 class Unit(Struct, frozen=True):

@@ -58,7 +58,7 @@ def causes(report: Report) -> dict[Verdict, list[Cause]]:
 def headline(report: Report, mark: Mark = str) -> str:
     if report.versions is not None:
         host = report.replaced[0]
-        return f"{mark(host.name + (host.new or ''))}, against {mark(host.old or '')}"
+        return f"{mark(host.name + (host.new or ''))}, each compared with {mark(host.old or '')}"
     steps = [
         f"{mark(each.name)} {mark(each.old)} to {mark(each.new or '')}"
         for each in report.replaced
@@ -147,7 +147,7 @@ def _outline(cause: Cause, mark: Mark, verbose: bool) -> Iterator[tuple[int, str
     shown = [(sites, n) for sites in by_user.values() for n in range(len(sites) if verbose else 1)]
     for sites, number in shown if verbose else shown[:_MOST_SITES]:
         site = sites[number]
-        text = mark(f"{site.path}:{site.line}")
+        text = mark(f"{site.path}:{site.line}" if site.line else site.path)
         text += f" and {len(sites) - 1} more" * (not verbose and len(sites) > 1)
         text += f": {_spelled(site.message, mark, room)}" * (site.message != site.cause)
         yield 1, text + f" ({circumstances(site)})" * (site.level != "not-judged")

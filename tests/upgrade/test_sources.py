@@ -55,7 +55,7 @@ def test_a_requirement_is_fetched_with_what_it_needs_and_kept(upgrade, dist, whe
     assert done.verdicts == {"a": "broken", "gloss": "fine"}
     assert done.err == "fetching kiln==2.0\nfetching clay>=2\n"
     again = upgrade(files, "--from", "env", "--to", "kiln==2.0")
-    assert (again.out, again.err) == (done.out, "fetching clay>=2\n")
+    assert (again.out, again.err) == (done.out, "")
 
 
 def test_a_host_judges_its_checkout_with_a_file_of_users(upgrade, wheel):
@@ -63,7 +63,9 @@ def test_a_host_judges_its_checkout_with_a_file_of_users(upgrade, wheel):
     wheel("gloss 1.0", GLOSS, ["kiln<1"])
     wheel("matte 1.0", {"matte.py": "import kiln"}, ["kiln"])
     files = {
-        "app/pyproject.toml": PROJECT.format("kiln", []),
+        "app/pyproject.toml": PROJECT.format("kiln", ["absent; python_version < '3'"]),
+        "app/examples/demo/pyproject.toml": PROJECT.format("demo", ["kiln", "absent"]),
+        "app/examples/demo/demo.py": "import kiln",
         "app/src/kiln/__init__.py": NEW["kiln/__init__.py"],
         "users.txt": b"\xef\xbb\xbf# Ours\r\n\r\ngloss==1.0 \\\r\n --hash=sha256:0\r\n-r more.txt",
         "more.txt": "matte  # any\nnowhere\nfar @ git+https://u:secret@git.invalid/far\n"
@@ -75,6 +77,7 @@ def test_a_host_judges_its_checkout_with_a_file_of_users(upgrade, wheel):
         "far": "not-judged",
         "nowhere": "not-judged",
         "matte": "fine",
+        "demo": "fine",
     }
     assert not done.users["gloss"]["admits"]
     assert "secret" not in done.out + done.err

@@ -26,6 +26,7 @@ class Site(Struct, frozen=True, kw_only=True):
 
     path: str
     line: int
+    """0 where there is no file to point at."""
     level: Verdict
     message: Message
     cause: Message

@@ -15,6 +15,7 @@ from packaging.version import InvalidVersion, Version
 
 from extractor.graph.grouping import grouped
 from extractor.languages.base import SourceFile
+from extractor.model.tree import Requirement as Declared
 from extractor.model.tree import Unit
 from extractor.project.layout import Workspace
 
@@ -99,20 +100,22 @@ def of_workspace(workspace: Workspace, *, as_installed: bool) -> Iterator[Distri
                 for file, place in places.items()
                 if file.installed or not (is_said or file.loose)
             }
-        required = [
-            f"{each.name}[{','.join(each.extras)}]{each.versions}"
-            + f"; extra == {each.extra!r}" * bool(each.extra)
-            for each in unit.requirements
-        ]
         unread = [gap for gap in workspace.unread_projects if gap.path == unit.project_file]
         if places:
             yield Distribution(
                 replace(unit, name=name, requirements_complete=False),
                 places,
-                parsed_requirements(required),
+                parsed_requirements([*map(_written, unit.requirements)]),
                 checkout=workspace.home,
                 problem="".join(f"{gap.path}: {gap.reason}" for gap in unread[:1]),
             )
+
+
+def _written(declared: Declared) -> str:
+    markers = [f"({declared.marker})"] * bool(declared.marker)
+    markers += [f"extra == {declared.extra!r}"] * bool(declared.extra)
+    wanted = f"{declared.name}[{','.join(declared.extras)}]{declared.versions}"
+    return f"{wanted}; {' and '.join(markers)}" if markers else wanted
 
 
 def parsed_requirements(lines: Collection[str]) -> tuple[Requirement, ...]:

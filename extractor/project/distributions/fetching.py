@@ -1,7 +1,7 @@
 """Ask pip or uv for one release of each requirement, so that the user's settings for them apply.
 
-They are held to wheels and told to fetch no dependencies, since either would run a project's build
-to learn its metadata. `sdist_finder.py` gets a source archive without that.
+Their commands are held to wheels and fetch no dependencies, since either would run a project's
+build to learn its metadata. `pip_finder.py` also gets a source archive, without that.
 """
 
 import os
@@ -10,8 +10,9 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from datetime import date
 from pathlib import Path
 from typing import Protocol
 
@@ -25,6 +26,7 @@ from extractor.project.distributions.distribution import Distribution
 from extractor.project.distributions.installed import installed_in
 
 _AT_ONCE = 8
+_PINNED = re.compile(r"[\w.-]+==[^*,]+")
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s]*@|(?<=\S)\?\w+=\S*")
 _NO_NETWORK = re.compile(
     r"(?i)NewConnectionError|ProxyError|SSLError|connection (error|broken|refused|reset)|timed out"
@@ -48,6 +50,9 @@ class NoSuchReleaseError(NotFetchedError):
     """The index has none that fits."""
 
 
+Outcome = Distribution | NotFetchedError
+
+
 def without_credentials(text: str) -> str:
     return _CREDENTIALS.sub(lambda found: "****@" if found[0][-1] == "@" else "?****", text)
 
@@ -62,56 +67,94 @@ class Fetcher:
         self._uv = shutil.which("uv") if use_uv else None
         self.options: list[str] = []
         """Those about indexes that requirements files have given."""
-        self._fetched: dict[str, Distribution | NotFetchedError] = {}
+        self._fetched: dict[str, Outcome] = {}
 
     def new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch))
 
-    def fetch(self, wanted: Sequence[Requirement]) -> list[Distribution | NotFetchedError]:
-        """The latest release that fits each."""
+    def fetch(self, wanted: Sequence[Requirement], *, afresh: Collection[str]) -> list[Outcome]:
+        """The latest release that fits each. An answer is kept for a day, but for `afresh`."""
         texts = [f"{canonicalize_name(each.name)}{each.specifier}" for each in wanted]
-        new = [text for text in dict.fromkeys(texts) if text not in self._fetched]
-        with ThreadPoolExecutor(_AT_ONCE) as pool:
-            self._fetched |= zip(new, pool.map(self._outcome, new), strict=True)
+        for text, each in zip(texts, wanted, strict=True):
+            may_be_kept = _PINNED.fullmatch(text) or canonicalize_name(each.name) not in afresh
+            if (
+                text not in self._fetched
+                and may_be_kept
+                and (kept := self._store.get(self._key(text)))
+            ):
+                self._fetched[text] = self._opened(text, msgpack.decode(kept))
+        if new := [text for text in dict.fromkeys(texts) if text not in self._fetched]:
+            self._tell(f"fetching {', '.join(new)}")
+            folders = [self.new_folder() for _ in new] if self._uv else self._found_by_pip(new)
+            with ThreadPoolExecutor(_AT_ONCE) as pool:
+                self._fetched |= zip(new, pool.map(self._outcome, new, folders), strict=True)
         return [self._fetched[text] for text in texts]
 
-    def _outcome(self, requirement: str) -> Distribution | NotFetchedError:
+    def _outcome(self, requirement: str, folder: Path) -> Outcome:
         try:
-            stored = self._store.get(self._key(requirement))
-            contents = msgpack.decode(stored) if stored else self._download(requirement)
-            name = Requirement(requirement).name
-            found = [each for each in unpacked(contents, self.new_folder()) if each.name == name]
-            if not found:
-                raise NotFetchedError(f"{requirement}: no source was found in its archive.")
-        except (SystemModelError, OSError) as error:
+            contents = self._contents(requirement, folder)
+        except SystemModelError as error:
             return error if isinstance(error, NotFetchedError) else NotFetchedError(str(error))
-        for pinned in {f"{name}=={found[0].version}", requirement} if not stored else ():
-            if re.fullmatch(r"[\w.-]+==[^*,]+", pinned):  # Any other may mean a new one tomorrow.
-                self._store.put(self._key(pinned), msgpack.encode(contents))
-        return found[0]
+        if isinstance(found := self._opened(requirement, contents), Distribution):
+            for each in {f"{found.name}=={found.version}", requirement}:
+                self._store.put(self._key(each), msgpack.encode(contents))
+        return found
+
+    def _opened(self, requirement: str, contents: Contents) -> Outcome:
+        name = Requirement(requirement).name
+        try:
+            found = [each for each in unpacked(contents, self.new_folder()) if each.name == name]
+        except (SystemModelError, OSError) as error:
+            return NotFetchedError(f"{requirement} cannot be unpacked: {error}")
+        return found[0] if found else NotFetchedError(f"{requirement}: its archive has no source.")
 
     def _key(self, requirement: str) -> str:
         settings = sorted(item for item in os.environ.items() if _INDEX_SETTINGS.fullmatch(item[0]))
-        return self._store.key("download", requirement, self._python, self.options, settings)
+        day = None if _PINNED.fullmatch(requirement) else date.today().isoformat()
+        return self._store.key("download", requirement, day, self._arguments, settings)
 
-    def _download(self, requirement: str) -> Contents:
-        self._tell(f"fetching {requirement}")
-        folder = self.new_folder()
-        pip: list[str | Path]
-        uv: list[str | Path]
-        common = ["--no-deps", "--python-version", self._python, *self.options]
-        pip = [sys.executable, "-P", "-m", "pip", "download", "--no-input", "--dest", folder]
-        uv = [self._uv or "", "pip", "install", "--python", sys.executable, "--target", folder]
-        wheel = _run([*(uv if self._uv else pip), *common, "--only-binary", ":all:", requirement])
-        said = wheel.stderr
-        if wheel.returncode and not _NO_NETWORK.search(said) and (not self._uv or "wheel" in said):
-            finder = Path(__file__).with_name("sdist_finder.py")
-            _run([sys.executable, "-P", finder, "--no-input", "-d", folder, *common, requirement])
-        if self._uv and not wheel.returncode:
-            return _contents_of_site(folder)
-        if archive := next(filter(Path.is_file, folder.glob("[!.]*")), None):
-            return contents_of(archive)
-        raise self._failure(requirement, without_credentials(said))
+    @property
+    def _arguments(self) -> list[str]:
+        return ["--no-deps", "--python-version", self._python, *self.options]
+
+    def _found_by_pip(self, requirements: Sequence[str]) -> list[Path]:
+        """For each, a folder with its archive, or an empty one."""
+        folder, script = self.new_folder(), Path(__file__).with_name("pip_finder.py")
+        folders = [folder / str(number) for number in range(len(requirements))]
+        for each in folders:
+            each.mkdir()
+        _run(
+            sys.executable,
+            "-P",
+            script,
+            "--no-input",
+            "-d",
+            folder,
+            *self._arguments,
+            *requirements,
+        )
+        return folders
+
+    def _contents(self, requirement: str, folder: Path) -> Contents:
+        """If the folder is empty, the command is asked, which at least says what is wrong."""
+        if not any(folder.iterdir()):
+            arguments = str(folder), *self._arguments, "--only-binary", ":all:", requirement
+            if self._uv:
+                done = _run(
+                    self._uv, "pip", "install", "--python", sys.executable, "--target", *arguments
+                )
+                if not done.returncode:
+                    return _contents_of_site(folder)
+                (folder,) = (
+                    self._found_by_pip([requirement]) if "wheels" in done.stderr else [folder]
+                )
+            else:
+                done = _run(
+                    sys.executable, "-P", "-m", "pip", "download", "--no-input", "-d", *arguments
+                )
+            if not any(folder.glob("[!.]*")):
+                raise self._failure(requirement, without_credentials(done.stderr))
+        return contents_of(next(folder.glob("[!.]*")))
 
     def _failure(self, requirement: str, said: str) -> NotFetchedError:
         tool = "uv" if self._uv else "pip"
@@ -131,7 +174,7 @@ class Fetcher:
         )
 
 
-def _run(command: Sequence[str | Path]) -> subprocess.CompletedProcess[str]:
+def _run(*command: str | Path) -> subprocess.CompletedProcess[str]:
     return subprocess.run(
         command, stdin=subprocess.DEVNULL, capture_output=True, encoding="utf-8", errors="replace"
     )

@@ -191,16 +191,29 @@ class Reach(NamedTuple):
     now: set[str]
 
 
-def reach(before: Modules, now: Modules, changed: Collection[str], whole: Collection[str]) -> Reach:
+def reach(
+    before: Modules,
+    now: Modules,
+    changed: Collection[str],
+    whole: Collection[str],
+    only: Collection[str] | None = None,
+) -> Reach:
     """The users of what is `changed`, and the files that judging them takes on each side.
 
     A user is taken `whole` if it is named so, or requires a host: the host may hand it objects in a
     file that imports nothing. Of any other, such as a library with a helper for the host, only the
-    files that lead to a host are taken.
+    files that lead to a host are taken. With `only`, the users are those and what they build on.
     """
     tops = {top for name in changed for top in _top_names(before, name)}
     hosts = {n for n in changed if _top_names(before, n) or tops & _top_names(now, n)}
     others = [name for name in now.distributions if name not in changed]
+    if only is not None:
+        paths = now.paths_named(
+            n for each in only for p in now.paths_of(each) for n in now.imported(p)
+        )
+        required = {name: each.required_names for name, each in now.distributions.items()}
+        needed = reachable({*only, *map(now.owner, paths)}, required)
+        others = [name for name in others if name in needed]
     leading = now.importers(tops, others)
     own: set[str] = set()
     users = []

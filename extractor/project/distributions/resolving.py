@@ -76,9 +76,9 @@ class Resolver:
     def latest_of_each_minor(self, requirement: Requirement) -> list[Distribution]:
         """The oldest first."""
         found: list[Distribution] = []
-        below = requirement.specifier
+        name, below = canonicalize_name(requirement.name), requirement.specifier
         while True:
-            (release,) = self._fetcher.fetch([Requirement(f"{requirement.name}{below}")])
+            (release,) = self._fetcher.fetch([Requirement(f"{name}{below}")], afresh=[name])
             if isinstance(release, NoSuchReleaseError) and found:
                 return found
             if isinstance(release, NotFetchedError):
@@ -114,7 +114,8 @@ class Resolver:
             return Requirement(f"{name}{specifiers}")
 
         named = [name for name in wanted if not any(d.requirement.url for d in wanted[name])]
-        outcomes = dict(zip(named, self._fetcher.fetch([*map(merged, named)]), strict=True))
+        answers = self._fetcher.fetch([*map(merged, named)], afresh=found.names)
+        outcomes = dict(zip(named, answers, strict=True))
         fetched = {}
         for name, demands in wanted.items():
             outcome = outcomes.get(name) or NotFetchedError(

@@ -112,9 +112,9 @@ def requirements(files: ProjectFiles) -> tuple[tuple[Requirement, ...], bool]:
                 asked = _EXTRAS.match(line, match.end(1))
                 extras = map(normalised, asked[1].replace(",", " ").split()) if asked else ()
                 admitted = specifiers(line[asked.end() if asked else match.end(1) :])
-                found.add(
-                    Requirement(normalised(match[1]), optional or None, tuple(extras), admitted)
-                )
+                marker = (line.partition(";")[2] or (extra or "").partition(":")[2]).strip()
+                name = normalised(match[1])
+                found.add(Requirement(name, optional or None, tuple(extras), admitted, marker))
             elif not line.startswith(("--", "-c", "-i", "-f")):  # Options of pip.
                 key = "extras_require" if extra else "install_requires"
                 what = f"dependencies of {'extras' if extra else 'the project'}"
@@ -122,7 +122,7 @@ def requirements(files: ProjectFiles) -> tuple[tuple[Requirement, ...], bool]:
                 files.add_gap(path, key if path == "setup.py" else "dynamic", f"some {what} {how}")
                 is_complete = False
     return tuple(
-        sorted(found, key=lambda r: (r.name, r.extra or "", r.extras, r.versions))
+        sorted(found, key=lambda r: (r.name, r.extra or "", r.extras, r.versions, r.marker))
     ), is_complete
 
 
