@@ -93,6 +93,11 @@ def test_one_fault_is_one_finding(found, files, expected):
     "files",
     [
         {"a.py": "def __getattr__(name): ...", "b.py": "from a import x"},
+        {"m.py": "class A:\n  def parse(text): text.lower()\n  SPEC = {'a': parse}\nA()"},
+        {
+            "m.py": "class A:\n  def f(self): ...\nclass B(A):\n  def f(self): self.model\n"
+            "class R:\n  def add(self, m): self.all[m] = type('C', (B,), {'model': m})"
+        },
         {"m.py": "class A: ...\ndef f(a: A): a.x, a.y, a.z"},
         {"m.py": "class A:\n  def g(self): ...\ndef f(a: A):\n  if old: a.g(1)\n  else: a.g()"},
         {"q.py": "class S: ...\nKind = type", "m.py": "import q\nclass A:\n  q: q.Kind = q.S"},

@@ -45,7 +45,13 @@ class Linker:
         return [card, *self.graph.subclasses(card.id)]
 
     def is_leaf(self, card: Card) -> bool:
-        return card.id not in self.graph.inherited_by
+        """A call that makes an unknown class, and names this one, may make a subclass of it."""
+        places = ((use.path, use.line) for use in card.used_by)
+        return card.id not in self.graph.inherited_by and self._making_classes.isdisjoint(places)
+
+    @cached_property
+    def _making_classes(self) -> set[tuple[str, int]]:
+        return {(gap.path, gap.line) for gap in self.model.gaps if gap.kind == "no-card"}
 
     def class_around(self, name: str, path: str) -> Card | None:
         """The class that holds the code of this name in this file."""

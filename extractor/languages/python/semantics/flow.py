@@ -42,6 +42,8 @@ from extractor.languages.python.semantics.scopes import Scope
 from extractor.languages.python.semantics.substitution import substituted
 from extractor.languages.python.semantics.types import (
     SELF,
+    UNSEEN,
+    Instance,
     Super,
     Symbol,
     Untyped,
@@ -99,7 +101,9 @@ class Walk:
         for parameter in node.parameters:
             name, annotation = parameter.name, parameter.annotation
             if receiver and parameter is node.parameters[0]:
-                frame.variables[name] = receiver
+                # With another first parameter, it may be a plain function that its class calls.
+                is_a_method = type(receiver) is not Instance or "self" in name
+                frame.variables[name] = receiver if is_a_method else possibly(receiver, UNSEEN)
             elif parameter.kind[:1] == "*":
                 continue
             elif annotation is None:
