@@ -96,7 +96,7 @@ def test_one_fault_is_one_finding(found, files, expected):
         {"m.py": "class A:\n  def parse(text): text.lower()\n  SPEC = {'a': parse}\nA()"},
         {
             "m.py": "class A:\n  def f(self): ...\nclass B(A):\n  def f(self): self.model\n"
-            "class R:\n  def add(self, m): self.all[m] = type('C', (B,), {'model': m})"
+            "if new: C = type('C', (A,), {})\nelse: C = type('C', (B,), {'model': 1})"
         },
         {"m.py": "class A: ...\ndef f(a: A): a.x, a.y, a.z"},
         {"m.py": "class A:\n  def g(self): ...\ndef f(a: A):\n  if old: a.g(1)\n  else: a.g()"},

@@ -45,13 +45,12 @@ class Linker:
         return [card, *self.graph.subclasses(card.id)]
 
     def is_leaf(self, card: Card) -> bool:
-        """A call that makes an unknown class, and names this one, may make a subclass of it."""
-        places = ((use.path, use.line) for use in card.used_by)
-        return card.id not in self.graph.inherited_by and self._making_classes.isdisjoint(places)
+        return card.id not in self.graph.inherited_by and card.name not in self._bases_of_variants
 
     @cached_property
-    def _making_classes(self) -> set[tuple[str, int]]:
-        return {(gap.path, gap.line) for gap in self.model.gaps if gap.kind == "no-card"}
+    def _bases_of_variants(self) -> set[str]:
+        """What a class extends on another branch."""
+        return {base for card in self.model.cards for each in card.variants for base in each.bases}
 
     def class_around(self, name: str, path: str) -> Card | None:
         """The class that holds the code of this name in this file."""
