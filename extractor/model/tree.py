@@ -136,8 +136,8 @@ class EntryPoint(Struct, frozen=True):
     target: str
     path: str = ""
     line: int = 1
-    left_out: bool = False
-    """True if its module is in the project, but not in the wheel that is built from that."""
+    left_out: tuple[str, ...] = ()
+    """Of its module and those that this imports, the project's own that its wheel lacks."""
 
     @property
     def module(self) -> str:

@@ -241,6 +241,7 @@ def test_sqlalchemy(tree, ask, drawn, seed):
 
 PYDANTIC_HEAD = """
 from pydantic import BaseModel, ConfigDict, create_model
+from pydantic.dataclasses import dataclass
 FROZEN, THAWED = ConfigDict(frozen=True), {"frozen": False}
 class Shared:
     frozen = True
@@ -255,8 +256,14 @@ PYDANTIC = [
     "class M#(BaseModel):\n    model_config = {**FROZEN<<|, **THAWED|, 'strict': True>>}",
     "class M#(<<BaseModel|Cold>>):\n    class Config:\n        <<frozen = 1|frozen = 0|pass>>",
     "class M#(BaseModel<<|, frozen=False>>):\n    class Config(Shared): ...",
+    "@dataclass(config=<<FROZEN|THAWED>>)\nclass M#:\n    a: int",
+    "@dataclass\nclass M#:\n    __pydantic_config__ = <<FROZEN|THAWED>>",
     "M# = create_model('M#', __config__=<<FROZEN|THAWED>>, a=(int, 0))",
 ]
+
+
+def config_of(cls):
+    return getattr(cls, "model_config", None) or getattr(cls, "__pydantic_config__", {})
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -266,7 +273,7 @@ def test_pydantic(model_of, drawn, seed):
         exec(source, made)
     cards = [card for card in model_of({"m.py": source}).cards if card.short_name[0] == "M"]
     assert {card.short_name: ("frozen" in card.flags, card.unknown_flags) for card in cards} == {
-        name: (cls.model_config.get("frozen", False), ())
+        name: (config_of(cls).get("frozen", False), ())
         for name, cls in made.items()
         if name[0] == "M"
     }

@@ -81,7 +81,7 @@ def compare(tree, projects):
     root = tree(files)
     ours = {
         unit.name: {
-            "left out": {each.name: each.left_out for each in unit.entry_points},
+            "left out": {each.name: bool(each.left_out) for each in unit.entry_points},
             "requires": sorted(
                 [r.name, sorted(r.extras), r.extra or ""] for r in unit.requirements
             ),

@@ -302,4 +302,7 @@ def test_an_entry_point_that_the_wheel_leaves_out(found):
     files = {"kiln/__init__.py": "", "kiln/fire/__init__.py": "def main(): ..."}
     [message] = found(files | {"pyproject.toml": project})
     assert "the wheel leaves out kiln.fire" in message
+    start = {"kiln/__init__.py": "from .fire import main"}
+    [message] = found(start | {"pyproject.toml": project.replace("kiln.fire:", "kiln:")})
+    assert "the wheel leaves out kiln.fire" in message
     assert not found({"MANIFEST.in": "graft kiln"})

@@ -207,6 +207,8 @@ class _Mappers:
             yield CannotKnow(naming, "the name of a table is worked out at run time")
         if any(not isinstance(self._code.follow(e), (Call, Pairs)) for e in self._arguments(card)):
             yield CannotKnow(card, f"`{card.short_name}` has table arguments that are not known")
+        if (table := self._table_call(card)) and "autoload_with" in table.keywords:
+            yield CannotKnow(table, f"`{card.short_name}` has its columns from the database")
         # Subclasses that share its table add their columns to it.
         root, full = self._family(card)[-1], self._full_names[card.id]
         kin = [root, *self._code.index.subclasses(root.id)]

@@ -20,16 +20,24 @@ def bad_entry_points(linker: Linker) -> Iterator[Problem]:
         module_name, names = entry.module, entry.names
         if not all(map(str.isidentifier, module_name.split("."))):
             continue  # A template's placeholder, or a group that holds no import paths.
-        if entry.left_out:
-            reason = Message(
-                "the wheel leaves out {}. Add it to the project's packages", (module_name,)
-            )
-            yield _problem(entry, reason, module_name, "", Certainty.CERTAIN)
-        elif module := linker.graph.module_named(module_name, unit.name):
+        module = linker.graph.module_named(module_name, unit.name)
+        if absent := _left_out(entry, module):
+            reason = Message("the wheel leaves out {}. Add it to the project's packages", (absent,))
+            yield _problem(entry, reason, absent, "", Certainty.CERTAIN)
+        elif module:
             yield from _absent_name(entry, module, names, linker)
         elif names or not _is_split_by_its_host(entry, unit, linker):
             yield from _absent_module(entry, unit, module_name, linker)
     yield from _rival_claims(entries)
+
+
+def _left_out(entry: EntryPoint, module: Module | None) -> str | None:
+    """A module that the wheel lacks, and without which the entry point cannot be loaded."""
+    imports = module.imports if module else ()
+    sure = [
+        each.name for each in imports if not (each.guarded or each.type_only or each.in_function)
+    ]
+    return next((name for name in (entry.module, *sure) if name in entry.left_out), None)
 
 
 def _is_split_by_its_host(entry: EntryPoint, unit: Unit, linker: Linker) -> bool:

@@ -25,14 +25,16 @@ from extractor.languages.python.semantics.objects import (
     Shape,
     name_of,
 )
-from extractor.languages.python.semantics.scopes import Place
+from extractor.languages.python.semantics.scopes import Place, value_of
 from extractor.languages.python.semantics.values import (
+    UNKNOWN,
     Arguments,
     Lazy,
     Map,
     Partial,
     Seq,
     Value,
+    as_map,
     outcomes,
     ready,
 )
@@ -66,6 +68,8 @@ class Dataclass(Matcher):
     def shape(self, cls: PyClass, shape_of: ShapeOf) -> Shape | None:
         if mark := cls.decorations.get(Dataclass):
             options = {**(_transform_of(mark.callee) or {}), **mark.arguments.named}
+            if name_of(mark.callee) == "pydantic.dataclasses.dataclass":
+                options = _pydantic_options(cls, options.get("config")) | options
         elif (defaults := _inherited_transform(cls)) is not None:
             options = {**defaults, **cls.keywords}
             if any(
@@ -96,6 +100,14 @@ class Dataclass(Matcher):
             if is_standard or shape.constructor == "none"
             else shape._replace(constructor="lenient")
         )
+
+
+def _pydantic_options(cls: PyClass, given: Lazy | None) -> dict[str, Lazy]:
+    """Its config may say `frozen` in place of the decorator."""
+    declared = cls.body().at("__pydantic_config__")
+    config = as_map(given.get() if given else value_of(declared) if declared else Map({}))
+    frozen = config.entries.get("frozen") or ready(UNKNOWN if config.open else False)
+    return {"frozen": frozen}
 
 
 def _inherited_default(cls: PyClass, name: str) -> str | None:

@@ -36,7 +36,7 @@ def read_project(folder: Path, names: Collection[str], memo: Memo) -> Project:
     name = metadata.name(files)
     roots = layouts.roots(files, name or "")
     entry_points = tuple(
-        replace(each, left_out=contents.is_left_out(files, roots, each.module))
+        replace(each, left_out=contents.left_out(files, roots, each.module))
         for each in metadata.entry_points(files)
     )
     requirements, is_complete = metadata.requirements(files)

@@ -3,7 +3,9 @@
 import os
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from fnmatch import fnmatchcase
+from importlib.util import resolve_name
 from typing import NamedTuple
 
 from pathspec import GitIgnoreSpec
@@ -11,7 +13,10 @@ from pathspec import GitIgnoreSpec
 from extractor.languages.projects import Root
 from extractor.languages.python.packaging import layouts
 from extractor.languages.python.packaging.files import COMPUTED, ProjectFiles, lines, strings, table
+from extractor.languages.python.packaging.imports import imported_names
 
+_MOST_BYTES = 20_000
+"""Imports stand at the top."""
 _ADDS_SOURCE = re.compile(r"^\s*(graft\b|\S*include\b.*(\.py|\*)(\s|$))", re.MULTILINE)
 
 
@@ -25,19 +30,33 @@ class _Source(NamedTuple):
         return self.module if self.path.endswith("/__init__.py") else self.module.rpartition(".")[0]
 
 
-def is_left_out(files: ProjectFiles, roots: Sequence[Root], module: str) -> bool:
-    """Whether its source is in the project, and certain not to be in the wheel."""
+def left_out(files: ProjectFiles, roots: Sequence[Root], module: str) -> tuple[str, ...]:
+    """Of a module and those that it imports, the project's own that the wheel certainly lacks."""
     ships = _SHIPS.get(layouts.tool_of(files))
     if not (ships and roots and layouts.is_built(files) and files.are_whole):
-        return False
+        return ()
+    if not (source := _source(files, roots, module)):
+        return ()
+    names = {module}
+    with suppress(OSError, ImportError), open(files.place(source.path), "rb") as file:
+        for name in imported_names(file.read(_MOST_BYTES)):
+            whole = resolve_name(name, source.package)
+            names.update([whole, whole.rpartition(".")[0]])
+    # Beside the packages lie scripts, which a library may share its name with.
+    own = [each for each in names if each.partition(".")[0] == module.partition(".")[0]]
+    found = filter(None, [_source(files, roots, name) for name in sorted(own)])
+    return tuple([each.module for each in found if not ships(files, each)])
+
+
+def _source(files: ProjectFiles, roots: Sequence[Root], module: str) -> _Source | None:
     names = [module.replace(".", "/") + ending for ending in ("/__init__.py", ".py")]
     for root in (*roots, Root("", ""), Root("src", "")):
         for name in names:
             if f"{name}/".startswith(f"{root.installed_as}/".lstrip("/")):
                 path = layouts.tidy(f"{root.path}/{name.removeprefix(root.installed_as)}")
                 if os.path.isfile(files.place(path)):
-                    return not ships(files, _Source(path, module, root in roots))
-    return False
+                    return _Source(path, module, root in roots)
+    return None
 
 
 def _setuptools(files: ProjectFiles, source: _Source) -> bool:
