@@ -260,3 +260,29 @@ def test_a_deprecated_class_module_or_parameter_is_told(judge):
         (3, "No heat."),
         (5, "No heat."),
     ]
+
+
+def test_a_class_that_tells_a_decorator_its_own_name_is_still_a_base(judge):
+    new = {
+        "kiln/__init__.py": "from kiln.pots import Pot",
+        "kiln/pots.py": """
+            from importlib import import_module
+            def known_as(*given, path=None):
+                def decorate(cls):
+                    def home(self):
+                        return import_module(path)
+                    return cls
+                return decorate if not given else decorate(*given)
+            @known_as(path="kiln.Pot")
+            class Pot:
+                def fire(self): ...
+            """,
+    }
+    plugin = "from kiln import Pot\nclass Mine(Pot):\n def go(self):\n  self.fire()"
+    assert judge("class Pot:\n def fire(self): ...", new, plugin)["verdict"] == "fine"
+
+
+def test_a_lambda_runs_when_it_is_called(judge):
+    plugin = "import kiln\nSTEPS = {\n 1: lambda: (\n  kiln.warm()\n )\n}\nFIRST = kiln.warm"
+    sites = judge("def warm(): ...", "", plugin)["sites"]
+    assert [(site["line"], site["when"]) for site in sites] == [(7, "import"), (4, "call")]

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Collection
 from functools import cached_property
+from itertools import takewhile
 
 from extractor.checks.diff.side import Side
 from extractor.graph.grouping import grouped, reachable
 from extractor.model.tree import Import, Module
 
+_STATEMENT = re.compile(rb"\s*([\w.]+(: .*)? = |@|(class|def|async def|import|from) )|\w")
 _ONE_LINER = re.compile(rb".*\)( *->.*)?: +[^#\s]")
 _LOADED_BY_HOSTS = {"django": ("admin", "apps", "models")}
 """The modules of a plugin that a host imports by their names."""
@@ -32,6 +34,18 @@ class Places:
         for each in module.imports:
             if each.line == line and not each.in_function:
                 return path
+        code = self._function_at(path, line)
+        return f"{path}:{line}" if code == path and self._has_a_lambda(path, line) else code
+
+    def _has_a_lambda(self, path: str, line: int) -> bool:
+        """Whether the statement around a line has. It may take several lines for one."""
+        lines, start = self._lines(path), line
+        while start > 1 and not _STATEMENT.match(lines[start - 1]):
+            start -= 1
+        rest = takewhile(lambda text: not _STATEMENT.match(text), lines[line:])
+        return any(re.search(rb"\blambda\b", text) for text in (*lines[start - 1 : line], *rest))
+
+    def _function_at(self, path: str, line: int) -> str:
         above = sorted(each for each in self._functions.get(path, ()) if each[0] <= line)
         if not above:
             return path

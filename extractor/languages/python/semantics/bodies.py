@@ -114,10 +114,10 @@ class Bodies:
         return found
 
     def may_be_a_loader(self, node: object) -> bool:
-        """One within another function makes a decorator, which may be told its own class's name."""
-        return (
-            type(node) is Function and node.name in self.importers and not self.of(node).is_nested
-        )
+        """One with a function in it makes a decorator, which may be told its own class's name."""
+        if type(node) is not Function or node.name not in self.importers:
+            return False
+        return not (self.of(node).is_nested or self.has_inner_function(node))
 
     @cached_property
     def functions(self) -> list[Function]:
