@@ -3,6 +3,8 @@
 from copy import copy
 from typing import Self
 
+from msgspec import msgpack
+
 from extractor.languages.python.ledger import (
     Assign,
     Attribute,
@@ -15,14 +17,17 @@ from extractor.languages.python.ledger import (
     Function,
     Lambda,
     Operation,
+    functions_in,
     last_word,
 )
-from extractor.languages.python.semantics.bodies import topic_of
+from extractor.languages.python.semantics.bodies import steps_of, topic_of
 from extractor.languages.python.semantics.flow import Walk
 from extractor.languages.python.semantics.frames import Frame, Usage
 from extractor.languages.python.semantics.knowledge import Knowledge, globals_of
 from extractor.languages.python.semantics.scopes import Scope, mangled
 from extractor.languages.python.semantics.values import UNKNOWN, Value
+
+_ENCODER = msgpack.Encoder()
 
 
 class Survey(Walk):
@@ -48,6 +53,20 @@ class Survey(Walk):
         elif module.ledger:
             self.walk([each for each in module.ledger.body if type(each) is not Function])
         return self
+
+    def run(self, node: Function) -> None:
+        """What follows the last mention of its word cannot matter."""
+        steps = steps_of(self.home.module.bodies.of(node))
+        end = len(steps)
+        if self.word and not functions_in(steps):
+            while end and not self.may_mention(steps[end - 1]):
+                end -= 1
+        self.walk(steps[:end])
+        self.frame.variables = {}
+
+    def may_mention(self, part: object) -> bool:
+        """To search its bytes is many times faster than to walk it. A private name is mangled."""
+        return self.word.rpartition("__")[2].encode(errors="replace") in _ENCODER.encode(part)
 
     def definition(self, step: Function | ClassStatement) -> Value:
         if self.word and type(step) is Function and self.frame.in_function:
@@ -106,10 +125,12 @@ class Calls(Survey):
 
     def visit(self, expr: Expr, usage: Usage = "refers") -> None:
         super().visit(expr)
-        self._search(expr, self.frame)
+        if self.may_mention(expr):
+            self._search(expr, self.frame)
 
     def value_of(self, expr: Expr) -> Value:
-        self._search(expr, self.frame)
+        if self.may_mention(expr):
+            self._search(expr, self.frame)
         return super().value_of(expr)
 
     def _search(self, expr: Expr, frame: Frame) -> None:

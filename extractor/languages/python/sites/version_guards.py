@@ -40,6 +40,7 @@ _VERSIONS = re.compile(r"_*(get_)?version(_info|_tuple)?_*", re.IGNORECASE)
 _MAY_HOLD_ONE = re.compile(r"(?i:version|distribution|signature|argspec)|(\A|\.)[A-Z_]{3,}\Z|\d")
 _READS_A_SIGNATURE = re.compile(r"(inspect\.)?(signature|get(full)?argspec)")
 _OF_THE_TARGET = re.compile(r"(sys\.(version_info|platform)|os\.name|six\.PY[23])(\.\w+)?")
+_NEVER = Const(False)
 _MOST_STEPS = 3
 
 
@@ -69,7 +70,8 @@ class VersionGuards:
         """For a test of what another unit has, as `hasattr(shop, "pay")`, or of the target."""
         if frame.in_function:
             place, names = self._module.scope.end(), _names_in(test)
-            if is_for_checkers_only(test, place) or test == Const(False):
+            may_be_for_checkers = any(name.endswith("TYPE_CHECKING") for name in names)
+            if (may_be_for_checkers and is_for_checkers_only(test, place)) or test == _NEVER:
                 return False
             if names and all(map(_OF_THE_TARGET.fullmatch, names)):
                 return truth(place.evaluate(test))
@@ -100,12 +102,13 @@ class VersionGuards:
             if type(self._prelude.get(name.partition(".")[0])) is Assign
             or _MAY_HOLD_ONE.search(name)
         ]
-        known = (
-            n
-            for n in names
-            if (f := n.partition(".")[0]) in self._prelude or f not in frame.variables
-        )
-        return any(self._leads_to_one(name, self._place(frame), _MOST_STEPS) for name in known)
+        for name in names:
+            first = name.partition(".")[0]
+            if first in self._prelude or first not in frame.variables:
+                place = self._place(frame) if first in self._prelude else self._module.scope.end()
+                if self._leads_to_one(name, place, _MOST_STEPS):
+                    return True
+        return False
 
     def _place(self, frame: Frame) -> Place:
         """Where the prelude has run, and all other local names are unknown."""
