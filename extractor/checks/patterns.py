@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
+from extractor.checks.classifier import leading_roles
 from extractor.checks.facts import Artifact
 from extractor.checks.signals import SignalTests, Test
 from extractor.model.cards import Card, Evidence
@@ -26,12 +27,25 @@ class PatternEvaluator:
         kind = "card" if isinstance(artifact, Card) else "module"
         return self._tests[self._list_of[artifact.unit], kind]
 
+    def open_roles(self, artifact: Card) -> list[str]:
+        """The roles that it would get or contest, if what is not known turned out to match."""
+        leading = leading_roles(artifact.evidence)
+        found = {
+            p.role
+            for p, test in self.applicable(artifact)
+            if test(artifact) is None
+            and p.role in leading_roles([*artifact.evidence, _evidence(p, artifact)])
+        }
+        return sorted({*found, *leading} - {artifact.role or ""})
+
     def evidence(self, artifact: Artifact) -> tuple[Evidence, ...]:
         """One record per match, in the order of the patterns. What cannot be known is no match."""
         matched = [pattern for pattern, test in self.applicable(artifact) if test(artifact)]
         if not matched:
             return ()
-        return tuple(
-            Evidence(p.id, artifact.path, artifact.name, p.role, p.confidence, p.rationale)
-            for p in [pattern for pattern in matched if not pattern.fallback] or matched
-        )
+        chosen = [pattern for pattern in matched if not pattern.fallback] or matched
+        return tuple(_evidence(pattern, artifact) for pattern in chosen)
+
+
+def _evidence(p: Pattern, artifact: Artifact) -> Evidence:
+    return Evidence(p.id, artifact.path, artifact.name, p.role, p.confidence, p.rationale)

@@ -38,8 +38,8 @@ def command(name: str, path: Path, output_format: str, reading: ReadOptions) -> 
     from extractor.render.show_code import code_mermaid, code_text
     from extractor.render.show_handler import handler_mermaid, handler_text
 
-    profile, graph, warning = show(name, path, reading)
-    warn_of_unreadable(graph.model)
+    profile, known, warning = show(name, path, reading)
+    warn_of_unreadable(known.graph.model)
     if warning:
         warn(warning)
     if output_format == "json":
@@ -47,10 +47,10 @@ def command(name: str, path: Path, output_format: str, reading: ReadOptions) -> 
     elif isinstance(profile, HandlerProfile):
         say(handler_text(profile) if output_format == "text" else handler_mermaid(profile))
     elif isinstance(profile, CodeProfile):
-        say(code_text(profile) if output_format == "text" else code_mermaid(profile))
+        say(code_text(profile, known) if output_format == "text" else code_mermaid(profile))
     else:
         say(
-            profile_text(profile, graph)
+            profile_text(profile, known)
             if output_format == "text"
-            else profile_mermaid(profile, graph)
+            else profile_mermaid(profile, known.graph)
         )

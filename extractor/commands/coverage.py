@@ -23,7 +23,8 @@ def coverage_report(
     model, workspace = analysis.selected, analysis.workspace
     left_out = {path: why for path, why in workspace.left_out.items() if workspace.selects(path)}
     total = totals("total", model)
-    to_pin = [each.name for each in unknown_ancestors(model) if LANGUAGES[each.language].can_pin]
+    unknown = unknown_ancestors(model)
+    to_pin = [each.name for each in unknown if LANGUAGES[each.language].conventions.can_pin]
     return CoverageReport(
         model, unit_totals(model), total, left_out, skip_covered, verification, to_pin
     )

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from extractor.commands.modelling import Analysis
+from extractor.commands.roles import undecided
 from extractor.commands.rules import judged
 from extractor.commands.wiring import wiring_breaches
 from extractor.model.errors import SystemModelError
@@ -31,6 +32,7 @@ def explorer(analysis: Analysis) -> bytes:
             for evaluator, found in breaches.items()
         },
         source_url=workspace.config.source_url,
+        undecided=undecided(analysis.graph, analysis.patterns),
     )
     return explorer_page(subject).encode()
 

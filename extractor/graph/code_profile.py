@@ -3,10 +3,14 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from extractor.graph.doubts import Doubts, doubts_about
+from extractor.graph.doubts import Completeness, Doubts
 from extractor.graph.graph import Graph
+from extractor.graph.listing import Omission
 from extractor.graph.members import ClassMember
+from extractor.graph.names import steps
+from extractor.graph.trails import Hop
 from extractor.model.cards import Attribute, Field, Method, Use
 from extractor.model.definitions import Constant, Function
 from extractor.model.sites import Call, UnresolvedCall
@@ -44,13 +48,42 @@ class CodeProfile(Struct, frozen=True, kw_only=True):
     unresolved_callees: tuple[UnresolvedCall, ...] = ()
     users: tuple[Related, ...] = ()
     """Those that name, read or import it without calling it."""
-    doubts: Doubts
+    doubts: Doubts = Doubts((), (), ())
+    reached_by: tuple[Hop, ...] = ()
+    """The steps to it that are no plain calls, such as that from a signal to its listener."""
+    reaches: tuple[Hop, ...] = ()
+    """Likewise from it, with the calls that may run an override."""
+    omissions: dict[str, tuple[Omission, ...]] = {}
+    """What its `users` and `callees` may lack."""
 
 
-def code_profile(code: Code, graph: Graph) -> CodeProfile:
+def code_profile(code: Code, completeness: Completeness) -> CodeProfile:
+    graph = completeness.graph
     if isinstance(code, ClassMember):
-        return _of_member(code, graph)
-    return _of_module(code, graph) if isinstance(code, Module) else _of_definition(code, graph)
+        found = _of_member(code, graph)
+    else:
+        found = _of_module(code, graph) if isinstance(code, Module) else _of_definition(code, graph)
+    stop = completeness.trails.stop(found.id or found.path)
+    callers, callees = completeness.callers(stop), completeness.callees(stop)
+    through = {
+        (hop.path, hop.line, hop.target.id) for hop in callers.known if hop.how == "override"
+    }
+    hooks = dict.fromkeys(hop.target.id for hop in callers.known if hop.how == "override")
+    calls = [c for i in hooks for c in graph.calls_of(i) if (c.path, c.line, i) in through]
+    told = {(each.path, each.line) for each in found.users} | {(c.path, c.line) for c in calls}
+    return replace(
+        found,
+        callers_through_bases=tuple(calls),
+        doubts=completeness.doubts(steps(found.name)[-1]),
+        reached_by=tuple(
+            hop
+            for hop in callers.known
+            if hop.how not in ("call", "constructor")
+            and (hop.how == "task" or (hop.path, hop.line) not in told)
+        ),
+        reaches=tuple(hop for hop in callees.known if hop.how != "call" or hop.overrides),
+        omissions={"users": tuple(callers.omissions), "callees": tuple(callees.omissions)},
+    )
 
 
 def _of_definition(code: Function | Constant, graph: Graph) -> CodeProfile:
@@ -70,7 +103,6 @@ def _of_definition(code: Function | Constant, graph: Graph) -> CodeProfile:
         if isinstance(code, Function)
         else (),
         users=tuple(map(_user, uses)),
-        doubts=doubts_about(code.short_name, graph),
     )
 
 
@@ -99,9 +131,6 @@ def _of_member(code: ClassMember, graph: Graph) -> CodeProfile:
         overrides=tuple(overrides),
         overridden_by=tuple(Related(f"{c.name}.{m.name}", c.path, m.line) for c, m in below),
         callers=tuple(callers),
-        callers_through_bases=tuple(
-            call for c, m in above for call in graph.calls_of(f"{c.id}.{m.name}") if call.virtual
-        ),
         callees=tuple(own),
         unresolved_callees=tuple(
             c for c in graph.unresolved_calls_within(card) if c.caller == code.name
@@ -109,7 +138,6 @@ def _of_member(code: ClassMember, graph: Graph) -> CodeProfile:
         users=tuple(
             Related(each.user, each.path, each.line) for each in graph.accesses_of(code.id)
         ),
-        doubts=doubts_about(member.name, graph),
     )
 
 
@@ -141,7 +169,6 @@ def _of_module(module: Module, graph: Graph) -> CodeProfile:
         ),
         callees=tuple(c for c in graph.calls_within(module) if c.caller_id is None),
         users=tuple(dict.fromkeys(importers)),
-        doubts=doubts_about(module.name.rpartition(".")[2], graph),
     )
 
 

@@ -9,6 +9,7 @@ from msgspec import Struct
 from extractor.graph.graph import Graph
 from extractor.graph.grouping import grouped
 from extractor.graph.names import steps
+from extractor.graph.trails import Hop, How, Stop, Trails, handler_stop
 from extractor.model.cards import Card, Method
 from extractor.model.handlers import Handler
 
@@ -16,17 +17,19 @@ MAX_DEPTH = 6
 MAX_STEPS = 200
 _REQUEST = re.compile(r"(?:([A-Za-z,]+) +)?(/.*)")
 _PARAMETER = re.compile(r"\$?\{[^}]*\}|\(\?P<\w+>[^)]*\)|<[^>]*>|[:*]\w+")
-_ENTRY_METHODS = ("handle", "add_arguments", "run", "dispatch", "__call__")
 
 
 class Step(Struct, frozen=True):
-    """A function, method or class that runs. `depth` is 0 for a guard or the target."""
+    """Code that runs, or a signal on the way. `depth` is 0 for a guard or the target."""
 
     name: str
     depth: int
     path: str
     line: int
     caller: str | None = None
+    how: How = "call"
+    not_followed: tuple[tuple[str, int], ...] = ()
+    """The last word and the line of each of its calls whose target is not known."""
 
 
 class TouchedTable(Struct, frozen=True):
@@ -77,11 +80,14 @@ def _fits(key: str, path: str) -> bool:
     )
 
 
-def handler_profile(handler: Handler, graph: Graph) -> HandlerProfile:
+def handler_profile(handler: Handler, trails: Trails) -> HandlerProfile:
+    graph = trails.graph
     guards = [each for name in handler.possible_guards if (each := _guard_id(name, handler, graph))]
-    walk = _Walk(graph, guards)
-    calls = [step for each in _entries(handler, graph) for step in walk.steps(each)]
-    guard_calls = [step for each in guards for step in walk.steps(each)]
+    walk = _Walk(trails, guards)
+    calls = [
+        step for hop in trails.out_of(handler_stop(handler).id) for step in walk.steps(hop.target)
+    ]
+    guard_calls = [step for each in guards for step in walk.steps(trails.stop(each))]
     by_table = grouped(walk.touched)
     return HandlerProfile(
         handler=handler,
@@ -99,17 +105,6 @@ def handler_profile(handler: Handler, graph: Graph) -> HandlerProfile:
     )
 
 
-def _entries(handler: Handler, graph: Graph) -> list[str]:
-    """Of a class, the methods that a framework is known to call, or else all of its own."""
-    if not (card := graph.cards.get(handler.target_id or "")):
-        return [handler.target_id] if handler.target_id else []
-    if handler.target != card.name:  # An action that has no method.
-        return []
-    wanted = [*map(str.lower, handler.methods), *_ENTRY_METHODS]
-    found = [each for name in wanted if (each := _method_id(card, name, graph))]
-    return list(dict.fromkeys([*found, *[f"{card.id}.{each.name}" for each in card.methods]]))
-
-
 def _method_id(card: Card, name: str, graph: Graph) -> str | None:
     found = graph.member(card, name)
     return found.id if found and isinstance(found.member, Method) else None
@@ -124,40 +119,38 @@ def _guard_id(name: str, handler: Handler, graph: Graph) -> str | None:
 
 
 class _Walk:
-    def __init__(self, graph: Graph, guards: Sequence[str]) -> None:
-        self._graph, self._guards = graph, guards
+    def __init__(self, trails: Trails, guards: Sequence[str]) -> None:
+        self._trails, self._graph, self._guards = trails, trails.graph, guards
         self._seen: set[str] = set()
         self.touched: list[tuple[str, str]] = []
         """The id of a table's class, and the name of what touches it."""
         self.unresolved: set[str] = set()
         self.is_cut_short = False
 
-    def steps(self, any_id: str, depth: int = 0, caller: str | None = None) -> Iterator[Step]:
-        graph = self._graph
-        found = graph.definition(any_id)
-        owner = found or graph.owner(any_id)
-        if any_id in self._seen or owner is None:
+    def steps(self, stop: Stop, depth: int = 0, by: Hop | None = None) -> Iterator[Step]:
+        if stop.id in self._seen or stop.kind in ("outside", "unknown"):
             return
         if depth > MAX_DEPTH or len(self._seen) >= MAX_STEPS:
             self.is_cut_short = True
             return
-        self._seen.add(any_id)
-        short = steps(any_id)[-1]
-        name = owner.name if found else f"{owner.name}.{short}"
-        methods = owner.methods if isinstance(owner, Card) and not found else ()
-        line = next((each.line for each in methods if each.name == short), owner.line)
-        yield Step(name, depth, owner.path, line, caller)
+        self._seen.add(stop.id)
+        graph, hops = self._graph, self._trails.out_of(stop.id)
+        owner = graph.holder(stop.id)
+        place = graph.member_at(stop.id) or owner or by
+        unknown = tuple((h.target.name, h.line) for h in hops if h.target.kind == "unknown")
+        self.unresolved.update(name for name, _ in unknown)
+        how = "call" if by is None else by.how if by.target == stop else "override"
+        path, caller = (by.path, by.source.name) if by else ("", None)
+        path = owner.path if owner else path
+        yield Step(stop.name, depth, path, place.line if place else 1, caller, how, unknown)
         if isinstance(owner, Card) and owner.table:
-            self.touched.append((owner.id, caller or name))
-        if isinstance(found, Card):
-            return
-        holder = owner if isinstance(owner, Card) else graph.modules[owner.path]
-        for use in holder.uses:
-            if use.via == short and (card := graph.cards.get(use.id or "")) and card.table:
-                self.touched.append((card.id, name))
-        self.unresolved.update(
-            each.name for each in graph.unresolved_calls_within(holder) if each.caller == name
-        )
-        for call in graph.calls_by(any_id):
-            if call.callee_id not in self._guards:  # A decorator counts as its function's call.
-                yield from self.steps(call.callee_id, depth + 1, name)
+            self.touched.append((owner.id, caller or stop.name))
+        if owner and stop.id not in graph.cards:
+            short = steps(stop.id)[-1]
+            for use in (owner if isinstance(owner, Card) else graph.modules[owner.path]).uses:
+                if use.via == short and (card := graph.cards.get(use.id or "")) and card.table:
+                    self.touched.append((card.id, stop.name))
+        for hop in hops:
+            if hop.target.id not in self._guards:  # A decorator counts as its function's call.
+                for each in (hop.target, *map(self._trails.stop, hop.overrides)):
+                    yield from self.steps(each, depth + 1, hop)

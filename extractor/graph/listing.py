@@ -3,6 +3,10 @@
 from collections.abc import Collection, Sequence
 from typing import Generic, Literal, NamedTuple, TypeVar
 
+from msgspec import Struct
+
+from extractor.model.tree import GapKind
+
 T = TypeVar("T")
 Cause = Literal[
     "ancestor",
@@ -13,10 +17,24 @@ Cause = Literal[
     "star-import",
     "computed-names",
     "gap",
+    "unpinned",
+    "unknown-call",
+    "namesake",
+    "mention",
+    "handed-on",
+    "wrapper",
+    "special",
+    "outside-hook",
+    "outside-base",
+    "outside-sender",
+    "outside-listener",
+    "language",
+    GapKind,
 ]
+"""`render/omissions.py` has the sentence for each."""
 
 
-class Omission(NamedTuple):
+class Omission(Struct, frozen=True):
     """Something that may add to a list, such as the ancestor `stripe.Source`."""
 
     cause: Cause

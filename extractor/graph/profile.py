@@ -4,9 +4,11 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from extractor.graph.doubts import Doubts, doubts_about
+from extractor.graph.doubts import Completeness, Doubts
 from extractor.graph.graph import Graph
+from extractor.graph.listing import Omission
 from extractor.graph.members import Member, own_members
+from extractor.graph.trails import Hop
 from extractor.model.cards import Attribute, Card, Field, Method, OutsideClass, Use
 from extractor.model.tree import Gap
 
@@ -52,13 +54,19 @@ class Profile(Struct, frozen=True, kw_only=True):
     descendants: tuple[Descendant, ...]
     users: tuple[Use, ...]
     doubts: Doubts
+    reached_by: tuple[Hop, ...]
+    """The entry points and registries that lead to it."""
+    omissions: dict[str, tuple[Omission, ...]]
+    """What its `members`, `descendants` and `users` may lack."""
     gaps: tuple[Gap, ...]
 
 
-def profile(found: Card | OutsideClass, graph: Graph) -> Profile:
+def profile(found: Card | OutsideClass, completeness: Completeness) -> Profile:
+    graph = completeness.graph
     card = found if isinstance(found, Card) else None
     class_id = card.id if card else found.name
     place = card and (card.path, card.line)
+    callers = completeness.callers(completeness.trails.stop(class_id))
     return Profile(
         name=found.name,
         id=class_id,
@@ -72,7 +80,13 @@ def profile(found: Card | OutsideClass, graph: Graph) -> Profile:
         inherited=tuple(_inherited(card, graph)) if card else (),
         descendants=tuple(_descendants(class_id, graph)),
         users=card.used_by if card else tuple(graph.users(class_id)),
-        doubts=doubts_about(found.short_name, graph),
+        doubts=completeness.doubts(found.short_name),
+        reached_by=tuple(hop for hop in callers.known if hop.how not in ("call", "override")),
+        omissions={
+            "members": tuple(completeness.members(card)) if card else (),
+            "descendants": tuple(completeness.descendants(class_id)),
+            "users": tuple(each for each in callers.omissions if each.cause != "handed-on"),
+        },
         gaps=tuple(gap for gap in graph.model.gaps if (gap.path, gap.line) == place),
     )
 

@@ -170,7 +170,6 @@ class Language(ABC, Generic[LedgerT]):
     """What the module that starts an application is usually called."""
     installed_folders: tuple[str, ...] = ()
     """Where its package manager installs other people's code, such as `vendor/bundle`."""
-    can_pin = False
     records_every_mention = False
     """Whether each word that may name a definition is a use, a call or one of `mentions`."""
     resolves_by_file = False

@@ -1,5 +1,6 @@
 """What rules and references must know of a language, beyond what its records say."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
@@ -10,6 +11,10 @@ class Conventions(NamedTuple):
     imports_what_it_uses: bool = True
     """False if a file can use another without importing it, so that uses count as imports."""
     calls_are_recorded: bool = True
+    can_pin: bool = False
+    """True if `pin` can learn the classes of its libraries."""
+    entry_point_readers: frozenset[str] = frozenset()
+    """The last words of the functions that look up a group of entry points."""
     catch_keyword: str = "except"
     missing_member_error: str = "AttributeError"
     stub_suffixes: tuple[str, ...] = ()
@@ -42,6 +47,9 @@ class Conventions(NamedTuple):
     """The standard types whose values only grow with their arguments, each with those above it."""
     abstract_modules: tuple[str, ...] = ()
     """The prefixes of the abstract ones among them, which `supertypes` has by their last word."""
+
+    def is_special(self, name: str) -> bool:
+        return bool(self.special_name and re.fullmatch(self.special_name, name))
 
 
 class Surroundings(NamedTuple):

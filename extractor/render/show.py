@@ -4,6 +4,7 @@ import textwrap
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from extractor.graph.doubts import Completeness
 from extractor.graph.graph import Graph
 from extractor.graph.members import Member, written
 from extractor.graph.profile import Descendant, Profile
@@ -12,7 +13,8 @@ from extractor.model.tables import Table
 from extractor.render.facts import USED_AS, details, role_explanation, traits
 from extractor.render.markdown import without_roles
 from extractor.render.mermaid import Node, flowchart
-from extractor.render.show_code import completeness, sectioned
+from extractor.render.omissions import omission_lines
+from extractor.render.show_code import dispatch_lines, is_that_all, sectioned
 
 WIDTH = 100
 MAX_INDENT = 30
@@ -31,8 +33,8 @@ def _table(table: Table) -> dict[str, Iterable[str]]:
     }
 
 
-def profile_text(profile: Profile, graph: Graph) -> str:
-    card = profile.card
+def profile_text(profile: Profile, known: Completeness) -> str:
+    card, omissions = profile.card, profile.omissions
     count = len({each.id for each in profile.descendants})
     unknown = [] if profile.ancestors_complete else ["(incomplete: there may be more)"]
     sections: dict[str, Iterable[str]] = {
@@ -46,11 +48,14 @@ def profile_text(profile: Profile, graph: Graph) -> str:
     }
     for group in profile.inherited:
         sections[f"Inherited from {group.origin}"] = _names(group.members)
+    sections["It may have more members"] = omission_lines(omissions["members"], known)
     sections[f"Descendants ({count})"] = _tree(profile.descendants)
+    sections["It may have more descendants"] = omission_lines(omissions["descendants"], known)
     sections["Uses"] = _uses(card.uses if card else ())
     sections["Used by"] = _users(profile.users)
-    sections["Is that all?"] = completeness(profile.doubts)
-    return sectioned([profile.name, *_head(card, graph)], sections)
+    sections["Also reached by"] = dispatch_lines(profile.reached_by, known, upward=True)
+    sections["Is that all?"] = is_that_all(omissions["users"], known)
+    return sectioned([profile.name, *_head(card, known.graph)], sections)
 
 
 def _head(card: Card | None, graph: Graph) -> Iterator[str]:

@@ -3,18 +3,20 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from extractor.graph.code_profile import CodeProfile, Related
-from extractor.graph.doubts import Doubts
+from extractor.graph.doubts import Completeness
+from extractor.graph.listing import Omission
 from extractor.graph.members import written
+from extractor.graph.trails import Hop
 from extractor.model.cards import Method
 from extractor.model.definitions import Constant, Function
 from extractor.model.sites import Call
 from extractor.model.tree import Module
 from extractor.render.markdown import without_roles
 from extractor.render.mermaid import Node, flowchart
-from extractor.render.terminal import few, one_line, plural
+from extractor.render.omissions import NEVER_SEEN, STEPS, omission_lines
+from extractor.render.terminal import one_line
 
 MAX_NEIGHBOURS = 30
-MAX_DOUBTS = 10
 
 
 def sectioned(head: Sequence[str], sections: dict[str, Iterable[str]]) -> str:
@@ -26,27 +28,34 @@ def sectioned(head: Sequence[str], sections: dict[str, Iterable[str]]) -> str:
     return "\n".join(one_line(line).rstrip() for line in lines)
 
 
-def completeness(doubts: Doubts) -> Iterator[str]:
-    if calls := doubts.unresolved_calls:
-        count = plural(len(calls), "call")
-        yield f"There may be more: {count} of `{calls[0].name}` on unknown receivers."
-        yield from (f"  {call.caller}  {call.path}:{call.line}" for call in calls[:MAX_DOUBTS])
-        yield from [f"  and {len(calls) - MAX_DOUBTS} more"] if len(calls) > MAX_DOUBTS else ()
-    if doubts.mentioned_in:
-        places = ", ".join(few(doubts.mentioned_in))
-        yield f"The same word stands in a string, or on an unknown object, in {places}."
-    if doubts.unread:
-        yield f"There may be more in what could not be read: {', '.join(few(doubts.unread))}."
-    if not doubts.any:
+def is_that_all(omissions: Sequence[Omission], known: Completeness) -> Iterator[str]:
+    yield from omission_lines(omissions, known)
+    if not omissions:
         yield "No other place in the source that was read has this name."
-    yield "Not seen: tests, templates, computed names and other repositories."
+    yield NEVER_SEEN
 
 
-def code_text(profile: CodeProfile) -> str:
+def dispatch_lines(hops: Sequence[Hop], known: Completeness, *, upward: bool) -> Iterator[str]:
+    """A signal or a registry is followed to its other side."""
+    trails = known.trails
+
+    def line(hop: Hop) -> str:
+        name = (hop.source if upward else hop.target).name
+        label = ", ".join(filter(None, [STEPS[hop.how], "perhaps" * (not hop.certain)]))
+        return f"{name}  {hop.path}:{hop.line}{f'  [{label}]' * bool(label)}"
+
+    for hop in hops:
+        yield line(hop)
+        if not upward:
+            yield from (f"  {trails.stop(i).name}  [override]" for i in hop.overrides)
+        if (far := hop.source if upward else hop.target).kind not in ("code", "module"):
+            yield from (f"  {line(h)}" for h in (trails.into if upward else trails.out_of)(far.id))
+
+
+def code_text(profile: CodeProfile, known: Completeness) -> str:
     record = profile.record
     is_module = isinstance(record, Module)
     imports = sorted({each.name for each in record.imports}) if isinstance(record, Module) else ()
-    unresolved = sorted({call.name for call in profile.unresolved_callees})
     return sectioned(
         [profile.name, *_head(profile)],
         {
@@ -56,14 +65,20 @@ def code_text(profile: CodeProfile) -> str:
             "Overridden by": _places(profile.overridden_by),
             "Calls": [
                 *dict.fromkeys(_callee(call) for call in profile.callees if not _is_built_in(call)),
-                *([f"on unknown receivers: {', '.join(unresolved)}"] if unresolved else []),
+                *(
+                    f"{call.name}  {call.path}:{call.line}  [not followed]"
+                    for call in profile.unresolved_callees
+                ),
+                *omission_lines(profile.omissions["callees"], known),
             ],
+            "Also reaches": dispatch_lines(profile.reaches, known, upward=False),
             f"Called by ({len(profile.callers)})": _callers(profile.callers),
             "May be called through a base by": _callers(profile.callers_through_bases),
+            "Also reached by": dispatch_lines(profile.reached_by, known, upward=True),
             f"{'Imported' if is_module else 'Used'} by ({len(profile.users)})": _places(
                 profile.users
             ),
-            "Is that all?": completeness(profile.doubts),
+            "Is that all?": is_that_all(profile.omissions["users"], known),
         },
     )
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 from extractor.graph.handling import MAX_DEPTH, MAX_STEPS, HandlerProfile, Step
 from extractor.render.markdown import without_roles
 from extractor.render.mermaid import Node, flowchart
+from extractor.render.omissions import STEPS
 from extractor.render.show_code import sectioned
 from extractor.render.terminal import few
 
@@ -31,8 +32,13 @@ def handler_text(profile: HandlerProfile) -> str:
     )
 
 
-def _tree(steps: Sequence[Step]) -> list[str]:
-    return [f"{'  ' * step.depth}{step.name}  {step.path}:{step.line}" for step in steps]
+def _tree(steps: Sequence[Step]) -> Iterator[str]:
+    for step in steps:
+        indent, label = "  " * step.depth, STEPS[step.how]
+        yield f"{indent}{step.name}  {step.path}:{step.line}{f'  [{label}]' * bool(label)}"
+        if step.not_followed:
+            calls = ", ".join(f"{name}:{line}" for name, line in step.not_followed)
+            yield f"{indent}  not followed: {calls}"
 
 
 def _doubts(profile: HandlerProfile) -> Iterator[str]:

@@ -13,13 +13,14 @@ export const PAGE_KEYS = [
   "constant",
   "table",
   "handler",
+  "channel",
 ];
 
 const keyOf = (each) => (isMember(each) ? "member" : each.kind);
 const encode = (text) => encodeURIComponent(text).replaceAll("%3A", ":").replaceAll("%2F", "/");
 
 export function idOf(each) {
-  if (each.kind === "handler") return `${each.file.path}:${each.line}:${each.name}`;
+  if (each.id) return each.id;
   if (each.kind === "table") return idOf(entries[each.target]);
   if (each.kind === "unit") return each.name;
   return each.path ?? (each.unit ? `${each.unit.name}:${each.name}` : each.name);

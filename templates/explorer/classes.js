@@ -1,6 +1,6 @@
 // The page of a class.
 
-import { declaration, doubtsView, linkedRow, usersView } from "./code.js";
+import { declaration, isThatAll, linkedRow, usersView } from "./code.js";
 import { box, boxLabel } from "./diagram.js";
 import {
   badge,
@@ -21,6 +21,7 @@ import {
   summaryOf,
   warning,
 } from "./dom.js";
+import { marksOf } from "./marks.js";
 import {
   descendantsOf,
   entriesAt,
@@ -33,6 +34,7 @@ import {
   usersOf,
   usesBy,
 } from "./model.js";
+import { startsView } from "./trails.js";
 
 const PER_SIDE = 5;
 
@@ -146,6 +148,7 @@ function membersView(each) {
       "Inherited",
       members.filter((member) => member.parent !== each && !member.parent.root),
       draw,
+      { marks: marksOf(each, "members") },
     ),
   ];
 }
@@ -168,17 +171,22 @@ export function classPage(each) {
     picture(each),
     !each.outside && factsView(each),
     membersView(each),
-    section("Ancestors", entriesAt(each.mro), (ancestor) =>
-      ancestor.opaque
-        ? row(link(ancestor), muted("not all members are known"))
-        : linkedRow(ancestor),
+    section(
+      "Ancestors",
+      entriesAt(each.mro),
+      (ancestor) =>
+        ancestor.opaque
+          ? row(link(ancestor), muted("not all members are known"))
+          : linkedRow(ancestor),
+      { marks: marksOf(each, "ancestors") },
     ),
-    each.incomplete && warning("Not all of its ancestors are known."),
-    section("Descendants", descendantsOf(each), linkedRow),
+    each.incomplete && warning("Not all of its ancestors and members are known."),
+    section("Descendants", descendantsOf(each), linkedRow, { marks: marksOf(each, "descendants") }),
+    startsView(each),
     section("Uses", [...groupBy(usesBy(each), (site) => site.target)], ([used, sites]) =>
       row(link(used), muted(unique(sites.map((site) => site.kind)).join(", "))),
     ),
     h("div", { id: "users" }, usersView(each)),
-    doubtsView(each),
+    isThatAll(marksOf(each, "users")),
   ];
 }

@@ -35,8 +35,7 @@ export const prose = (text = "") =>
 export const wrapping = (name) =>
   name.split(/(?<=[._/])(?=[^._/])|(?<=[a-z])(?=[A-Z])/).map((word) => [word, h("wbr", {})]);
 
-export function place(file, line) {
-  const text = line ? `${file.path}:${line}` : file.path;
+export function place(file, line, text = line ? `${file.path}:${line}` : file.path) {
   if (!data.sourceUrl) return h("span", { class: "place" }, text);
   const path = file.path.split("/").map(encodeURIComponent).join("/");
   const href = `${data.sourceUrl.replace(/\/+$/, "")}/${path}${line ? `#L${line}` : ""}`;
@@ -99,13 +98,12 @@ export function longList(key, items, draw) {
 
 export const titled = (title, ...children) => h("section", {}, h("h2", {}, title), children);
 
-export function section(title, items, draw, intro) {
-  if (!items.length) return null;
-  const element = titled(
-    [title, " ", muted(count(items.length))],
-    intro,
-    longList(title, items, draw),
-  );
+// With `marks`, the list may lack something. With those or an `outro`, it is shown even if empty.
+export function section(title, items, draw, { intro, outro, marks = [] } = {}) {
+  if (!items.length && !marks.length && !outro) return null;
+  const amount = marks.length ? `${count(items.length)} known` : count(items.length);
+  const list = longList(title, items, draw);
+  const element = titled([title, " ", muted(amount)], intro, list, outro, marks);
   element.id = title;
   return element;
 }

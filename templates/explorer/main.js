@@ -3,9 +3,9 @@
 import { address, idOf, named, PAGE_KEYS, parameters, recalled, remember } from "./address.js";
 import { dataModelPage, handlerPage, handlersPage, tablePage } from "./application.js";
 import { classPage } from "./classes.js";
-import { codePage } from "./code.js";
+import { channelPage, codePage } from "./code.js";
 import { byId, count, h, link, longList, muted } from "./dom.js";
-import { findings, gaps, ofKind, root } from "./model.js";
+import { findings, ofKind, root } from "./model.js";
 import { findingsPage, gapsPage } from "./notes.js";
 import { arrowPage, partPage } from "./parts.js";
 import { resultsPage } from "./results.js";
@@ -27,6 +27,7 @@ const PAGES = {
   member: codePage,
   function: codePage,
   constant: codePage,
+  channel: channelPage,
 };
 
 function notFound(key, name, namesakes) {
@@ -133,7 +134,7 @@ const tabs = [
   tab("#tables", "Tables", ofKind("table").length),
   tab("#handlers", "Handlers", ofKind("handler").length),
   tab("#findings", "Findings", findings.length),
-  tab("#gaps", "Gaps", gaps.length),
+  tab("#gaps", "Gaps"),
 ];
 byId("tabs").append(...tabs.filter(Boolean));
 history.scrollRestoration = "manual";

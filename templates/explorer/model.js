@@ -37,7 +37,7 @@ for (const [number, each] of entries.entries()) {
   each.unit = each.kind === "unit" ? each : each.parent?.unit;
   each.file = each.kind === "module" || each.kind === "file" ? each : each.parent?.file;
   each.name ??= `${each.parent.name}.${each.short}`;
-  each.beyond = number >= data.listed && (each.file === each || (each.file?.beyond ?? true));
+  each.beyond = number >= data.listed && (each.file === each || (each.file?.beyond ?? !each.id));
 }
 export const listed = entries.filter((each) => each !== root && !each.beyond);
 
@@ -49,7 +49,15 @@ const siteOf = ([source, target, file, line, kind]) => ({
   kind,
 });
 const uses = data.uses.map(siteOf);
-const calls = data.calls.map(siteOf);
+const overriding = data.overrides.map((numbers) => entriesAt(numbers));
+// A step whose `kind` is "outside" or "unknown" has a `name` in place of a target.
+const steps = data.steps.map(([source, target, file, line, kind, perhaps, overrides]) => {
+  const step = siteOf([source, typeof target === "number" ? target : -1, file, line, kind]);
+  step.name = target;
+  step.perhaps = perhaps;
+  step.overrides = overriding[overrides];
+  return step;
+});
 const noteOf = ([file, line, kind, text, detail]) => ({
   file: entries[file],
   line,
@@ -64,12 +72,6 @@ export const imports = data.imports.map(([source, target, line, kind, name]) => 
 }));
 export const gaps = data.gaps.map(noteOf);
 export const findings = data.findings.map(noteOf);
-export const unresolved = data.unresolved.map(([file, line, name, caller]) => ({
-  file: entries[file],
-  line,
-  name,
-  caller,
-}));
 
 const classOf = (each) => (isMember(each) ? each.parent : each);
 const inheritance = entries.flatMap((child) =>
@@ -80,8 +82,18 @@ const extending = lookup(inheritance, (each) => each.base);
 export const contentsOf = lookup(entries, (each) => each.parent);
 export const usersOf = lookup(uses, (site) => site.target);
 export const usesBy = lookup(uses, (site) => classOf(site.source));
-export const callersOf = lookup(calls, (site) => site.target);
-export const callsBy = lookup(calls, (site) => site.source);
+export const stepsFrom = lookup(steps, (step) => step.source);
+const stepsTo = lookup(steps, (step) => step.target);
+const stepsSharing = lookup(steps, (step) => step.overrides);
+const setsWith = lookup(
+  overriding.flatMap((set) => set.map((each) => ({ each, set }))),
+  ({ each }) => each,
+);
+export const stepsInto = (each) => [
+  ...stepsTo(each),
+  ...setsWith(each).flatMap(({ set }) => stepsSharing(set)),
+];
+export const unknownCalls = () => steps.filter((step) => step.kind === "unknown");
 export const findingsIn = lookup(findings, (each) => each.file);
 export const withShortName = lookup(entries, (each) => each.short);
 export const servedBy = lookup(entries, (each) => entries[each.target]);

@@ -1,7 +1,20 @@
 // Gaps and findings: what is not known, and what is wrong.
 
-import { badge, h, link, place, plural, prose, row, section } from "./dom.js";
-import { codeAt, data, findings, gaps } from "./model.js";
+import {
+  badge,
+  fold,
+  h,
+  link,
+  longList,
+  place,
+  plural,
+  prose,
+  row,
+  section,
+  titled,
+} from "./dom.js";
+import { marksOf } from "./marks.js";
+import { codeAt, data, findings, gaps, groupBy, root, unknownCalls } from "./model.js";
 
 export function noteView({ file, line, text, detail }) {
   return [
@@ -26,14 +39,30 @@ export function gapsPage() {
       unknown,
       gaps.filter((gap) => gap.kind === kind),
       noteView,
-      advice,
+      { intro: advice },
     );
   });
-  const intro = `${plural(gaps.length, "thing")} could not be known without running the code.`;
+  const [calls, pins] = [unknownCalls(), marksOf(root, "pins")];
+  const byName = [...groupBy(calls, (call) => call.name)].sort((a, b) => b[1].length - a[1].length);
+  const callsNamed = ([name, found]) =>
+    fold(name, [h("code", {}, name), ` in ${plural(found.length, "place")}`], () =>
+      longList(name, found, (call) => row(link(call.source), place(call.file, call.line))),
+    );
+  const isComplete = !gaps.length && !pins.length && !calls.length;
+  const intro = "What could not be known without running the code, or without its libraries.";
   return [
     h("h1", {}, "Gaps"),
-    h("p", { class: "summary" }, gaps.length ? intro : "There are no gaps."),
+    h("p", { class: "summary" }, isComplete ? "There are no gaps." : intro),
+    pins.length > 0 &&
+      titled(
+        "Bases from libraries",
+        h("p", {}, "Roles, inherited members and lists of descendants may be incomplete."),
+        pins,
+      ),
     groups,
+    section("Names of calls that could not be followed", byName, callsNamed, {
+      intro: marksOf(root, "calls"),
+    }),
   ];
 }
 

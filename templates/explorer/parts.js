@@ -12,6 +12,7 @@ import {
   mapView,
   sizeOf,
 } from "./map.js";
+import { marksOf } from "./marks.js";
 import {
   contentsOf,
   data,
@@ -22,8 +23,10 @@ import {
   isMember,
   isWithin,
   root,
+  stepsFrom,
 } from "./model.js";
 import { findingsSection } from "./notes.js";
+import { calleesView, startsView } from "./trails.js";
 
 // A map without arrows, where one box holds nearly everything, gives way to the map of that box.
 function opened(part) {
@@ -47,6 +50,7 @@ function neighbours(title, part, near, far) {
       const href = near === "source" ? arrowAddress(part, other) : arrowAddress(other, part);
       return row(link(other), h("a", { href }, plural(found.length, "import")));
     },
+    { marks: part === root ? [] : marksOf(part, near === "source" ? "imports" : "importers") },
   );
 }
 
@@ -66,6 +70,7 @@ export function partPage(part) {
       title,
       defined.filter((each) => each.kind === kind),
       (each) => [row(link(each, each.short), place(each.file, each.line)), summaryOf(each)],
+      { marks: part.file && kind === "class" ? marksOf(part, "classes") : [] },
     );
   return [
     heading(part),
@@ -80,6 +85,7 @@ export function partPage(part) {
       data.selection !== "." &&
       warning(`This page covers ${data.selection}, and what is tied to it.`),
     shown.map && mapView(shown),
+    part === root && marksOf(root, "imports"),
     section("Other parts", passedOver, (each) => link(each)),
     findingsSection(findings.filter((each) => isWithin(each.file, part))),
     [
@@ -89,6 +95,10 @@ export function partPage(part) {
       ["Handlers", "handler"],
       ["Constants", "constant"],
     ].map(([title, kind]) => definitions(title, kind)),
+    part.file && [
+      startsView(part),
+      stepsFrom(part).length > 0 && calleesView(part, "Runs on import"),
+    ],
     h(
       "div",
       { class: "columns" },

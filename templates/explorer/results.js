@@ -1,7 +1,21 @@
 // The page of a search, with its filters.
 
 import { address, parameters } from "./address.js";
-import { badge, count, h, link, longList, muted, plural, row, summaryOf, warning } from "./dom.js";
+import {
+  badge,
+  count,
+  h,
+  link,
+  longList,
+  muted,
+  plural,
+  prose,
+  row,
+  summaryOf,
+  warning,
+} from "./dom.js";
+import { marksOf, markView } from "./marks.js";
+import { data, root, unique } from "./model.js";
 import { search } from "./search.js";
 
 const FILTERS = [
@@ -16,6 +30,7 @@ function filterView(filter, results, given) {
   for (const { each } of results) {
     const value = filter.of(each);
     if (value) counts.set(value, (counts.get(value) ?? 0) + 1);
+    for (const open of each.undecided?.[filter.key] ?? []) counts.set(open, counts.get(open) ?? 0);
   }
   const options = [...counts.keys()]
     .sort()
@@ -52,6 +67,33 @@ function resultView({ each, why }) {
   ];
 }
 
+// Those that pass each filter, or of which that could not be decided.
+function undecidedView(all, results, active, given) {
+  const certain = new Set(results);
+  const mayPass = ({ each }) =>
+    active.every(
+      ({ key, of }) =>
+        of(each) === given.get(key) || each.undecided?.[key]?.includes(given.get(key)),
+    );
+  const open = active.length ? all.filter((each) => !certain.has(each) && mayPass(each)) : [];
+  if (!open.length) return null;
+  const text = `For ${plural(open.length, "more class", "more classes")} this could not be decided.`;
+  const marksFor = ({ each }) => (each.lacks?.ancestors ?? []).map((at) => data.marks[at]);
+  const nextSteps = unique(open.flatMap(marksFor).map(([, nextStep]) => nextStep));
+  const draw = (result) => [
+    resultView({ each: result.each }),
+    muted(
+      prose(
+        marksFor(result)
+          .map(([why]) => why)
+          .join(" ") || result.each.why,
+      ),
+    ),
+  ];
+  const nextStep = nextSteps.join(" Or: ") || "Open a class for its evidence.";
+  return h("div", { id: "undecided" }, markView("undecided", text, nextStep, open, draw));
+}
+
 export function resultsPage() {
   const given = parameters();
   const all = search(given.get("q"));
@@ -75,6 +117,8 @@ export function resultsPage() {
     ),
     hidden > 0 &&
       (results.length ? muted : warning)(`The filters hide ${plural(hidden, "result")}. `, clear),
+    undecidedView(all, results, active, given),
     h("div", { id: "results" }, longList("results", results, resultView)),
+    marksOf(root, "classes"),
   ];
 }

@@ -280,5 +280,187 @@ def test_the_theme_follows_the_system_until_one_is_picked(explore):
     expect(page.locator("body")).to_have_css("background-color", light)
 
 
+def unfold(page, section, *names):
+    """Open a trail along these names, and return the last branch."""
+    branch = page.locator(f"[id='{section}']")
+    for name in names:
+        branch = branch.locator(f"li:has(> details > summary a[title='{name}'])").first
+        branch.locator("summary").first.click(position={"x": 5, "y": 8})
+    return branch
+
+
+def test_calls_that_could_not_be_followed_stand_in_their_place(explore, run, tree):
+    source = """
+        from flask import Flask
+        app = Flask(__name__)
+        class Check:
+            def prune(self): ...
+        def record(check):
+            check.prune()
+            check.flip()
+        @app.get("/ping")
+        def ping():
+            record(app.lookup())
+    """
+    page = explore("#handler=GET /ping", files={"web.py": source})
+    branch = unfold(page, "Calls", "web.record")
+    expect(branch.locator(".unknown")).to_have_text("Not followed: prune:6, flip:7")
+    expect(branch.locator(".lack")).to_contain_text("Next: Annotate")
+    expect(page.locator("#Tables")).to_contain_text("could not be followed")
+    assert "not followed: prune:6, flip:7" in run("show", "GET /ping", tree({})).out
+    branch.get_by_role("link", name="prune").click()
+    page.click("#results a")
+    page.click("#Callers summary")
+    expect(page.locator("#Callers h2")).to_have_text("Callers 0 known")
+    expect(page.locator("#Callers .lack li")).to_have_text("web.recordweb.py:6")
+
+
+def test_a_filter_says_what_it_could_not_decide_and_so_do_the_gaps(explore, run, tree):
+    source = """
+        import vendor
+        class Refused(Exception): ...
+        class Timeout(vendor.Error): ...
+        class Plain: ...
+    """
+    page = explore("#q&role=error", files={"m.py": source})
+    assert rows(page) == ["Refused"]
+    expect(page.locator("#undecided")).to_contain_text("For 1 more class")
+    expect(page.locator("#undecided")).to_contain_text("system-model pin")
+    page.click("#undecided summary")
+    expect(page.locator("#undecided li b")).to_have_text(["Timeout"])
+    page.click("#undecided li a")
+    mark = "Not all ancestors and members of `vendor.Error` are known."
+    expect(page.locator("#Ancestors .lack")).to_contain_text(mark.replace("`", ""))
+    assert mark in run("show", "Timeout", tree({})).out
+    page.click("#tabs >> text=Gaps")
+    expect(page.locator("main")).to_contain_text("The ancestry of 1 class ends")
+    expect(page.locator("main")).not_to_contain_text("no gaps")
+
+
+def test_a_complete_list_has_no_mark(explore):
+    source = "class Refused(Exception): ...\ndef a(): b()\ndef b(): ...\n"
+    for address in ("#q&role=error", "#class=Refused", "#function=b", "#gaps"):
+        page = explore(address, files={"m.py": source})
+        expect(page.locator(".lack")).to_have_count(0)
+    expect(page.locator("main")).to_contain_text("There are no gaps.")
+
+
+HOOKED = {
+    "host/pyproject.toml": '[project]\nname = "host"\n',
+    "host/host.py": """
+        from importlib.metadata import entry_points
+        class Base:
+            def perform(self):
+                self.set_up()
+            def set_up(self): ...
+            def read(self): ...
+        class Sibling(Base):
+            def again(self):
+                self.set_up()
+        def load():
+            return entry_points(group="host.plugins")
+    """,
+    "dns/pyproject.toml": """
+        [project]
+        name = "dns"
+        [project.entry-points."host.plugins"]
+        dns = "dns:Dns"
+    """,
+    "dns/dns.py": """
+        import host
+        class Dns(host.Base):
+            def __init__(self): ...
+            def set_up(self):
+                self.read()
+    """,
+}
+
+
+def test_a_trail_crosses_from_an_override_to_its_hook_and_back(explore):
+    page = explore("#member=Base.read", files=HOOKED)
+    callers = unfold(page, "Callers", "dns.Dns.set_up").locator("li")
+    expect(callers).to_have_count(1)  # A Sibling is never a Dns.
+    expect(callers).to_contain_text("host.Base.perform through Base.set_up")
+    callers.locator("a").click()
+    hook = unfold(page, "Calls", "host.Base.set_up")
+    expect(hook.locator("summary").first).to_contain_text("or 1 override")
+    expect(hook.locator("li")).to_contain_text("dns.Dns.set_up override")
+
+
+def test_a_trail_crosses_an_entry_point_both_ways(explore):
+    page = explore("#member=Dns.__init__", files=HOOKED)
+    group = unfold(page, "Callers", "dns.Dns", "host.plugins")
+    expect(group).to_contain_text("host.plugins entry-point groupentry point")
+    expect(group.locator("li")).to_contain_text("host.load lookupperhaps")
+    group.locator("li a").click()
+    expect(unfold(page, "Calls", "host.plugins")).to_contain_text("dns.Dns entry point")
+
+
+DISPATCHED = """
+    import pluggy
+    from celery import shared_task
+    from django.dispatch import Signal, receiver
+    paid = Signal()
+    spec = pluggy.HookspecMarker("shop")
+    impl = pluggy.HookimplMarker("shop")
+    class Way: ...
+    class Cash(Way): ...
+    class Debit(Way): ...
+    WAYS = {"cash": Cash, "debit": Debit}
+    @receiver(paid)
+    def thank(**kwargs): ...
+    @shared_task
+    def mail(): ...
+    class Specs:
+        @spec
+        def shop_closed(self): ...
+    @impl
+    def shop_closed(): ...
+    def pay(manager, way):
+        paid.send(sender=None)
+        mail.delay()
+        manager.hook.shop_closed()
+        return WAYS[way]
+"""
+
+
+@pytest.mark.parametrize(
+    ("between", "end", "label"),
+    [
+        (["m.paid"], "m.thank", "listener"),
+        ([], "m.mail", "task"),
+        (["shop_closed"], "m.shop_closed", "listener"),
+    ],
+)
+def test_a_trail_crosses_signals_tasks_and_hooks_both_ways(explore, run, tree, between, end, label):
+    page = explore("#function=pay", files={"m.py": DISPATCHED})
+    branch = unfold(page, "Calls", *between)
+    expect(branch).to_contain_text(f"{end} {label}")
+    branch.locator(f"a[title='{end}']").click()
+    expect(page.locator("h1")).to_have_text(end[2:])
+    expect(unfold(page, "Callers", *between)).to_contain_text("m.pay")
+    assert "m.pay  m.py:" in run("show", end, tree({})).out.partition("Also reached by")[2]
+
+
+def test_a_trail_crosses_a_registry(explore):
+    page = explore("#function=pay", files={"m.py": DISPATCHED})
+    unfold(page, "Calls", "m.WAYS").get_by_role("link", name="m.Debit").click()
+    expect(unfold(page, "Reached through", "m.WAYS")).to_contain_text("m.pay lookup")
+
+
+def test_a_trail_that_leaves_the_workspace_says_so(explore):
+    source = """
+        import threading, vendor
+        def work(): ...
+        class Job(threading.Thread):
+            def run(self): work()
+        class Task(vendor.Task):
+            def start(self): work()
+    """
+    page = explore("#function=work", files={"m.py": source})
+    expect(unfold(page, "Callers", "m.Job.run")).to_contain_text("member of threading.Thread")
+    expect(unfold(page, "Callers", "m.Task.start")).to_contain_text("system-model pin")
+
+
 def test_a_tree_without_classes(explore):
     expect(explore(files={"m.py": "x = 1\n"}).locator(".box")).to_have_text("m.py")

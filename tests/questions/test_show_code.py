@@ -48,7 +48,13 @@ def test_a_function(show):
 Calls
   shop.pay.Card.save
   json.dumps  [outside]
-  on unknown receivers: write
+  write  shop/pay.py:11  [not followed]
+  Some calls could not be followed.
+    Next: Annotate the object that is called, or `pin` its library.
+
+Also reaches
+  shop.pay.Card.save  shop/pay.py:10
+    shop.pay.Debit.save  [override]
 
 Called by (1)
   shop.web.view  shop/web.py:3

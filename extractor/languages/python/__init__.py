@@ -38,7 +38,6 @@ class Python(Language[Ledger]):
     parser_distributions = ("libcst",)
     project_files = ("pyproject.toml", "setup.py", "setup.cfg", "hatch.toml", "*requirements*")
     package_marks = ("__init__.py",)
-    can_pin = True
     records_every_mention = True
     resolves_by_file = True
     build_scripts = r"(setup|noxfile|fabfile|hatch_build)\.py|docs?/(.*/)?conf\.py"

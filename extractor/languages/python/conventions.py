@@ -44,6 +44,8 @@ _SUPERTYPES = {
 }
 
 CONVENTIONS = Conventions(
+    can_pin=True,
+    entry_point_readers=frozenset({"entry_points", "iter_entry_points", "load_entry_point"}),
     stub_suffixes=(".pyi",),
     module_files=(
         *(f"{{}}.{suffix}" for suffix in ("py", "pyi", "pyx", "pyc", "so", "*.so", "pyd", "*.pyd")),

@@ -3,30 +3,53 @@
 import posixpath
 from typing import Any
 
-from extractor.graph.graph import Graph
 from extractor.graph.members import Member, own_members, parent_ids, written
 from extractor.graph.names import steps
+from extractor.graph.trails import Stop, Trails
 from extractor.model.cards import Card, Field, Method
 from extractor.model.definitions import Constant, Function
 from extractor.render.facts import details, role_reason, traits
 from extractor.render.markdown import without_roles
 
 Entry = dict[str, Any]
+Row = list[Any]
 ROOT = 0
+_CHANNELS = {
+    "event": "signal or event",
+    "hook": "hook",
+    "method": "method fetched by name",
+    "group": "entry-point group",
+    "script": "script",
+    "registry": "registry",
+}
 
 
 class Catalog:
     """An entry's `parent` holds it: workspace, unit, packages, module, class, member."""
 
-    def __init__(self, title: str, graph: Graph) -> None:
+    def __init__(self, title: str, trails: Trails) -> None:
         self.entries: list[Entry] = [{"kind": "workspace", "name": title, "short": title}]
-        self._graph = graph
+        self.stops: dict[int, Stop] = {}
+        self._trails, self._graph = trails, trails.graph
         self._numbers: dict[tuple[str, ...], int] = {}
         self._undescribed: list[str] = []
 
     def add(self, kind: str, name: str, short: str, parent: int | None, **facts: Any) -> int:
         self.entries.append({"kind": kind, "name": name, "short": short, "parent": parent, **facts})
         return len(self.entries) - 1
+
+    def add_stop(self, stop: Stop, kind: str, parent: int | None, **facts: Any) -> int:
+        number = self.add(kind, stop.name, stop.name, parent, id=stop.id, **facts)
+        self._numbers["stop", stop.id], self.stops[number] = number, stop
+        return number
+
+    def stop(self, stop: Stop) -> int | None:
+        """None for what is unknown or outside."""
+        if stop.kind in ("code", "module"):
+            return self.code(stop.id) if stop.kind == "code" else self.file(stop.id)
+        if stop.kind in _CHANNELS and ("stop", stop.id) not in self._numbers:
+            self.add_stop(stop, "channel", None, form=_CHANNELS[stop.kind])
+        return self._numbers.get(("stop", stop.id))
 
     def file(self, path: str) -> int:
         """A module, or a plain file if the model has no module for it."""
@@ -36,7 +59,7 @@ class Catalog:
                 parent = self._folder(module.unit, posixpath.dirname(path), module.package)
                 summary = without_roles(module.summary)
                 number = self.add("module", module.name, short, parent, path=path, summary=summary)
-                self.entries[number]["mentions"] = module.mentions
+                self.stops[number] = self._trails.stop(path)
                 self.entries[number]["blank"] = not (module.names or module.imports or module.uses)
                 if module.name == module.package and not self.entries[parent].get("summary"):
                     self.entries[parent]["summary"] = summary
@@ -51,7 +74,7 @@ class Catalog:
             return None
         if ("code", any_id) not in self._numbers:
             if found := self._graph.definition(any_id):
-                self._numbers["code", any_id] = self._definition(found)
+                self._enter(any_id, self._definition(found))
             elif any_id in self._graph.outside:
                 return self.any_class(any_id)
             elif owner := self._graph.owner(any_id):
@@ -65,8 +88,7 @@ class Catalog:
     def any_class(self, class_id: str) -> int:
         if ("code", class_id) not in self._numbers:
             card = self._graph.cards.get(class_id)
-            number = self._definition(card) if card else self._outside(class_id)
-            self._numbers["code", class_id] = number
+            self._enter(class_id, self._definition(card) if card else self._outside(class_id))
         return self._numbers["code", class_id]
 
     def link_ancestors(self) -> None:
@@ -81,6 +103,9 @@ class Catalog:
                 bases=[self.any_class(base) for base in bases],
                 mro=[self.any_class(each) for each in mro if each != class_id],
             )
+
+    def _enter(self, any_id: str, number: int) -> None:
+        self._numbers["code", any_id], self.stops[number] = number, self._trails.stop(any_id)
 
     def _folder(self, unit_name: str, folder: str, package: str) -> int:
         key, unit = ("folder", unit_name, folder), self._graph.units[unit_name]
@@ -113,7 +138,8 @@ class Catalog:
         number = self.add("class", *place, **facts)
         self._undescribed.append(found.id)
         for member in own_members(found):
-            self._numbers["member", found.id, member.name] = self._member(member, number)
+            own = self._numbers["member", found.id, member.name] = self._member(member, number)
+            self.stops[own] = self._trails.stop(f"{found.id}.{member.name}")
         return number
 
     def _card_facts(self, card: Card) -> Entry:
@@ -127,7 +153,6 @@ class Catalog:
                 [each.asserted_role, each.confidence, each.pattern_id, each.rationale]
                 for each in card.evidence
             ],
-            "incomplete": not card.mro_complete,
             "toImplement": card.to_implement,
         }
 

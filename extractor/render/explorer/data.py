@@ -8,20 +8,21 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from extractor.graph.doubts import unread_files
+from extractor.graph.doubts import Completeness
 from extractor.graph.graph import Graph
 from extractor.graph.handling import handler_profile
+from extractor.graph.trails import Trails, handler_stop
 from extractor.model.cards import Card
 from extractor.model.conventions import Surroundings
 from extractor.model.tree import Model
 from extractor.model.verdicts import Finding
-from extractor.render.explorer.catalog import Catalog
+from extractor.render.explorer.catalog import Catalog, Row
 from extractor.render.explorer.layout import layout
 from extractor.render.explorer.maps import add_maps
+from extractor.render.explorer.trails import add_marks, step_data
 from extractor.render.facts import USED_AS
 from extractor.render.gap_advice import ADVICE
-
-Row = list[Any]
+from extractor.render.omissions import NEVER_SEEN, STEPS
 
 
 @dataclass(frozen=True)
@@ -35,12 +36,15 @@ class Subject:
     surroundings: Surroundings
     findings: Mapping[str, Sequence[Finding]]
     source_url: str | None
+    undecided: Mapping[str, Mapping[str, Sequence[str]]]
+    """By the id of a class, each `role` and `kind` that it may have, though that is not known."""
 
 
 def explorer_data(subject: Subject) -> dict[str, Any]:
     """Parts from `listed` on lie beyond the selection, but are tied to something in it."""
     selected, graph = subject.selected, subject.graph
-    catalog = Catalog(subject.title, graph)
+    known = Completeness(graph)
+    catalog = Catalog(subject.title, known.trails)
     for file in selected.files:
         catalog.file(file.path)
     listed = len(catalog.entries)
@@ -48,8 +52,9 @@ def explorer_data(subject: Subject) -> dict[str, Any]:
         for definition in definitions:
             catalog.code(definition.id)
     tables = _add_tables(selected, catalog)
-    _add_handlers(selected, graph, catalog, tables)
+    _add_handlers(selected, known.trails, catalog, tables)
     for card in selected.cards:
+        catalog.entries[catalog.any_class(card.id)]["undecided"] = subject.undecided.get(card.id)
         for descendant in graph.inherited_by.get(card.id, ()):
             catalog.any_class(descendant)
     sites = _Sites(subject, catalog)
@@ -63,9 +68,9 @@ def explorer_data(subject: Subject) -> dict[str, Any]:
         "dataModel": _data_model(selected, catalog, tables),
         "imports": imports,
         "uses": list(sites.uses()),
-        "calls": list(sites.calls()),
-        "unresolved": list(sites.unresolved_calls()),
-        "unread": unread_files(graph.model),
+        **step_data(known, catalog, {file.path for file in selected.files}),
+        "stepLabels": STEPS,
+        "neverSeen": NEVER_SEEN,
         "gaps": [[catalog.file(g.path), g.line, g.kind, g.reason] for g in selected.gaps],
         "findings": [
             [catalog.file(each.path), each.line, evaluator, each.message, each.detail]
@@ -73,6 +78,8 @@ def explorer_data(subject: Subject) -> dict[str, Any]:
             for each in findings
         ],
     }
+    catalog.link_ancestors()
+    data["marks"] = add_marks(known, catalog)
     catalog.link_ancestors()
     loose = {catalog.file(module.path) for module in selected.modules if module.loose}
     add_maps(catalog.entries, [(row[0], row[1]) for row in imports if row[0] not in loose])
@@ -116,13 +123,19 @@ def _data_model(selected: Model, catalog: Catalog, tables: dict[str, int]) -> di
     return layout(list(tables.values()), weights)
 
 
-def _add_handlers(selected: Model, graph: Graph, catalog: Catalog, tables: dict[str, int]) -> None:
-    for handler in selected.handlers:
-        profile = handler_profile(handler, graph)
-        catalog.add(
+def _add_handlers(
+    selected: Model, trails: Trails, catalog: Catalog, tables: dict[str, int]
+) -> None:
+    """Those of the selection, and those that lead into it."""
+    graph, paths = trails.graph, {file.path for file in selected.files}
+    for handler in graph.model.handlers:
+        target = graph.holder(handler.target_id)
+        if handler.path not in paths and not (target and target.path in paths):
+            continue
+        profile = handler_profile(handler, trails)
+        catalog.add_stop(
+            handler_stop(handler),
             "handler",
-            handler.label,
-            handler.label,
             catalog.file(handler.path),
             line=handler.line,
             form=handler.kind,
@@ -132,7 +145,8 @@ def _add_handlers(selected: Model, graph: Graph, catalog: Catalog, tables: dict[
             targetName=handler.target,
             missing=handler.missing,
             tables=[tables[each.id] for each in profile.tables if each.id in tables],
-            incomplete=profile.is_cut_short or bool(profile.unresolved),
+            notFollowed=sum(len(each.not_followed) for each in profile.calls + profile.guard_calls),
+            cutShort=profile.is_cut_short,
         )
 
 
@@ -171,18 +185,6 @@ class _Sites:
             if member := self._target(each.member_id, each.path):
                 source = self._source(each.user_id, each.path)
                 yield [source, member, catalog.file(each.path), each.line, "reads"]
-
-    def calls(self) -> Iterator[Row]:
-        for call in self._graph.model.calls:
-            if callee := self._target(call.callee_id, call.path):
-                caller = self._source(call.caller_id, call.path)
-                yield [caller, callee, self._catalog.file(call.path), call.line]
-
-    def unresolved_calls(self) -> Iterator[Row]:
-        names = {entry["short"] for entry in self._catalog.entries}
-        for call in self._graph.model.unresolved_calls:
-            if call.path in self._paths or call.name in names:
-                yield [self._catalog.file(call.path), call.line, call.name, call.caller]
 
     def _source(self, any_id: str | None, path: str) -> int:
         return self._catalog.code(any_id) or self._catalog.file(path)
