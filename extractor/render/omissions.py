@@ -12,6 +12,11 @@ from extractor.render.terminal import plural
 MAX_PLACES = 10
 NEVER_SEEN = "Not seen: tests, templates, computed names and other repositories."
 PIN = "Install the project's requirements and run `system-model pin`."
+_OF_A_HOST = "Attributes that are only read, and calls on objects of unknown type, are not listed."
+HOST_MARKS = {
+    "pinned": (_OF_A_HOST, "Run `system-model upgrade` to judge another release."),
+    "unpinned": (f"{_OF_A_HOST} Nor are overrides, since the host is not pinned.", PIN),
+}
 STEPS: dict[How, str] = {
     "call": "",
     "override": "override",

@@ -14,6 +14,7 @@ export const PAGE_KEYS = [
   "table",
   "handler",
   "channel",
+  "host",
 ];
 
 const keyOf = (each) => (isMember(each) ? "member" : each.kind);

@@ -78,7 +78,7 @@ export function diagram({ layout, arrows, drawBox, showAll, bundles = [] }) {
     bundles.flatMap((bundle) => bundle.members.map((each) => [each, bundle])),
   );
   const boxes = new Map(
-    entriesAt([...layout.rows.flat(), ...layout.apart]).map((each) => [
+    entriesAt([...layout.rows.flat(), ...layout.apart, ...(layout.hosts ?? [])]).map((each) => [
       each,
       drawBox(each, bundleOf.get(each)),
     ]),
@@ -104,7 +104,9 @@ export function diagram({ layout, arrows, drawBox, showAll, bundles = [] }) {
     );
   };
   const unbundled = arrows.filter(
-    (arrow) => !bundleOf.has(arrow.from) && !(bundles.length && arrow.course === "implied"),
+    (arrow) =>
+      !bundleOf.has(arrow.from) &&
+      !(arrow.course === "implied" && (bundles.length || arrow.to.kind === "host")),
   );
   const main = new Set(
     Object.entries(MOST_ARROWS).flatMap(([kind, most]) =>
@@ -123,6 +125,13 @@ export function diagram({ layout, arrows, drawBox, showAll, bundles = [] }) {
         { class: "apart" },
         layout.rows.length > 0 && h("p", {}, "Not tied to the others"),
         layer(layout.apart),
+      ),
+    layout.hosts?.length > 0 &&
+      h(
+        "div",
+        { class: "apart hosts" },
+        h("p", {}, "More outside hosts. Point at one for its arrows."),
+        layer(layout.hosts),
       ),
     svg(
       "svg",

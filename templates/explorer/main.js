@@ -5,6 +5,7 @@ import { dataModelPage, handlerPage, handlersPage, tablePage } from "./applicati
 import { classPage } from "./classes.js";
 import { channelPage, codePage } from "./code.js";
 import { byId, count, h, link, longList, muted } from "./dom.js";
+import { hostPage } from "./hosts.js";
 import { findings, ofKind, root } from "./model.js";
 import { findingsPage, gapsPage } from "./notes.js";
 import { arrowPage, partPage } from "./parts.js";
@@ -28,6 +29,7 @@ const PAGES = {
   function: codePage,
   constant: codePage,
   channel: channelPage,
+  host: hostPage,
 };
 
 function notFound(key, name, namesakes) {

@@ -4,6 +4,7 @@ import { address, idOf, parameters } from "./address.js";
 import { arrowsOf, box, boxLabel, diagram } from "./diagram.js";
 import { badge, count, h, joined, link, muted, plural, row, section } from "./dom.js";
 import {
+  entries,
   entriesAt,
   findings,
   findingsIn,
@@ -39,8 +40,11 @@ export function sizeOf(part) {
 
 export const amount = (part, kind) =>
   sizeOf(part)[kind] && plural(sizeOf(part)[kind], kind, COUNTED[kind]);
+export const isHost = (each) => each.kind === "host";
 export const boxesOf = (part) =>
-  part.map ? entriesAt([...part.map.rows.flat(), ...part.map.apart]) : [];
+  entriesAt(part.map && [...part.map.rows.flat(), ...part.map.apart]).filter(
+    (each) => !isHost(each),
+  );
 export const findingsAt = (site) => findingsIn(site.file).filter((each) => each.line === site.line);
 const brokenImports = imports.filter((site) => findingsAt(site).length);
 export const crosses = (site, from, to) => isWithin(site.source, from) && isWithin(site.target, to);
@@ -104,6 +108,11 @@ export function mapView(part) {
     broken: brokenImports.some((site) => crosses(site, arrow.from, arrow.to)),
   }));
   const drawBox = (each, bundle) => {
+    if (isHost(each)) {
+      const isPrivate = ([file, , , , , hidden]) => hidden && isWithin(entries[file], part);
+      const note = each.uses.some(isPrivate) ? "host, private names used" : "host";
+      return box(each, [boxLabel(each.short), h("small", {}, note)], "outside");
+    }
     const found = findings.filter((finding) => isWithin(finding.file, each)).length;
     const size = amount(each, "module") || amount(each, "class") || amount(each, "function");
     const content = [
@@ -133,6 +142,7 @@ export function mapView(part) {
     "figcaption",
     {},
     h("span", { class: "key" }, "depends on"),
+    arrows.some((arrow) => isHost(arrow.to)) && h("span", { class: "key host" }, "outside host"),
     inCycle.size > 0 && h("span", { class: "key cyclic" }, "in a cycle"),
     inCycle.size > 0 && h("span", { class: "key upward" }, "closes a cycle"),
     arrows.some((arrow) => arrow.broken) && h("span", { class: "key broken" }, "has a finding"),
@@ -149,16 +159,19 @@ export function mapView(part) {
     section("Cycles", part.map.cycles, (ring) =>
       joined(entriesAt(ring).map((each) => link(each, each.short))),
     ),
-    section("Dependencies within", arrows, (arrow) =>
-      row(
-        [
-          h("a", { href: arrow.href }, `${arrow.from.short} → ${arrow.to.short}`),
-          " ",
-          arrow.course === "upward" && badge("closes a cycle", "cycle"),
-          arrow.broken && badge("has a finding", "bad"),
-        ],
-        muted(plural(arrow.weight, "import")),
-      ),
+    section(
+      "Dependencies within",
+      arrows.filter((arrow) => !isHost(arrow.to)),
+      (arrow) =>
+        row(
+          [
+            h("a", { href: arrow.href }, `${arrow.from.short} → ${arrow.to.short}`),
+            " ",
+            arrow.course === "upward" && badge("closes a cycle", "cycle"),
+            arrow.broken && badge("has a finding", "bad"),
+          ],
+          muted(plural(arrow.weight, "import")),
+        ),
     ),
   ];
 }

@@ -1,7 +1,19 @@
 // The pages of the workspace, units, packages and modules, and of the arrows between them.
 
 import { addressOf } from "./address.js";
-import { h, heading, link, muted, place, plural, row, section, summaryOf, warning } from "./dom.js";
+import {
+  h,
+  heading,
+  joined,
+  link,
+  muted,
+  place,
+  plural,
+  row,
+  section,
+  summaryOf,
+  warning,
+} from "./dom.js";
 import {
   amount,
   arrowAddress,
@@ -9,6 +21,7 @@ import {
   COUNTED,
   crosses,
   findingsAt,
+  isHost,
   mapView,
   sizeOf,
 } from "./map.js";
@@ -16,6 +29,8 @@ import { marksOf } from "./marks.js";
 import {
   contentsOf,
   data,
+  entries,
+  entriesAt,
   findings,
   groupBy,
   holdersOf,
@@ -30,7 +45,7 @@ import { calleesView, startsView } from "./trails.js";
 
 // A map without arrows, where one box holds nearly everything, gives way to the map of that box.
 function opened(part) {
-  if (part.map?.arrows.length) return part;
+  if (part.map?.arrows.some(([, to]) => !isHost(entries[to]))) return part;
   const main = boxesOf(part).find(
     (each) => each.map && sizeOf(each).module >= 0.9 * sizeOf(part).module,
   );
@@ -64,6 +79,7 @@ export function partPage(part) {
   const amounts = Object.keys(COUNTED)
     .filter((kind) => kind !== "unit" || sizeOf(part).unit > 1)
     .map((kind) => amount(part, kind));
+  const hosts = entriesAt(shown.map?.rows.flat()).filter(isHost);
   const defined = part.file ? contentsOf(part).filter((each) => !isMember(each)) : [];
   const definitions = (title, kind) =>
     section(
@@ -80,6 +96,7 @@ export function partPage(part) {
       amounts.filter(Boolean).join(" · "),
       shown !== part &&
         shown.name !== part.name && [" · in ", h("a", { href: addressOf(shown) }, shown.name)],
+      hosts.length > 0 && [" · rests on ", joined(hosts.map((each) => link(each)))],
     ),
     part === root &&
       data.selection !== "." &&

@@ -462,5 +462,35 @@ def test_a_trail_that_leaves_the_workspace_says_so(explore):
     expect(unfold(page, "Callers", "m.Task.start")).to_contain_text("system-model pin")
 
 
+def test_the_map_has_a_host_that_is_outside_and_no_arrow_from_an_example(explore):
+    def plugin(name, source, more=""):
+        project = f'[project]\nname = "{name}"\ndependencies = ["kiln-core"]\n{more}'
+        return {f"{name}/pyproject.toml": project, f"{name}/{name}/__init__.py": source}
+
+    files = {
+        "README.md": "# Glazes\n",
+        **plugin("matt", "import json\nfrom kiln.core import Glaze\nclass Matt(Glaze): ...\n"),
+        **plugin(
+            "gloss",
+            "import requests\nfrom kiln.core._oven import heat\ndef fire(): heat()\n",
+            '[project.entry-points."kiln.glazes"]\ngloss = "gloss:fire"\n',
+        ),
+        "examples/demo.py": "import matt, gloss, plot\nclass Chart(plot.Chart): ...\n",
+    }
+    page = explore(files=files)
+    expect(page.locator("h1")).to_have_text("Glazes")
+    expect(page.locator(".box.host b")).to_have_text(["kiln-core"])
+    arrows = page.locator(".arrow title").all_text_contents()
+    assert sorted(arrows) == ["gloss → kiln-core: 1 import", "matt → kiln-core: 1 import"]
+    host = page.locator(".box.host")
+    assert host.bounding_box()["y"] > page.locator(".box >> text=matt").bounding_box()["y"]
+    host.click()
+    plugged = page.locator("[id='Extended or registered with'] summary code")
+    expect(plugged).to_have_text(["kiln.core.Glaze", "kiln.glazes"])
+    private = unfold(page, "Users of its private names", "gloss")
+    expect(page.locator("[id='Users of its private names'] h2")).to_contain_text("1 known")
+    expect(private).to_contain_text("gloss.fire calls kiln.core._oven.heat")
+
+
 def test_a_tree_without_classes(explore):
     expect(explore(files={"m.py": "x = 1\n"}).locator(".box")).to_have_text("m.py")

@@ -17,12 +17,13 @@ from extractor.model.conventions import Surroundings
 from extractor.model.tree import Model
 from extractor.model.verdicts import Finding
 from extractor.render.explorer.catalog import Catalog, Row
+from extractor.render.explorer.hosts import add_hosts
 from extractor.render.explorer.layout import layout
 from extractor.render.explorer.maps import add_maps
 from extractor.render.explorer.trails import add_marks, step_data
 from extractor.render.facts import USED_AS
 from extractor.render.gap_advice import ADVICE
-from extractor.render.omissions import NEVER_SEEN, STEPS
+from extractor.render.omissions import HOST_MARKS, NEVER_SEEN, STEPS
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,8 @@ def explorer_data(subject: Subject) -> dict[str, Any]:
         for descendant in graph.inherited_by.get(card.id, ()):
             catalog.any_class(descendant)
     sites = _Sites(subject, catalog)
-    imports = list(sites.imports())
+    paths = {file.path for file in selected.files}
+    imports = [*sites.imports(), *add_hosts(graph, catalog, paths)]
     data = {
         "listed": listed,
         "selection": subject.selection,
@@ -68,7 +70,8 @@ def explorer_data(subject: Subject) -> dict[str, Any]:
         "dataModel": _data_model(selected, catalog, tables),
         "imports": imports,
         "uses": list(sites.uses()),
-        **step_data(known, catalog, {file.path for file in selected.files}),
+        **step_data(known, catalog, paths),
+        "hostMarks": HOST_MARKS,
         "stepLabels": STEPS,
         "neverSeen": NEVER_SEEN,
         "gaps": [[catalog.file(g.path), g.line, g.kind, g.reason] for g in selected.gaps],

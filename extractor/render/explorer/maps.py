@@ -1,20 +1,29 @@
-"""The map of each part: its own parts, and the dependencies between them."""
+"""The map of each part: its own parts, the outside hosts, and the dependencies between them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from extractor.graph.grouping import grouped
 from extractor.render.explorer.catalog import ROOT, Entry
 from extractor.render.explorer.layout import layout
 
 _PARTS = ("unit", "package", "module")
+_MOST_HOSTS_IN_LAYERS = 3
 
 
 def add_maps(entries: list[Entry], imports: Iterable[tuple[int, int]]) -> None:
-    """`imports` has the two modules of each. One counts on the map where their ways part."""
+    """`imports` has the two ends of each. One counts on the map where their ways part.
+
+    One of a host counts on each map above its module.
+    """
     weights: dict[int, Counter[tuple[int, int]]] = defaultdict(Counter)
     for (source, target), count in Counter(imports).items():
         if entries[source].get("blank") or entries[target].get("blank"):
+            continue
+        if entries[target]["kind"] == "host":
+            for ours in _way_to(source, entries):
+                weights[entries[ours]["parent"]][ours, target] += count
             continue
         for ours, theirs in zip(_way_to(source, entries), _way_to(target, entries), strict=False):
             if ours != theirs:
@@ -25,8 +34,31 @@ def add_maps(entries: list[Entry], imports: Iterable[tuple[int, int]]) -> None:
         for number, entry in enumerate(entries)
         if entry["kind"] in _PARTS and not entry.get("blank")
     )
+    plugged = {
+        number: {box for file in entry.pop("plugged") for box in _way_to(file, entries)}
+        for number, entry in enumerate(entries)
+        if entry["kind"] == "host"
+    }
     for parent, boxes in parts.items():
-        entries[parent]["map"] = layout(boxes, weights[parent])
+        plugins = {host: len(found.intersection(boxes)) for host, found in plugged.items()}
+        entries[parent]["map"] = _with_hosts(boxes, weights[parent], plugins)
+
+
+def _with_hosts(
+    boxes: Sequence[int], weights: Mapping[tuple[int, int], int], plugins: Mapping[int, int]
+) -> dict[str, Any]:
+    """The hosts with most plugins stand in the layers. The others would only crowd them."""
+    users = Counter(target for _, target in weights if target in plugins)
+    hosts = sorted(users, key=lambda host: (-plugins[host], -users[host], host))
+    main = [
+        host
+        for host in hosts[:_MOST_HOSTS_IN_LAYERS]
+        if host == hosts[0] or plugins[host] > max(1, plugins[hosts[0]] / 3)
+    ]
+    others = [host for host in hosts if host not in main]
+    found = layout(boxes, {edge: n for edge, n in weights.items() if edge[1] not in others})
+    found["arrows"] += [[*edge, n, "aside"] for edge, n in weights.items() if edge[1] in others]
+    return {**found, "hosts": others}
 
 
 def _way_to(number: int, entries: list[Entry]) -> list[int]:
