@@ -59,7 +59,16 @@ class Discovery:
         ]
         is_telling = len(declared) > 1 or (declared and family.bases and not hosts)
         shared = set.intersection(*declared) if is_telling else set()
-        return [*sorted(hosts), *sorted(shared - hosts - brought)]
+        return [*sorted(hosts), *filter(self._is_imported, sorted(shared - hosts - brought))]
+
+    def _is_imported(self, distribution: str) -> bool:
+        """By a base or a plugin, to judge by its name. Else it may serve only their builds."""
+        graph, family = self._graph, self._family
+        paths = [graph.cards[each].path for each in family.bases if each in graph.cards]
+        modules = [m for plugin in family.plugins for m in graph.modules_of(plugin.unit)]
+        modules += [graph.modules[path] for path in paths]
+        tops = {each.name.partition(".")[0] for m in modules if not m.loose for each in m.imports}
+        return any(top.lower().replace("_", "-") in distribution for top in tops if len(top) > 2)
 
     @cached_property
     def manual(self) -> Module | None:
