@@ -113,6 +113,11 @@ class Searcher(Generic[LedgerT]):
             self._cache.put(found.key, found.payload)
         return ledger_in(found.payload, LANGUAGES[self._language])
 
+    def finds(self, path: str) -> bool:
+        found = self._find(path)
+        self.asked[path] = found.key
+        return isinstance(found, _Job) or bool(found.key)
+
     def key(self, path: str) -> str:
         """It changes with the file, and is empty if there is none to read."""
         return self._find(path).key

@@ -49,7 +49,15 @@ class Inputs(Struct, frozen=True):
         config, pins, watched, hints, skimming = self.settings
         files = [*self.files.values()]
         return Sources(
-            files, ledger, config, self.searcher, pins, frozenset(watched), hints, skimming
+            files,
+            ledger,
+            config,
+            self.searcher,
+            pins,
+            frozenset(watched),
+            hints,
+            skimming,
+            self.searcher.finds,
         )
 
 

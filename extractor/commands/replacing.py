@@ -13,7 +13,7 @@ from extractor.analysis.build import Builder
 from extractor.analysis.cache import open_cache
 from extractor.analysis.options import ReadOptions
 from extractor.checks.diff.side import Side
-from extractor.checks.diff.sides import Sides
+from extractor.checks.diff.sides import Audience, Sides
 from extractor.checks.upgrade.report import Site, User
 from extractor.checks.upgrade.verdicts import judged, not_judged
 from extractor.checks.wording import Message
@@ -24,12 +24,13 @@ from extractor.model.conventions import Surroundings
 from extractor.model.pins import Distribution as Pinned
 from extractor.model.pins import Pins
 from extractor.model.tree import Model
+from extractor.project.distributions.callbacks import callbacks
 from extractor.project.distributions.distribution import Distribution
 from extractor.project.distributions.reach import Modules, Reach, reach, text_of
 from extractor.project.distributions.resolving import World
-from extractor.project.distributions.vocabulary import vocabulary
 from extractor.project.layout import Workspace
 
+BYTES_WORTH_SKIMMING = 2**20
 Judgement = tuple[Sequence[User], Sequence[Message]]
 
 
@@ -97,16 +98,20 @@ class Judge:
 
     def _sides(self, old: Modules, new: Modules, reached: Reach, changes: World) -> Sides:
         pairs = (old, reached.before), (new, reached.now)
-        words = vocabulary(
-            (new.text(path) for path in reached.now if new.owner(path) not in changes),
-            (side.text(p) for side, paths in pairs for p in paths if side.owner(p) in changes),
-        )
-        like = replace(self._workspace, skimming=Skimming(tuple(changes), words.callees))
+        hosts = [side.text(p) for side, paths in pairs for p in paths if side.owner(p) in changes]
+        like = self._workspace
+        if sum(map(len, hosts)) > BYTES_WORTH_SKIMMING:
+            users = (new.text(path) for path in reached.now if new.owner(path) not in changes)
+            like = replace(like, skimming=Skimming(tuple(changes), callbacks(users, hosts)))
         before, now = (
             side.as_workspace(paths, replace(like, pins=_pins(side))) for side, paths in pairs
         )
         models = self._builder.build_each({"upgrade from": before, "upgrade to": now})
-        return Sides(_side(old, before, models[0]), _side(new, now, models[1]), words.spoken)
+        return Sides(
+            _side(old, before, models[0]),
+            _side(new, now, models[1]),
+            Audience(set(reached.users), reached.spoken),
+        )
 
     def _user(self, found: Distribution, changes: World) -> User:
         excluding = [

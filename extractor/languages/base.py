@@ -82,6 +82,8 @@ class Sources(Struct, Generic[LedgerT], frozen=True):
     """The last words of the calls that frameworks need to see within functions."""
     hints: Sequence[Hint] = ()
     skimming: Skimming = Skimming()
+    finds: Callable[[str], bool] | None = None
+    """Whether `search` has a file there, told without parsing it."""
 
 
 class Resolution(Struct, frozen=True):

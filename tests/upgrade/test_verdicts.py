@@ -177,7 +177,10 @@ def test_a_mark_that_the_host_no_longer_leaves_is_missed(judge):
     assert judge(old, old + "\nX = 1", plugin)["verdict"] == "fine"
 
 
-def test_the_calls_and_events_by_which_a_host_reaches_a_plugin_are_seen(judge):
+@pytest.mark.parametrize("limit", [0, 10**6], ids=["skimmed", "whole"])
+def test_the_calls_and_events_by_which_a_host_reaches_a_plugin_are_seen(judge, monkeypatch, limit):
+    monkeypatch.setattr("extractor.commands.replacing.BYTES_WORTH_SKIMMING", limit)
+    monkeypatch.setenv("SYSTEM_MODEL_CACHE_DIR", f"cache-{limit}")
     host = """
         class Kiln:
             def run(self):

@@ -224,6 +224,8 @@ def _is_common(defined: Defined, name: str, sides: Sides) -> bool:
 def _is_near(path: str, defined: Defined, sides: Sides) -> bool:
     """A unit gets objects from those that it uses, and a host gets them from its plugins."""
     unit, home = sides.now.graph.unit_of[path], sides.unit_today(defined.unit)
+    if sides.audience and unit not in sides.audience.units:
+        return False
     uses = sides.now.graph.unit_dependencies
     return unit == home or (unit, home) in uses or (home, unit) in uses
 

@@ -7,7 +7,7 @@ by likeness.
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from extractor.checks.diff.drafts import Subject, subject_of
 from extractor.checks.diff.files import PairedFiles
@@ -24,14 +24,20 @@ from extractor.model.tree import Module
 D = TypeVar("D", Card, Function, Constant)
 
 
+class Audience(NamedTuple):
+    units: Collection[str]
+    words: Collection[str]
+    """All that their text has."""
+
+
 class Sides(PairedFiles):
     """`pairs` has each definition that lives on, once. `cards`, `functions` and `constants` also
     pair it with whatever else one of its paths leads to today."""
 
-    def __init__(self, before: Side, now: Side, spoken: Collection[str] | None = None) -> None:
-        """Given the words that are `spoken` by the code of interest, others may be passed over."""
+    def __init__(self, before: Side, now: Side, audience: Audience | None = None) -> None:
+        """What cannot concern the `audience`, if there is one, may be passed over."""
         super().__init__(before, now)
-        self.spoken = spoken
+        self.audience = audience
         old, new = before.model, now.model
         cards = pair_cards(old.cards, new.cards, self.units, self._successors)
         functions = pair_definitions(old.functions, new.functions, self.units, self._successors)

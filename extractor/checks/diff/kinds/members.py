@@ -34,7 +34,7 @@ def member_changes(sides: Sides) -> Iterator[Draft]:
         drafts: list[Draft] = []
         renamed[old.id] = _renames(old, new)
         for was, now in _matched(old, new, renamed, sides):
-            if sides.spoken is not None and not _may_concern(was, now, sides.spoken):
+            if sides.audience and not _may_concern(was, now, sides.audience.words):
                 continue
             was_key, now_key = (each and id(each.member) for each in (was, now))
             if (key := (was_key, now_key, *judge.new_arguments(was, now))) not in told:

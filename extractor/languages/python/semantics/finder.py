@@ -81,6 +81,7 @@ class Finder:
 
     def __init__(self, interpreter: Interpreter, sources: Sources[Ledger]) -> None:
         self._interpreter, self._search = interpreter, sources.search
+        self._finds = sources.finds or sources.search
         self._by_name: dict[str, dict[str | None, PyModule]] = defaultdict(dict)
         self._by_path: dict[str, PyModule] = {}
         self._script_folders: set[tuple[str | None, str]] = set()
@@ -219,17 +220,17 @@ class Finder:
             self._searched[name] = None
             endings = (".pyi",) if name.endswith(".__init__") else _SEARCHED
             for ending in endings if all(map(str.isidentifier, name.split("."))) else ():
-                if ledger := self._search(name.replace(".", "/") + ending):
-                    self._searched[name] = self._searched_module(name, ending, ledger)
+                if self._finds(path := name.replace(".", "/") + ending):
+                    self._searched[name] = self._searched_module(name, ending, path)
                     break
         return self._searched[name]
 
-    def _searched_module(self, name: str, ending: str, ledger: Ledger) -> PyModule:
+    def _searched_module(self, name: str, ending: str, path: str) -> PyModule:
         return PyModule(
             self._interpreter,
             name,
             None,
-            lambda: ledger,
+            partial(self._search, path),
             is_package="/" in ending,
             is_stub=ending.endswith(".pyi"),
         )

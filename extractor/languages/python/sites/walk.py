@@ -7,10 +7,12 @@ from functools import cached_property
 
 from extractor.languages.python.conventions import CONVENTIONS
 from extractor.languages.python.ledger import (
+    Body,
     ClassStatement,
     Function,
     Operation,
     TypeParameter,
+    last_word,
 )
 from extractor.languages.python.semantics.inference import Inference
 from extractor.languages.python.semantics.knowledge import globals_of
@@ -167,7 +169,7 @@ class ModuleWalk:
         program, body = self._registry.program, self._module.bodies.of(node)
         if self._module.unit in program.skimmed_units and node.name not in CONVENTIONS.catch_alls:
             sites.mentioned.update(b" ".join(_WORD.findall(bytes(body.steps))).decode().split())
-            block.callees_of_note = program.callees_of_note.intersection(body.words)
+            block.callees_of_note = program.callees_of_note.intersection(_resolvable(node, body))
             if not block.callees_of_note:
                 return
         block.enter(node)
@@ -190,3 +192,11 @@ class ModuleWalk:
         before = sites.user, sites.user_id, sites.via
         sites.user, sites.user_id, sites.via = name, known_as, via
         return before
+
+
+def _resolvable(node: Function, body: Body) -> Sequence[str]:
+    """The last words of its calls, without those on local names whose types nothing declares."""
+    if node.returns or any(each.annotation for each in node.parameters):
+        return body.words
+    untyped = {*body.local_names, ""} - {"self", "cls"}
+    return [last_word(name) for name in body.callees if name.partition(".")[0] not in untyped]

@@ -1,8 +1,7 @@
-"""The words by which users may be tied to a host. What has none of them cannot concern a user."""
+"""The calls by which a host may reach its users: of their methods, or to emit their events."""
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from extractor.languages import LANGUAGES
 from extractor.project.distributions.distribution import LANGUAGE
@@ -13,18 +12,10 @@ _DEFINED = re.compile(rb"def (\w+)")
 _KEYED_CALL = re.compile(rb"""\b(\w+)\(\s*(?:["']([\w.:-]+)["']|[\w.]*?\b([A-Z_]{3,})\b)""")
 
 
-class Vocabulary(NamedTuple):
-    spoken: frozenset[str]
-    """Every word of the users."""
-    callees: tuple[str, ...]
-    """The calls by which a host may reach their code: of their methods, or to emit events."""
-
-
-def vocabulary(users: Iterable[bytes], hosts: Iterable[bytes]) -> Vocabulary:
-    """Both are the texts of files."""
-    words, callees, keys = set[bytes](), set[bytes](), set[bytes]()
+def callbacks(users: Iterable[bytes], hosts: Iterable[bytes]) -> tuple[str, ...]:
+    """The last words of those calls. Both arguments are the texts of files."""
+    callees, keys = set[bytes](), set[bytes]()
     for text in users:
-        words.update(re.findall(rb"\w+", text))
         callees.update(_METHOD.findall(text), _REPLACED.findall(text))
         keys.update(key or constant for _, key, constant in _KEYED_CALL.findall(text))
     # `fire("start")` may call `on_start`.
@@ -35,7 +26,4 @@ def vocabulary(users: Iterable[bytes], hosts: Iterable[bytes]) -> Vocabulary:
         emitters.update(f for f, key, const in _KEYED_CALL.findall(text) if (key or const) in keys)
     conventions = LANGUAGES[LANGUAGE].conventions
     found = {each.decode() for each in callees | (emitters & defined)}
-    return Vocabulary(
-        frozenset(each.decode() for each in words),
-        tuple(sorted(found - conventions.constructors)),
-    )
+    return tuple(sorted(found - conventions.constructors))
