@@ -30,7 +30,7 @@ from extractor.cli.options import format_option, path_argument, reads_source
     help="Exit with 1 for any change, for a breaking one, for one with a broken site, or for a"
     " version that does not move as far as the changes need.",
 )
-@format_option("text", "json", "markdown", "github", "changelog")
+@format_option("text", "json", "markdown", "github", "changelog", "html")
 @click.option("--verbose", is_flag=True, help="List every change and site, with whole signatures.")
 @reads_source
 def command(
@@ -63,13 +63,17 @@ def command(
     from extractor.render.changelog import difference_changelog
     from extractor.render.diff_text import difference_text
 
-    difference, folder, errors = diff(path, against, reading, users, tell)
+    difference, folder, errors, now = diff(path, against, reading, users, tell)
     if output_format == "json":
         say_data(render.difference_json(difference))
     elif output_format == "github":
         say_data(render.difference_github(difference, folder))
     elif output_format == "markdown":
         say(render.difference_markdown(difference))
+    elif output_format == "html":
+        from extractor.commands.html import diff_explorer
+
+        say_data(diff_explorer(difference, now, with_links=not users))
     elif output_format == "changelog":
         say(difference_changelog(difference))
     else:

@@ -29,7 +29,7 @@ from extractor.cli.options import format_option, path_argument, reads_source
     metavar="REQUIREMENT",
     help="Instead of --to: judge the workspace with the last release of each minor version.",
 )
-@format_option("text", "json", "markdown", "github")
+@format_option("text", "json", "markdown", "github", "html")
 @click.option("--verbose", is_flag=True, help="List every cause and site.")
 @reads_source
 def command(
@@ -61,7 +61,14 @@ def command(
 
     if bool(to) == (versions is not None):
         raise click.UsageError("Give either --to, such as `--to django==5.2`, or --range.")
-    report, folder = upgrade(path, Question(start, to, users, versions), reading, tell)
+    question = Question(start, to, users, versions)
+    if output_format == "html":
+        from extractor.commands.html import upgrade_explorer
+
+        report, page = upgrade_explorer(path, question, reading, tell)
+        say_data(page)
+        click.get_current_context().exit(int(report.fails))
+    report, folder = upgrade(path, question, reading, tell)
     if output_format == "json":
         say_data(render.upgrade_json(report))
     elif output_format == "github":

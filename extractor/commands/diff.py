@@ -34,6 +34,7 @@ class Review(NamedTuple):
     """Where the workspace is in its repository."""
     errors: list[str]
     """Of the files that can no longer be read."""
+    now: Analysis
 
 
 def diff(
@@ -70,7 +71,7 @@ def diff(
         difference = compare(sides, against=against, selects=selects, accept=config.accept)
     failing = {file.path for file in difference.not_compared if file.fails}
     errors = unread_errors(host, (gap for gap in unread if gap.path in failing))
-    return Review(difference, place_in_repository(host.root), errors)
+    return Review(difference, place_in_repository(host.root), errors, now)
 
 
 def _check_public(workspace: Workspace, sides: Sides) -> None:

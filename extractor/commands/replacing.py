@@ -1,7 +1,7 @@
 """Model a world before and after some distributions are replaced, and judge their users."""
 
 import sys
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from hashlib import sha256
@@ -35,7 +35,10 @@ Judgement = tuple[Sequence[User], Sequence[Message]]
 
 
 class Judge:
-    """`own` names the units of the workspace, and `asked` all users that were asked about."""
+    """`own` names the units of the workspace, and `asked` all users that were asked about.
+
+    `keep` is given the new side of each judgement, so none then comes from the cache.
+    """
 
     def __init__(
         self,
@@ -44,11 +47,13 @@ class Judge:
         markers: Mapping[str, str],
         own: Collection[str],
         asked: Collection[str],
+        keep: Callable[[Graph], None] | None = None,
     ) -> None:
         config = structs.replace(workspace.config, python=markers["python_version"], public=None)
         self._workspace = replace(workspace, config=config)
         self._builder, self._cache = Builder(options), open_cache(options)
         self._markers, self._own, self._asked = markers, sorted(own), sorted(asked)
+        self._keep = keep
         self._digests: dict[Distribution, str] = {}
 
     def __call__(
@@ -61,7 +66,7 @@ class Judge:
         key = self._cache.key(
             "upgrade", worlds, config, self._markers, self._own, self._asked, bool(host)
         )
-        if stored := self._cache.get(key):
+        if not self._keep and (stored := self._cache.get(key)):
             return msgpack.decode(stored, type=tuple[list[User], list[Message]])
         judgement = self._judged(before, changes, self._own if host else None)
         self._cache.put(key, msgpack.encode(judgement))
@@ -84,6 +89,8 @@ class Judge:
         if not users:
             return users, notes
         sides = self._sides(old, new, reached, changes)
+        if self._keep:
+            self._keep(sides.now.graph)
         present = {top for each in world.values() for top in each.top_names}
         verdicts = judged(
             sides,

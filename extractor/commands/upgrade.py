@@ -15,6 +15,7 @@ from extractor.checks.upgrade.report import VERDICTS, HostVersion, Replacement, 
 from extractor.checks.wording import Message
 from extractor.commands.replacing import Judge
 from extractor.commands.worlds import open_resolver
+from extractor.graph.graph import Graph
 from extractor.graph.grouping import reachable
 from extractor.languages.environments import default_folder
 from extractor.model.errors import SystemModelError
@@ -36,9 +37,13 @@ class Question(NamedTuple):
 
 
 def upgrade(
-    path: Path, question: Question, options: ReadOptions, tell: Callable[[str], None]
+    path: Path,
+    question: Question,
+    options: ReadOptions,
+    tell: Callable[[str], None],
+    keep: Callable[[Graph], None] | None = None,
 ) -> tuple[Report, str]:
-    """Also returns where the workspace is in its repository."""
+    """Also returns where the workspace is in its repository. `Judge` explains `keep`."""
     wanted = _range(question.range) if question.range is not None else None
     workspace = open_workspace(path, WalkOptions(open_cache(options).recall, submodules=True))
     starts = question.start or [str(default_folder(_nearby(workspace)))]
@@ -51,7 +56,7 @@ def upgrade(
         own = _own(workspace, before, [*start.distributions, *to.distributions])
         given = resolver.resolve(users, own | before, "users", hosts=to.names)
         before = own | {name: each for name, each in (before | given).items() if name not in own}
-        judge = Judge(workspace, options, resolver.markers, own.keys(), {*own, *users.names})
+        judge = Judge(workspace, options, resolver.markers, own.keys(), {*own, *users.names}, keep)
         if wanted:
             report = _over_a_range(wanted, before, own, resolver, judge)
         else:

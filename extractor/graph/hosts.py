@@ -90,10 +90,14 @@ class _Hosts:
             yield self._library_of(call.callee), use
 
     def _is_third_party(self, class_id: str) -> bool:
-        """The classes of the language's own library are known in full without a pin."""
         known, library = self._graph.outside.get(class_id), self._library_of(class_id)
-        is_pinned = library in self._pinned.values()
-        return bool(known and library and (is_pinned or not known.mro_complete))
+        if not known or not library:
+            return False
+        is_standard = self._graph.conventions(known.language).is_standard_module
+        is_unknown = not known.mro_complete and not (
+            is_standard and is_standard(steps(class_id)[0])
+        )
+        return is_unknown or library in self._pinned.values()
 
     def _subclasses(self) -> Iterator[tuple[str, HostUse]]:
         for card in self._graph.model.cards:

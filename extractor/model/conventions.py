@@ -13,6 +13,7 @@ class Conventions(NamedTuple):
     calls_are_recorded: bool = True
     can_pin: bool = False
     """True if `pin` can learn the classes of its libraries."""
+    is_standard_module: Callable[[str], bool] | None = None
     entry_point_readers: frozenset[str] = frozenset()
     """The last words of the functions that look up a group of entry points."""
     catch_keyword: str = "except"

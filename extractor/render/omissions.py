@@ -68,6 +68,12 @@ class Mark(NamedTuple):
     next_step: str
 
 
+ONLY_REACHED = Mark(
+    "An upgrade reads only the files that its users reach, and not every body of a host.",
+    "Run `system-model html` on a checkout.",
+)
+
+
 def mark_of(omission: Omission, completeness: Completeness) -> Mark:
     cause, name, count = omission.cause, omission.name, len(completeness.places(omission))
     for advice in (advice for kind, advice in ADVICE.items() if kind == cause):

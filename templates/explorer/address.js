@@ -1,6 +1,6 @@
 // Addresses, and what the browser's history remembers of each visit.
 
-import { entries, isMember, root, withShortName } from "./model.js";
+import { data, entries, isMember, root, withShortName } from "./model.js";
 
 export const PAGE_KEYS = [
   "unit",
@@ -32,7 +32,8 @@ export function address(parameters) {
   return `#${given.map(([key, value]) => (value ? `${key}=${encode(value)}` : key)).join("&")}`;
 }
 
-export const addressOf = (each) => (each === root ? "#" : address({ [keyOf(each)]: idOf(each) }));
+export const MAP = data.verdicts ? "#map" : "#";
+export const addressOf = (each) => (each === root ? MAP : address({ [keyOf(each)]: idOf(each) }));
 export const parameters = () => new URLSearchParams(location.hash.slice(1));
 
 // What a name in an address may mean: an id, else a full or public name, else a short one.

@@ -1,6 +1,6 @@
 // From the address to a page, and the keyboard.
 
-import { address, idOf, named, PAGE_KEYS, parameters, recalled, remember } from "./address.js";
+import { address, idOf, MAP, named, PAGE_KEYS, parameters, recalled, remember } from "./address.js";
 import { dataModelPage, handlerPage, handlersPage, tablePage } from "./application.js";
 import { classPage } from "./classes.js";
 import { channelPage, codePage } from "./code.js";
@@ -9,8 +9,11 @@ import { hostPage } from "./hosts.js";
 import { findings, ofKind, root } from "./model.js";
 import { findingsPage, gapsPage } from "./notes.js";
 import { arrowPage, partPage } from "./parts.js";
+import { report } from "./report.js";
 import { resultsPage } from "./results.js";
+import { sitesPage } from "./sites.js";
 import { setUpTheme } from "./theme.js";
+import { verdictsPage } from "./verdicts.js";
 
 const searchBox = byId("search");
 const pane = document.querySelector("main");
@@ -20,6 +23,7 @@ const VIEWS = {
   handlers: handlersPage,
   findings: findingsPage,
   gaps: gapsPage,
+  ...(report && { verdicts: verdictsPage, sites: sitesPage }),
 };
 const PAGES = {
   class: classPage,
@@ -57,7 +61,7 @@ function pageAt(given) {
       : notFound("dependency", given.get("from"), []);
   }
   const key = PAGE_KEYS.find((each) => given.has(each));
-  if (!key) return partPage(root);
+  if (!key) return report && !given.has("map") ? verdictsPage() : partPage(root);
   const found = named(key, given.get(key));
   return found.length === 1
     ? (PAGES[key] ?? partPage)(found[0])
@@ -131,7 +135,8 @@ function onKey(event) {
 const tab = (href, text, amount) =>
   amount !== 0 && h("a", { href }, text, amount && muted(` ${count(amount)}`));
 const tabs = [
-  tab("#", "Map"),
+  report && tab("#", "Verdicts"),
+  tab(MAP, "Map"),
   tab("#q", "Index"),
   tab("#tables", "Tables", ofKind("table").length),
   tab("#handlers", "Handlers", ofKind("handler").length),

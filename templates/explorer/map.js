@@ -14,6 +14,7 @@ import {
   isWithin,
   listed,
 } from "./model.js";
+import { report, reportedSites, verdictOf } from "./report.js";
 
 export const COUNTED = {
   unit: "units",
@@ -46,7 +47,14 @@ export const boxesOf = (part) =>
     (each) => !isHost(each),
   );
 export const findingsAt = (site) => findingsIn(site.file).filter((each) => each.line === site.line);
-const brokenImports = imports.filter((site) => findingsAt(site).length);
+const brokenLines = groupBy(
+  reportedSites.filter((site) => site.level === "broken"),
+  (site) => site.file,
+);
+const brokenImports = imports.filter(
+  (site) =>
+    findingsAt(site).length || brokenLines.get(site.file)?.some(({ line }) => line === site.line),
+);
 export const crosses = (site, from, to) => isWithin(site.source, from) && isWithin(site.target, to);
 const partId = (part) => `${part.kind}:${idOf(part)}`;
 export const arrowAddress = (from, to) =>
@@ -115,16 +123,22 @@ export function mapView(part) {
     }
     const found = findings.filter((finding) => isWithin(finding.file, each)).length;
     const size = amount(each, "module") || amount(each, "class") || amount(each, "function");
+    const verdict = verdictOf(each);
+    const replaced =
+      each.kind === "unit" &&
+      Object.entries(report?.replaced ?? {}).find(([name]) => name === each.name);
     const content = [
       !bundle && h("small", {}, startOf(each)),
       boxLabel(each.short.slice(startOf(each).length)),
       h("small", { class: "size" }, each.beyond ? "not selected" : size),
+      verdict && h("small", { class: "verdict" }, verdict.replace("-", " ")),
+      replaced && h("small", { class: "verdict" }, replaced[1]),
       found > 0 && h("span", { class: "mark", title: plural(found, "finding") }, count(found)),
     ];
     return box(
       each,
       content,
-      `${inCycle.has(each) ? "cyclic" : ""} ${each.beyond ? "outside" : ""}`,
+      `${inCycle.has(each) ? "cyclic" : ""} ${each.beyond ? "outside" : ""} ${verdict ? `level ${verdict}` : ""}`,
     );
   };
   const bundles = showAll ? [] : bundlesOf(part, arrows, startOf);
@@ -145,7 +159,8 @@ export function mapView(part) {
     arrows.some((arrow) => isHost(arrow.to)) && h("span", { class: "key host" }, "outside host"),
     inCycle.size > 0 && h("span", { class: "key cyclic" }, "in a cycle"),
     inCycle.size > 0 && h("span", { class: "key upward" }, "closes a cycle"),
-    arrows.some((arrow) => arrow.broken) && h("span", { class: "key broken" }, "has a finding"),
+    arrows.some((arrow) => arrow.broken) &&
+      h("span", { class: "key broken" }, report ? "an import fails" : "has a finding"),
     h("span", {}, "Point at a box for all its arrows. Click a box or an arrow to open it."),
     (hidden > 0 || showAll) &&
       h(
@@ -168,7 +183,7 @@ export function mapView(part) {
             h("a", { href: arrow.href }, `${arrow.from.short} → ${arrow.to.short}`),
             " ",
             arrow.course === "upward" && badge("closes a cycle", "cycle"),
-            arrow.broken && badge("has a finding", "bad"),
+            arrow.broken && badge(report ? "an import fails" : "has a finding", "bad"),
           ],
           muted(plural(arrow.weight, "import")),
         ),

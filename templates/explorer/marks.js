@@ -11,7 +11,7 @@ export function markView(key, text, nextStep, items = [], draw = undefined) {
   return h("div", { class: "lack" }, items.length ? fold(key, words, list) : words);
 }
 
-function causeView([file, line, source, note]) {
+function originView([file, line, source, note]) {
   const holder = entries[source] ?? codeAt(entries[file], line);
   return row([link(holder), note && muted(" ", prose(note))], place(entries[file], line));
 }
@@ -20,8 +20,9 @@ function causeView([file, line, source, note]) {
 export function marksOf(each, list, way = "") {
   const marks = (each.lacks?.[list] ?? []).map((number) => {
     const [text, nextStep, places] = data.marks[number];
-    return markView([way, list, idOf(each), text].join(" "), text, nextStep, places, causeView);
+    return markView([way, list, idOf(each), text].join(" "), text, nextStep, places, originView);
   });
+  if (data.partial) marks.push(markView(list, ...data.partial));
   const beyond = `It lies outside ${data.selection}, so only its ties to that folder are listed.`;
   return each.beyond && each.file
     ? [...marks, markView(list, beyond, "Run `system-model html` on the whole workspace.")]

@@ -83,6 +83,7 @@ export const contentsOf = lookup(entries, (each) => each.parent);
 export const usersOf = lookup(uses, (site) => site.target);
 export const usesBy = lookup(uses, (site) => classOf(site.source));
 export const stepsFrom = lookup(steps, (step) => step.source);
+const stepsIn = lookup(steps, (step) => step.file);
 const stepsTo = lookup(steps, (step) => step.target);
 const stepsSharing = lookup(steps, (step) => step.overrides);
 const setsWith = lookup(
@@ -119,12 +120,14 @@ export function membersOf(each) {
   return [...found.values()];
 }
 
-// The model has no end lines, so this is the last definition that starts at or before the line.
-// A local class may end before the function that holds it does, so it is passed over.
+// A step on that line tells what holds it. Else, as the model has no end lines, it is the last
+// definition that starts at or before the line. A local class may end early, so it is passed over.
 export function codeAt(file, line) {
   const code = contentsOf(file)
     .filter((each) => !each.traits?.includes("local"))
     .flatMap((each) => [each, ...contentsOf(each)])
     .filter((each) => ["class", "function", "method"].includes(each.kind) && each.line <= line);
-  return code.reduce((best, each) => (each.line > (best.line ?? 0) ? each : best), file);
+  const last = code.reduce((best, each) => (each.line > (best.line ?? 0) ? each : best), file);
+  const step = stepsIn(file).find((each) => each.line === line && each.kind !== "handler");
+  return last.line !== line && step?.source.file === file ? step.source : last;
 }

@@ -41,10 +41,12 @@ import {
   stepsFrom,
 } from "./model.js";
 import { findingsSection } from "./notes.js";
+import { report } from "./report.js";
+import { sitesView } from "./sites.js";
 import { calleesView, startsView } from "./trails.js";
 
 // A map without arrows, where one box holds nearly everything, gives way to the map of that box.
-function opened(part) {
+export function opened(part) {
   if (part.map?.arrows.some(([, to]) => !isHost(entries[to]))) return part;
   const main = boxesOf(part).find(
     (each) => each.map && sizeOf(each).module >= 0.9 * sizeOf(part).module,
@@ -105,6 +107,7 @@ export function partPage(part) {
     part === root && marksOf(root, "imports"),
     section("Other parts", passedOver, (each) => link(each)),
     findingsSection(findings.filter((each) => isWithin(each.file, part))),
+    part !== root && report && sitesView(part),
     [
       ["Classes", "class"],
       ["Functions", "function"],

@@ -1,6 +1,7 @@
 """The explorer in headless Chromium. Any script error or request fails the test."""
 
 import shutil
+import zipfile
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -64,8 +65,11 @@ def explore(browser, tree, run, tmp_path):
     context, trouble = browser.new_context(offline=True), []
     file = tmp_path / "explorer.html"
 
-    def open_page(address="", files=PLUGINS, path="."):
-        assert run("html", tree(files) / path, "-o", file).code == 0
+    def open_page(address="", files=PLUGINS, path=".", written=None):
+        if written:
+            file.write_text(written.out, encoding="utf-8")
+        else:
+            assert run("html", tree(files) / path, "-o", file).code == 0
         page = context.new_page()
         page.on("pageerror", lambda error: trouble.append(error))
         page.on("console", lambda message: trouble.append(message.text))
@@ -469,12 +473,13 @@ def test_the_map_has_a_host_that_is_outside_and_no_arrow_from_an_example(explore
 
     files = {
         "README.md": "# Glazes\n",
-        **plugin("matt", "import json\nfrom kiln.core import Glaze\nclass Matt(Glaze): ...\n"),
+        **plugin("matt", "from kiln.core import Glaze\nclass Matt(Glaze): ...\n"),
         **plugin(
             "gloss",
             "import requests\nfrom kiln.core._oven import heat\ndef fire(): heat()\n",
             '[project.entry-points."kiln.glazes"]\ngloss = "gloss:fire"\n',
         ),
+        "matt/matt/old.py": "import collections\nclass Old(collections.Gone): ...\n",
         "examples/demo.py": "import matt, gloss, plot\nclass Chart(plot.Chart): ...\n",
     }
     page = explore(files=files)
@@ -490,6 +495,85 @@ def test_the_map_has_a_host_that_is_outside_and_no_arrow_from_an_example(explore
     private = unfold(page, "Users of its private names", "gloss")
     expect(page.locator("[id='Users of its private names'] h2")).to_contain_text("1 known")
     expect(private).to_contain_text("gloss.fire calls kiln.core._oven.heat")
+
+
+def test_a_diff_opens_on_its_verdicts_and_leads_to_both_signatures(explore, run, tree):
+    def side(folder, signature, more):
+        return {
+            f"{folder}/plugins/kiln/kiln.py": f"def fire({signature}): ...\n{more}",
+            f"{folder}/plugins/matt/matt.py": "import kiln\ndef dry(): kiln.fire(heat=1)\n",
+            f"{folder}/plugins/gloss/gloss.py": "import kiln\nkiln.fire(1)\n",
+        }
+
+    root = tree(side("old", "heat", "def cool(): ...") | side("new", f"degrees={MARKUP!r}", ""))
+    written = run("diff", root / "new", "--against", root / "old", "--format", "html")
+    assert written.code == 1
+    page = explore(written=written)
+    expect(page.locator(".box.broken b")).to_have_text(["matt"])
+    expect(page.locator("[id='Changes with no site here']")).to_contain_text("kiln.cool: removed")
+    page.click(".matrix .broken")
+    page.reload()
+    expect(page.locator("h1")).to_have_text("1 site in matt")
+    expect(page.locator(".sides del")).to_have_text(["heat"])
+    expect(page.locator(".sides pre").last).to_contain_text(MARKUP)
+    page.click("li >> text=matt.dry")
+    expect(page.locator("#Calls")).to_contain_text("kiln.fire")
+    page.click("#tabs >> text=Map")
+    page.click(".box >> text=matt")
+    expect(page.locator("#Sites")).to_contain_text("plugins/matt/matt.py:2")
+
+
+def project(folder, name, version, source, requires=""):
+    text = f'[project]\nname = "{name}"\nversion = "{version}"\ndependencies = [{requires}]\n'
+    return {f"{folder}/pyproject.toml": text, f"{folder}/{name}.py": source}
+
+
+def test_an_upgrade_has_users_against_causes(explore, run, tree):
+    root = tree(
+        project("old", "kiln", "1.0", "def fire(heat): ...\ndef cool(): ...\n")
+        | project("new", "kiln", "2.0", "def fire(heat, hours): ...\ndef cool(): ...\n")
+        | project("matt", "matt", "1.0", "import kiln\ndef dry(): kiln.fire(1)\n", '"kiln"')
+        | project("gloss", "gloss", "1.0", "import kiln\nkiln.cool()\n", '"kiln"')
+    )
+    sides = "--from", root / "old", "--to", root / "new", "--users", root / "gloss"
+    assert run("upgrade", root / "matt", *sides).code == 1  # The cache now has the verdicts.
+    written = run("upgrade", root / "matt", *sides, "--format", "html")
+    assert written.code == 1
+    page = explore(written=written)
+    page.set_viewport_size({"width": 400, "height": 800})
+    expect(page.locator("h1")).to_have_text("kiln 1.0 to 2.0")
+    expect(page.locator(".box.broken b")).to_have_text(["matt"])
+    expect(page.locator(".box.fine b")).to_have_text(["gloss"])
+    page.click(".matrix .broken")
+    expect(page.locator(".sides pre")).to_have_text(["fire(heat)", "fire(heat, hours)"])
+    assert page.evaluate("document.documentElement.scrollWidth") == 400
+    page.click("p >> text=kiln.fire")
+    expect(page.locator("#Callers")).to_contain_text("An upgrade reads only the files")
+
+
+def test_a_range_has_users_against_versions(explore, run, tree, tmp_path, monkeypatch):
+    (index := tmp_path / "index").mkdir()
+    for version, source in {"1.0": "def fire(): ...", "2.0": ""}.items():
+        with zipfile.ZipFile(index / f"kiln-{version}-py3-none-any.whl", "w") as wheel:
+            info = f"kiln-{version}.dist-info"
+            wheel.writestr("kiln.py", source)
+            wheel.writestr(f"{info}/WHEEL", "Wheel-Version: 1.0\nTag: py3-none-any\n")
+            wheel.writestr(
+                f"{info}/METADATA", f"Metadata-Version: 2.1\nName: kiln\nVersion: {version}\n"
+            )
+            wheel.writestr(f"{info}/RECORD", "kiln.py,,\n")
+    settings = {"PIP_CONFIG_FILE": "/dev/null", "PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(index)}
+    for name, value in {**settings, "PATH": "/usr/bin:/bin"}.items():
+        monkeypatch.setenv(name, value)
+    root = tree(project("matt", "matt", "1.0", "from kiln import fire\n", '"kiln"')) / "matt"
+    arguments = "--from", "kiln==1.0", "--range", "kiln>=1", "--format", "html"
+    page = explore(written=run("upgrade", root, *arguments))
+    expect(page.locator(".matrix").first.locator("tr")).to_have_text(
+        ["matt", "1.0fine", "2.0broken"]
+    )
+    page.click(".matrix >> text=broken")
+    expect(page.locator("h1")).to_have_text("1 site in matt with 2.0")
+    expect(page.locator(".sides pre")).to_have_text(["kiln.fire", "(not there)"])
 
 
 def test_a_tree_without_classes(explore):

@@ -33,6 +33,9 @@ class Site(Struct, frozen=True, kw_only=True):
     """The change of the host. Sites with one cause have equal ones."""
     offers: Message | None = None
     """What the host has instead, or advises."""
+    old: str | None = None
+    """What the change is about, as it was written before. `new` is how it is now."""
+    new: str | None = None
     when: Literal["import", "call"] = "call"
     optional: bool = False
     """True if nothing is seen to load its module: no top module, entry point or other user."""

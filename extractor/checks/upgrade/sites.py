@@ -53,6 +53,7 @@ class Sites:
             phrase = f"{message.template}; its module needs {{}}, which is not installed"
             message = Message(phrase, (*message.quoted, absent))
         is_explained = change.kind != "wiring"
+        has_forms = is_explained and change.kind != "deprecation"
         cause = cause_of(change) if is_explained else found.message
         return Site(
             path=path,
@@ -61,6 +62,8 @@ class Sites:
             message=cause if level == "deprecated" else message,
             cause=cause,
             offers=self._offer_of(change) if is_explained else None,
+            old=change.old if has_forms else None,
+            new=change.new if has_forms else None,
             when="import" if self._places.code_at(path, found.line) == path else "call",
             optional=is_optional,
             private=is_explained and is_private(subject_of(change)),

@@ -30,11 +30,17 @@ from extractor.model.verification import Verification
 _IS_LAZY = re.compile(rb"attach_stub\(|^(def +)?__getattr__ *[(=]", re.MULTILINE)
 
 
+def _is_standard_module(name: str) -> bool:
+    from extractor.languages.python.semantics.standard import is_standard_module
+
+    return is_standard_module(name)
+
+
 class Python(Language[Ledger]):
     name = "python"
     suffixes = (".py", ".pyi")
     ledger_type = Ledger
-    conventions = CONVENTIONS
+    conventions = CONVENTIONS._replace(is_standard_module=_is_standard_module)
     parser_distributions = ("libcst",)
     project_files = ("pyproject.toml", "setup.py", "setup.cfg", "hatch.toml", "*requirements*")
     package_marks = ("__init__.py",)

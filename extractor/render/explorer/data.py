@@ -5,7 +5,7 @@ The script works out whatever follows from this, such as subclasses and inherite
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from extractor.graph.doubts import Completeness
@@ -13,7 +13,6 @@ from extractor.graph.graph import Graph
 from extractor.graph.handling import handler_profile
 from extractor.graph.trails import Trails, handler_stop
 from extractor.model.cards import Card
-from extractor.model.conventions import Surroundings
 from extractor.model.tree import Model
 from extractor.model.verdicts import Finding
 from extractor.render.explorer.catalog import Catalog, Row
@@ -21,23 +20,26 @@ from extractor.render.explorer.hosts import add_hosts
 from extractor.render.explorer.layout import layout
 from extractor.render.explorer.maps import add_maps
 from extractor.render.explorer.trails import add_marks, step_data
+from extractor.render.explorer.verdicts import Verdicts, verdict_data
 from extractor.render.facts import USED_AS
 from extractor.render.gap_advice import ADVICE
-from extractor.render.omissions import HOST_MARKS, NEVER_SEEN, STEPS
+from extractor.render.omissions import HOST_MARKS, NEVER_SEEN, STEPS, Mark
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Subject:
     """What an explorer shows. `selected` is the part of the graph's model at `selection`."""
 
     title: str
-    selection: str
+    selection: str = "."
     selected: Model
     graph: Graph
-    surroundings: Surroundings
-    findings: Mapping[str, Sequence[Finding]]
-    source_url: str | None
-    undecided: Mapping[str, Mapping[str, Sequence[str]]]
+    findings: Mapping[str, Sequence[Finding]] = field(default_factory=dict)
+    source_url: str | None = None
+    verdicts: Verdicts | None = None
+    partial: Mark | None = None
+    """Why any list may lack something, if the model is not of all the source."""
+    undecided: Mapping[str, Mapping[str, Sequence[str]]] = field(default_factory=dict)
     """By the id of a class, each `role` and `kind` that it may have, though that is not known."""
 
 
@@ -60,7 +62,8 @@ def explorer_data(subject: Subject) -> dict[str, Any]:
             catalog.any_class(descendant)
     sites = _Sites(subject, catalog)
     paths = {file.path for file in selected.files}
-    imports = [*sites.imports(), *add_hosts(graph, catalog, paths)]
+    # In a part of the source, a library may seem to be outside only because it was not read.
+    imports = [*sites.imports(), *([] if subject.partial else add_hosts(graph, catalog, paths))]
     data = {
         "listed": listed,
         "selection": subject.selection,
@@ -71,6 +74,8 @@ def explorer_data(subject: Subject) -> dict[str, Any]:
         "imports": imports,
         "uses": list(sites.uses()),
         **step_data(known, catalog, paths),
+        "partial": subject.partial,
+        "verdicts": subject.verdicts and verdict_data(subject.verdicts, graph, catalog),
         "hostMarks": HOST_MARKS,
         "stepLabels": STEPS,
         "neverSeen": NEVER_SEEN,
@@ -157,7 +162,7 @@ class _Sites:
     """The places in the code that have an end in the selection."""
 
     def __init__(self, subject: Subject, catalog: Catalog) -> None:
-        self._graph, self._catalog, self._around = subject.graph, catalog, subject.surroundings
+        self._graph, self._catalog, self._around = subject.graph, catalog, subject.graph.around
         self._paths = {file.path for file in subject.selected.files}
 
     def imports(self) -> Iterator[Row]:

@@ -57,6 +57,11 @@ def _table() -> _Table:
     return msgspec.json.decode(data, type=_Table)
 
 
+def is_standard_module(name: str) -> bool:
+    """In any release."""
+    return name in _table().modules or name in _PYTHON_2_MODULES or name in _SAME_AS
+
+
 class Library:
     """Every name outside the tree, each as one object."""
 
