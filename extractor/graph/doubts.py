@@ -113,9 +113,11 @@ class Completeness:
         graph, word = self.graph, steps(stop.name)[-1]
         if stop.kind in ("event", "hook", "method", "group", "registry"):
             yield Omission("outside-sender", "")
+        if stop.kind == "hook" and word in self._mentions:
+            yield Omission("mention", word)
         if stop.kind not in ("code", "module", "outside"):
             return
-        if word in self._unresolved:
+        if word in self._unresolved and word not in self._hooks:
             yield Omission("namesake", word)
         if word in self._mentions:
             yield Omission("mention", word)
@@ -167,6 +169,11 @@ class Completeness:
     @cached_property
     def _unresolved(self) -> dict[str, list[UnresolvedCall]]:
         return grouped((call.name, call) for call in self.graph.model.unresolved_calls)
+
+    @cached_property
+    def _hooks(self) -> set[str]:
+        """A call of such a name is followed to the hook."""
+        return {send.key for send in self.graph.model.sends if send.kind == "hook"}
 
     @cached_property
     def _mentions(self) -> dict[str, list[str]]:

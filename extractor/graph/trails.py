@@ -223,7 +223,10 @@ class Trails:
                 for send in dispatch.sends_to(each):
                     yield Hop(listener, self._sender(send), "fixture", *place)
             elif each.kind != "option":
-                yield Hop(_channel(each), listener, "listener", *place)
+                # A bound method may be a subclass's. Those fetched by name are all listed as it is.
+                found = self.graph.member_at(listener.id) if each.kind == "event" else None
+                overrides = self._overrides(found.owner.id, found.id) if found else ()
+                yield Hop(_channel(each), listener, "listener", *place, overrides=overrides)
 
     def _handlers(self) -> Iterator[Hop]:
         for handler in self.graph.model.handlers:

@@ -4,6 +4,7 @@ import { address, parameters } from "./address.js";
 import {
   badge,
   count,
+  fold,
   h,
   link,
   longList,
@@ -15,7 +16,7 @@ import {
   warning,
 } from "./dom.js";
 import { marksOf, markView } from "./marks.js";
-import { data, root, unique } from "./model.js";
+import { data, groupBy, root, unique } from "./model.js";
 import { search } from "./search.js";
 
 const FILTERS = [
@@ -80,18 +81,14 @@ function undecidedView(all, results, active, given) {
   const text = `For ${plural(open.length, "more class", "more classes")} this could not be decided.`;
   const marksFor = ({ each }) => (each.lacks?.ancestors ?? []).map((at) => data.marks[at]);
   const nextSteps = unique(open.flatMap(marksFor).map(([, nextStep]) => nextStep));
-  const draw = (result) => [
-    resultView({ each: result.each }),
-    muted(
-      prose(
-        marksFor(result)
-          .map(([why]) => why)
-          .join(" ") || result.each.why,
-      ),
-    ),
-  ];
+  const why = (result) => marksFor(result)[0]?.[0] ?? `Of its role: ${result.each.why}.`;
+  const groups = [...groupBy(open, why)].sort((a, b) => b[1].length - a[1].length);
+  const draw = ([cause, found]) =>
+    fold(cause, row(prose(cause), muted(plural(found.length, "class", "classes"))), () =>
+      longList(cause, found, resultView),
+    );
   const nextStep = nextSteps.join(" Or: ") || "Open a class for its evidence.";
-  return h("div", { id: "undecided" }, markView("undecided", text, nextStep, open, draw));
+  return h("div", { id: "undecided" }, markView("undecided", text, nextStep, groups, draw));
 }
 
 export function resultsPage() {

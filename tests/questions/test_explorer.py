@@ -331,6 +331,7 @@ def test_a_filter_says_what_it_could_not_decide_and_so_do_the_gaps(explore, run,
     expect(page.locator("#undecided")).to_contain_text("For 1 more class")
     expect(page.locator("#undecided")).to_contain_text("system-model pin")
     page.click("#undecided summary")
+    page.click("#undecided >> text=vendor.Error")
     expect(page.locator("#undecided li b")).to_have_text(["Timeout"])
     page.click("#undecided li a")
     mark = "Not all ancestors and members of `vendor.Error` are known."
@@ -444,6 +445,26 @@ def test_a_trail_crosses_signals_tasks_and_hooks_both_ways(explore, run, tree, b
     expect(page.locator("h1")).to_have_text(end[2:])
     expect(unfold(page, "Callers", *between)).to_contain_text("m.pay")
     assert "m.pay  m.py:" in run("show", end, tree({})).out.partition("Also reached by")[2]
+
+
+def test_a_method_that_listens_leads_on_to_its_overrides(explore):
+    source = """
+        class Events:
+            def __init__(self): self.listeners = {}
+            def connect(self, name, listener): self.listeners.setdefault(name, []).append(listener)
+            def emit(self, name, *args):
+                for listener in self.listeners[name]: listener(*args)
+        class Collector:
+            def enable(self, events: Events): events.connect("read", self.collect)
+            def collect(self): ...
+        class Titles(Collector):
+            def collect(self): ...
+        def read(events: Events): events.emit("read")
+    """
+    page = explore("#member=Titles.collect", files={"m.py": source})
+    event = unfold(page, "Callers", "read")
+    expect(event).to_contain_text("through Collector.collect")
+    expect(event).to_contain_text("m.read send")
 
 
 def test_a_trail_crosses_a_registry(explore):

@@ -47,14 +47,11 @@ def add_maps(entries: list[Entry], imports: Iterable[tuple[int, int]]) -> None:
 def _with_hosts(
     boxes: Sequence[int], weights: Mapping[tuple[int, int], int], plugins: Mapping[int, int]
 ) -> dict[str, Any]:
-    """The hosts with most plugins stand in the layers. The others would only crowd them."""
+    """A host is in the layers if a third of the boxes use it, and many of them plug into it."""
     users = Counter(target for _, target in weights if target in plugins)
     hosts = sorted(users, key=lambda host: (-plugins[host], -users[host], host))
-    main = [
-        host
-        for host in hosts[:_MOST_HOSTS_IN_LAYERS]
-        if host == hosts[0] or plugins[host] > max(1, plugins[hosts[0]] / 3)
-    ]
+    common = [host for host in hosts if 3 * users[host] >= len(boxes)][:_MOST_HOSTS_IN_LAYERS]
+    main = [h for h in common if h == common[0] or plugins[h] > max(1, plugins[common[0]] / 3)]
     others = [host for host in hosts if host not in main]
     found = layout(boxes, {edge: n for edge, n in weights.items() if edge[1] not in others})
     found["arrows"] += [[*edge, n, "aside"] for edge, n in weights.items() if edge[1] in others]
