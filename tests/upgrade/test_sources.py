@@ -215,3 +215,10 @@ def test_check_sees_a_host_on_the_search_paths(run, tree, dist, plugin, finding)
     assert done.code == bool(finding)
     assert (finding or "") in done.out
     assert "env/" not in done.out
+
+
+def test_a_requirement_takes_the_place_of_what_an_environment_has(upgrade, wheel, env):
+    wheel("kiln 0.5", NEW)
+    done = upgrade(env, "--from", "env", "--from", "kiln==0.5", "--to", wheel("kiln 2.0", NEW))
+    assert done.report["replaced"] == [{"name": "kiln", "old": "0.5", "new": "2.0"}]
+    assert done.verdicts == {"gloss": "fine"}

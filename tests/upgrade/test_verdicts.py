@@ -255,13 +255,15 @@ def test_a_deprecated_class_module_or_parameter_is_told(judge):
     user = judge(
         {"kiln/__init__.py": old, "kiln/tiles.py": ""},
         {"kiln/__init__.py": new, "kiln/tiles.py": module},
-        "import kiln.tiles\nkiln.Pot()\nkiln.fire(heat=1)\nkiln.fire(level=1)\nkiln.fire(1)",
+        "import kiln.tiles\nkiln.Pot()\nkiln.fire(heat=1)\nkiln.fire(level=1)\nkiln.fire(1)"
+        "\nclass Jug(kiln.Pot): ...",
     )
     assert [(s["line"], s["offers"].removeprefix("The host says: ")) for s in user["sites"]] == [
         (1, "No tiles."),
         (2, "No pots."),
         (3, "No heat."),
         (5, "No heat."),
+        (6, "No pots."),
     ]
 
 

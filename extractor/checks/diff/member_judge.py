@@ -20,6 +20,7 @@ from extractor.graph.public import is_public_member
 from extractor.model.cards import Attribute, Card, Field, Method
 from extractor.model.conventions import Conventions
 
+_ABOUT_TYPES = (Why.RESULT_CHANGED.code, Why.PARAMETER_NARROWED.code, Why.OVERLOAD_REMOVED.code)
 _DATA = {"None", "str", "bytes", "int", "float", "bool"}
 
 
@@ -234,7 +235,7 @@ class MemberJudge:
             calls = sides.now.graph.calls_of(f"{owner.id}.{new.name}")
             receiver = len(now.parameters) < len(new.parameters)
             draft.sites += callers.of_new_contract(calls, was, now, sides, receiver=receiver)
-            affects_calls = draft.reason and draft.reason.code != Why.RESULT_CHANGED.code
+            affects_calls = draft.reason and draft.reason.code not in _ABOUT_TYPES
             if affects_calls and new.name not in self._conventions.constructors:
                 draft.sites += callers.replacements(self._old, owner, new.name, sides)
                 draft.sites += callers.unresolved_calls(self._old, new.name, sides)

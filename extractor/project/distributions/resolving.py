@@ -64,7 +64,7 @@ class Resolver:
                     purpose == "users" or all(there.fits(d.requirement) for d in demands)
                 ):
                     continue
-                if name not in given:
+                if name not in given or given[name] in found.installed:
                     wanted[name] = demands
                 elif is_asked_for or not given[name].checkout:
                     raise _conflict([f"{name} {given[name].version} is given", *map(str, demands)])
@@ -92,11 +92,11 @@ class Resolver:
         demands = defaultdict(list)
         pending = [_Demand(each, "") for each in found.requirements if applies(each, self.markers)]
         for each in found.distributions:
-            pending += () if each.name in found.installed else self._needs(each, set())
+            pending += () if each in found.installed else self._needs(each, set())
         seen = set(pending)
         for demand in pending:
             demands[name := canonicalize_name(demand.requirement.name)].append(demand)
-            if name in chosen and name not in found.installed:
+            if name in chosen and chosen[name] not in found.installed:
                 more = [*self._needs(chosen[name], demand.requirement.extras)]
                 pending += [each for each in more if each not in seen]
                 seen.update(more)

@@ -35,8 +35,8 @@ class Found:
     """What some sources hold."""
 
     distributions: list[Distribution] = field(default_factory=list)
-    installed: set[str] = field(default_factory=set)
-    """The names of those from an environment, which are taken with whatever lies beside them."""
+    installed: set[Distribution] = field(default_factory=set)
+    """Those from an environment. They bring no requirements, and give way to one."""
     requirements: list[Requirement] = field(default_factory=list)
     constraints: list[Requirement] = field(default_factory=list)
 
@@ -97,7 +97,7 @@ class _Reader:
     def _add_folder(self, folder: Path) -> None:
         if sites := sites_in(folder):
             found = [each for site in sites for each in installed_in(site)]
-            self.found.installed.update(each.name for each in found)
+            self.found.installed.update(found)
         elif wheels := _archives_in(folder):
             return self._add_archive(*wheels)
         elif not (found := [*of_workspace(open_workspace(folder), as_installed=True)]):

@@ -26,6 +26,8 @@ def new_deprecations(sides: Sides) -> Iterator[Draft]:
         subject, drafts = subject_of(new, old), []
         if old.deprecated is None and new.deprecated is not None:
             uses = [(use.name, use.path, use.line) for use in new.used_by]
+            subclasses = (now.graph.cards[each] for each in now.graph.extended_by.get(new.id, ()))
+            uses += ((each.name, each.path, each.line) for each in subclasses)
             drafts.append(_draft(subject, "", new.deprecated, uses, now))
         elif isinstance(old, Card) and isinstance(new, Card):
             drafts += _of_methods(old, new, sides)

@@ -33,7 +33,7 @@ _NO_ONES_NAME = "qz0qz0qz"
 def lazily_exported(module: PyModule, name: str, otherwise: Value, place: Place) -> Value:
     """What the module's `__getattr__` gives, if that can be followed."""
     hook = module.scope.at("__getattr__")
-    if not hook or module.scope.at(name) or name.startswith("__"):
+    if not hook or module.scope.at(name) or (name.startswith("__") and name != "__version__"):
         return otherwise
     value = call(hook[0].value.get(), Arguments((ready(name),)), place)
     return otherwise if value is None or isinstance(value, Unknown) else value
