@@ -175,6 +175,8 @@ def test_a_mark_that_the_host_no_longer_leaves_is_missed(judge):
     plugin = "import kiln\ndef order(f):\n return kiln.hook(f)._kiln_hook"
     assert judge(old, new, plugin)["verdict"] == "broken"
     assert judge(old, old + "\nX = 1", plugin)["verdict"] == "fine"
+    guarded = "import kiln\nif kiln.VERSION:\n X = 1\nelse:\n def order(f):\n  f._kiln_hook"
+    assert judge(old, new, guarded)["verdict"] == "fine"
 
 
 @pytest.mark.parametrize("limit", [0, 10**6], ids=["skimmed", "whole"])

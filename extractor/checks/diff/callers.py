@@ -12,6 +12,7 @@ from extractor.checks.diff.contracts import (
     places,
 )
 from extractor.checks.diff.drafts import Effect, Site, breaks_if
+from extractor.checks.diff.precautions import is_provided_for
 from extractor.checks.diff.sides import Sides
 from extractor.checks.diff.timing import adapts_to_coroutines, calls_elsewhere
 from extractor.checks.wiring.binding import Arguments, misfit
@@ -124,7 +125,11 @@ def unresolved_calls(defined: Defined, name: str, sides: Sides) -> Iterator[Site
     for call in sides.now.unresolved_calls.get(name, ()):
         if call.caller in earlier and _is_near(call.path, defined, sides):
             message = Message("{} calls {} on an object of unknown type", (call.caller, name))
-            doubt = "" if call.caller in suggested else _doubt(defined, name, sides)
+            doubt = (
+                ""
+                if call.caller in suggested
+                else _doubt(defined, name, call.path, call.line, sides)
+            )
             if any(each.caller == call.caller for each in judged):
                 doubt = "guess"  # As a call of the class that it suggests, it is judged by itself.
             yield Site("may break", message, call.path, call.line, doubt)
@@ -146,7 +151,7 @@ def unresolved_reads(card: Card, name: str, sides: Sides) -> Iterator[Site]:
         for line, text in enumerate(sides.now.lines(path), 1):
             if read.match(own.sub(b"", _PLAIN_STRING.sub(b"", text))) and line not in known:
                 message = Message("{} reads {} on an object of unknown type", (module.name, name))
-                yield Site("may break", message, path, line, _doubt(card, name, sides))
+                yield Site("may break", message, path, line, _doubt(card, name, path, line, sides))
 
 
 def of_named_parameters(card: Card, name: str, sides: Sides) -> Iterator[Site]:
@@ -209,7 +214,9 @@ def _misfit(calls: Sequence[Call], extra: int, parameters: Sequence[Parameter]) 
     return next((wrong.phrase for each in shapes if (wrong := misfit(each, parameters))), None)
 
 
-def _doubt(defined: Defined, name: str, sides: Sides) -> Doubt:
+def _doubt(defined: Defined, name: str, path: str, line: int, sides: Sides) -> Doubt:
+    if line <= len(lines := sides.now.lines(path)) and is_provided_for(name, lines, line):
+        return "ready"
     owners = sides.now.declarers_of.get(name, ())
     kin = {sides.id_today(defined.id), *getattr(defined, "mro_ids", ())}
     is_shared = any(each.id not in kin and defined.id not in each.mro_ids for each in owners)

@@ -10,14 +10,13 @@ import re
 from collections.abc import Iterator
 
 from extractor.checks.diff.drafts import Draft, Site, Subject
+from extractor.checks.diff.precautions import is_provided_for
 from extractor.checks.diff.side import Side
 from extractor.checks.diff.sides import Sides
 from extractor.checks.wording import Message
 from extractor.graph.grouping import grouped
 
 _ASSIGNED = re.compile(rb"[^#]*?(?<!\bself)\.(_\w+) *(?::[^=]*)?=[^=]")
-_START = re.compile(rb"\s*(async )?def ")
-_PRECAUTION = re.compile(rb"(?i)\btry:|\b(has|get)attr\(|\bif\b.*(version|\d)")
 
 
 def lost_marks(sides: Sides) -> Iterator[Draft]:
@@ -58,7 +57,6 @@ def _reads(name: str, path: str, side: Side) -> Iterator[Site]:
     if any((own := _ASSIGNED.match(lines[at])) and own[1] == name.encode() for at in found):
         return
     for at in (at for at in found if re.search(rb"\.%b\b" % name.encode(), lines[at])):
-        start = next((n for n in range(at, 0, -1) if _START.match(lines[n])), 0)
-        is_careful = any(map(_PRECAUTION.search, lines[start : at + 1]))
+        is_careful = is_provided_for(name, lines, at + 1)
         message = Message("{} reads {}", (side.graph.modules[path].name, name))
-        yield Site("may break", message, path, at + 1, "" if is_careful else "named")
+        yield Site("may break", message, path, at + 1, "ready" if is_careful else "named")

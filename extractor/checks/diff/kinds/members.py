@@ -27,6 +27,7 @@ _Pair = tuple[ClassMember | None, ClassMember | None]
 def member_changes(sides: Sides) -> Iterator[Draft]:
     told: dict[object, Draft | None] = {}
     renamed: dict[str, dict[str, str]] = {}
+    compared: set[str] = set()
     for old, new in sorted(sides.cards, key=lambda pair: len(pair[1].mro_ids)):
         if sides.is_partly_seen(old, new):
             continue
@@ -36,6 +37,10 @@ def member_changes(sides: Sides) -> Iterator[Draft]:
         for was, now in _matched(old, new, renamed, sides):
             if sides.audience and not _may_concern(was, now, sides.audience.words):
                 continue
+            is_inherited = all(each.owner.unit != new.unit for each in (was, now) if each)
+            if sides.audience and is_inherited and was and was.id in compared:
+                continue  # It is told as a change of the host.
+            compared.add(was.id if was else "")
             was_key, now_key = (each and id(each.member) for each in (was, now))
             if (key := (was_key, now_key, *judge.new_arguments(was, now))) not in told:
                 told[key] = judge.change(was, now)
