@@ -18,7 +18,7 @@ function originView([file, line, source, note]) {
 
 // `list` names one of the lists of an entry, such as "callers".
 export function marksOf(each, list, way = "") {
-  const marks = (each.lacks?.[list] ?? []).map((number) => {
+  const marks = (each.lacks[list] ?? []).map((number) => {
     const [text, nextStep, places] = data.marks[number];
     return markView([way, list, idOf(each), text].join(" "), text, nextStep, places, originView);
   });

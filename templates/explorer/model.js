@@ -23,11 +23,11 @@ export function groupBy(items, keyOf) {
   return groups;
 }
 
-// A function from a key to its items. The index is built on first use.
+// A function from a key to its items. The index is built on first use, and so may the items be.
 function lookup(items, keyOf) {
   let groups;
   return (key) => {
-    groups ??= groupBy(items, keyOf);
+    groups ??= groupBy(Array.isArray(items) ? items : items(), keyOf);
     return groups.get(key) ?? [];
   };
 }
@@ -36,6 +36,7 @@ for (const [number, each] of entries.entries()) {
   each.parent = entries[each.parent];
   each.unit = each.kind === "unit" ? each : each.parent?.unit;
   each.file = each.kind === "module" || each.kind === "file" ? each : each.parent?.file;
+  each.lacks = data.lacks[each.lacks ?? 0];
   each.name ??= `${each.parent.name}.${each.short}`;
   each.beyond = number >= data.listed && (each.file === each || (each.file?.beyond ?? !each.id));
 }
@@ -51,13 +52,20 @@ const siteOf = ([source, target, file, line, kind]) => ({
 const uses = data.uses.map(siteOf);
 const overriding = data.overrides.map((numbers) => entriesAt(numbers));
 // A step whose `kind` is "outside" or "unknown" has a `name` in place of a target.
-const steps = data.steps.map(([source, target, file, line, kind, perhaps, overrides]) => {
-  const step = siteOf([source, typeof target === "number" ? target : -1, file, line, kind]);
-  step.name = target;
-  step.perhaps = perhaps;
-  step.overrides = overriding[overrides];
-  return step;
-});
+let linkedSteps;
+const steps = () => {
+  linkedSteps ??= data.steps.map(([source, target, file, line, kind, perhaps, overrides]) => ({
+    source: entries[source],
+    target: typeof target === "number" ? entries[target] : undefined,
+    name: target,
+    file: entries[file],
+    line,
+    kind,
+    perhaps,
+    overrides: overriding[overrides],
+  }));
+  return linkedSteps;
+};
 const noteOf = ([file, line, kind, text, detail]) => ({
   file: entries[file],
   line,
@@ -94,7 +102,7 @@ export const stepsInto = (each) => [
   ...stepsTo(each),
   ...setsWith(each).flatMap(({ set }) => stepsSharing(set)),
 ];
-export const unknownCalls = () => steps.filter((step) => step.kind === "unknown");
+export const unknownCalls = () => steps().filter((step) => step.kind === "unknown");
 export const findingsIn = lookup(findings, (each) => each.file);
 export const withShortName = lookup(entries, (each) => each.short);
 export const servedBy = lookup(entries, (each) => entries[each.target]);

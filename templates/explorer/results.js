@@ -79,7 +79,7 @@ function undecidedView(all, results, active, given) {
   const open = active.length ? all.filter((each) => !certain.has(each) && mayPass(each)) : [];
   if (!open.length) return null;
   const text = `For ${plural(open.length, "more class", "more classes")} this could not be decided.`;
-  const marksFor = ({ each }) => (each.lacks?.ancestors ?? []).map((at) => data.marks[at]);
+  const marksFor = ({ each }) => (each.lacks.ancestors ?? []).map((at) => data.marks[at]);
   const nextSteps = unique(open.flatMap(marksFor).map(([, nextStep]) => nextStep));
   const why = (result) => marksFor(result)[0]?.[0] ?? `Of its role: ${result.each.why}.`;
   const groups = [...groupBy(open, why)].sort((a, b) => b[1].length - a[1].length);

@@ -19,7 +19,7 @@ from extractor.render.explorer.catalog import Catalog, Row
 from extractor.render.explorer.hosts import add_hosts
 from extractor.render.explorer.layout import layout
 from extractor.render.explorer.maps import add_maps
-from extractor.render.explorer.trails import add_marks, step_data
+from extractor.render.explorer.trails import mark_data, step_data
 from extractor.render.explorer.verdicts import Verdicts, verdict_data
 from extractor.render.facts import USED_AS
 from extractor.render.gap_advice import ADVICE
@@ -87,7 +87,7 @@ def explorer_data(subject: Subject) -> dict[str, Any]:
         ],
     }
     catalog.link_ancestors()
-    data["marks"] = add_marks(known, catalog)
+    data |= mark_data(known, catalog)
     catalog.link_ancestors()
     loose = {catalog.file(module.path) for module in selected.modules if module.loose}
     add_maps(catalog.entries, [(row[0], row[1]) for row in imports if row[0] not in loose])

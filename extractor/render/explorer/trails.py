@@ -39,16 +39,21 @@ def step_data(known: Completeness, catalog: Catalog, paths: Collection[str]) -> 
     return {"steps": rows, "overrides": [[*map(catalog.code, each)] for each in sets]}
 
 
-def add_marks(known: Completeness, catalog: Catalog) -> list[Row]:
-    """Each entry gets `lacks`, with the numbers of the marks of each of its lists."""
-    numbers: dict[Omission, int] = {}
+def mark_data(known: Completeness, catalog: Catalog) -> dict[str, Any]:
+    """Each entry gets the number of one of `lacks`, which has the `marks` of each of its lists."""
+    marks: dict[Omission, int] = {}
+    lacks: dict[tuple[tuple[str, tuple[int, ...]], ...], int] = {(): 0}
     for number, entry in enumerate(catalog.entries):
-        entry["lacks"] = {
-            key: [numbers.setdefault(each, len(numbers)) for each in omissions]
+        lists = tuple(
+            (key, tuple(marks.setdefault(each, len(marks)) for each in omissions))
             for key, omissions in _lists(number, known, catalog)
             if omissions
-        }
-    return [[*mark_of(each, known), [*_places(each, known, catalog)]] for each in numbers]
+        )
+        entry["lacks"] = lacks.setdefault(lists, len(lacks))
+    return {
+        "lacks": [*map(dict, lacks)],
+        "marks": [[*mark_of(each, known), [*_places(each, known, catalog)]] for each in marks],
+    }
 
 
 def _lists(
