@@ -15,7 +15,7 @@ from extractor.graph.grouping import grouped
 from extractor.graph.members import parent_ids
 from extractor.graph.names import steps
 from extractor.graph.public import is_private
-from extractor.model.tree import Module
+from extractor.model.tree import Module, Unit
 
 How = Literal["extends", "registers with", "overrides", "imports", "calls"]
 PLUGGING: tuple[How, ...] = ("extends", "registers with")
@@ -31,6 +31,12 @@ class HostUse(NamedTuple):
     @property
     def is_private(self) -> bool:
         return self.how != "registers with" and is_private(self.name)
+
+
+def is_named_after(unit: Unit, host: str) -> bool:
+    """`kiln-glaze` is a plugin of the `kiln` that it requires, even if it extends no class."""
+    is_named = (unit.distribution or "").startswith(f"{host}-")
+    return is_named and any(each.name == host for each in unit.requirements)
 
 
 def outside_hosts(graph: Graph) -> dict[str, list[HostUse]]:
@@ -51,10 +57,8 @@ class _Hosts:
         imported = {host for host, _ in imports}
         plugged = [*self._subclasses(), *self._registrations(imported)]
         hosts = {host for host, use in plugged if use.path not in graph.loose}
-        # `kiln-glaze` is a plugin of the `kiln` that it requires, even if it extends no class.
         for unit in graph.model.units:
-            names = {each.name for each in unit.requirements} & imported
-            hosts |= {name for name in names if (unit.distribution or "").startswith(f"{name}-")}
+            hosts |= {name for name in imported if is_named_after(unit, name)}
         found = grouped(each for each in (*plugged, *imports, *self._calls()) if each[0] in hosts)
         return dict(sorted(found.items()))
 

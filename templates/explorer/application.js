@@ -83,7 +83,7 @@ export function tablePage(table) {
       row([h("code", {}, name), " → ", target ? link(entries[target]) : targetName], muted(kind)),
     ),
     section("Referred to by", ofKind("table").filter(refersHere), linkedRow),
-    section("Handlers known to reach it", ofKind("handler").filter(reaches), handlerRow, {
+    section("Handlers that reach it", ofKind("handler").filter(reaches), handlerRow, {
       marks: unsure.length ? [markView("unsure", mayReach, undefined, unsure, handlerRow)] : [],
     }),
   ];

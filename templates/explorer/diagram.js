@@ -130,7 +130,7 @@ export function diagram({ layout, arrows, drawBox, showAll, bundles = [] }) {
       h(
         "div",
         { class: "apart hosts" },
-        h("p", {}, "Outside hosts of a few parts. Point at one for its arrows."),
+        h("p", {}, "Outside hosts. Point at one for its arrows."),
         layer(layout.hosts),
       ),
     svg(

@@ -31,6 +31,7 @@ function useView(use) {
 const foldOf = (key, label, uses) => fold(key, label, () => longList(key, uses, useView));
 
 function nameView([name, uses]) {
+  const units = unitsOf(uses).length;
   const hows = HOWS.filter((how) => uses.some((use) => use.how === how));
   const label = row(
     [
@@ -39,7 +40,7 @@ function nameView([name, uses]) {
       uses[0].isPrivate && badge("private", "cycle"),
       muted(hows.join(", ")),
     ],
-    muted(`${plural(unitsOf(uses).length, "unit")}, ${plural(uses.length, "place")}`),
+    muted(plural(uses.length, "place"), units > 1 && ` in ${units} units`),
   );
   return foldOf(`name ${name}`, label, uses);
 }

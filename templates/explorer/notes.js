@@ -53,7 +53,8 @@ export function gapsPage() {
   return [
     h("h1", {}, "Gaps"),
     h("p", { class: "summary" }, isComplete ? "There are no gaps." : intro),
-    pins.length > 0 &&
+    !root.lacks.pins && pins,
+    root.lacks.pins &&
       titled(
         "Bases from libraries",
         h("p", {}, "Roles, inherited members and lists of descendants may be incomplete."),
@@ -61,7 +62,7 @@ export function gapsPage() {
       ),
     groups,
     section("Names of calls that could not be followed", byName, callsNamed, {
-      intro: marksOf(root, "calls"),
+      intro: marksOf(root, "calls")[0],
     }),
   ];
 }

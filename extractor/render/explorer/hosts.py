@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from extractor.graph.graph import Graph
-from extractor.graph.hosts import PLUGGING, outside_hosts
+from extractor.graph.hosts import PLUGGING, is_named_after, outside_hosts
 from extractor.render.explorer.catalog import ROOT, Catalog, Row
 
 
@@ -25,7 +25,9 @@ def add_hosts(graph: Graph, catalog: Catalog, paths: Collection[str]) -> list[Ro
             ]
             for use in uses
         ]
-        plugged = sorted({catalog.file(use.path) for use in uses if use.how in PLUGGING})
+        named = {unit.name for unit in graph.model.units if is_named_after(unit, name)}
+        plugging = (u for u in uses if u.how in PLUGGING or graph.unit_of.get(u.path) in named)
+        plugged = sorted({catalog.file(use.path) for use in plugging})
         facts = {"id": name, "version": versions.get(name), "uses": rows, "plugged": plugged}
         host = catalog.add("host", name, name, ROOT, **facts)
         importers = {use.path for use in uses if use.how == "imports"}

@@ -41,16 +41,23 @@ def add_maps(entries: list[Entry], imports: Iterable[tuple[int, int]]) -> None:
     }
     for parent, boxes in parts.items():
         plugins = {host: len(found.intersection(boxes)) for host, found in plugged.items()}
-        entries[parent]["map"] = _with_hosts(boxes, weights[parent], plugins)
+        entries[parent]["map"] = _with_hosts(boxes, weights[parent], plugins, parent == ROOT)
 
 
 def _with_hosts(
-    boxes: Sequence[int], weights: Mapping[tuple[int, int], int], plugins: Mapping[int, int]
+    boxes: Sequence[int],
+    weights: Mapping[tuple[int, int], int],
+    plugins: Mapping[int, int],
+    are_units: bool,
 ) -> dict[str, Any]:
-    """A host is in the layers if a third of the boxes use it, and many of them plug into it."""
+    """A host is in the layers if a third of the boxes use it, and many of them plug into it.
+
+    Within a unit, one module often does that for all.
+    """
     users = Counter(target for _, target in weights if target in plugins)
     hosts = sorted(users, key=lambda host: (-plugins[host], -users[host], host))
-    common = [host for host in hosts if 3 * users[host] >= len(boxes)][:_MOST_HOSTS_IN_LAYERS]
+    common = [h for h in hosts if 3 * users[h] >= len(boxes)]
+    common = [h for h in common if 4 * plugins[h] >= users[h] * are_units][:_MOST_HOSTS_IN_LAYERS]
     main = [h for h in common if h == common[0] or plugins[h] > max(1, plugins[common[0]] / 3)]
     others = [host for host in hosts if host not in main]
     found = layout(boxes, {edge: n for edge, n in weights.items() if edge[1] not in others})
