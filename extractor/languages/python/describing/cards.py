@@ -16,7 +16,7 @@ from extractor.languages.python.describing.signatures import (
 from extractor.languages.python.describing.variants import variants
 from extractor.languages.python.docstrings import cleaned, summary
 from extractor.languages.python.semantics import ancestry
-from extractor.languages.python.semantics.inference import Inference
+from extractor.languages.python.semantics.inferring.inference import Inference
 from extractor.languages.python.semantics.matching import shape_of
 from extractor.languages.python.semantics.methods import methods_of
 from extractor.languages.python.semantics.modifiers import decorator_names

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from extractor.languages.python import ledger
 from extractor.languages.python.describing.value_trees import Namespace, ValueTrees
 from extractor.languages.python.semantics.bodies import steps_of
-from extractor.languages.python.semantics.knowledge import Knowledge
+from extractor.languages.python.semantics.inferring.knowledge import Knowledge
 from extractor.languages.python.semantics.scopes import PyModule
 from extractor.model.cards import card_id
 from extractor.model.declarations import (

@@ -10,7 +10,7 @@ from extractor.languages.python.describing.inferred import inferred_returns
 from extractor.languages.python.describing.signatures import callable_fields
 from extractor.languages.python.docstrings import summary
 from extractor.languages.python.semantics.annotations import VARIABLE_MAKERS
-from extractor.languages.python.semantics.inference import Inference
+from extractor.languages.python.semantics.inferring.inference import Inference
 from extractor.languages.python.semantics.scopes import Place, PyModule, Scope
 from extractor.languages.python.semantics.types import Callee, Symbol
 from extractor.languages.python.spelling import spell_if_given

@@ -16,7 +16,7 @@ from extractor.languages.python.describing.gaps import (
 from extractor.languages.python.describing.modules import Modules
 from extractor.languages.python.describing.outside import OutsideRecords
 from extractor.languages.python.describing.untyped import untyped_parameters
-from extractor.languages.python.semantics.inference import Inference
+from extractor.languages.python.semantics.inferring.inference import Inference
 from extractor.languages.python.semantics.program import Program
 from extractor.languages.python.semantics.registry import Registry
 from extractor.languages.python.semantics.scopes import PyModule

@@ -1,9 +1,9 @@
 """The type that a function without annotation is seen to return, as far as that is certain."""
 
 from extractor.languages.python.ledger import Function
-from extractor.languages.python.semantics.inference import Inference
+from extractor.languages.python.semantics.inferring.inference import Inference
+from extractor.languages.python.semantics.inferring.results import inferred_result
 from extractor.languages.python.semantics.objects import PyFunction, name_of
-from extractor.languages.python.semantics.results import inferred_result
 from extractor.languages.python.semantics.types import MORE, Instance
 from extractor.languages.python.semantics.values import Value, outcomes
 from extractor.model.signatures import visibility

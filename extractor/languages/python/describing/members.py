@@ -18,8 +18,8 @@ from extractor.languages.python.ledger import (
 )
 from extractor.languages.python.matchers.base import CLASS_VAR, outermost_type
 from extractor.languages.python.semantics import ancestry
-from extractor.languages.python.semantics.inference import Inference
-from extractor.languages.python.semantics.knowledge import globals_of
+from extractor.languages.python.semantics.inferring.inference import Inference
+from extractor.languages.python.semantics.inferring.knowledge import globals_of
 from extractor.languages.python.semantics.methods import (
     assigned_attributes,
     definitions,

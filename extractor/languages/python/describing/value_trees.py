@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from itertools import count
 
 from extractor.languages.python import ledger
-from extractor.languages.python.semantics.knowledge import Knowledge
-from extractor.languages.python.semantics.results import loaded_by_call
+from extractor.languages.python.semantics.inferring.knowledge import Knowledge
+from extractor.languages.python.semantics.inferring.results import loaded_by_call
 from extractor.languages.python.semantics.scopes import PyModule
 from extractor.languages.python.semantics.types import Symbol
 from extractor.languages.python.semantics.values import Outside

@@ -6,6 +6,6 @@
 Running a module only notes its bindings in order. A value is worked out when it is first asked
 for, from the bindings that held at its place. What cannot be worked out is `Unknown`.
 
-The bodies of functions are evaluated by the same `expressions`, in `frames`, where `inference`
+The bodies of functions are evaluated by the same `expressions`, in `frames`, where `inferring`
 gives types in place of values.
 """

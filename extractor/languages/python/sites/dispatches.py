@@ -7,10 +7,15 @@ from msgspec.structs import replace
 from extractor.languages.python import ledger
 from extractor.languages.python.semantics.calls import signature_of
 from extractor.languages.python.semantics.frames import Frame
-from extractor.languages.python.semantics.inference import Inference
+from extractor.languages.python.semantics.inferring.inference import Inference
+from extractor.languages.python.semantics.inferring.relays import (
+    Relay,
+    emitter_of,
+    relay_of,
+    shape_of,
+)
 from extractor.languages.python.semantics.modifiers import is_wrapped
 from extractor.languages.python.semantics.objects import PyClass, PyFunction
-from extractor.languages.python.semantics.relays import Relay, emitter_of, relay_of, shape_of
 from extractor.languages.python.semantics.scopes import PyModule
 from extractor.languages.python.semantics.types import Callee
 from extractor.languages.python.semantics.values import Arguments, Lazy, forced, outcomes

@@ -12,11 +12,11 @@ from extractor.languages.python.ledger import last_word
 from extractor.languages.python.semantics import ancestry
 from extractor.languages.python.semantics.builtins import name_to_import
 from extractor.languages.python.semantics.frames import Frame, Usage, Work
-from extractor.languages.python.semantics.inference import Inference
+from extractor.languages.python.semantics.inferring.inference import Inference
+from extractor.languages.python.semantics.inferring.results import is_loader
 from extractor.languages.python.semantics.loaders import IMPORTERS_OF_OBJECTS
 from extractor.languages.python.semantics.objects import PyClass, name_of
 from extractor.languages.python.semantics.registry import ERROR_ROOT
-from extractor.languages.python.semantics.results import is_loader
 from extractor.languages.python.semantics.scopes import PyModule, Scope
 from extractor.languages.python.semantics.types import (
     LOADED,

@@ -23,8 +23,8 @@ from extractor.languages.python.ledger import (
     target_names,
 )
 from extractor.languages.python.semantics.bodies import steps_of
-from extractor.languages.python.semantics.flow import Walk
-from extractor.languages.python.semantics.knowledge import Knowledge
+from extractor.languages.python.semantics.inferring.flow import Walk
+from extractor.languages.python.semantics.inferring.knowledge import Knowledge
 from extractor.languages.python.semantics.objects import name_of
 from extractor.languages.python.semantics.scopes import PyModule, Scope
 from extractor.languages.python.semantics.types import Symbol

@@ -14,8 +14,8 @@ from extractor.languages.python.ledger import (
     TypeParameter,
     last_word,
 )
-from extractor.languages.python.semantics.inference import Inference
-from extractor.languages.python.semantics.knowledge import globals_of
+from extractor.languages.python.semantics.inferring.inference import Inference
+from extractor.languages.python.semantics.inferring.knowledge import globals_of
 from extractor.languages.python.semantics.methods import methods_of
 from extractor.languages.python.semantics.objects import PyFunction
 from extractor.languages.python.semantics.registry import Entry

@@ -35,7 +35,7 @@ from extractor.languages.python.ledger import (
 )
 from extractor.languages.python.semantics.bodies import steps_of
 from extractor.languages.python.semantics.frames import Frame, Usage
-from extractor.languages.python.semantics.knowledge import Knowledge, own_value
+from extractor.languages.python.semantics.inferring.knowledge import Knowledge, own_value
 from extractor.languages.python.semantics.modifiers import defined
 from extractor.languages.python.semantics.objects import PyClass, name_of
 from extractor.languages.python.semantics.scopes import Scope

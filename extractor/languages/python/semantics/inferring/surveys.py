@@ -21,9 +21,9 @@ from extractor.languages.python.ledger import (
     last_word,
 )
 from extractor.languages.python.semantics.bodies import steps_of, topic_of
-from extractor.languages.python.semantics.flow import Walk
 from extractor.languages.python.semantics.frames import Frame, Usage
-from extractor.languages.python.semantics.knowledge import Knowledge, globals_of
+from extractor.languages.python.semantics.inferring.flow import Walk
+from extractor.languages.python.semantics.inferring.knowledge import Knowledge, globals_of
 from extractor.languages.python.semantics.scopes import Scope, mangled
 from extractor.languages.python.semantics.values import UNKNOWN, Value
 

@@ -11,11 +11,11 @@ from functools import cache
 from extractor.languages.python.ledger import Call, Function, last_word
 from extractor.languages.python.semantics.bodies import given_name, topic_of
 from extractor.languages.python.semantics.frames import Frame
-from extractor.languages.python.semantics.knowledge import Knowledge
+from extractor.languages.python.semantics.inferring.knowledge import Knowledge
+from extractor.languages.python.semantics.inferring.surveys import Calls
 from extractor.languages.python.semantics.objects import PyClass, PyFunction
 from extractor.languages.python.semantics.program import EVERYWHERE
 from extractor.languages.python.semantics.scopes import PyModule, Scope
-from extractor.languages.python.semantics.surveys import Calls
 
 MAX_CALLERS = 6
 """The bodies that are looked into for one function."""

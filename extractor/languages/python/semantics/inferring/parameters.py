@@ -20,11 +20,15 @@ from msgspec.structs import replace
 from extractor.languages.python.ledger import Call, Const, Expr, Function, last_word
 from extractor.languages.python.semantics import containers
 from extractor.languages.python.semantics.bodies import given_name
-from extractor.languages.python.semantics.callers import MAX_CALLERS, Caller, Callers
 from extractor.languages.python.semantics.calls import bound_to, signature_of
 from extractor.languages.python.semantics.expressions import arguments_of
 from extractor.languages.python.semantics.frames import Frame
-from extractor.languages.python.semantics.knowledge import Knowledge, globals_of, own_value
+from extractor.languages.python.semantics.inferring.callers import MAX_CALLERS, Caller, Callers
+from extractor.languages.python.semantics.inferring.knowledge import (
+    Knowledge,
+    globals_of,
+    own_value,
+)
 from extractor.languages.python.semantics.members import owners_of
 from extractor.languages.python.semantics.methods import methods_of
 from extractor.languages.python.semantics.modifiers import is_wrapped

@@ -29,11 +29,11 @@ from extractor.languages.python.ledger import (
 from extractor.languages.python.semantics import ancestry
 from extractor.languages.python.semantics.bodies import steps_of, topic_of
 from extractor.languages.python.semantics.calls import signature_of
-from extractor.languages.python.semantics.knowledge import Knowledge, own_value
+from extractor.languages.python.semantics.inferring.knowledge import Knowledge, own_value
+from extractor.languages.python.semantics.inferring.surveys import Calls
 from extractor.languages.python.semantics.methods import methods_of
 from extractor.languages.python.semantics.objects import Class, PyClass, PyFunction
 from extractor.languages.python.semantics.scopes import PyModule
-from extractor.languages.python.semantics.surveys import Calls
 from extractor.languages.python.semantics.types import Callee, class_of
 from extractor.languages.python.semantics.values import AbstractValue, Value, forced, outcomes
 from extractor.model.binding import bind

@@ -5,7 +5,7 @@ from extractor.languages.python.semantics.builtins import call_builtin
 from extractor.languages.python.semantics.calls import call
 from extractor.languages.python.semantics.constants import string_method
 from extractor.languages.python.semantics.frames import Frame
-from extractor.languages.python.semantics.knowledge import Knowledge
+from extractor.languages.python.semantics.inferring.knowledge import Knowledge
 from extractor.languages.python.semantics.loaders import IMPORTERS_OF_OBJECTS, named_by
 from extractor.languages.python.semantics.members import owners_of
 from extractor.languages.python.semantics.objects import PyClass, PyFunction

@@ -11,17 +11,17 @@ from extractor.languages.python.ledger import Call, Const, Function
 from extractor.languages.python.semantics import ancestry, containers
 from extractor.languages.python.semantics.calls import bound_to
 from extractor.languages.python.semantics.frames import Frame
-from extractor.languages.python.semantics.knowledge import Knowledge
-from extractor.languages.python.semantics.members import owners_of
-from extractor.languages.python.semantics.modifiers import decorator_names, is_wrapped
-from extractor.languages.python.semantics.objects import PyClass, PyFunction, name_of
-from extractor.languages.python.semantics.standard_results import (
+from extractor.languages.python.semantics.inferring.knowledge import Knowledge
+from extractor.languages.python.semantics.inferring.standard_results import (
     loaded_by,
     result_of_standard_function,
     result_of_standard_method,
 )
+from extractor.languages.python.semantics.inferring.surveys import Results
+from extractor.languages.python.semantics.members import owners_of
+from extractor.languages.python.semantics.modifiers import decorator_names, is_wrapped
+from extractor.languages.python.semantics.objects import PyClass, PyFunction, name_of
 from extractor.languages.python.semantics.substitution import has_variables, solve, substituted
-from extractor.languages.python.semantics.surveys import Results
 from extractor.languages.python.semantics.types import (
     LOADED,
     SELF,

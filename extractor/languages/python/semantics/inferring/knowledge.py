@@ -5,10 +5,10 @@ from abc import ABC, abstractmethod
 from extractor.languages.python.ledger import Function
 from extractor.languages.python.semantics.annotations import Annotations
 from extractor.languages.python.semantics.frames import Frame, Inferrer
-from extractor.languages.python.semantics.generics import Generics
-from extractor.languages.python.semantics.hints import Hints
+from extractor.languages.python.semantics.inferring.generics import Generics
+from extractor.languages.python.semantics.inferring.hints import Hints
+from extractor.languages.python.semantics.inferring.queries import Queries
 from extractor.languages.python.semantics.objects import PyClass, PyFunction
-from extractor.languages.python.semantics.queries import Queries
 from extractor.languages.python.semantics.registry import Registry
 from extractor.languages.python.semantics.scopes import END, Scope
 from extractor.languages.python.semantics.symbols import Symbols

@@ -11,12 +11,13 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from extractor.languages.python.semantics import ancestry, containers, holdings, results
+from extractor.languages.python.semantics import ancestry, containers
 from extractor.languages.python.semantics.frames import Frame, Protocols
-from extractor.languages.python.semantics.knowledge import Knowledge
+from extractor.languages.python.semantics.inferring import holdings, results
+from extractor.languages.python.semantics.inferring.knowledge import Knowledge
+from extractor.languages.python.semantics.inferring.parameters import Parameters
 from extractor.languages.python.semantics.matching import shape_of
 from extractor.languages.python.semantics.objects import PyClass, PyFunction, name_of
-from extractor.languages.python.semantics.parameters import Parameters
 from extractor.languages.python.semantics.registry import Registry
 from extractor.languages.python.semantics.scopes import PyModule, Scope
 from extractor.languages.python.semantics.types import (

@@ -5,14 +5,14 @@ from msgspec.structs import replace
 from extractor.languages.python.ledger import Call, Function
 from extractor.languages.python.semantics import ancestry, containers
 from extractor.languages.python.semantics.frames import Frame
-from extractor.languages.python.semantics.knowledge import Knowledge
+from extractor.languages.python.semantics.inferring.knowledge import Knowledge
+from extractor.languages.python.semantics.inferring.results import result_of_method
+from extractor.languages.python.semantics.inferring.surveys import Stores
 from extractor.languages.python.semantics.members import is_unknown, owners_of
 from extractor.languages.python.semantics.methods import assigned_attributes
 from extractor.languages.python.semantics.objects import PyClass, PyFunction
-from extractor.languages.python.semantics.results import result_of_method
 from extractor.languages.python.semantics.scopes import Binding, PyModule
 from extractor.languages.python.semantics.substitution import substituted
-from extractor.languages.python.semantics.surveys import Stores
 from extractor.languages.python.semantics.types import (
     Callee,
     Instance,
