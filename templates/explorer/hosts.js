@@ -38,7 +38,7 @@ function nameView([name, uses]) {
       h("code", {}, name),
       " ",
       uses[0].isPrivate && badge("private", "cycle"),
-      muted(hows.join(", ")),
+      muted(` ${hows.join(", ")}`),
     ],
     muted(plural(uses.length, "place"), units > 1 && ` in ${units} units`),
   );

@@ -91,7 +91,7 @@ export const contentsOf = lookup(entries, (each) => each.parent);
 export const usersOf = lookup(uses, (site) => site.target);
 export const usesBy = lookup(uses, (site) => classOf(site.source));
 export const stepsFrom = lookup(steps, (step) => step.source);
-const stepsIn = lookup(steps, (step) => step.file);
+const rowsIn = lookup(data.steps, (row) => entries[row[2]]);
 const stepsTo = lookup(steps, (step) => step.target);
 const stepsSharing = lookup(steps, (step) => step.overrides);
 const setsWith = lookup(
@@ -136,6 +136,6 @@ export function codeAt(file, line) {
     .flatMap((each) => [each, ...contentsOf(each)])
     .filter((each) => ["class", "function", "method"].includes(each.kind) && each.line <= line);
   const last = code.reduce((best, each) => (each.line > (best.line ?? 0) ? each : best), file);
-  const step = stepsIn(file).find((each) => each.line === line && each.kind !== "handler");
-  return last.line !== line && step?.source.file === file ? step.source : last;
+  const source = entries[rowsIn(file).find((row) => row[3] === line && row[4] !== "handler")?.[0]];
+  return last.line !== line && source?.file === file ? source : last;
 }

@@ -31,7 +31,8 @@ function filterView(filter, results, given) {
   for (const { each } of results) {
     const value = filter.of(each);
     if (value) counts.set(value, (counts.get(value) ?? 0) + 1);
-    for (const open of each.undecided?.[filter.key] ?? []) counts.set(open, counts.get(open) ?? 0);
+    if (!each.undecided) continue;
+    for (const open of each.undecided[filter.key] ?? []) counts.set(open, counts.get(open) ?? 0);
   }
   const options = [...counts.keys()]
     .sort()
@@ -70,13 +71,16 @@ function resultView({ each, why }) {
 
 // Those that pass each filter, or of which that could not be decided.
 function undecidedView(all, results, active, given) {
+  if (!active.length) return null;
   const certain = new Set(results);
   const mayPass = ({ each }) =>
     active.every(
       ({ key, of }) =>
         of(each) === given.get(key) || each.undecided?.[key]?.includes(given.get(key)),
     );
-  const open = active.length ? all.filter((each) => !certain.has(each) && mayPass(each)) : [];
+  const open = all.filter(
+    (result) => result.each.undecided && !certain.has(result) && mayPass(result),
+  );
   if (!open.length) return null;
   const text = `For ${plural(open.length, "more class", "more classes")} this could not be decided.`;
   const marksFor = ({ each }) => (each.lacks.ancestors ?? []).map((at) => data.marks[at]);
