@@ -80,7 +80,7 @@ class Workers(AbstractContextManager["Workers"]):
         for worker in self._started:
             worker.process.kill()
         for pool in self._pools:
-            pool.shutdown(cancel_futures=True)
+            pool.shutdown(wait=False, cancel_futures=True)  # A signal may have cut a start short.
         for worker in self._started:
             with suppress(OSError), worker.process:  # This closes its pipes, and waits for it.
                 pass

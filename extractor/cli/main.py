@@ -103,17 +103,21 @@ def main() -> NoReturn:
     try:
         cli.main(prog_name="system-model")
     except SystemExit as ending:
-        # A tidy exit would free those objects one by one, or abort if a thread is in the parser.
-        for stream in (
-            (sys.stdout, sys.stderr) if ending.code not in (INTERRUPTED, TERMINATED) else ()
-        ):
-            with suppress(OSError):
-                stream.flush()
-        os._exit(ending.code if isinstance(ending.code, int) else 0)
+        _leave(ending.code if isinstance(ending.code, int) else 0)
     except Exception as error:  # Python would exit 1, which means findings.
         import traceback
 
+        if isinstance(error.__context__, KeyboardInterrupt | SystemExit):  # It tripped a lock.
+            _leave(INTERRUPTED if isinstance(error.__context__, KeyboardInterrupt) else TERMINATED)
         frame = traceback.extract_tb(error.__traceback__)[-1]
         place = f"{os.path.basename(frame.filename)}:{frame.lineno}"
         complain(f"error: a fault in system-model at {place}: {error!r}. Please report it.")
-        sys.exit(2)
+        _leave(2)
+
+
+def _leave(status: int) -> NoReturn:
+    """A tidy exit would free millions of objects, or abort if a thread is in the parser."""
+    for stream in (sys.stdout, sys.stderr) if status not in (INTERRUPTED, TERMINATED) else ():
+        with suppress(OSError):
+            stream.flush()
+    os._exit(status)

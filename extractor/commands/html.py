@@ -35,7 +35,8 @@ def explorer(analysis: Analysis) -> bytes:
         "wiring": wiring_breaches(analysis),
     }
     subject = Subject(
-        title=workspace.root_unit.title or workspace.name,
+        title=workspace.root_unit.title
+        or ("This repository" if workspace.name == "root" else workspace.name),
         selection=workspace.selection,
         selected=analysis.selected,
         graph=analysis.graph,

@@ -1,4 +1,4 @@
-"""What a list may lack, and the next step, in words. For `show` and the explorer."""
+"""What a list may lack, and the next step, in words. For `show`, pages and the explorer."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple

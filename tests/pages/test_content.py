@@ -345,3 +345,13 @@ def test_the_diagrams_of_a_real_package_parse(generated, diagrams_in, mermaid):
     assert len(results) > 3
     assert all(result.get("edges") for result in results), results
     assert broken_links(root) == []
+
+
+@pytest.mark.parametrize("base", ["Exception", "lib.Failure"])
+def test_a_list_by_role_says_when_it_may_lack_a_class(tree, run, base):
+    source = f"import lib\nclass Refused({base}): ..."
+    root = tree({"system-model.toml": 'detail = "full"', "shop/__init__.py": source})
+    run("generate", root)
+    text = "".join(page.read_text() for page in root.glob("design/generated/*.md"))
+    assert "## Classes by role" in text
+    assert ("of `lib.Failure` are known. Install" in text) == (base != "Exception")

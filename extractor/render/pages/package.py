@@ -2,10 +2,12 @@
 
 from msgspec import Struct
 
+from extractor.graph.doubts import Completeness
 from extractor.graph.grouping import grouped
 from extractor.model.cards import Card
 from extractor.model.tree import Module
-from extractor.render.markdown import code, paragraphs, plain
+from extractor.render.markdown import code, paragraphs, plain, prose
+from extractor.render.omissions import mark_of
 from extractor.render.pages.cards import CardView
 from extractor.render.pages.diagrams import Diagram, hierarchies
 from extractor.render.pages.links import Links
@@ -68,6 +70,15 @@ class PackageView:
             if found.path in modules
         }
         return [code(name) or "top level" for name in sorted(imported - {package})]
+
+    @property
+    def doubts(self) -> list[str]:
+        """Why its lists by role may lack a class. They have no count, which would move."""
+        completeness = Completeness(self._site.graph)
+        open_cards = [card for card in self._page.cards if not card.mro_complete]
+        omissions = [each for card in open_cards for each in completeness.ancestors(card)]
+        marks = [mark_of(each, completeness) for each in dict.fromkeys(omissions)]
+        return sorted({f"{prose(mark.text)} {mark.next_step}" for mark in marks})
 
     @property
     def module_sections(self) -> list[ModuleView]:
