@@ -58,7 +58,7 @@ def verdict(tree, run):
         for side, send in ("old", before), ("new", now):
             files = project("kiln", host.replace("SEND", send)) | project("glaze", plugin, more)
             root = tree({f"{side}/{path}": text for path, text in files.items()})
-        assert "bad-hook" not in run("wiring", root / "old").out
+        assert run("check", root / "old", "--only", "wiring").code == 0
         report = json.loads(
             run("diff", root / "new", "--against", root / "old", "--format", "json").out
         )
@@ -198,3 +198,21 @@ def test_a_method_of_no_known_plugin_may_have_its_name_by_chance(verdict):
     host = BY_NAME.replace(": list[Plugin]", "")
     plugin = "class Glaze:\n    def on_start(self, job): ..."
     assert verdict(host, "self.fire('start', 1)", "self.fire('start')", plugin) == "may"
+
+
+def test_a_baseline_of_the_release_still_accepts_its_hooks(tree, run):
+    source = """
+        import pluggy
+        hookspec = pluggy.HookspecMarker("shop")
+        hookimpl = pluggy.HookimplMarker("shop")
+        class Spec:
+            @hookspec
+            def pay(self, cart): ...
+        class Impl:
+            @hookimpl
+            def pay(self, kart): ...
+        """
+    entry = {"rule": "bad-hook", "unit": "p", "name": "p.Impl.pay", "target": "p.Spec.pay"}
+    assert run("check", tree({"p/__init__.py": source}), "--only", "wiring").code == 1
+    root = tree({"design/baseline.jsonl": json.dumps(entry | {"evaluator": "wiring"})})
+    assert run("check", root, "--only", "wiring").code == 0

@@ -45,7 +45,7 @@ def dispatch_changes(sides: Sides) -> Iterator[Draft]:
             uncertain=not new and kind not in ("hook", "option"),
             is_detail=is_told and not sides.before.graph.dispatch.listeners_of(old[0]),
             members=(key,),
-            explains=[address[1:]],
+            explains=[address[1:], (place.user, "")],
             sites=[] if new or kind != "method" else list(_idle_methods(address, old[0], sides)),
         )
 

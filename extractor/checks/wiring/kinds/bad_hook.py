@@ -60,7 +60,7 @@ def _unspecified_arguments(listener: Listener, spec: Send, linker: Linker) -> It
             )
             message = with_nearest(message, name, {*spec.keywords} - {*taken})
             at = listener.path, listener.line, listener.target
-            yield Problem("bad-hook", message, *at, spec.channel, spec.key, parameter=name)
+            yield Problem("bad-hook", message, *at, spec.user, parameter=name)
 
 
 def _misfits(listener: Listener, sends: Sequence[Send], linker: Linker) -> Iterator[Problem]:
