@@ -20,7 +20,10 @@ def inferred_returns(function: PyFunction, inference: Inference) -> Type | None:
     node = function.node
     if type(node) is not Function or node.returns is not None or visibility(node.name) != "public":
         return None
-    if not function.place.scope.module.bodies.may_return_a_tuple(node):
+    module, program = function.place.scope.module, inference.program
+    if module.unit in program.skimmed_units and node.name not in program.callees_of_note:
+        return None
+    if not module.bodies.may_return_a_tuple(node):
         return None
     found = _type_of(inferred_result(inference, function))
     return None if found == _ANY else found
