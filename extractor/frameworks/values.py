@@ -303,21 +303,17 @@ class Values:
     def items(self, value: Value) -> list[Value]:
         """The items of a list, on any branch. A part that is no list stands for itself."""
         found: list[Value] = []
-        pending, seen = [value], set[int]()
+        pending, seen = [value], set[Value]()
         while pending:
             value = pending.pop()
             held = self.follow(value)
-            if isinstance(held, (Items, Sum, Either)):
-                if id(held) not in seen:
-                    seen.add(id(held))
+            if (parts := _parts_of_a_list(held)) is not None:
+                if held not in seen:  # A list may be built from itself.
+                    seen.add(held)
                     if isinstance(held, Items):
-                        found += held.items
+                        found += parts
                     else:
-                        pending += reversed(held.parts if isinstance(held, Sum) else held.options)
-            elif isinstance(held, Call) and held.word in ("list", "tuple") and held.arguments:
-                if id(held) not in seen:
-                    seen.add(id(held))
-                    pending.append(held.arguments[0])
+                        pending += reversed(parts)
             elif isinstance(held, Call) and held.word == "items" and self.entries(held.receiver):
                 found += [Items(pair) for pair in self.entries(held.receiver).items()]
             elif held is not None:
@@ -329,12 +325,12 @@ class Values:
         held = self.follow(value)
         if isinstance(held, ItemOf):
             return self.items(held.source)
-        found, pending, seen = [], [value], set[int]()
+        found, pending, seen = [], [value], set[Value]()
         while pending:
             if not isinstance(held := self.follow(value := pending.pop()), Either):
                 found += [value] * (held is not None)
-            elif id(self.variable(value) or value) not in seen:
-                seen.add(id(self.variable(value) or value))
+            elif held not in seen:
+                seen.add(held)
                 pending += reversed(held.options)
         return found
 
@@ -378,6 +374,15 @@ class Values:
             annotation, *more = held.arguments or (None,)
             notes = more + notes
         return annotation, notes
+
+
+def _parts_of_a_list(value: Value) -> Sequence[Value] | None:
+    match value:
+        case Items(items=parts) | Sum(parts=parts) | Either(options=parts):
+            return parts
+        case Call(arguments=(source, *_)) if value.word in ("list", "tuple"):
+            return (source,)
+    return None
 
 
 def _either(options: list[Value]) -> Value:

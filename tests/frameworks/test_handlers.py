@@ -236,3 +236,22 @@ def test_a_cached_dependency_sees_that_an_annotation_gains_one(found):
     assert found({"m.py": main, "kinds.py": kinds + "str"}).guards("GET /x") == ["staff"]
     app = found({"kinds.py": kinds + "Annotated[str, Depends(sign_in)]"})
     assert app.guards("GET /x") == ["sign_in", "staff"]
+
+
+def test_a_list_that_several_methods_build_from_itself_ends(model_of):
+    source = """
+        from flask import Flask
+        app = Flask(__name__)
+        def home(): ...
+        class Api:
+            def __init__(self):
+                self.paths = ["/"]
+                app.add_url_rule("/about", view_func=home)
+            def add(self):
+                self.paths.append("/more")
+                app.add_url_rule("/added", view_func=home)
+            def install(self):
+                for path in self.paths:
+                    app.add_url_rule(path, view_func=home)
+        """
+    assert {"/", "/more"} <= {each.key for each in model_of({"m.py": source}).handlers}
