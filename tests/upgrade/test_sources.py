@@ -222,3 +222,9 @@ def test_a_requirement_takes_the_place_of_what_an_environment_has(upgrade, wheel
     done = upgrade(env, "--from", "env", "--from", "kiln==0.5", "--to", wheel("kiln 2.0", NEW))
     assert done.report["replaced"] == [{"name": "kiln", "old": "0.5", "new": "2.0"}]
     assert done.verdicts == {"gloss": "fine"}
+
+
+def test_a_list_of_users_that_names_none_does_not_pass(upgrade, env, wheel):
+    files = env | {"users.txt": "# none yet\n"}
+    done = upgrade(files, "--from", "env", "--to", wheel("kiln 2.0", NEW), "--users", "users.txt")
+    assert (done.code, "users.txt: it names nothing" in done.err) == (2, True)

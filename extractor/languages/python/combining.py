@@ -1,14 +1,16 @@
 """Join the records of all files, and fill in what only the whole workspace can tell."""
 
 from collections.abc import Sequence
+from sys import intern
 from typing import Any
 
 from lz4 import block
 from msgspec import Struct, msgpack
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from extractor.languages.base import Resolution
 from extractor.languages.resolver import Part
+from extractor.model.sites import Access, UnresolvedCall
 from extractor.model.tree import Gap
 
 Site = tuple[str, int]
@@ -43,7 +45,19 @@ def packed(records: object) -> bytes:
 
 
 def open_part(part: Part) -> DescribedFile:
-    return _DECODER.decode(block.decompress(part.records))
+    """Its sites share their strings, of which decoding makes a copy for each."""
+    file = _DECODER.decode(block.decompress(part.records))
+    found = file.resolution
+    for call in (*found.calls, *found.outside_calls):
+        force_setattr(call, "path", intern(call.path))
+        force_setattr(call, "caller", intern(call.caller))
+        force_setattr(call, "caller_id", call.caller_id and intern(call.caller_id))
+        force_setattr(call, "callee", intern(call.callee))
+        force_setattr(call, "callee_id", intern(call.callee_id))
+    others: list[UnresolvedCall | Access] = [*found.unresolved_calls, *found.accesses]
+    for site in others:
+        force_setattr(site, "path", intern(site.path))
+    return file
 
 
 def combine(files: Sequence[DescribedFile]) -> Resolution:

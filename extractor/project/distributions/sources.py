@@ -88,6 +88,8 @@ class _Reader:
         elif os.path.isfile(path) and source.endswith(archives.SUFFIXES):
             self._add_archive(path)
         elif os.path.isfile(path) and not place:
+            if not any(_lines(path)):
+                raise SystemModelError(f"{source}: it names nothing. Write a requirement a line.")
             self._add_file(path)
         elif is_path:
             raise SystemModelError(f"{place}{source}: no such file or folder. Give {_KINDS}.")
