@@ -98,6 +98,11 @@ def test_one_fault_is_one_finding(found, files, expected):
             "m.py": "class A:\n  def f(self): ...\nclass B(A):\n  def f(self): self.model\n"
             "if new: C = type('C', (A,), {})\nelse: C = type('C', (B,), {'model': 1})"
         },
+        {
+            "a.py": "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n  from b import X",
+            "b.py": "import a\nX = 1\na.X = X",
+            "c.py": "import b\nfrom a import X",
+        },
         {"m.py": "class A: ...\ndef f(a: A): a.x, a.y, a.z"},
         {"m.py": "class A:\n  def g(self): ...\ndef f(a: A):\n  if old: a.g(1)\n  else: a.g()"},
         {"q.py": "class S: ...\nKind = type", "m.py": "import q\nclass A:\n  q: q.Kind = q.S"},

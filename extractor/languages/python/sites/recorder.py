@@ -168,6 +168,8 @@ class Recorder:
                 self.untyped_reads[each.reason].append(read)
 
     def stored(self, symbol: Symbol, receiver: Value, name: str) -> None:
+        if type(receiver) is PyModule and name in receiver.scope.typed:
+            self.assigned.add(name)  # Its module has it only for checkers, and gets it here.
         if symbol.kind in ("attribute", "property", "method"):
             self._access(symbol, assigns=True)
         elif symbol.id:
