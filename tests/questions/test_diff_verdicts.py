@@ -103,5 +103,11 @@ def test_a_use_that_still_works_is_not_broken(compare, use):
     assert compare(GONE, use, fails=False)["breaks"] == []
 
 
+def test_a_descriptor_without_a_setter_may_be_assigned(compare):
+    host = "class weak_property:\n  def __init__(self, f): ...\n  def __get__(self, a, b): ...\n"
+    host += "class A:\n  «title = 1||@weak_property»\n  «||def title(self): ...»"
+    assert compare(host, "shop.A().title = 2", fails=False)["breaks"] == []
+
+
 def test_a_patch_that_first_reads_the_original_is_broken(compare):
     assert compare(GONE, "was = shop.A.old\nshop.A.old = was", fails=True)["breaks"] == ["user"]

@@ -15,6 +15,7 @@ from extractor.checks.diff.report import ChangeKind
 from extractor.checks.diff.sides import Sides
 from extractor.checks.diff.timing import calls_elsewhere
 from extractor.checks.wording import Message
+from extractor.graph.index import Index
 from extractor.graph.members import ClassMember, Member, written
 from extractor.graph.public import is_public_member
 from extractor.model.cards import Attribute, Card, Field, Method
@@ -225,7 +226,7 @@ class MemberJudge:
             draft.sites += overrides.of_changed_hook(self._new, was, now, sides)
         if _is_callable(old) != _is_callable(new):
             self._compare_sorts(draft, old, new, owner)
-        elif _is_writable(old) > _is_writable(new):
+        elif _is_writable(old, sides.before.graph) > _is_writable(new, sides.now.graph):
             draft.message = Message("property is now read-only: {}", (new.name,))
             draft.old, draft.new, draft.brief = "writable", "read-only", None
             draft.reason = Why.READ_ONLY.of(new.name)
@@ -258,7 +259,11 @@ class MemberJudge:
             draft.sites += callers.of_uncallable(
                 self._old, name, sides, Message("which is no longer a method"), "breaks"
             )
-        elif isinstance(new, Method) and not _is_callable(new) and not _is_writable(new):
+        elif (
+            isinstance(new, Method)
+            and not _is_callable(new)
+            and not _is_writable(new, sides.now.graph)
+        ):
             is_frozen = "frozen" in self._old.flags or self._old.kind == "namedtuple"
             draft.reason = None if is_frozen else Why.READ_ONLY.of(name)
             draft.sites += callers.assignments(owner, name, sides)
@@ -317,10 +322,15 @@ def _may_be_callable(member: Member) -> bool:
     return not Value(member.default, member.evaluated).is_data
 
 
-def _is_writable(method: Method) -> bool:
-    """A library's own kind of property mostly keeps its value where an assignment puts one."""
+def _is_writable(method: Method, index: Index) -> bool:
+    """A descriptor without `__set__` gives way to an assignment, as those that cache do."""
     kinds = [each for each in method.decorators if each.lower().endswith("property")]
-    return method.has_setter or any(re.search(r"(?i)cache|memo|lazy", each) for each in kinds)
+    cards = [card for card in map(index.cards_by_name.get, kinds) if card]
+    return (
+        method.has_setter
+        or any(re.search(r"(?i)cache|memo|lazy", each) for each in kinds)
+        or any("builtins.property" not in c.mro and not index.member(c, "__set__") for c in cards)
+    )
 
 
 def _limits(member: Field | Attribute) -> object:
