@@ -60,7 +60,7 @@ def command(
       references  names in hand-written design/*.md exist
       rules       the design rules of the config hold
       wiring      imports, calls, overrides and entry points fit what they name;
-                  only warns, unless it is asked for by --only or the config
+                  with `wiring = false` in the config it only warns
 
     Exit status: 0 clean, 1 findings, 2 could not judge.
 

@@ -1,5 +1,6 @@
 """The one way in which indexes are built."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from typing import TypeVar
 
@@ -9,10 +10,10 @@ Value = TypeVar("Value")
 
 def grouped(pairs: Iterable[tuple[Key, Value]]) -> dict[Key, list[Value]]:
     """The values of each key, in the order given."""
-    groups: dict[Key, list[Value]] = {}
+    groups: dict[Key, list[Value]] = defaultdict(list)
     for key, value in pairs:
-        groups.setdefault(key, []).append(value)
-    return groups
+        groups[key].append(value)
+    return dict(groups)
 
 
 def reachable(starts: set[str], following: Mapping[str, Collection[str]]) -> set[str]:

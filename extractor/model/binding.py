@@ -7,12 +7,20 @@
 """
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from extractor.model.signatures import Parameter
 
 POSITIONAL = ("positional-only", "positional-or-keyword")
 BY_NAME = ("positional-or-keyword", "keyword-only")
+
+
+class CallShape(NamedTuple):
+    """How the arguments of a call are written, without its receiver."""
+
+    positional: int = 0
+    keywords: tuple[str, ...] = ()
+    unpacks: tuple[Literal["*", "**"], ...] = ()
 
 
 class BoundArguments(NamedTuple):

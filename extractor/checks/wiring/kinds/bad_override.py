@@ -42,10 +42,8 @@ def _by_calls(linker: Linker) -> Iterator[Problem]:
         if not found or not isinstance(method := found.member, Method) or not _is_plain(method):
             continue
         base, shape = found.owner, _shape(method)
-        others = (each for _, each in linker.graph.methods_named(name))
-        if all(
-            each.parameters == method.parameters and each.sorts == method.sorts for each in others
-        ):
+        namesakes = linker.graph.methods_named(name)
+        if all(m.parameters == method.parameters and m.sorts == method.sorts for _, m in namesakes):
             continue
         differing = [each for each in linker.overrides(base, name) if _shape(each[1]) != shape]
         for call in sites if differing else ():

@@ -4,7 +4,7 @@ Each assignment is a new version of its variable, so `urlpatterns += more` is th
 before and `more`. Where branches meet, a further version is either of theirs.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -42,7 +42,7 @@ _UNTOLD = Dynamic("...")
 
 
 def declarations_of(
-    module: PyModule, knowledge: Knowledge, watched: Collection[str]
+    module: PyModule, knowledge: Knowledge, watched: frozenset[str]
 ) -> PackedDeclarations:
     """The body of a function is read only if it has to do with a `watched` word."""
     assert module.file and module.ledger
@@ -77,8 +77,9 @@ def _all_of(tests: Sequence[Value]) -> Value:
 
 
 class _Reader:
-    def __init__(self, module: PyModule, knowledge: Knowledge, watched: Collection[str]) -> None:
+    def __init__(self, module: PyModule, knowledge: Knowledge, watched: frozenset[str]) -> None:
         self._module, self._watched = module, watched
+        self._watched_as_calls = {word[:-2] for word in watched if word.endswith("()")}
         self.trees = ValueTrees(module, knowledge)
         self.found = Declarations({}, {}, {}, [])
         self._path = self.trees.path
@@ -258,7 +259,7 @@ class _Reader:
         attributes: dict[str, Variable] = {}
         bases = tuple([trees.of(base, around) for base in step.bases])
         methods = [each.name for each in step.body if type(each) is ledger.Function]
-        is_watched = any(word in self._watched for word in (*map(last_word, bases), *methods))
+        is_watched = not self._watched.isdisjoint((*map(last_word, bases), *methods))
         inner = _Scope(Namespace(name, around, around.function), [], attributes, is_watched)
         self.walk(step.body, inner)
         self.found.classes[name] = ClassDeclaration(
@@ -290,14 +291,15 @@ class _Reader:
         bodies, watched = self._module.bodies, self._watched
         body = bodies.of(step)
         words = [ledger.last_word(each) for each in (*body.callees, *step.decorators)]
-        words += [f"{word}()" for word in (*words, *body.callees)]
+        if not self._watched_as_calls.isdisjoint((*words, *body.callees)):
+            return True
         words += [step.name, *[p.name for p in step.parameters], *[a.name for a in step.attributes]]
         if "super" in body.callees and f".{step.name}" in body.callees:
             words.append(f"super.{step.name}")
         for inner in ledger.functions_in(steps_of(body)) if bodies.has_inner_function(step) else ():
             called = [d.callee if type(d) is ledger.Call else d for d in inner.decorators]
             words += [sign + ledger.last_word(each) for each in called for sign in ("", "@")]
-        return any(word in watched for word in words)
+        return not watched.isdisjoint(words)
 
     def _declare(self, step: ledger.Function, scope: _Scope, *, is_watched: bool) -> None:
         around, body = scope.names, self._module.bodies.of(step)

@@ -89,8 +89,8 @@ def _result_of(function: PyFunction, annotations: Annotations) -> Type | None:
 
 
 def _type_parameters(function: PyFunction) -> frozenset[str]:
-    own = function.node.type_parameters if isinstance(function.node, ledger.Function) else ()
-    return frozenset([each.name for each in own])
+    own = function.node.type_parameters if type(function.node) is ledger.Function else ()
+    return frozenset([each.name for each in own] if own else ())
 
 
 def _notice_of(warning: ledger.Expr, function: PyFunction) -> str | None:

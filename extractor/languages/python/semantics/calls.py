@@ -1,9 +1,10 @@
 """What a call gives: a class that a matcher declares, or what a function of the tree returns."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
+from typing import Literal
 
-from extractor.languages.python.ledger import Function, Lambda
+from extractor.languages.python.ledger import Call, Expr, Function, Lambda, Operation
 from extractor.languages.python.semantics.builtins import call_builtin, call_method
 from extractor.languages.python.semantics.loaders import loaded_class
 from extractor.languages.python.semantics.matching import decorator_for, maker_for
@@ -30,7 +31,7 @@ from extractor.languages.python.semantics.values import (
     outcomes,
     ready,
 )
-from extractor.model.binding import bind, without_receiver
+from extractor.model.binding import CallShape, bind, without_receiver
 from extractor.model.signatures import Parameter, ParameterKind
 
 MAX_CALL_DEPTH = 16
@@ -158,6 +159,24 @@ def _as_seen_from(chain: Sequence[Place], scope: Scope) -> Place:
             if each and each.scope is scope:
                 return each
     return Place(scope, END, 0)
+
+
+def shape_of_call(call: Call, passed: Collection[Expr | None] = ()) -> CallShape:
+    """To unpack one of the `passed` names does not count."""
+    positional, keywords = 0, []
+    has_star = has_stars = False
+    for argument in call.arguments:
+        if type(argument) is Operation and argument.operator == "*x":
+            has_star |= argument.operands[0] not in passed
+        else:
+            positional += 1
+    for keyword in call.keywords:
+        if keyword.name:
+            keywords.append(keyword.name)
+        else:
+            has_stars |= keyword.value not in passed
+    unpacks: tuple[Literal["*", "**"], ...] = ("*",) if has_star else ()
+    return CallShape(positional, tuple(keywords), (*unpacks, "**") if has_stars else unpacks)
 
 
 def signature_of(function: PyFunction) -> list[Parameter]:

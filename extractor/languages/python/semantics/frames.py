@@ -13,6 +13,7 @@ from extractor.languages.python.ledger import (
     Attribute,
     Call,
     Clause,
+    Const,
     Display,
     Expr,
     Import,
@@ -103,10 +104,15 @@ class Frame(Place, kw_only=True):
         return replace(self, variables=self.variables.copy(), observer=None, is_snapshot=True)
 
     def defer(self, expr: Expr) -> Lazy:
-        if self.observer is None:
+        if self.observer is not None:
+            value = self.read(expr, "refers") if type(expr) is str else self.evaluate(expr)
+        elif type(expr) is Const:
+            value = expr.value
+        elif type(expr) is str and expr in self.variables and expr not in self.imports:
+            value = self.variables[expr]
+        else:
             self.visit(expr)
             return Lazy(partial(self.snapshot().evaluate, expr), expr)
-        value = self.evaluate(expr)
         return Lazy(value.get, expr) if type(value) is Lazy else Lazy(None, expr, value)
 
     def visit(self, expr: Expr, usage: Usage = "refers") -> None:
@@ -150,9 +156,10 @@ class Frame(Place, kw_only=True):
         """`owner.name`."""
         inference, observer = self.inference, self.observer
         owner = inference.as_receiver(owner)
-        if observer is not None and (type(owner) is Either or isinstance(owner, Unknown)):
+        is_unknown = isinstance(owner, Unknown)
+        if observer is not None and (is_unknown or type(owner) is Either):
             observer.read_unknown(owner, name, usage)
-        if isinstance(owner, Unknown):
+        if is_unknown:
             return UNKNOWN
         key = mangled(name, self.class_name) if "__" in name else name
         if type(owner) is Either:

@@ -71,12 +71,11 @@ def maker_for(callee: Value, count: int, place: Place) -> Matcher | None:
 def decorator_for(callee: Value, place: Place) -> Matcher | None:
     if isinstance(callee, (PyClass, Unknown)):
         return None
-    name = name_of(callee)
-    matchers: Iterable[Matcher] = place.interpreter.matchers
-    for matcher in matchers:
-        if matcher.decorates(callee, name):
-            return matcher
-    return None
+    memo: dict[Value, Matcher | None] = place.interpreter.decorators
+    if callee not in memo:
+        name, matchers = name_of(callee), place.interpreter.matchers
+        memo[callee] = next((each for each in matchers if each.decorates(callee, name)), None)
+    return memo[callee]
 
 
 def shape_of(cls: PyClass) -> Shape:

@@ -17,20 +17,17 @@ def owners_of(cls: Class, name: str, *, skip: int = 0, on_import: bool = False) 
             has_it = not owner.mro or name in owner.members
             has_it = has_it or (not on_import and name in owner.attributes)
         else:
-            has_it = name in owner.body().current or (not on_import and _declares(owner, name))
+            has_it = name in owner.body().current or (not on_import and name in _declared(owner))
         if has_it:
             found.append(owner)
     return found
 
 
-def _declares(cls: PyClass, name: str) -> bool:
-    scope = cls.body()
-    return (
-        name in scope.annotations
-        or name in scope.typed
-        or name in assigned_attributes(cls)
-        or name in slot_names(scope)
-    )
+def _declared(cls: PyClass) -> set[str]:
+    if cls.declared_names is None:
+        scope, assigned = cls.body(), assigned_attributes(cls)
+        cls.declared_names = {*scope.annotations, *scope.typed, *assigned, *slot_names(scope)}
+    return cls.declared_names
 
 
 def is_unknown(cls: Class) -> bool:

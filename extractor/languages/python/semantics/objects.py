@@ -121,6 +121,7 @@ class PyClass(Struct, AbstractValue, eq=False):
     ancestor_names: frozenset[str] = frozenset()
     methods: dict[str, PyFunction] | None = None
     assigned: dict[str, list[tuple[PyFunction, InstanceAttribute]]] | None = None
+    declared_names: set[str] | None = None
     sets_any_attribute: bool | None = None
     offered: Mapping[str, Class] | None = None
     _scope: Scope | None = None

@@ -58,6 +58,7 @@ class Program:
         self.products: dict[tuple[Place, int], Product] = {}
         self.leads_to_a_maker: dict[tuple[Place, int], bool] = {}
         self.makers: dict[tuple[Value, int], Any] = {}
+        self.decorators: dict[Value, Any] = {}
         self.runs_with_unknown_arguments: dict[Place, Scope | None] = {}
         self.stars = Stars()
         self.finder = Finder(self, sources)

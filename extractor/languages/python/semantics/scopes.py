@@ -57,6 +57,8 @@ class Interpreter(Protocol):
     in_bodies_of: PyModule | None
     makers: dict[tuple[Value, int], Any]
     """A memo of the matcher for each callee and number of arguments."""
+    decorators: dict[Value, Any]
+    """A memo of the matcher for each decorator."""
     runs_with_unknown_arguments: dict[Place, Scope | None]
     """A memo of each function's scope for unknown arguments, by the place of its `def`."""
 

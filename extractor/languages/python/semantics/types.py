@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
+from functools import partial
 from typing import Literal
 
 from msgspec import Struct
@@ -118,30 +119,42 @@ UNKNOWN_SYMBOL = Symbol("unknown")
 def joined(values: Iterable[Value]) -> Value:
     """What a variable holds that has one of these. That it may be None changes nothing."""
     distinct = dict.fromkeys(values)
-    if len(distinct) == 1:
-        return next(iter(distinct))
-    kinds = set(map(type, distinct))
-    if Lazy in kinds:
-        return Lazy(lambda: joined([forced(each) for each in distinct]))
-    if Either in kinds:
+    if len(distinct) < 2:
+        return next(iter(distinct), UNKNOWN)
+    if Lazy in map(type, distinct):
+        return Lazy(partial(_joined_once_known, distinct))
+    if Either in map(type, distinct):
         distinct = dict.fromkeys([each for value in distinct for each in outcomes(value)])
-    doubts = [each for each in distinct if type(each) is Unknown and each is not LOADED]
-    known = [each for each in distinct if each is not None and each not in doubts]
+    known: list[Value] = []
+    doubt: Unknown | None = None
+    for each in distinct:
+        if type(each) is Unknown and each is not LOADED:
+            doubt = UNSEEN if each is UNSEEN and doubt is None else UNKNOWN
+        elif each is not None:
+            known.append(each)
     if len(known) > 1:
-        known = [each for each in known if not _is_covered(each, known)]
+        known = _without_covered(known)
     if len(known) > MAX_CANDIDATES:
-        known, doubts = [*filter(None, [common_base(known)])], [UNKNOWN]
+        known, doubt = [*filter(None, [common_base(known)])], UNKNOWN
     if not known:
         return UNKNOWN
-    if doubts:
-        known.append(UNSEEN if doubts == [UNSEEN] else UNKNOWN)
-    return known[0] if len(known) == 1 else Either(tuple([Option(each) for each in known]))
+    if doubt:
+        known.append(doubt)
+    return known[0] if len(known) == 1 else Either(tuple(map(Option, known)))
 
 
-def _is_covered(value: Value, others: Collection[Value]) -> bool:
-    if type(value) is not Instance or not (value.exact or value.is_self):
-        return False
-    return replace(value, exact=False, is_self=False) in others
+def _joined_once_known(values: Iterable[Value]) -> Value:
+    return joined([forced(each) for each in values])
+
+
+def _without_covered(values: list[Value]) -> list[Value]:
+    """An instance of exactly one class adds nothing beside any instance of that class."""
+    return [
+        each
+        for each in values
+        if not (type(each) is Instance and (each.exact or each.is_self))
+        or replace(each, exact=False, is_self=False) not in values
+    ]
 
 
 def common_base(values: Iterable[Value]) -> Instance | None:

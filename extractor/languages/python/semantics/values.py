@@ -4,7 +4,7 @@ the values of which only the type is known."""
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Literal, NamedTuple, TypeAlias, final
+from typing import Literal, TypeAlias, final
 
 from msgspec import Struct
 
@@ -79,7 +79,7 @@ class Map(Struct, AbstractValue, frozen=True, eq=False):
     open: bool = False
 
 
-class Option(NamedTuple):
+class Option(Struct, frozen=True):
     value: Value
     guard: str = ""
 
@@ -110,7 +110,7 @@ def outcomes(value: Value) -> list[Value]:
 
 
 def for_each(value: Either, work: Callable[[Value], Value]) -> Value:
-    return either([option._replace(value=work(option.value)) for option in value.options])
+    return either([Option(work(option.value), option.guard) for option in value.options])
 
 
 @final

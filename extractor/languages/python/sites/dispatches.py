@@ -5,14 +5,13 @@ import re
 from msgspec.structs import replace
 
 from extractor.languages.python import ledger
-from extractor.languages.python.semantics.calls import signature_of
+from extractor.languages.python.semantics.calls import shape_of_call, signature_of
 from extractor.languages.python.semantics.frames import Frame
 from extractor.languages.python.semantics.inferring.inference import Inference
 from extractor.languages.python.semantics.inferring.relays import (
     Relay,
     emitter_of,
     relay_of,
-    shape_of,
 )
 from extractor.languages.python.semantics.modifiers import is_wrapped
 from extractor.languages.python.semantics.objects import PyClass, PyFunction
@@ -72,7 +71,7 @@ class Dispatches:
                 self._send(relay, signal, call, user)
 
     def _send(self, relay: Relay, key: str, call: ledger.Call, user: _User) -> None:
-        positional, keywords, unpacks = relay.passed_on(shape_of(call))
+        positional, keywords, unpacks = relay.passed_on(shape_of_call(call))
         self.sends.append(
             Send(
                 kind="method" if relay.kind == "method" else "event",

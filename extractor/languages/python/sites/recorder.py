@@ -11,6 +11,7 @@ from extractor.languages.python.combining import any_name_of
 from extractor.languages.python.ledger import last_word
 from extractor.languages.python.semantics import ancestry
 from extractor.languages.python.semantics.builtins import name_to_import
+from extractor.languages.python.semantics.calls import shape_of_call
 from extractor.languages.python.semantics.frames import Frame, Usage, Work
 from extractor.languages.python.semantics.inferring.inference import Inference
 from extractor.languages.python.semantics.inferring.results import is_loader
@@ -30,6 +31,7 @@ from extractor.languages.python.semantics.types import (
     may_be_of_a_subclass,
 )
 from extractor.languages.python.semantics.values import (
+    UNKNOWN,
     Alias,
     Arguments,
     Either,
@@ -277,8 +279,10 @@ class Recorder:
         call = self._calls[-1]
         if type(callee) is not Callee or type(callee.receiver) is not Instance:
             self._note_named_call(call, frame)
-        recorded = [self._call(each, each is callee, usage) for each in outcomes(callee)]
-        if not any(recorded):
+        is_known = False
+        for each in outcomes(callee) if callee is not UNKNOWN else ():
+            is_known |= self._call(each, each is callee, usage)
+        if not is_known:
             word = last_word(call.callee) or "()"
             self.unresolved_calls.append(UnresolvedCall(self.user, word, self.path, call.line))
         elif type(callee) is Outside and arguments.positional:
@@ -316,9 +320,6 @@ class Recorder:
     def _record(self, callee: Callee, virtual: bool, certain: bool, usage: Usage) -> Call:
         """Of the call at hand."""
         call = self._calls[-1]
-        starred = [each for each in call.arguments if ledger.is_starred(each)]
-        keywords = tuple([each.name for each in call.keywords if each.name])
-        unpacks: tuple[Literal["*", "**"], ...] = ("*",) if starred else ()
         cls = class_of(callee.receiver) if virtual and callee.id else None
         receiver = self._registry.entries.get(cls) if type(cls) is PyClass else None
         targets = self.unpacking[1] if self.unpacking and self.unpacking[0] is call else None
@@ -330,9 +331,7 @@ class Recorder:
             call.line,
             self.user_id,
             callee.id or callee.name,
-            len(call.arguments) - len(starred),
-            keywords,
-            (*unpacks, "**") if len(keywords) < len(call.keywords) else unpacks,
+            *shape_of_call(call),
             callee.bound,
             virtual,
             certain and "TypeError" not in self.expected and callee.id not in self.retried,

@@ -9,6 +9,7 @@ No other condition of a body is decided, since its code may run at any time.
 """
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from extractor.languages.python.ledger import (
@@ -70,7 +71,7 @@ class VersionGuards:
         """For a test of what another unit has, as `hasattr(shop, "pay")`, or of the target."""
         if frame.in_function:
             place, names = self._module.scope.end(), _names_in(test)
-            may_be_for_checkers = any(name.endswith("TYPE_CHECKING") for name in names)
+            may_be_for_checkers = "TYPE_CHECKING" in " ".join(names)
             if (may_be_for_checkers and is_for_checkers_only(test, place)) or test == _NEVER:
                 return False
             if names and all(map(_OF_THE_TARGET.fullmatch, names)):
@@ -96,16 +97,12 @@ class VersionGuards:
         return None
 
     def _is_about_one(self, expr: Expr, frame: Frame) -> bool:
-        names = [
-            name
-            for name in _names_in(expr)
-            if type(self._prelude.get(name.partition(".")[0])) is Assign
-            or _MAY_HOLD_ONE.search(name)
-        ]
-        for name in names:
+        for name in _names_in(expr):
             first = name.partition(".")[0]
-            if first in self._prelude or first not in frame.variables:
-                place = self._place(frame) if first in self._prelude else self._module.scope.end()
+            step = self._prelude.get(first)
+            is_in_sight = step or first not in frame.variables
+            if is_in_sight and (type(step) is Assign or _may_hold_one(name)):
+                place = self._place(frame) if step else self._module.scope.end()
                 if self._leads_to_one(name, place, _MOST_STEPS):
                     return True
         return False
@@ -154,13 +151,11 @@ class VersionGuards:
                 return any(
                     self._leads_to_one(n, at, steps - 1)
                     for n in _names_in(step.value)
-                    if _MAY_HOLD_ONE.search(n)
+                    if _may_hold_one(n)
                 )
             elif type(function := binding.value.get()) is PyFunction:
                 inner = [
-                    p
-                    for p in parts_of(function.steps or ())
-                    if type(p) is str and _MAY_HOLD_ONE.search(p)
+                    p for p in parts_of(function.steps or ()) if type(p) is str and _may_hold_one(p)
                 ]
                 return any(self._leads_to_one(each, at.scope.end(), steps - 1) for each in inner)
         return False
@@ -171,12 +166,21 @@ class VersionGuards:
         return type(module) is PyModule and module.unit != self._module.unit
 
 
+@lru_cache(maxsize=8192)
+def _may_hold_one(name: str) -> bool:
+    return _MAY_HOLD_ONE.search(name) is not None
+
+
 def _names_in(expr: Expr) -> list[str]:
     """Those that its value comes from through operators and calls."""
-    if type(expr) is str:
-        return [expr]
-    if type(expr) is Operation:
-        return [name for each in expr.operands for name in _names_in(each)]
-    if type(expr) is Call:
-        return [name for each in (expr.callee, *expr.arguments) for name in _names_in(each)]
-    return _names_in(expr.owner) if type(expr) is Attribute else []
+    names, parts = [], [expr]
+    for part in parts:
+        if type(part) is str:
+            names.append(part)
+        elif type(part) is Operation:
+            parts += part.operands
+        elif type(part) is Call:
+            parts += (part.callee, *part.arguments)
+        elif type(part) is Attribute:
+            parts.append(part.owner)
+    return names

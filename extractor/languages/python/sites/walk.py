@@ -181,7 +181,8 @@ class ModuleWalk:
         sites.expected = expected
 
     def _type_parameters(self, parameters: Sequence[TypeParameter], block: Block) -> None:
-        block.hidden = block.hidden.union([each.name for each in parameters])
+        if parameters:
+            block.hidden |= {each.name for each in parameters}
         for each in parameters:
             for expr in filter(None, (each.bound, each.default)):
                 block.annotate(expr, "refers")

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
+from functools import cache
 
 from extractor.languages.python.semantics import ancestry
 from extractor.languages.python.semantics.objects import Class, name_of
@@ -24,10 +25,14 @@ class Hints:
             if isinstance(hint, (Holds, Returns)):
                 for name in hint.names:
                     self.by_name[name].append(hint)
+        self._for_member = cache(self._find_for_member)
 
     def for_member(self, cls: Class | None, name: str) -> Holds | Returns | None:
-        for hint in self.by_name.get(name, ()) if cls else ():
-            if cls and any(_is_named(name_of(each), hint.owner) for each in ancestry.mro(cls)):
+        return self._for_member(cls, name) if cls and name in self.by_name else None
+
+    def _find_for_member(self, cls: Class, name: str) -> Holds | Returns | None:
+        for hint in self.by_name[name]:
+            if any(_is_named(name_of(each), hint.owner) for each in ancestry.mro(cls)):
                 return hint
         return None
 

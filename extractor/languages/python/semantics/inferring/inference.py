@@ -28,6 +28,7 @@ from extractor.languages.python.semantics.types import (
     Super,
     Symbol,
     TypeVariable,
+    Untyped,
     class_of,
     instance_of,
     joined,
@@ -42,6 +43,7 @@ from extractor.languages.python.semantics.values import (
     Outside,
     Seq,
     Slice,
+    Unknown,
     Value,
     forced,
     outcomes,
@@ -50,7 +52,7 @@ from extractor.model.hints import Holds
 
 _AWAITABLES = (".Awaitable", ".Coroutine", ".Task", ".Future")
 _NO_ARGUMENTS = Arguments()
-_RECEIVERS = frozenset([Instance, PyModule, PyClass, Outside, Super])
+_RECEIVERS = frozenset([Instance, PyModule, PyClass, Outside, Super, str, Unknown, Untyped])
 
 
 class Inference(Knowledge):
@@ -72,7 +74,7 @@ class Inference(Knowledge):
 
     def as_receiver(self, owner: Value) -> Value:
         """In the form in which its members are looked up."""
-        if type(owner := forced(owner)) in _RECEIVERS or type(owner) is str:
+        if type(owner := forced(owner)) in _RECEIVERS:
             return owner
         if type(owner) is Either:
             options = [self.as_receiver(each) for each in outcomes(owner)]

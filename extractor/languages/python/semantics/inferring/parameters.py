@@ -87,13 +87,17 @@ class Parameters:
     def _inferred(self, function: PyFunction, name: str) -> Value:
         sources = (self._by_hook, self._by_fixture, self._by_decorators, self._by_override)
         for source in (*sources, self._by_callers):
-            if type(value := self._plain(source(function, name))) is not Unknown:
+            found = source(function, name)
+            if found is not UNKNOWN and type(value := self._plain(found)) is not Unknown:
                 return value
         return UNKNOWN
 
     def _plain(self, value: Value) -> Value:
         """Without what means something only in the code that it comes from."""
-        value = substituted(containers.settled(value, self._knowledge.library), {})
+        value = containers.settled(value, self._knowledge.library)
+        if isinstance(value, Unknown):
+            return value
+        value = substituted(value, {})
         return joined(
             [
                 replace(each, is_self=False) if isinstance(each, (Instance, Subclass)) else each
@@ -160,8 +164,8 @@ class Parameters:
     def _by_decorators(self, function: PyFunction, name: str, around: Frame | None = None) -> Value:
         """The innermost one gets the function itself."""
         assert type(function.node) is Function
-        frame = around or self._knowledge.frame(globals_of(function.place.scope))
         for written in function.node.decorators[-1:]:
+            frame = around or self._knowledge.frame(globals_of(function.place.scope))
             decorator = forced(frame.evaluate(written))
             expected = self._expected_by(decorator, Arguments((ready(SELF),)))
             return self._plain(_argument_for(function, name, expected))

@@ -10,7 +10,7 @@ were connected to the object `paid`.
 """
 
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import Struct
 
@@ -21,14 +21,13 @@ from extractor.languages.python.ledger import (
     Function,
     Loop,
     Operation,
-    is_starred,
     last_word,
     parts_of,
     target_names,
 )
 from extractor.languages.python.semantics import ancestry
 from extractor.languages.python.semantics.bodies import steps_of, topic_of
-from extractor.languages.python.semantics.calls import signature_of
+from extractor.languages.python.semantics.calls import shape_of_call, signature_of
 from extractor.languages.python.semantics.inferring.knowledge import Knowledge, own_value
 from extractor.languages.python.semantics.inferring.surveys import Calls
 from extractor.languages.python.semantics.methods import methods_of
@@ -36,16 +35,10 @@ from extractor.languages.python.semantics.objects import Class, PyClass, PyFunct
 from extractor.languages.python.semantics.scopes import PyModule
 from extractor.languages.python.semantics.types import Callee, class_of
 from extractor.languages.python.semantics.values import AbstractValue, Value, forced, outcomes
-from extractor.model.binding import bind
+from extractor.model.binding import CallShape, bind
 from extractor.model.signatures import Parameter
 
 _KEY = "\0"
-
-
-class Shape(NamedTuple):
-    positional: int
-    keywords: tuple[str, ...]
-    unpacks: tuple[Literal["*", "**"], ...]
 
 
 class Relay(Struct, AbstractValue, frozen=True):
@@ -60,31 +53,19 @@ class Relay(Struct, AbstractValue, frozen=True):
     def key(self, name: str) -> str:
         return self.template.replace(_KEY, name)
 
-    def passed_on(self, shape: Shape) -> Shape:
+    def passed_on(self, shape: CallShape) -> CallShape:
         for parameters, call in self.steps:
             bound = bind(parameters, shape.positional, shape.keywords)
             rest = {each.kind: each.name for each in parameters}
-            own = shape_of(call, passed=(rest.get("var-positional"), rest.get("var-keyword")))
+            own = shape_of_call(call, passed=(rest.get("var-positional"), rest.get("var-keyword")))
             args = Operation("*x", (rest.get("var-positional", ""),)) in call.arguments
             kwargs = any(not k.name and k.value == rest.get("var-keyword") for k in call.keywords)
-            shape = Shape(
+            shape = CallShape(
                 own.positional + len(bound.spare_positions) * args,
                 (*own.keywords, *(bound.spare_keywords if kwargs else ())),
                 tuple(sorted({*own.unpacks, *shape.unpacks})),
             )
         return shape
-
-
-def shape_of(call: Call, passed: tuple[Expr | None, ...] = ()) -> Shape:
-    """To unpack one of the `passed` names does not count."""
-    starred = [e.operands[0] for e in call.arguments if type(e) is Operation and is_starred(e)]
-    unpacks: tuple[Literal["*", "**"], ...] = ()
-    if any(each not in passed for each in starred):
-        unpacks += ("*",)
-    if any(not each.name and each.value not in passed for each in call.keywords):
-        unpacks += ("**",)
-    keywords = tuple([each.name for each in call.keywords if each.name])
-    return Shape(len(call.arguments) - len(starred), keywords, unpacks)
 
 
 def relay_of(knowledge: Knowledge, callee: Value) -> Relay | None:
