@@ -132,6 +132,8 @@ INFERRED = {
             " return given.take()",
             " def inner(): pass\n return parts.Jug()",
             " return load('parts', 'Tile')()",
+            " def inner():\n  return parts.Pot()\n return inner",
+            " def inner():\n  return parts.Tile()\n return inner",
         ],
         ["def load(module, name):"],
         [" return getattr(import_module('kiln.' + module), name)", " return name"],
@@ -142,6 +144,7 @@ INFERRED = {
         ["from kiln import make, parts, shelf\ndef work():"],
         [" shelf.Shelf(parts.Pot())", " shelf.Shelf(parts.Tile())", " pass"],
         [" make._check(parts.Tile())", " make._check(make.fresh(1))", " print(make._check)", ""],
+        [" make.fresh(1)().fire()"],
     ],
     "kiln/hooks.py": [
         [None, "", "", ""],
@@ -149,10 +152,13 @@ INFERRED = {
         [
             "@hookspec\ndef pytest_fire(pot: Pot): ...",
             "@hookspec\ndef pytest_fire(pot: Tile): ...",
+            "@hookspec\ndef pytest_fire(pot): ...",
             "",
         ],
         ["@fixture\ndef jar():", "@fixture(name='urn')\ndef jar():"],
         [" return Pot()", " yield Tile()"],
+        ["def run(self):"],
+        [" self.hook.pytest_fire(pot=Pot())", " self.hook.pytest_fire(pot=Tile())", " pass"],
     ],
     "plugins/dip/dip.py": [
         ["from kiln.shelf import Shelf\nimport kiln.old"],

@@ -4,7 +4,7 @@ import pytest
 
 HOST = """
 from collections.abc import Callable
-from typing import Generic, Self, TypeVar
+from typing import Generic, NamedTuple, Protocol, Self, TypeVar
 T = TypeVar("T")
 class Job:
     def start(self): ...
@@ -16,6 +16,15 @@ class Shelf(Generic[T]):
     def top(self) -> T: ...
     def again(self) -> Self: ...
 def register(callback: Callable[[Job], None]): ...
+class Hook(Protocol):
+    def __call__(self, job: Job): ...
+def hook(callback: Hook): ...
+HOOKS: list[Hook] = []
+F = TypeVar("F", bound=Callable[[Job], None])
+def on(event) -> Callable[[F], F]: ...
+class Pair(NamedTuple):
+    job: Job
+    pot: Pot
 def first(items: list[T]) -> T: ...
 """
 
@@ -88,6 +97,54 @@ CASES = {
             def look(self):
                 self.top().start  # -> host.Shelf.top !start?
         """,
+    "from where a lambda or an inner function is registered": """
+        import host
+        def main():
+            host.register(lambda job: job.gone)  # -> host.register !gone
+            print(lambda job: job.gone)
+            def inner(job):
+                job.lost  # -> !lost
+            host.register(callback=inner)  # -> host.register
+            def helper(pot):
+                pot.fire()  # -> host.Pot.fire?
+            helper(host.Pot())  # -> a.main.<locals>.helper host.Pot
+        """,
+    "from a protocol, a list of hooks, and a decorator that a call makes": """
+        import host
+        def by_protocol(job):
+            job.gone  # -> !gone
+        def by_list(job):
+            job.lost  # -> !lost
+        host.hook(by_protocol)  # -> host.hook
+        host.HOOKS.append(by_list)
+        @host.on("start")  # -> host.on
+        def by_bound(job):
+            job.left  # -> !left
+        def maker():
+            def add(callback: host.Hook): ...
+            return add
+        @maker()  # -> a.maker
+        def by_inner(job):
+            job.start()  # -> host.Job.start
+        """,
+    "a method that returns self, and the parts of a named tuple": """
+        import host
+        class Rack:
+            def again(self):
+                return self
+        def main(rack: Rack, pair: host.Pair):
+            rack.again().gone  # -> a.Rack.again !gone
+            job, pot = pair
+            pot.fire()  # -> host.Pot.fire
+        """,
+    "a variable around an inner function hides a global one": """
+        import host
+        thing = host.Job()  # -> host.Job
+        def main(thing):
+            def get():
+                return thing
+            get().start()  # -> a.main.<locals>.get ?start
+        """,
     "a framework's results": """
         from django.db import models
         class Check(models.Model):
@@ -129,6 +186,36 @@ def test_a_hook_and_a_fixture_type_their_takers(check_sites):
             pot.fire()  # -> host.Pot.fire
         """
     check_sites({"host.py": HOST, "specs.py": specs, "a.py": plugin})
+
+
+def test_a_specification_without_annotations_is_typed_by_its_calls(check_sites):
+    specs = """
+        import pluggy, host
+        hookspec, hookimpl = pluggy.HookspecMarker("kiln"), pluggy.HookimplMarker("kiln")
+        @hookspec
+        def kiln_begin(job): ...
+        def run(manager):
+            manager.hook.kiln_begin(job=host.Job())  # -> ?kiln_begin host.Job
+        """
+    plugin = """
+        from specs import hookimpl
+        @hookimpl
+        def kiln_begin(job):
+            job.start()  # -> host.Job.start?
+        """
+    check_sites({"host.py": HOST, "specs.py": specs, "a.py": plugin})
+
+
+def test_the_inner_functions_of_many_bodies_keep_their_own_results(check_sites):
+    body = """
+def f{0}():
+    def make():
+        return host.{1}()  # -> host.{1}
+    make().{2}()  # -> a.f{0}.<locals>.make host.{1}.{2}
+"""
+    kinds = [("Job", "start"), ("Pot", "fire"), ("Pot", "fire")] * 10
+    source = "".join(body.format(number, *kind) for number, kind in enumerate(kinds))
+    check_sites({"host.py": HOST, "a.py": f"import host{source}"})
 
 
 def test_use_alone_only_suggests_a_class(model_of):
@@ -183,6 +270,11 @@ def test_an_entry_of_sys_modules_is_a_module(model_of):
     assert not any(each.raises for each in model.missing_names)
 
 
+@pytest.mark.parametrize("line", [f"sys.modules[__name__]{a} = X" for a in ("", ".__class__")])
+def test_a_module_in_disguise_may_have_any_name(model_of, line):
+    assert not model_of({"a.py": f"import sys\nclass X: ...\n{line}"}).modules[0].names_complete
+
+
 def test_a_proxy_has_the_members_of_both(check_sites):
     source = """
         import host
@@ -208,6 +300,7 @@ def test_a_loader_makes_a_use_or_a_gap(model_of):
         View = get_class("views", "View")
         def pick(name):
             return get_class("views", name)
+        Page = get_class("views", "Page")
         """
     model = model_of(
         {
@@ -219,8 +312,11 @@ def test_a_loader_makes_a_use_or_a_gap(model_of):
     )
     assert "shop.urls" in [use.name for use in model.cards[0].used_by]
     assert [(gap.path, gap.line) for gap in model.gaps if gap.kind == "loader"] == [
-        ("shop/urls.py", 4)
+        ("shop/urls.py", 4),
+        ("shop/urls.py", 5),
     ]
+    lacked = [(each.owner, each.name, each.certain) for each in model.missing_names]
+    assert lacked == [("shop.views", "Page", False)]
 
 
 def test_a_class_from_a_loader_can_be_a_base(model_of):

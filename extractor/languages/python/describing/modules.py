@@ -44,9 +44,7 @@ class Modules:
                 n for n, found in bound.items() if isinstance(found[0].step, ledger.Function)
             ),
             names=tuple(sorted({*scope.history, *scope.annotations} - imported_for_checkers)),
-            names_complete=not (
-                scope.open or scope.stars or ("__getattr__" in bound and not refuses(scope))
-            ),
+            names_complete=not (scope.open or scope.stars or _may_answer_to_any_name(module)),
             served=served_by(scope),
             deprecated=notice_on_import(module),
             guarded_names=tuple(
@@ -112,6 +110,13 @@ class Modules:
                     pending.append(source)
                     names.update(source.run().current)
         return [name for name in names if bindings_in(package.scope, name)]
+
+
+def _may_answer_to_any_name(module: PyModule) -> bool:
+    """Through its `__getattr__`, another class that it takes on, or an object in its place."""
+    bound = module.scope.current
+    is_disguised = "__class__" in bound or module.name in module.installs
+    return is_disguised or ("__getattr__" in bound and not refuses(module.scope))
 
 
 def _is_marked(step: ledger.Step | None) -> bool:

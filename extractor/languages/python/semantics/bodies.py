@@ -57,6 +57,14 @@ class Bodies:
         """Their bodies come just before its own. For an inner function, it may err to yes."""
         return function.body > 0 and self._ledger.bodies[function.body - 1].is_nested
 
+    def names_around(self, function: Function) -> list[str]:
+        """The local names of the functions that it is in, and maybe of others in those."""
+        bodies, at = self._ledger.bodies, function.body
+        names: list[str] = []
+        while bodies[at].is_nested:
+            names += bodies[at := at + 1].local_names
+        return names
+
     def declares(self, position: int) -> bool:
         """Whether it has a class statement, or a call that looks as if it makes a class."""
         if position not in self._declares:

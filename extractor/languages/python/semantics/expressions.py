@@ -110,7 +110,10 @@ def evaluate(expr: Expr, place: Place, usage: Usage = "refers") -> Value:
             return PyFunction(expr, place)
         for default in filter(None, [each.default for each in expr.parameters]):
             frame.visit(default)
-        frame.inner([each.name for each in expr.parameters]).visit(expr.body)
+        inner = frame.inner()
+        for each in expr.parameters:
+            inner.assign(each.name, frame.inference.passed_to(expr, each.name, frame))
+        inner.visit(expr.body)
     elif type(expr) is Verbatim and expr.text.startswith("0x"):
         return apply(lambda text: int(text, 16), (expr.text,))
     return UNKNOWN
@@ -129,7 +132,9 @@ def _call_in_frame(expr: Call, frame: Frame, usage: Usage) -> Value:
     if observer := frame.observer:
         observer.begin_call(expr)
     callee = forced(evaluate(expr.callee, frame, "raises" if usage == "raises" else "calls"))
+    around, frame.calling = frame.calling, (callee, expr) if observer else None
     arguments = arguments_of(expr.arguments, expr.keywords, frame)
+    frame.calling = around
     if observer:
         observer.end_call(callee, arguments, frame, usage)
         if expr.callee in ("isinstance", "issubclass") and expr.arguments:

@@ -16,7 +16,9 @@ from extractor.languages.python.ledger import (
     Const,
     Display,
     Expr,
+    Function,
     Import,
+    Lambda,
     Operation,
     is_starred,
     target_names,
@@ -54,6 +56,7 @@ class Inferrer(Protocol):
     def member(self, owner: Value, name: str, asker: PyModule) -> Symbol: ...
     def value_of(self, symbol: Symbol, receiver: Value = None, name: str = "") -> Value: ...
     def result_of(self, callee: Value, arguments: Arguments, frame: Frame) -> Value: ...
+    def passed_to(self, function: Lambda, name: str, frame: Frame) -> Value: ...
     def unwrapped(self, wrapper: Value, how: Protocols, scope: Scope) -> Value: ...
     def item_of(self, owner: Value, key: Lazy, scope: Scope) -> Value: ...
     def part_of(self, whole: Value, at: int, count: int, scope: Scope) -> Value: ...
@@ -87,6 +90,10 @@ class Frame(Place, kw_only=True):
     tested: set[str] = field(default_factory=set)
     """Names whose type the code tests, so that it may be narrower than is known here."""
     in_function: bool = False
+    outermost: tuple[Scope, Function] | None = None
+    """The function that it is in and that lies in no other, with the scope that defines that."""
+    calling: tuple[Value, Call] | None = None
+    """The innermost call whose arguments are being observed, with its callee."""
     class_name: str = ""
     super: Super | None = None
     is_snapshot: bool = False

@@ -34,6 +34,15 @@ class PyFunction(Struct, AbstractValue, frozen=True, eq=False):
     (its decorators only mark it)."""
 
     @property
+    def key(self) -> tuple[Scope, object]:
+        """Tells it from all others. The node of an inner function is decoded anew for each walk."""
+        return self.place.scope, self.node.body
+
+    def is_written_as(self, other: PyFunction) -> bool:
+        """Whether both come from one `def`, which a factory may run many times."""
+        return self.node == other.node and self.place.scope.module is other.place.scope.module
+
+    @property
     def steps(self) -> tuple[Step, ...] | None:
         """Those of a `def`, if the interpreter may follow it."""
         node, bodies = self.node, self.place.scope.module.bodies

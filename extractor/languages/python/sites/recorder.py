@@ -15,6 +15,7 @@ from extractor.languages.python.semantics.calls import shape_of_call
 from extractor.languages.python.semantics.frames import Frame, Usage, Work
 from extractor.languages.python.semantics.inferring.inference import Inference
 from extractor.languages.python.semantics.inferring.results import is_loader
+from extractor.languages.python.semantics.inferring.standard_results import lacked_by
 from extractor.languages.python.semantics.loaders import IMPORTERS_OF_OBJECTS
 from extractor.languages.python.semantics.objects import PyClass, name_of
 from extractor.languages.python.semantics.registry import ERROR_ROOT
@@ -290,9 +291,7 @@ class Recorder:
         elif type(callee) is Callee and callee.function:
             self.dispatches.note(call, callee, arguments, frame, (self.user, self.user_id))
         if self._loads(callee) and (arguments.positional or arguments.named):
-            self._loaded(
-                self._inference.result_of(callee, arguments, frame), last_word(call.callee), frame
-            )
+            self._loaded(callee, arguments, frame)
         self._calls.pop()
 
     def _call(self, callee: Value, certain: bool, usage: Usage) -> bool:
@@ -387,18 +386,21 @@ class Recorder:
             return callee.function is not None and is_loader(self._inference, callee.function)
         return type(callee) is Outside and callee.name in IMPORTERS_OF_OBJECTS
 
-    def _loaded(self, loaded: Value, loader: str, frame: Frame) -> None:
-        for each in loaded.items if type(loaded) is Seq else outcomes(loaded):
-            for value in outcomes(forced(each)):
-                if value is LOADED:
-                    reason = (
-                        f"`{loader}(…)` loads something by a name that is only known at run time"
-                    )
-                    self.gaps.append(Gap(self.path, self.line, reason, "loader", frame.in_function))
-                elif (symbol := self._symbols.of_value(getattr(value, "function", value))).id:
-                    self.use("string", symbol)
-                elif type(value) is PyModule:
-                    self.mentioned.add(value.name)
+    def _loaded(self, loader: Value, arguments: Arguments, frame: Frame) -> None:
+        loaded = self._inference.result_of(loader, arguments, frame)
+        parts = loaded.items if type(loaded) is Seq else outcomes(loaded)
+        values = [value for each in parts for value in outcomes(forced(each))]
+        for value in values:
+            if (symbol := self._symbols.of_value(getattr(value, "function", value))).id:
+                self.use("string", symbol)
+            elif type(value) is PyModule:
+                self.mentioned.add(value.name)
+        if LOADED in values:
+            word = last_word(self._calls[-1].callee)
+            reason = f"`{word}(…)` loads something by a name that is only known at run time"
+            self.gaps.append(Gap(self.path, self.line, reason, "loader", frame.in_function))
+            for symbol in lacked_by(self._inference, arguments, self._module):
+                self.miss(symbol, "string", certain=False)  # It may look elsewhere too.
 
 
 def _use_kind(kind: str, usage: Usage) -> UseKind:

@@ -135,9 +135,7 @@ class ModuleWalk:
                 sites.mentioned.update(words_in(step, self._module))
             return entry.cls if entry else UNKNOWN
         if block.frame.in_function:
-            name = f"{sites.user}.<locals>.{step.name}"
-            known_as = card_id(self._module.unit or "", name)
-            inner = Callee(name, known_as, PyFunction(step, block.home.end()))
+            inner = block.inner_function(step)
             self._function(step, block, inner)
             return possibly(inner) if step.decorators else inner
         key, cls = block.home.key(step.name), sites.own_class

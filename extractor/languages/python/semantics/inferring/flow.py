@@ -37,12 +37,13 @@ from extractor.languages.python.semantics.bodies import steps_of
 from extractor.languages.python.semantics.frames import Frame, Usage
 from extractor.languages.python.semantics.inferring.knowledge import Knowledge, own_value
 from extractor.languages.python.semantics.modifiers import defined
-from extractor.languages.python.semantics.objects import PyClass, name_of
+from extractor.languages.python.semantics.objects import PyClass, PyFunction, name_of
 from extractor.languages.python.semantics.scopes import Scope
 from extractor.languages.python.semantics.substitution import substituted
 from extractor.languages.python.semantics.types import (
     SELF,
     UNSEEN,
+    Callee,
     Instance,
     Super,
     Symbol,
@@ -61,6 +62,7 @@ from extractor.languages.python.semantics.values import (
     Value,
     forced,
 )
+from extractor.model.cards import card_id
 
 MAX_TRACKED = 500
 """With more variables than this, a branch is not told from the code around it."""
@@ -85,7 +87,10 @@ class Walk:
         names = home.module.bodies.of(node).local_names
         frame = outer.inner(names) if outer.in_function else self.knowledge.frame(outer.scope)
         if not outer.in_function:
-            frame.variables, frame.observer = dict.fromkeys(names, UNKNOWN), outer.observer
+            # An inner function that is entered by itself does not know the variables around it.
+            enclosed = home.module.bodies.names_around(node) if home.kind == "module" else ()
+            frame.variables = dict.fromkeys((*names, *enclosed), UNKNOWN)
+            frame.observer, frame.outermost = outer.observer, (home, node)
             frame.class_name = home.path[-1] if home.kind == "class" else ""
         self.frame, frame.in_function, self._declared = frame, True, {}
         if home.type_parameters or node.type_parameters:
@@ -171,6 +176,15 @@ class Walk:
     def definition(self, step: Function | ClassStatement) -> Value:
         """Returns what the statement binds to its name."""
         return UNKNOWN
+
+    def inner_function(self, node: Function) -> Callee:
+        """A `def` within a function, before its decorators. It is named after the outermost."""
+        assert self.frame.outermost
+        scope, outermost = self.frame.outermost
+        around = scope.module.name, *scope.path, scope.key(outermost.name)
+        name = ".".join((*around, "<locals>", node.name))
+        known_as = card_id(scope.module.unit or "", name) if scope.module.file else None
+        return Callee(name, known_as, PyFunction(node, self.home.end()))
 
     def exit(self, step: Exit) -> None:
         if step.value is not None:

@@ -127,7 +127,7 @@ def _stored(knowledge: Knowledge, method: PyFunction, name: str) -> Value:
         found = Stores(knowledge, scope, name).of(node).found
         return joined([containers.settled(each, knowledge.library) for each in found])
 
-    return knowledge.queries.answer(("stored", scope, id(node), name), scope.module, work)
+    return knowledge.queries.answer(("stored", method.key, name), scope.module, work)
 
 
 def _through_descriptor(

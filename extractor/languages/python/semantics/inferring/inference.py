@@ -11,10 +11,11 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from extractor.languages.python.ledger import Lambda
 from extractor.languages.python.semantics import ancestry, containers
 from extractor.languages.python.semantics.frames import Frame, Protocols
 from extractor.languages.python.semantics.inferring import holdings, results
-from extractor.languages.python.semantics.inferring.knowledge import Knowledge
+from extractor.languages.python.semantics.inferring.knowledge import Knowledge, globals_of
 from extractor.languages.python.semantics.inferring.parameters import Parameters
 from extractor.languages.python.semantics.matching import shape_of
 from extractor.languages.python.semantics.objects import PyClass, PyFunction, name_of
@@ -68,6 +69,13 @@ class Inference(Knowledge):
 
     def parameter(self, function: PyFunction, name: str, around: Frame | None) -> Value:
         return Lazy(partial(self._parameters.value, function, name, around))
+
+    def passed_to(self, function: Lambda, name: str, frame: Frame) -> Value:
+        """What a parameter of a lambda holds."""
+        if not frame.calling or frame.calling[0] is UNKNOWN:
+            return UNKNOWN
+        written = PyFunction(function, globals_of(frame.scope).end())
+        return Lazy(partial(self._parameters.of_lambda, *frame.calling, written, name))
 
     def declared_as(self, declared: Value, assigned: Lazy, frame: Frame) -> Value:
         return holdings.declared_as(self, declared, assigned, frame)
@@ -184,6 +192,10 @@ class Inference(Knowledge):
             return joined([self.part_of(each, at, count, scope) for each in outcomes(whole)])
         if type(whole) is Instance and containers.has_fixed_length(whole):
             return whole.arguments[at] if len(whole.arguments) == count else UNKNOWN
+        if type(whole) is Instance and type(whole.cls) is PyClass:
+            shape = shape_of(whole.cls)
+            if shape.kind == "namedtuple" and len(shape.slots) == count:
+                return self.frame(scope).member(whole, [*shape.slots][at])
         return whole if whole is LOADED else self.unwrapped(whole, "for", scope)
 
     def _special(

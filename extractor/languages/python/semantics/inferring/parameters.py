@@ -11,23 +11,29 @@ What is declared holds for certain. What is only seen has `UNSEEN` beside it, un
 in sight. A parameter of which nothing is known is `Untyped`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from extractor.languages.python.ledger import Call, Const, Expr, Function, last_word
+from extractor.languages.python.ledger import Call, Const, Expr, Function, Lambda, last_word
 from extractor.languages.python.semantics import containers
 from extractor.languages.python.semantics.bodies import given_name
-from extractor.languages.python.semantics.calls import bound_to, signature_of
+from extractor.languages.python.semantics.calls import bound_to
 from extractor.languages.python.semantics.expressions import arguments_of
 from extractor.languages.python.semantics.frames import Frame
+from extractor.languages.python.semantics.inferring.callbacks import (
+    function_of,
+    is_bound,
+    positional_names,
+    promised_by_call,
+    promised_by_decorator,
+)
 from extractor.languages.python.semantics.inferring.callers import MAX_CALLERS, Caller, Callers
 from extractor.languages.python.semantics.inferring.knowledge import (
     Knowledge,
     globals_of,
-    own_value,
 )
 from extractor.languages.python.semantics.members import owners_of
 from extractor.languages.python.semantics.methods import methods_of
@@ -36,14 +42,11 @@ from extractor.languages.python.semantics.objects import PyClass, PyFunction, na
 from extractor.languages.python.semantics.program import EVERYWHERE
 from extractor.languages.python.semantics.substitution import substituted
 from extractor.languages.python.semantics.types import (
-    SELF,
     UNSEEN,
     Callee,
     Instance,
     Subclass,
-    TypeVariable,
     Untyped,
-    class_of,
     common_base,
     joined,
     known_outcomes,
@@ -57,9 +60,7 @@ from extractor.languages.python.semantics.values import (
     Value,
     forced,
     outcomes,
-    ready,
 )
-from extractor.model.binding import POSITIONAL
 from extractor.model.signatures import visibility
 
 
@@ -74,15 +75,36 @@ class Parameters:
         self._knowledge, self._callers = knowledge, Callers(knowledge)
 
     def value(self, function: PyFunction, name: str, around: Frame | None = None) -> Value:
-        if around:  # Of a function within another, only the decorators are in sight.
-            value = self._by_decorators(function, name, around)
+        """`around` is the frame of a function that encloses it."""
+        if around:
+            value = self._of_inner_function(function, name, around)
         else:
-            scope = function.place.scope
-            question = ("parameter", scope, id(function.node), name)
-            work = partial(self._inferred, function, name)
-            value = self._knowledge.queries.answer(question, scope.module, work)
+            value = self._asked(self._inferred, function, name)
         is_unknown = type(value) is Unknown
         return Untyped(f"{name_of(function)}({name})") if is_unknown else value
+
+    def of_lambda(self, callee: Value, call: Call, function: PyFunction, name: str) -> Value:
+        """Of one that is an argument of the call."""
+        node = function.node
+        assert type(node) is Lambda
+        return self._plain(promised_by_call(self._knowledge, callee, call, node, function, name))
+
+    def _asked(
+        self, source: Callable[[PyFunction, str], Value], function: PyFunction, name: str
+    ) -> Value:
+        question, module = (source.__name__, function.key, name), function.place.scope.module
+        return self._knowledge.queries.answer(question, module, partial(source, function, name))
+
+    def _of_inner_function(self, function: PyFunction, name: str, around: Frame) -> Value:
+        """Only the function around it is in sight, and that may hand it out."""
+        node = function.node
+        assert type(node) is Function and around.outermost
+        if node.decorators:
+            return self._by_decorators(function, name, around)
+        given = self._given_by(around.outermost, function, name, node.name)
+        if type(given) is _Promised:
+            return given.value
+        return given if isinstance(given, Unknown) else possibly(given, UNSEEN)
 
     def _inferred(self, function: PyFunction, name: str) -> Value:
         sources = (self._by_hook, self._by_fixture, self._by_decorators, self._by_override)
@@ -137,8 +159,23 @@ class Parameters:
             found = [listed.function] if type(listed) is Callee and listed.function else []
             found = found or self._callers.marked(hooks.specification, hook)
             if len(found) == 1:
-                return self._knowledge.declared_by(found[0], name)
+                declared = self._knowledge.declared_by(found[0], name)
+                is_said = declared is not UNKNOWN
+                return declared if is_said else self._asked(self._by_hook_calls, found[0], name)
         return UNKNOWN
+
+    def _by_hook_calls(self, specification: PyFunction, name: str) -> Value:
+        """What its host passes, as in `manager.hook.shop_paid(cart=cart)`."""
+        node = specification.node
+        assert type(node) is Function
+        given = [
+            self._plain(frame.evaluate(keyword.value))
+            for caller in self._callers.naming(node.name, specification.place.scope.module)
+            for call, frame in self._callers.calls(caller, node.name)
+            for keyword in call.keywords
+            if keyword.name == name and last_word(call.callee) == node.name
+        ]
+        return possibly(joined(known_outcomes(joined(given))), UNSEEN)
 
     def _by_fixture(self, function: PyFunction, name: str) -> Value:
         node, module, knowledge = function.node, function.place.scope.module, self._knowledge
@@ -167,36 +204,8 @@ class Parameters:
         for written in function.node.decorators[-1:]:
             frame = around or self._knowledge.frame(globals_of(function.place.scope))
             decorator = forced(frame.evaluate(written))
-            expected = self._expected_by(decorator, Arguments((ready(SELF),)))
-            return self._plain(_argument_for(function, name, expected))
+            return self._plain(promised_by_decorator(self._knowledge, decorator, function, name))
         return UNKNOWN
-
-    def _expected_by(self, callee: Value, arguments: Arguments) -> Value:
-        """The declared type of the parameter that gets the argument `SELF`."""
-        values = []
-        for each in outcomes(callee):
-            if listed := _listed_parameters(each):
-                values.append(listed[0])
-            elif target := self._function_of(each):
-                bound = bound_to(target, arguments, is_bound=_is_bound(each))
-                names = [name for name, given in bound.items() if given.peek() is SELF]
-                declared = self._knowledge.declared_by(target, names[0]) if names else UNKNOWN
-                declared = declared.bound if type(declared) is TypeVariable else declared
-                owner = target.place.scope.owner
-                if type(each) is Callee and type(owner) is PyClass:
-                    meanings = self._knowledge.generics.meanings(each.receiver, owner)
-                    declared = substituted(declared, meanings)
-                values.append(declared)
-            else:
-                values.append(each if each is UNSEEN else UNKNOWN)
-        return joined(values)
-
-    def _function_of(self, callee: Value) -> PyFunction | None:
-        """That which gets the arguments of a call."""
-        if type(callee) is not Callee and (cls := class_of(callee)):
-            method = "__call__" if type(callee) is Instance else "__init__"
-            callee = self._knowledge.symbols.member(Instance(cls), method).value
-        return callee.function if type(callee) is Callee else None
 
     def _by_callers(self, function: PyFunction, name: str) -> Value:
         node, scope = function.node, function.place.scope
@@ -207,11 +216,7 @@ class Parameters:
         callers = self._callers.naming(word, scope.module)
         # It passes on what it got itself, as does an override that calls it.
         others = [each for each in callers if not (each[1] and each[1].name == word)]
-        given = []
-        for caller in others[:MAX_CALLERS]:
-            question = ("argument", scope, id(node), name, caller[0], id(caller[1]))
-            work = partial(self._given_by, caller, function, name, word)
-            given.append(self._knowledge.queries.answer(question, caller[0].module, work))
+        given = [self._given_by(each, function, name, word) for each in others[:MAX_CALLERS]]
         if promised := [each.value for each in given if type(each) is _Promised]:
             return joined(promised)
         values = [each for value in given for each in outcomes(value) if each is not None]
@@ -238,51 +243,44 @@ class Parameters:
 
     def _given_by(self, caller: Caller, function: PyFunction, name: str, word: str) -> Value:
         """None if it turns out to call another function of that name."""
-        given = [
-            value
-            for call, frame in self._callers.calls(caller, word)
-            for value in self._given_at(call, frame, function, name, word)
-        ]
-        if promised := [each.value for each in given if type(each) is _Promised]:
-            return _Promised(joined(promised))
-        return joined([self._plain(each) for each in given]) if given else None
+
+        def work() -> Value:
+            given = [
+                value
+                for call, frame in self._callers.calls(caller, word)
+                for value in self._given_at(call, frame, function, name, word)
+            ]
+            if promised := [each.value for each in given if type(each) is _Promised]:
+                return _Promised(joined(promised))
+            return joined([self._plain(each) for each in given]) if given else None
+
+        scope, node = caller
+        question = ("argument", function.key, name, scope, node and node.body)
+        return self._knowledge.queries.answer(question, scope.module, work)
 
     def _given_at(
         self, call: Call, frame: Frame, function: PyFunction, name: str, word: str
     ) -> Iterator[Value]:
         def is_it(value: Value) -> bool:
-            target = self._function_of(value)
-            return target is not None and target.node is function.node
+            target = function_of(self._knowledge, value)
+            return target is not None and target.is_written_as(function)
 
-        arguments = arguments_of(call.arguments, call.keywords, frame)
         if last_word(call.callee) == word:
             for callee in filter(is_it, outcomes(forced(frame.evaluate(call.callee)))):
-                bound = bound_to(function, arguments, is_bound=_is_bound(callee))
+                arguments = arguments_of(call.arguments, call.keywords, frame)
+                bound = bound_to(function, arguments, is_bound=is_bound(callee))
                 yield bound.get(name, UNKNOWN if arguments.open else None)
-        for argument in (*arguments.positional, *arguments.named.values()):
-            if last_word(argument.expr) == word and any(map(is_it, outcomes(argument.get()))):
-                marked = Arguments(
-                    tuple([ready(SELF if a is argument else None) for a in arguments.positional]),
-                    {k: ready(SELF) for k, each in arguments.named.items() if each is argument},
-                )
-                expected = self._expected_by(forced(frame.evaluate(call.callee)), marked)
-                value = self._plain(_argument_for(function, name, expected))
+        for written in (*call.arguments, *[each.value for each in call.keywords]):
+            passed = forced(frame.evaluate(written)) if last_word(written) == word else None
+            if passed and any(map(is_it, outcomes(passed))):
+                callee = forced(frame.evaluate(call.callee))
+                promised = promised_by_call(self._knowledge, callee, call, written, function, name)
+                value = self._plain(promised)
                 yield _Promised(value) if type(value) is Instance else value
-
-
-def _is_bound(callee: Value) -> bool:
-    return type(callee) is not Callee or callee.bound
 
 
 def _decorators(node: Function, word: str) -> list[Expr]:
     return [d for d in node.decorators if last_word(d.callee if type(d) is Call else d) == word]
-
-
-def _positional(function: PyFunction) -> list[str]:
-    """Without `self` or `cls`."""
-    cls = function.place.scope.owner
-    names = [each.name for each in signature_of(function) if each.kind in POSITIONAL]
-    return names[1:] if type(cls) is PyClass and own_value(function, cls) else names
 
 
 def _counterpart(
@@ -291,23 +289,5 @@ def _counterpart(
     """The parameter of the other function that gets the same argument."""
     if any(each.name == name and each.kind[:1] != "*" for each in other.node.parameters):
         return name
-    pairs = zip(_positional(function), _positional(other), strict=False)
+    pairs = zip(positional_names(function), positional_names(other), strict=False)
     return dict(pairs).get(name) if by_position else None
-
-
-def _listed_parameters(value: Value) -> tuple[Value, ...]:
-    """Those of `Callable[[Job, int], None]`."""
-    if type(value) is Instance and value.arguments and name_of(value.cls).endswith(".Callable"):
-        return listed.arguments if type(listed := value.arguments[0]) is Instance else ()
-    return ()
-
-
-def _argument_for(function: PyFunction, name: str, expected: Value) -> Value:
-    """What the parameter gets, if the function is taken as one of the expected type."""
-    values = []
-    for each in outcomes(expected):
-        each = each.bound if type(each) is TypeVariable else each
-        for option in outcomes(each):
-            given = dict(zip(_positional(function), _listed_parameters(option), strict=False))
-            values.append(option if option is UNSEEN else given.get(name, UNKNOWN))
-    return joined(values)

@@ -73,7 +73,7 @@ def relay_of(knowledge: Knowledge, callee: Value) -> Relay | None:
     if type(function) is not PyFunction or type(function.node) is not Function:
         return None
     scope = function.place.scope
-    question, work = ("relay", scope, id(function.node)), partial(_relay, knowledge, function)
+    question, work = ("relay", function.key), partial(_relay, knowledge, function)
     relay = knowledge.queries.answer(question, scope.module, work)
     return relay if type(relay) is Relay else None
 

@@ -184,9 +184,8 @@ def _solved(
 
 def inferred_result(knowledge: Knowledge, function: PyFunction) -> Value:
     """What its body gives, whoever calls it."""
-    scope = function.place.scope
-    question = ("result", scope, id(function.node))
-    return knowledge.queries.answer(question, scope.module, partial(_returned, knowledge, function))
+    module, work = function.place.scope.module, partial(_returned, knowledge, function)
+    return knowledge.queries.answer(("result", function.key), module, work)
 
 
 def _returned(knowledge: Knowledge, function: PyFunction) -> Value:
@@ -197,7 +196,7 @@ def _returned(knowledge: Knowledge, function: PyFunction) -> Value:
     survey = Results(knowledge, function.place.scope)
     survey.is_generator = node.is_generator
     survey.of(node)
-    plain = [each.name for each in node.parameters if each.annotation is None]
+    plain = [p.name for p in node.parameters if p.annotation is None and p.name != survey.own]
     passed_on = {id(survey.parameters[name]): TypeVariable(f"({name})") for name in plain}
     values = [containers.settled(passed_on.get(id(each), each), library) for each in survey.found]
     # What a caller gave is no concern of other callers.

@@ -16,6 +16,7 @@ from extractor.languages.python.semantics.types import (
     Callee,
     Instance,
     Super,
+    Symbol,
     joined,
     possibly,
 )
@@ -111,6 +112,19 @@ def loaded_by(knowledge: Knowledge, loader: PyFunction, arguments: Arguments) ->
         if found.id or type(found.value) is PyModule:
             return found.value
     return _named_by(knowledge, arguments, module)
+
+
+def lacked_by(knowledge: Knowledge, arguments: Arguments, asker: PyModule) -> list[Symbol]:
+    """The names that a loader is asked for, and that no module which it may mean has."""
+    asked: list[tuple[str, Symbol]] = []
+
+    def read(module: Value, name: str) -> Value:
+        asked.append((name, knowledge.symbols.attribute(module, name, asker)))
+        return UNKNOWN
+
+    named_by(arguments, asker, read)
+    had = {name for name, symbol in asked if symbol.kind != "missing"}
+    return [symbol for name, symbol in asked if name not in had]
 
 
 def _named_by(knowledge: Knowledge, arguments: Arguments, asker: PyModule) -> Value:

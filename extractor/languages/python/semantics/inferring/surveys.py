@@ -25,6 +25,7 @@ from extractor.languages.python.semantics.frames import Frame, Usage
 from extractor.languages.python.semantics.inferring.flow import Walk
 from extractor.languages.python.semantics.inferring.knowledge import Knowledge, globals_of
 from extractor.languages.python.semantics.scopes import Scope, mangled
+from extractor.languages.python.semantics.types import possibly
 from extractor.languages.python.semantics.values import UNKNOWN, Value
 
 _ENCODER = msgpack.Encoder()
@@ -69,11 +70,14 @@ class Survey(Walk):
         return self.word.rpartition("__")[2].encode(errors="replace") in _ENCODER.encode(part)
 
     def definition(self, step: Function | ClassStatement) -> Value:
-        if self.word and type(step) is Function and self.frame.in_function:
+        if type(step) is not Function or not self.frame.in_function:
+            return UNKNOWN
+        if self.word:
             inner = copy(self)
             inner.enter(step)
             inner.run(step)
-        return UNKNOWN
+        function = self.inner_function(step)
+        return possibly(function) if step.decorators else function
 
 
 class Results(Survey):
