@@ -48,9 +48,31 @@ class Conventions(NamedTuple):
     """The standard types whose values only grow with their arguments, each with those above it."""
     abstract_modules: tuple[str, ...] = ()
     """The prefixes of the abstract ones among them, which `supertypes` has by their last word."""
+    standard_prefix: str = ""
+    """What the names of built-in classes and functions start with, though not within types."""
+    generic_prefixes: tuple[str, ...] = ()
+    """Of the standard classes whose subclasses take any type arguments."""
+    data_types: frozenset[str] = frozenset()
+    """Those whose values cannot be called."""
+    callable_types: tuple[str, ...] = ()
+    """The endings of those whose values can."""
+    awaitable_types: tuple[str, ...] = ()
+    """The endings of those that an `async` function gives."""
+    coroutine_runners: tuple[str, ...] = ()
+    """The prefixes of the functions that may be handed a coroutine."""
+    call_operator: str = ""
+    """The special member that a call of an object runs."""
+    property_class: str = ""
+    """Its objects refuse an assignment unless they have a setter."""
+    descriptor_setter: str = ""
+    """The member without which any other descriptor gives way to an assignment."""
 
     def is_special(self, name: str) -> bool:
         return bool(self.special_name and re.fullmatch(self.special_name, name))
+
+    def is_operator(self, name: str) -> bool:
+        """Whether the language calls this method by itself, and so names no argument."""
+        return self.is_special(name) and name not in (*self.constructors, self.call_operator)
 
 
 class Surroundings(NamedTuple):

@@ -7,7 +7,6 @@ from extractor.checks.diff.compatibility import first_shifted
 from extractor.checks.diff.contracts import (
     Contract,
     default_of,
-    gives_awaitable,
     has_other_length,
     places,
 )
@@ -70,7 +69,7 @@ def _of_new_timing(call: Call, old: Contract, new: Contract, sides: Sides) -> It
     is_async = "async" in new.sorts
     if is_async == ("async" in old.sorts) or call.awaited == is_async:
         return
-    if gives_awaitable(old if is_async else new):
+    if (old if is_async else new).gives_awaitable:
         return
     hands_it_on = call.caller.rpartition(".")[2] == new.name  # As an override may, to its caller.
     if is_async:

@@ -10,7 +10,6 @@ from extractor.checks.diff.contracts import (
     Contract,
     Parameters,
     default_of,
-    gives_awaitable,
     has_other_length,
     places,
     spelled,
@@ -43,7 +42,7 @@ class Compatibility(NamedTuple):
     def faults(self, old: Contract, new: Contract) -> Iterator[Fault]:
         """The gravest first."""
         was, now = set(old.sorts), set(new.sorts)
-        if "async" in was ^ now and not gives_awaitable(old if "async" in now else new):
+        if "async" in was ^ now and not (old if "async" in now else new).gives_awaitable:
             yield Fault((Why.NOW_ASYNC if "async" in now else Why.NO_LONGER_ASYNC).of(new.name))
         if was & {"class", "static"} and not now & {"class", "static"}:
             yield Fault(Why.NEEDS_INSTANCE.of(new.name))

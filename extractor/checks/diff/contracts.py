@@ -1,6 +1,5 @@
 """What a caller sees of a function, a method or a class, and how that differs between the sides."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -9,8 +8,9 @@ from msgspec.structs import replace
 from extractor.checks.diff.meaning import Meaning, Value, by_role, tuple_length
 from extractor.checks.wiring.binding import is_required
 from extractor.checks.wording import Message, slots
-from extractor.model.binding import POSITIONAL, without_receiver
-from extractor.model.cards import Method
+from extractor.graph.index import Defined, Index
+from extractor.model.binding import POSITIONAL
+from extractor.model.cards import Card, Method
 from extractor.model.conventions import Conventions
 from extractor.model.definitions import Function
 from extractor.model.signatures import Parameter, Signature
@@ -31,6 +31,7 @@ class Contract(NamedTuple):
     inferred: Type | None = None
     wrappers: tuple[str, ...] = ()
     """Its decorators, if they may change what it takes."""
+    gives_awaitable: bool = False
 
     @property
     def length(self) -> int | None:
@@ -39,12 +40,17 @@ class Contract(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """How to read the records of one side. `meaning` is given for before."""
+    """How to read a definition or its members on one side. `meaning` is given for before."""
 
-    conventions: Conventions
+    graph: Index
+    holder: Defined
     meaning: Meaning | None = None
     arguments: Mapping[str, Type] = {}
     """What the class in question puts for type variables."""
+
+    @property
+    def conventions(self) -> Conventions:
+        return self.graph.conventions(self.holder.language)
 
     def type(self, written: Type | None, *beside: Type | None) -> Type | None:
         if written is None:
@@ -65,33 +71,34 @@ class Reading(NamedTuple):
         return tuple(found)
 
     def contract(self, routine: Routine) -> Contract:
-        def read(form: Signature | Routine) -> Signature:
-            parameters: Parameters = form.parameters
-            types = [each.type_value for each in parameters]
-            read = self.parameters(parameters)
-            if isinstance(routine, Method):
-                read = self._as_called(read, routine)
-            return Signature(read, self.type(form.returns_value, *types))
-
-        name = routine.name if isinstance(routine, Method) else routine.short_name
-        own, overloads = read(routine), tuple(map(read, routine.overload_signatures))
-        inferred = routine.inferred_returns
-        wrappers = routine.written_decorators * routine.wrapped
+        own = self._signature(routine, routine)
+        result = own.returns_value or routine.inferred_returns
+        options = result.options if result else ()
         return Contract(
-            name, own.parameters, own.returns_value, overloads, routine.sorts, inferred, wrappers
+            routine.name if isinstance(routine, Method) else routine.short_name,
+            own.parameters,
+            own.returns_value,
+            tuple(self._signature(each, routine) for each in routine.overload_signatures),
+            routine.sorts,
+            routine.inferred_returns,
+            routine.written_decorators * routine.wrapped,
+            any(each.name.endswith(self.conventions.awaitable_types) for each in options),
         )
 
-    def _as_called(self, parameters: Parameters, method: Method) -> tuple[Parameter, ...]:
-        conventions = self.conventions
-        if conventions.receiver_is_parameter and "static" not in method.sorts:
-            parameters = without_receiver(parameters)
-        is_operator = re.fullmatch(conventions.special_name or "", method.name)
-        if is_operator and method.name not in (*conventions.constructors, "__call__"):
-            return tuple(
-                replace(p, kind="positional-only") if p.kind in POSITIONAL else p
-                for p in parameters
-            )
-        return tuple(parameters)
+    def _signature(self, form: Signature | Routine, routine: Routine) -> Signature:
+        """As it is called."""
+        parameters: Parameters = self.parameters(form.parameters)
+        if isinstance(routine, Method) and isinstance(self.holder, Card):
+            method = replace(routine, parameters=tuple(parameters))
+            parameters = self.graph.bound_parameters(self.holder, method)
+            if self.conventions.is_operator(routine.name):
+                parameters = [*map(_by_position, parameters)]
+        types = [each.type_value for each in form.parameters]
+        return Signature(tuple(parameters), self.type(form.returns_value, *types))
+
+
+def _by_position(parameter: Parameter) -> Parameter:
+    return replace(parameter, kind="positional-only") if parameter.kind in POSITIONAL else parameter
 
 
 def default_of(parameter: Parameter) -> Value:
@@ -149,20 +156,6 @@ def has_other_length(old: Contract, new: Contract) -> bool:
 
 def offers_more(old: Contract, new: Contract) -> bool:
     return not {p.name for p in new.parameters} <= {p.name for p in old.parameters}
-
-
-def gives_awaitable(contract: Contract) -> bool:
-    kinds = (
-        "Awaitable",
-        "Coroutine",
-        "Future",
-        "Task",
-        "AsyncIterator",
-        "AsyncIterable",
-        "AsyncGenerator",
-    )
-    result = contract.result or contract.inferred
-    return bool(result and any(each.name.endswith(kinds) for each in result.options))
 
 
 def spelled_name(parameter: Parameter) -> str:

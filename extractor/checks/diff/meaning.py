@@ -194,7 +194,8 @@ class _Subtyping(NamedTuple):
         known = self.model.cards_by_name.get(name) or self.model.outside.get(name)
         word = self._standard(name)
         names = {
-            each.removeprefix("builtins.") for each in (known.mro if known else [word or name])
+            each.removeprefix(self.conventions.standard_prefix)
+            for each in (known.mro if known else [word or name])
         }
         names.update(*(supertypes.get(self._standard(each), ()) for each in list(names)))
         is_structural = isinstance(known, Card) and known.kind in ("protocol", "typeddict")

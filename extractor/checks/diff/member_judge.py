@@ -15,14 +15,12 @@ from extractor.checks.diff.report import ChangeKind
 from extractor.checks.diff.sides import Sides
 from extractor.checks.diff.timing import calls_elsewhere
 from extractor.checks.wording import Message
-from extractor.graph.index import Index
 from extractor.graph.members import ClassMember, Member, written
 from extractor.graph.public import is_public_member
 from extractor.model.cards import Attribute, Card, Field, Method
 from extractor.model.conventions import Conventions
 
 _ABOUT_TYPES = (Why.RESULT_CHANGED.code, Why.PARAMETER_NARROWED.code, Why.OVERLOAD_REMOVED.code)
-_DATA = {"None", "str", "bytes", "int", "float", "bool"}
 
 
 class MemberJudge:
@@ -37,18 +35,16 @@ class MemberJudge:
         """Those that the class gives to the generic declarer of a member, if they have changed."""
         if not (was and now and was.owner.type_variables and now.owner.type_variables):
             return []
-        before = type_arguments(self._old, was.owner, self._before.graph).values()
-        sides = (
-            tuple(map(self._sides.meaning.type_today, before)),
-            tuple(type_arguments(self._new, now.owner, self._now.graph).values()),
-        )
-        return [] if sides[0] == sides[1] else [*sides]
+        before, today = self._readings(was, now)
+        old = tuple(map(self._sides.meaning.type_today, before.arguments.values()))
+        new = tuple(today.arguments.values())
+        return [] if old == new else [old, new]
 
     def _readings(self, was: ClassMember, now: ClassMember) -> tuple[Reading, Reading]:
-        before = type_arguments(self._old, was.owner, self._before.graph)
-        today = type_arguments(self._new, now.owner, self._now.graph)
-        return Reading(self._conventions, self._sides.meaning, before), Reading(
-            self._conventions, None, today
+        before, today = self._sides.readings(self._old, self._new)
+        return (
+            before._replace(arguments=type_arguments(self._old, was.owner, before.graph)),
+            today._replace(arguments=type_arguments(self._new, now.owner, today.graph)),
         )
 
     def change(self, was: ClassMember | None, now: ClassMember | None) -> Draft | None:
@@ -171,7 +167,7 @@ class MemberJudge:
             effect = breaks_if(not draft.uncertain)
             draft.sites += callers.of_uncallable(old, name, sides, Message("which is gone"), effect)
             draft.sites += callers.unresolved_calls(old, name, sides)
-            if re.fullmatch(self._conventions.special_name or "", name):
+            if self._conventions.is_special(name):
                 draft.sites += callers.operations(new, name, sides)
         if not _is_callable(member):
             draft.sites += callers.unresolved_reads(old, name, sides)
@@ -182,7 +178,9 @@ class MemberJudge:
         declared = (
             found.member.returns_value if found and isinstance(found.member, Method) else None
         )
-        return declared is not None and all(each.name in _DATA for each in declared.options)
+        return declared is not None and all(
+            each.name in self._conventions.data_types for each in declared.options
+        )
 
     def _is_still_inherited(self, was: ClassMember) -> bool:
         """From outside the workspace, or from a class that a renamed override had covered."""
@@ -226,7 +224,7 @@ class MemberJudge:
             draft.sites += overrides.of_changed_hook(self._new, was, now, sides)
         if _is_callable(old) != _is_callable(new):
             self._compare_sorts(draft, old, new, owner)
-        elif _is_writable(old, sides.before.graph) > _is_writable(new, sides.now.graph):
+        elif _is_writable(old, before) > _is_writable(new, today):
             draft.message = Message("property is now read-only: {}", (new.name,))
             draft.old, draft.new, draft.brief = "writable", "read-only", None
             draft.reason = Why.READ_ONLY.of(new.name)
@@ -248,13 +246,13 @@ class MemberJudge:
     def _compare_sorts(self, draft: Draft, old: Member, new: Member, owner: Card) -> None:
         """One is a method, and the other may be a value. A value of unknown type may be called."""
         sides, name = self._sides, new.name
-        if _is_callable(new) and not _may_be_callable(old):
+        if _is_callable(new) and not _may_be_callable(old, self._conventions):
             if isinstance(new, Method) and new.wrapped:  # Its decorator may make it a value again.
                 return
             draft.reason = Why.NOW_METHOD.of(name)
             draft.sites += callers.reads(owner, name, sides)
             draft.sites += callers.unresolved_reads(self._old, name, sides)
-        elif _is_callable(old) and not _may_be_callable(new):
+        elif _is_callable(old) and not _may_be_callable(new, self._conventions):
             draft.reason = Why.NOT_CALLABLE.of(name)
             draft.sites += callers.of_uncallable(
                 self._old, name, sides, Message("which is no longer a method"), "breaks"
@@ -262,7 +260,7 @@ class MemberJudge:
         elif (
             isinstance(new, Method)
             and not _is_callable(new)
-            and not _is_writable(new, sides.now.graph)
+            and not _is_writable(new, Reading(sides.now.graph, owner))
         ):
             is_frozen = "frozen" in self._old.flags or self._old.kind == "namedtuple"
             draft.reason = None if is_frozen else Why.READ_ONLY.of(name)
@@ -294,9 +292,7 @@ def _noun(member: Member) -> ChangeKind:
 def _error_without(member: Member, card: Card, conventions: Conventions) -> str:
     if card.kind == "typeddict":
         return "KeyError"
-    is_operator = isinstance(member, Method) and re.fullmatch(
-        conventions.special_name or "", member.name
-    )
+    is_operator = isinstance(member, Method) and conventions.is_special(member.name)
     return "TypeError" if is_operator else conventions.missing_member_error
 
 
@@ -313,23 +309,28 @@ def _is_callable(member: Member) -> bool:
     return isinstance(member, Method) and "property" not in member.sorts
 
 
-def _may_be_callable(member: Member) -> bool:
+def _may_be_callable(member: Member, conventions: Conventions) -> bool:
     declared = member.returns_value if isinstance(member, Method) else member.type_value
     if declared:
-        return any(each.name.endswith(("Callable", "type")) for each in declared.options)
+        return any(each.name.endswith(conventions.callable_types) for each in declared.options)
     if isinstance(member, Method) or member.default is None:
         return False
     return not Value(member.default, member.evaluated).is_data
 
 
-def _is_writable(method: Method, index: Index) -> bool:
-    """A descriptor without `__set__` gives way to an assignment, as those that cache do."""
+def _is_writable(method: Method, reading: Reading) -> bool:
+    """A descriptor without a setter gives way to an assignment, as those that cache do."""
+    index, conventions = reading.graph, reading.conventions
     kinds = [each for each in method.decorators if each.lower().endswith("property")]
     cards = [card for card in map(index.cards_by_name.get, kinds) if card]
     return (
         method.has_setter
         or any(re.search(r"(?i)cache|memo|lazy", each) for each in kinds)
-        or any("builtins.property" not in c.mro and not index.member(c, "__set__") for c in cards)
+        or any(
+            conventions.property_class not in card.mro
+            and not index.member(card, conventions.descriptor_setter)
+            for card in cards
+        )
     )
 
 

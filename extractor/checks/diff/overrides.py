@@ -6,10 +6,10 @@ An override is broken only if a call in sight shows that it fails, or that it no
 from collections.abc import Iterator
 
 from extractor.checks.diff.compatibility import first_shifted
-from extractor.checks.diff.contracts import Contract, Reading, gives_awaitable, places
+from extractor.checks.diff.contracts import Contract, Reading, places
 from extractor.checks.diff.drafts import Site, breaks_if
 from extractor.checks.diff.sides import Sides
-from extractor.checks.diff.timing import adapts_to_coroutines, calls_elsewhere, is_async
+from extractor.checks.diff.timing import adapts_to_coroutines, calls_elsewhere
 from extractor.checks.wiring.problems import Doubt
 from extractor.checks.wording import Message
 from extractor.graph.members import ClassMember
@@ -44,7 +44,7 @@ def of_lost_hook(old: Card, new: Card, name: str, successor: str, sides: Sides) 
 
 def of_changed_hook(card: Card, old: Contract, new: Contract, sides: Sides) -> Iterator[Site]:
     """Overrides that take the calls, but expect what the base no longer does."""
-    reading = Reading(sides.now.graph.conventions(card.language))
+    reading = Reading(sides.now.graph, card)
     if new.name in reading.conventions.constructors:
         return  # A subclass has a constructor of its own, and calls that of its base as any other.
     calls = [call for call in sides.now.dispatches(card, new.name) if call.certain]
@@ -78,8 +78,8 @@ def _is_mistimed(found: ClassMember, own: Contract, calls: list[Call], sides: Si
     if "async" in own.sorts:
         callers = {call.caller_id or "" for call in calls if not call.awaited}
         return any(not adapts_to_coroutines(each, graph) for each in callers) or None
-    made = [call for call in graph.calls_by(found.id) if not call.awaited]
-    if gives_awaitable(own) or any(is_async(call.callee_id, graph) for call in made):
+    callees = (graph.routine(c.callee_id) for c in graph.calls_by(found.id) if not c.awaited)
+    if own.gives_awaitable or any(each and "async" in each.sorts for each in callees):
         return False
     may_wrap = isinstance(found.member, Method) and found.member.wrapped
     may_be_adapted = sides.is_edited(found.owner.path) and calls_elsewhere(found.id, graph)

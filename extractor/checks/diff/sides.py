@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
+from extractor.checks.diff.contracts import Reading
 from extractor.checks.diff.drafts import Subject, subject_of
 from extractor.checks.diff.files import PairedFiles
 from extractor.checks.diff.meaning import Meaning
@@ -76,6 +77,9 @@ class Sides(PairedFiles):
             (self.before.graph.units[old].version, u.version) for old, u in self.units.items()
         ]
         return {(old, new) for old, new in versions if old and new}
+
+    def readings(self, old: Defined, new: Defined) -> tuple[Reading, Reading]:
+        return Reading(self.before.graph, old, self.meaning), Reading(self.now.graph, new)
 
     def id_today(self, old_id: str) -> str:
         return self._ids.get(old_id, old_id)

@@ -2,21 +2,6 @@
 
 from extractor.graph.graph import Graph
 
-_TAKE_COROUTINES = (
-    "asyncio.",
-    "anyio.",
-    "trio.",
-    "asgiref.",
-    "inspect.isawaitable",
-    "inspect.iscoro",
-)
-
-
-def is_async(any_id: str, graph: Graph) -> bool:
-    found = graph.member_at(any_id)
-    routine = found.member if found else graph.functions.get(any_id)
-    return "async" in getattr(routine, "sorts", ())
-
 
 def calls_elsewhere(any_id: str, graph: Graph) -> list[str]:
     """The names of what a function or method calls outside the workspace, or of unknown type."""
@@ -27,10 +12,13 @@ def calls_elsewhere(any_id: str, graph: Graph) -> list[str]:
     calls = (
         c for c in graph.calls_within(holder) if c.caller == name and not graph.holder(c.callee_id)
     )
-    outside = [call.callee for call in calls if not call.callee.startswith("builtins.")]
+    prefix = graph.conventions(holder.language).standard_prefix
+    outside = [call.callee for call in calls if not (prefix and call.callee.startswith(prefix))]
     return outside + [c.name for c in graph.unresolved_calls_within(holder) if c.caller == name]
 
 
 def adapts_to_coroutines(any_id: str, graph: Graph) -> bool:
     """Whether it may hand one to a library that runs it."""
-    return any(name.startswith(_TAKE_COROUTINES) for name in calls_elsewhere(any_id, graph))
+    holder = graph.holder(any_id)
+    runners = graph.conventions(holder.language).coroutine_runners if holder else ()
+    return any(name.startswith(runners) for name in calls_elsewhere(any_id, graph))

@@ -19,6 +19,8 @@ _OF_ABC = ("register", *_special("abstractmethods instancecheck subclasscheck"))
 _OF_GENERIC = _special("class_getitem orig_bases orig_class parameters")
 _COMMON = """add append clear close copy count decode encode extend format get index insert items
     join keys pop read remove replace setdefault sort split update values write"""
+_AWAITABLES = "Awaitable Coroutine Future Task AsyncIterator AsyncIterable AsyncGenerator"
+_COROUTINE_RUNNERS = "asyncio. anyio. trio. asgiref. inspect.isawaitable inspect.iscoro"
 
 _COLLECTION = ("Collection", "Iterable", "Container", "Sized")
 _SEQUENCE, _MAPPING, _SET = (
@@ -84,4 +86,13 @@ CONVENTIONS = Conventions(
     incidental_value=r"(\w+\.)*(TypeVar|ParamSpec|TypeVarTuple|get_?[lL]ogger)\(",
     supertypes=_SUPERTYPES,
     abstract_modules=("collections.abc.", "typing."),
+    standard_prefix="builtins.",
+    generic_prefixes=("builtins.", "collections."),
+    data_types=frozenset({"None", "str", "bytes", "int", "float", "bool"}),
+    callable_types=("Callable", "type"),
+    awaitable_types=tuple(_AWAITABLES.split()),
+    coroutine_runners=tuple(_COROUTINE_RUNNERS.split()),
+    call_operator="__call__",
+    property_class="builtins.property",
+    descriptor_setter="__set__",
 )

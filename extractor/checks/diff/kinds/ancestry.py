@@ -104,7 +104,7 @@ def _why_parents_break(old: Card, new: Card, sides: Sides) -> Reason | None:
         ):
             is_root = name in before.graph.outside and before.graph.outside[name].root
             if not is_root and new.mro_complete:
-                return Why.ANCESTOR_LOST.of(name.removeprefix("builtins."))
+                return Why.ANCESTOR_LOST.of(name.removeprefix(conventions.standard_prefix))
     return None
 
 
@@ -122,7 +122,9 @@ def _nature(old: Card, new: Card, sides: Sides) -> Iterator[Draft]:
     if len(was) != len(now):  # Their names are only their roles.
         message = wording.changed_fact("type parameters", was, now)
         draft = _draft("kind", new, message, ", ".join(was), ", ".join(now))
-        may_take_any = not new.mro_complete or (not now and _has_builtin_base(new))
+        prefixes = sides.now.graph.conventions(new.language).generic_prefixes
+        has_standard_base = any(each.startswith(prefixes) for each in new.mro[:-1])
+        may_take_any = not new.mro_complete or (not now and has_standard_base)
         if len(now) < len(was) and not may_take_any:
             draft.reason = Why.TYPE_PARAMETER_REMOVED.of(len(was))
             draft.sites += overrides.of_fewer_type_parameters(new, sides)
@@ -144,10 +146,6 @@ def _nature(old: Card, new: Card, sides: Sides) -> Iterator[Draft]:
         if is_set and flag == "final":
             draft.sites += overrides.of_final(new, sides)
         yield draft
-
-
-def _has_builtin_base(card: Card) -> bool:
-    return any(each.startswith(("builtins.", "collections.")) for each in card.mro[:-1])
 
 
 def _is_abstract_by_inheritance(old: Card, new: Card) -> bool:

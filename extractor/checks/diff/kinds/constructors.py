@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from extractor.checks import wording
 from extractor.checks.diff import callers
 from extractor.checks.diff.compatibility import Compatibility
-from extractor.checks.diff.contracts import Contract, Parameters, Reading, differences, spelled
+from extractor.checks.diff.contracts import Contract, Parameters, differences, spelled
 from extractor.checks.diff.drafts import CALL, Draft, subject_of
 from extractor.checks.diff.reasons import Why
 from extractor.checks.diff.sides import Sides
@@ -19,9 +19,9 @@ def constructor_changes(
     drafts = list(_of_fields(old, new, of_members, sides))
     if old.constructor is None or new.constructor is None or old.constructor == new.constructor:
         return drafts
-    conventions = sides.now.graph.conventions(new.language)
-    was = Contract(new.short_name, Reading(conventions, sides.meaning).parameters(old.constructor))
-    now = Contract(new.short_name, Reading(conventions).parameters(new.constructor))
+    before, today = sides.readings(old, new)
+    was = Contract(new.short_name, before.parameters(old.constructor))
+    now = Contract(new.short_name, today.parameters(new.constructor))
     if _shape(was.parameters) == _shape(now.parameters) or not (brief := differences(was, now)):
         return drafts
     compatibility = Compatibility(sides.meaning, new.language)
@@ -29,7 +29,7 @@ def constructor_changes(
     at_fault = {fault.parameter for fault in faults}
     fields = [each for each in (*of_members, *drafts) if each.kind == "field"]
     told = (
-        [each for each in of_members if conventions.constructors.intersection(each.members)]
+        [each for each in of_members if today.conventions.constructors & {*each.members}]
         or [each for each in fields if not each.members or at_fault.intersection(each.members)]
         or [each for each in fields if each.adds or not faults][:1]
     )

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from extractor.checks import wording
 from extractor.checks.diff import callers
-from extractor.checks.diff.contracts import Reading
 from extractor.checks.diff.drafts import CALL, Draft, subject_of
 from extractor.checks.diff.judging import Held, judge_routine, judge_value
 from extractor.checks.diff.reasons import Reason, Why
@@ -17,19 +16,11 @@ from extractor.model.types import Type
 
 def function_changes(sides: Sides) -> Iterator[Draft]:
     for old, new in sides.functions:
-        if (old.parameters, _function(old), old.returns_value, old.inferred_returns) == (
-            new.parameters,
-            _function(new),
-            new.returns_value,
-            new.inferred_returns,
-        ):
+        if _facts(old) == _facts(new):
             continue
-        draft = _draft("function", old, new, _function(old), _function(new), sides)
-        conventions = sides.now.graph.conventions(new.language)
-        was, now = (
-            Reading(conventions, sides.meaning).contract(old),
-            Reading(conventions).contract(new),
-        )
+        draft = _draft("function", old, new, sides)
+        before, today = sides.readings(old, new)
+        was, now = before.contract(old), today.contract(new)
         if judge_routine(draft, old, new, was, now, new.language, sides):
             draft.explains.append((new.id, CALL))
             draft.sites += callers.of_new_contract(
@@ -40,16 +31,10 @@ def function_changes(sides: Sides) -> Iterator[Draft]:
 
 def constant_changes(sides: Sides) -> Iterator[Draft]:
     for old, new in sides.constants:
-        if (_constant(old), old.evaluated, old.alias, old.type_value) == (
-            _constant(new),
-            new.evaluated,
-            new.alias,
-            new.type_value,
-        ):
+        if _facts(old) == _facts(new):
             continue
-        draft = _draft("constant", old, new, _constant(old), _constant(new), sides)
-        conventions = sides.now.graph.conventions(new.language)
-        before, now = Reading(conventions, sides.meaning), Reading(conventions)
+        draft = _draft("constant", old, new, sides)
+        before, now = sides.readings(old, new)
         if old.alias and new.alias:
             was, alias = before.type(old.alias), now.type(new.alias)
             if was != alias:
@@ -75,13 +60,9 @@ def _narrowing(old: Type | None, new: Type | None, language: str, sides: Sides) 
 
 
 def _draft(
-    kind: ChangeKind,
-    old: Function | Constant,
-    new: Function | Constant,
-    was: str,
-    now: str,
-    sides: Sides,
+    kind: ChangeKind, old: Function | Constant, new: Function | Constant, sides: Sides
 ) -> Draft:
+    was, now = _written(old), _written(new)
     return Draft(
         kind,
         subject_of(new, old),
@@ -95,11 +76,16 @@ def _draft(
     )
 
 
-def _function(function: Function) -> str:
-    overloads = "".join(f"; overload {overload}" for overload in function.overloads)
-    return " ".join((*function.sorts, function.short_name + function.signature)) + overloads
+def _facts(each: Function | Constant) -> object:
+    """A quick way past most definitions."""
+    if isinstance(each, Function):
+        return _written(each), each.parameters, each.returns_value, each.inferred_returns
+    return _written(each), each.evaluated, each.alias, each.type_value
 
 
-def _constant(constant: Constant) -> str:
-    annotation = f": {constant.type}" if constant.type else ""
-    return constant.short_name + annotation + (f" = {constant.value}" if constant.value else "")
+def _written(each: Function | Constant) -> str:
+    if isinstance(each, Function):
+        overloads = "".join(f"; overload {overload}" for overload in each.overloads)
+        return " ".join((*each.sorts, each.short_name + each.signature)) + overloads
+    annotation = f": {each.type}" if each.type else ""
+    return each.short_name + annotation + (f" = {each.value}" if each.value else "")

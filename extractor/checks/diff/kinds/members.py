@@ -17,9 +17,10 @@ from extractor.checks.diff.reasons import Why
 from extractor.checks.diff.side import Side
 from extractor.checks.diff.sides import Sides
 from extractor.checks.wording import Message
-from extractor.graph.members import ClassMember, Member
+from extractor.graph.members import ClassMember, Member, is_hook
 from extractor.graph.public import is_private
 from extractor.model.cards import Card, Field, Method
+from extractor.model.conventions import Conventions
 
 _Pair = tuple[ClassMember | None, ClassMember | None]
 
@@ -32,10 +33,11 @@ def member_changes(sides: Sides) -> Iterator[Draft]:
         if sides.is_partly_seen(old, new):
             continue
         judge, is_api = MemberJudge(old, new, sides), sides.before.api.paths(old)
+        conventions = sides.now.graph.conventions(new.language)
         drafts: list[Draft] = []
         renamed[old.id] = _renames(old, new)
         for was, now in _matched(old, new, renamed, sides):
-            if sides.audience and not _may_concern(was, now, sides.audience.words):
+            if sides.audience and not _may_concern((was, now), sides.audience.words, conventions):
                 continue
             is_inherited = all(each.owner.unit != new.unit for each in (was, now) if each)
             if sides.audience and is_inherited and was and was.id in compared:
@@ -60,14 +62,12 @@ def member_changes(sides: Sides) -> Iterator[Draft]:
         yield from drafts
 
 
-def _may_concern(was: ClassMember | None, now: ClassMember | None, spoken: Collection[str]) -> bool:
+def _may_concern(pair: _Pair, words: Collection[str], conventions: Conventions) -> bool:
     """Fields, special members and what is left to subclasses also concern code that is silent."""
-    for found in was, now:
-        member = found and found.member
-        if member and (member.name in spoken or member.name[:2] == "__" or type(member) is Field):
+    for _, member in filter(None, pair):
+        if member.name in words or type(member) is Field or conventions.is_special(member.name):
             return True
-    method = now.member if now and isinstance(now.member, Method) else None
-    return bool(method and (method.not_implemented or "abstract" in method.sorts))
+    return pair[1] is not None and is_hook(pair[1].member)
 
 
 def _offer(draft: Draft, aliases: tuple[str, ...]) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from extractor.checks import wording
 from extractor.checks.diff import overrides
 from extractor.checks.diff.compatibility import Compatibility
-from extractor.checks.diff.contracts import Reading
 from extractor.checks.diff.drafts import CALL, PARENTS, Cause, Draft, Site, subject_of
 from extractor.checks.diff.files import paths
 from extractor.checks.diff.meaning import Value
@@ -98,9 +97,9 @@ def _of_other_kind(old: Defined, new: Defined, sides: Sides) -> Reason | None:
         if isinstance(each, Constant) and not Value(each.value, each.evaluated).is_data:
             return None
     if isinstance(old, Function) and isinstance(new, Card):
-        conventions = sides.now.graph.conventions(new.language)
-        was = Reading(conventions, sides.meaning).parameters(old.parameters)
-        now = was if new.constructor is None else Reading(conventions).parameters(new.constructor)
+        before, today = sides.readings(old, new)
+        was = before.parameters(old.parameters)
+        now = was if new.constructor is None else today.parameters(new.constructor)
         faults = Compatibility(sides.meaning, new.language).of_parameters(was, now)
         return next((fault.reason for fault in faults), None)
     return Why.KIND_CHANGED.of(old.short_name, _noun(old))
