@@ -45,12 +45,14 @@ class Api:
             paths = self._chosen.get(defined.id, ())
         return () if paths and self.is_incidental(defined) else paths
 
+    def exposes(self, defined: Defined) -> bool:
+        """Whether users get what it has, be it only through a subclass."""
+        return any(map(self.paths, (defined, *self._index.subclasses(defined.id))))
+
     def is_incidental(self, defined: Defined) -> bool:
         """A type variable, a logger or `__getattr__` only lives in a module, unless exported."""
-        module, conventions = (
-            self._index.modules.get(defined.path),
-            self._index.conventions(defined.language),
-        )
+        module = self._index.modules.get(defined.path)
+        conventions = self._index.conventions(defined.language)
         if (
             module is None
             or len(defined.public_names) > 1

@@ -1,6 +1,5 @@
 """Sites that a change breaks, or may break, although wiring finds nothing wrong with them."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from extractor.checks.diff.compatibility import first_shifted
@@ -11,30 +10,22 @@ from extractor.checks.diff.contracts import (
     places,
 )
 from extractor.checks.diff.drafts import Effect, Site, breaks_if
-from extractor.checks.diff.precautions import is_provided_for
 from extractor.checks.diff.sides import Sides
 from extractor.checks.diff.timing import adapts_to_coroutines, calls_elsewhere
 from extractor.checks.wiring.binding import Arguments, misfit
-from extractor.checks.wiring.problems import Doubt
 from extractor.checks.wording import Message
-from extractor.graph.index import Defined
 from extractor.model.binding import bind
 from extractor.model.cards import Card
 from extractor.model.signatures import Parameter
 from extractor.model.sites import Call
-
-_PLAIN_STRING = re.compile(rb"([\"'])[^\"'{]*\1")
 
 
 def of_new_contract(
     calls: Sequence[Call], old: Contract, new: Contract, sides: Sides, *, receiver: bool = False
 ) -> Iterator[Site]:
     """With `receiver`, the calls that are not bound give one argument before the parameters."""
-    shifted, earlier = (
-        first_shifted(old.parameters, new.parameters),
-        {p.name: p for p in old.parameters},
-    )
-    later = {each.name: each for each in new.parameters}
+    shifted = first_shifted(old.parameters, new.parameters)
+    earlier, later = ({each.name: each for each in side.parameters} for side in (old, new))
     other_defaults = [
         each.name
         for each in new.parameters
@@ -114,65 +105,6 @@ def _earlier_ancestors(card: Card, sides: Sides) -> set[str]:
     return set(old.mro_ids) if old else set()
 
 
-def unresolved_calls(defined: Defined, name: str, sides: Sides) -> Iterator[Site]:
-    """Calls of that name on objects of unknown type, in the units that can know the definition."""
-    earlier = {call.caller for call in sides.before.unresolved_calls.get(name, ())}
-    suggested = {call.caller for call in sides.before.graph.calls_of(f"{defined.id}.{name}")}
-    judged = sides.now.graph.calls_of(f"{sides.id_today(defined.id)}.{name}")
-    if _is_common(defined, name, sides):  # Then the use of the object must suggest the class.
-        earlier &= suggested
-    for call in sides.now.unresolved_calls.get(name, ()):
-        if call.caller in earlier and _is_near(call.path, defined, sides):
-            message = Message("{} calls {} on an object of unknown type", (call.caller, name))
-            doubt = (
-                ""
-                if call.caller in suggested
-                else _doubt(defined, name, call.path, call.line, sides)
-            )
-            if any(each.caller == call.caller for each in judged):
-                doubt = "guess"  # As a call of the class that it suggests, it is judged by itself.
-            yield Site("may break", message, call.path, call.line, doubt)
-
-
-def unresolved_reads(card: Card, name: str, sides: Sides) -> Iterator[Site]:
-    """Likewise for reads. The model knows only their files, so the text gives the lines."""
-    if _is_common(card, name, sides):
-        return
-    graph = sides.now.graph
-    earlier = {sides.path_today(module.path) for module in sides.before.mentions.get(name, ())}
-    paths = earlier.intersection(module.path for module in sides.now.mentions.get(name, ()))
-    read = re.compile(rb"[^#]*[\w)\]]\.%b\b(?!\s*\()" % re.escape(name.encode()))
-    # A class's reads of its own attributes are not recorded, but are never of an unknown object.
-    own = re.compile(rb"\b(self|cls)\.%b\b" % re.escape(name.encode()))
-    for path in sorted(path for path in paths if _is_near(path, card, sides)):
-        module = graph.modules[path]
-        known = sides.now.lines_with_known_member.get((path, name), ())
-        for line, text in enumerate(sides.now.lines(path), 1):
-            if read.match(own.sub(b"", _PLAIN_STRING.sub(b"", text))) and line not in known:
-                message = Message("{} reads {} on an object of unknown type", (module.name, name))
-                yield Site("may break", message, path, line, _doubt(card, name, path, line, sides))
-
-
-def of_named_parameters(card: Card, name: str, sides: Sides) -> Iterator[Site]:
-    """Reads of a lost member on a parameter such as `call_spec`, where the class is `CallSpec`."""
-    had = sides.before.graph.member_names(card).known
-    for each in sides.now.parameters_reading.get(name, ()):
-        written = each.name.rpartition("(")[2].removesuffix(")")
-        is_named = _bare(written) == _bare(card.short_name) and _is_near(each.path, card, sides)
-        if is_named and all(read.name in had for read in each.reads):
-            namesakes = (c for c in sides.now.model.cards if _bare(c.short_name) == _bare(written))
-            if not any(sides.now.linker.has(other, name) for other in namesakes):
-                message = Message(
-                    "{} (by its name, of class {}) has no {}", (written, card.short_name, name)
-                )
-                reads = (read for read in each.reads if read.name == name)
-                yield from (Site("may break", message, each.path, r.line, "named") for r in reads)
-
-
-def _bare(name: str) -> str:
-    return name.replace("_", "").rstrip("0123456789").lower()
-
-
 def idle_assignments(card: Card, name: str, sides: Sides) -> Iterator[Site]:
     """To a member that is gone. They raise nothing, and have no effect."""
     for each in sides.before.graph.accesses_of(f"{card.id}.{name}"):
@@ -191,10 +123,8 @@ def replacements(old: Card, new: Card, name: str, sides: Sides) -> Iterator[Site
         for side, card in ((sides.before, old), (sides.now, new))
     )
     for each in (each for each in graph.accesses_of(f"{new.id}.{name}") if each.assigns):
-        at, user = (
-            (each.path, each.line),
-            graph.owner(each.user_id or "") or graph.modules[each.path],
-        )
+        at = each.path, each.line
+        user = graph.owner(each.user_id or "") or graph.modules[each.path]
         used = {use.id for use in user.uses if use.line == each.line and use.id not in graph.cards}
         named = [graph.functions.get(known_as or "") for known_as in used]
         own = named[0].parameters if len(named) == 1 and named[0] else None
@@ -211,29 +141,6 @@ def replacements(old: Card, new: Card, name: str, sides: Sides) -> Iterator[Site
 def _misfit(calls: Sequence[Call], extra: int, parameters: Sequence[Parameter]) -> Message | None:
     shapes = (Arguments(call.positional + extra, call.keywords, call.unpacks) for call in calls)
     return next((wrong.phrase for each in shapes if (wrong := misfit(each, parameters))), None)
-
-
-def _doubt(defined: Defined, name: str, path: str, line: int, sides: Sides) -> Doubt:
-    if line <= len(lines := sides.now.lines(path)) and is_provided_for(name, lines, line):
-        return "ready"
-    owners = sides.now.declarers_of.get(name, ())
-    kin = {sides.id_today(defined.id), *getattr(defined, "mro_ids", ())}
-    is_shared = any(each.id not in kin and defined.id not in each.mro_ids for each in owners)
-    return "guess" if is_shared or "_" not in name.strip("_") else ""
-
-
-def _is_common(defined: Defined, name: str, sides: Sides) -> bool:
-    """Then an unknown object more likely is something else, as one with `get` is a dictionary."""
-    return name in sides.now.graph.conventions(defined.language).common_members
-
-
-def _is_near(path: str, defined: Defined, sides: Sides) -> bool:
-    """A unit gets objects from those that it uses, and a host gets them from its plugins."""
-    unit, home = sides.now.graph.unit_of[path], sides.unit_today(defined.unit)
-    if sides.audience and unit not in sides.audience.units:
-        return False
-    uses = sides.now.graph.unit_dependencies
-    return unit == home or (unit, home) in uses or (home, unit) in uses
 
 
 def of_uncovered(old: Card, name: str, sides: Sides) -> Iterator[Site]:

@@ -6,8 +6,8 @@ from typing import Literal
 
 from extractor.checks.diff.pairing import pair_units
 from extractor.checks.diff.side import Side
+from extractor.graph.grouping import grouped, reachable
 from extractor.graph.index import Defined
-from extractor.graph.routes import reachable
 from extractor.model.cards import Card
 
 _MAY_BE = "not there, but it may be {}, which could not be read"
@@ -49,9 +49,9 @@ class PairedFiles:
         if reason := self.before.why_blind(old_path or path):
             self.blind[path, "before"] = reason
         elif old_path is None and (
-            stray := _holder(path, self.now, self._strays_before, self.before)
+            twin := _possible_twin(path, self.now, self._unread_only_before, self.before)
         ):
-            self.blind[path, "before"] = _MAY_BE.format(stray)
+            self.blind[path, "before"] = _MAY_BE.format(twin)
         return (path, "before") not in self.blind
 
     def is_seen(self, old_path: str) -> bool:
@@ -60,9 +60,9 @@ class PairedFiles:
         if reason := self.now.why_blind(path):
             self.blind[path, "now"] = reason
         elif path not in self.now.paths and (
-            stray := _holder(old_path, self.before, self._strays_now, self.now)
+            twin := _possible_twin(old_path, self.before, self._unread_only_now, self.now)
         ):
-            self.blind[path, "now"] = _MAY_BE.format(stray)
+            self.blind[path, "now"] = _MAY_BE.format(twin)
         return (path, "now") not in self.blind
 
     def is_newly_unread(self, path: str) -> bool:
@@ -72,7 +72,7 @@ class PairedFiles:
         )
         return path in self.now.unreadable and not is_as_before
 
-    def may_be_swayed(self, path: str, *words: str) -> bool:
+    def may_depend_on_unread(self, path: str, *words: str) -> bool:
         """Whether a file that only one side can read may change what today's `path` means.
 
         It may if either of them depends on the other, or if its text has one of the words.
@@ -99,16 +99,18 @@ class PairedFiles:
             for each in side.graph.dependencies
         }
         starts = {self.path_today(path) for path in self._one_sided}
-        return reachable(pairs, starts) | reachable({(b, a) for a, b in pairs}, starts)
+        return reachable(starts, grouped(pairs)) | reachable(
+            starts, grouped((b, a) for a, b in pairs)
+        )
 
     # An unreadable file with no counterpart may be a file that the other side alone has.
 
     @cached_property
-    def _strays_now(self) -> list[str]:
+    def _unread_only_now(self) -> list[str]:
         return sorted(self.now.unreadable.keys() - self._paths_before.keys())
 
     @cached_property
-    def _strays_before(self) -> list[str]:
+    def _unread_only_before(self) -> list[str]:
         return sorted(p for p in self.before.unreadable if self.path_today(p) not in self.now.paths)
 
     @cached_property
@@ -128,11 +130,11 @@ class PairedFiles:
         return {new: old for old, new in self._paths_today.items()}
 
 
-def _holder(path: str, side: Side, strays: list[str], other: Side) -> str | None:
-    """The stray file of the other side that this one may have become."""
+def _possible_twin(path: str, side: Side, unread: list[str], other: Side) -> str | None:
+    """The unreadable file of the other side that this one may have become."""
     defined: list[Defined] = [*side.graph.cards_in(path), *side.graph.definitions_in(path)]
     names = [each.short_name for each in defined]
-    return next((s for s in strays if _stem(s) == _stem(path) or other.may_hold(s, names)), None)
+    return next((s for s in unread if _stem(s) == _stem(path) or other.may_hold(s, names)), None)
 
 
 def _stem(path: str) -> str:

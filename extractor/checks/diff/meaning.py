@@ -144,7 +144,7 @@ def _some(answers: Iterable[bool | None]) -> bool | None:
 
 
 class _Subtyping(NamedTuple):
-    model: Index
+    graph: Index
     conventions: Conventions
     unions_are_open: bool
 
@@ -153,15 +153,11 @@ class _Subtyping(NamedTuple):
             return None
         kinds = set(wanted.options) - {NONE}
         is_open = self.unions_are_open and len(kinds) > 1 and kinds <= set(given.options)
-        return _every(
-            _some(
-                [
-                    *(self._fits_one(each, other) for other in wanted.options),
-                    *[None] * (is_open and each != NONE),
-                ]
-            )
-            for each in given.options
-        )
+        answers = []
+        for each in given.options:
+            answer = _some(self._fits_one(each, other) for other in wanted.options)
+            answers.append(None if answer is False and is_open and each != NONE else answer)
+        return _every(answers)
 
     def _fits_one(self, given: Type, wanted: Type) -> bool | None:
         if given == wanted or wanted.name in _ANYTHING:
@@ -191,7 +187,7 @@ class _Subtyping(NamedTuple):
     def _ancestors(self, name: str) -> tuple[set[str], bool]:
         """The names of the types that it is of, and whether those are all."""
         supertypes = self.conventions.supertypes
-        known = self.model.cards_by_name.get(name) or self.model.outside.get(name)
+        known = self.graph.cards_by_name.get(name) or self.graph.outside.get(name)
         word = self._standard(name)
         names = {
             each.removeprefix(self.conventions.standard_prefix)
@@ -203,7 +199,7 @@ class _Subtyping(NamedTuple):
 
     def _is_nominal(self, name: str, given: Type) -> bool:
         """Whether no other type fits it than those that are known to."""
-        if card := self.model.cards_by_name.get(name):
+        if card := self.graph.cards_by_name.get(name):
             return card.kind not in ("protocol", "typeddict") or given == NONE
         is_abstract = name.startswith(self.conventions.abstract_modules)
         return bool(self._standard(name)) and (not is_abstract or bool(self._standard(given.name)))

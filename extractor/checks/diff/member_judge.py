@@ -5,15 +5,15 @@ import re
 from msgspec.structs import replace
 
 from extractor.checks import wording
-from extractor.checks.diff import callers, overrides
+from extractor.checks.diff import callers, overrides, untyped_uses
 from extractor.checks.diff.contracts import Reading
-from extractor.checks.diff.drafts import Draft, breaks_if, subject_of
+from extractor.checks.diff.drafts import Draft, subject_of
 from extractor.checks.diff.judging import Held, judge_routine, judge_value
+from extractor.checks.diff.lost_members import is_callable, judge_loss
 from extractor.checks.diff.meaning import Value, type_arguments
 from extractor.checks.diff.reasons import Why
 from extractor.checks.diff.report import ChangeKind
 from extractor.checks.diff.sides import Sides
-from extractor.checks.diff.timing import calls_elsewhere
 from extractor.checks.wording import Message
 from extractor.graph.members import ClassMember, Member, written
 from extractor.graph.public import is_public_member
@@ -73,7 +73,13 @@ class MemberJudge:
                 )
                 draft.explains.append((now.owner.id, now.member.name))
         elif was:
-            self._note_removal(draft, was, now)
+            if now:
+                is_all = _declaration(replace(was.member, name=now.member.name)) == new_text
+                names = (now.member.name, was.member.name) if is_all else message.quoted
+                draft.message = Message(f"{kind} renamed: {{}} (was {{}})", names)
+            judge_loss(
+                draft, was, now.member.name if now else "", self._old, self._new, self._sides
+            )
         else:
             draft.adds, draft.uncertain = True, not _is_abstract(found[0].member)
         if now and isinstance(now.member, Method):
@@ -112,88 +118,6 @@ class MemberJudge:
             for side in (self._before, self._now)
         )
 
-    def _note_removal(self, draft: Draft, was: ClassMember, successor: ClassMember | None) -> None:
-        old, new, sides, member, name = (
-            was.owner,
-            self._new,
-            self._sides,
-            was.member,
-            was.member.name,
-        )
-        if successor:
-            is_all = _declaration(replace(member, name=successor.member.name)) == draft.new
-            names = (successor.member.name, name) if is_all else draft.message.quoted
-            draft.message = Message(f"{draft.kind} renamed: {{}} (was {{}})", names)
-        if name in self._conventions.constructors:
-            return  # What a call of the class now takes is compared by itself.
-        if self._is_still_inherited(was):
-            if uncovered := self._now.graph.member(new, name):
-                draft.explains.append((uncovered.owner.id, name))
-            draft.sites += callers.of_uncovered(old, name, sides)
-            return
-        draft.explains.append((old.name, name))
-        unknowns = self._now.linker.unknowns(new)
-        gained = unknowns - self._before.linker.unknowns(self._old)
-        omissions = self._now.graph.member_names(new).omissions
-        bases = (
-            []
-            if successor
-            else [each.name or "an unknown base" for each in omissions if each.cause == "ancestor"]
-        )
-        catch_alls = self._conventions.catch_alls
-        rescuers = sorted(gained | unknowns & catch_alls)
-        if _is_callable(member):
-            rescuers = [each for each in rescuers if not self._gives_only_data(each)]
-        draft.uncertain = bool(rescuers or bases)
-        # A method that does not call the one of its base is seldom an override.
-        if rescuers := [each for each in rescuers if each] or (
-            bases if isinstance(member, Attribute) else []
-        ):
-            draft.message = Message(
-                f"{draft.message.template}, unless {{}} supplies it",
-                (*draft.message.quoted, rescuers[0]),
-            )
-        else:
-            draft.reason = Why.MEMBER_REMOVED.of(
-                name, _error_without(member, self._old, self._conventions)
-            )
-        if not isinstance(member, Attribute) or member.scope == "class":
-            draft.sites += overrides.of_lost_hook(
-                old, new, name, successor.member.name if successor else "", sides
-            )
-        draft.sites += callers.of_named_parameters(old, name, sides)
-        draft.sites += callers.idle_assignments(old, name, sides)
-        if isinstance(member, Method):
-            effect = breaks_if(not draft.uncertain)
-            draft.sites += callers.of_uncallable(old, name, sides, Message("which is gone"), effect)
-            draft.sites += callers.unresolved_calls(old, name, sides)
-            if self._conventions.is_special(name):
-                draft.sites += callers.operations(new, name, sides)
-        if not _is_callable(member):
-            draft.sites += callers.unresolved_reads(old, name, sides)
-
-    def _gives_only_data(self, catch_all: str) -> bool:
-        """One that is declared to give strings, say, does not stand in for a method."""
-        found = self._now.graph.member(self._new, catch_all)
-        declared = (
-            found.member.returns_value if found and isinstance(found.member, Method) else None
-        )
-        return declared is not None and all(
-            each.name in self._conventions.data_types for each in declared.options
-        )
-
-    def _is_still_inherited(self, was: ClassMember) -> bool:
-        """From outside the workspace, or from a class that a renamed override had covered."""
-        name, graph = was.member.name, self._now.graph
-        if name in self._conventions.class_members or name in graph.member_names(self._new).known:
-            return True
-        overridden = was.member.overrides if isinstance(was.member, Method) else None
-        if overridden in {*self._new.mro} - graph.cards_by_name.keys():
-            return True
-        called = calls_elsewhere(was.id, self._before.graph)
-        has_unknown_base = not self._new.mro_complete and self._new.bases == self._old.bases
-        return has_unknown_base and any(each.rpartition(".")[2] == name for each in called)
-
     def _compare(self, draft: Draft, was: ClassMember, now: ClassMember) -> bool:
         """Returns whether its meaning has changed."""
         old, new, sides = was.member, now.member, self._sides
@@ -222,7 +146,7 @@ class MemberJudge:
         has_changed = judge_routine(draft, old, new, was, now, self._new.language, sides)
         if has_changed:
             draft.sites += overrides.of_changed_hook(self._new, was, now, sides)
-        if _is_callable(old) != _is_callable(new):
+        if is_callable(old) != is_callable(new):
             self._compare_sorts(draft, old, new, owner)
         elif _is_writable(old, before) > _is_writable(new, today):
             draft.message = Message("property is now read-only: {}", (new.name,))
@@ -237,7 +161,7 @@ class MemberJudge:
             affects_calls = draft.reason and draft.reason.code not in _ABOUT_TYPES
             if affects_calls and new.name not in self._conventions.constructors:
                 draft.sites += callers.replacements(self._old, owner, new.name, sides)
-                draft.sites += callers.unresolved_calls(self._old, new.name, sides)
+                draft.sites += untyped_uses.calls(self._old, new.name, sides)
         elif new.not_implemented > old.not_implemented:
             draft.message = Message("method is now left to subclasses: {}", (new.name,))
             return True
@@ -246,20 +170,20 @@ class MemberJudge:
     def _compare_sorts(self, draft: Draft, old: Member, new: Member, owner: Card) -> None:
         """One is a method, and the other may be a value. A value of unknown type may be called."""
         sides, name = self._sides, new.name
-        if _is_callable(new) and not _may_be_callable(old, self._conventions):
+        if is_callable(new) and not _may_be_callable(old, self._conventions):
             if isinstance(new, Method) and new.wrapped:  # Its decorator may make it a value again.
                 return
             draft.reason = Why.NOW_METHOD.of(name)
             draft.sites += callers.reads(owner, name, sides)
-            draft.sites += callers.unresolved_reads(self._old, name, sides)
-        elif _is_callable(old) and not _may_be_callable(new, self._conventions):
+            draft.sites += untyped_uses.reads(self._old, name, sides)
+        elif is_callable(old) and not _may_be_callable(new, self._conventions):
             draft.reason = Why.NOT_CALLABLE.of(name)
             draft.sites += callers.of_uncallable(
                 self._old, name, sides, Message("which is no longer a method"), "breaks"
             )
         elif (
             isinstance(new, Method)
-            and not _is_callable(new)
+            and not is_callable(new)
             and not _is_writable(new, Reading(sides.now.graph, owner))
         ):
             is_frozen = "frozen" in self._old.flags or self._old.kind == "namedtuple"
@@ -280,20 +204,9 @@ def _is_untouched(was: ClassMember, now: ClassMember) -> bool:
 
 
 def _noun(member: Member) -> ChangeKind:
-    return (
-        "method"
-        if isinstance(member, Method)
-        else "field"
-        if isinstance(member, Field)
-        else "attribute"
-    )
-
-
-def _error_without(member: Member, card: Card, conventions: Conventions) -> str:
-    if card.kind == "typeddict":
-        return "KeyError"
-    is_operator = isinstance(member, Method) and conventions.is_special(member.name)
-    return "TypeError" if is_operator else conventions.missing_member_error
+    if isinstance(member, Method):
+        return "method"
+    return "field" if isinstance(member, Field) else "attribute"
 
 
 def _is_deprecated(found: ClassMember, card: Card) -> bool:
@@ -303,10 +216,6 @@ def _is_deprecated(found: ClassMember, card: Card) -> bool:
 
 def _is_abstract(member: Member) -> bool:
     return isinstance(member, Method) and "abstract" in member.sorts
-
-
-def _is_callable(member: Member) -> bool:
-    return isinstance(member, Method) and "property" not in member.sorts
 
 
 def _may_be_callable(member: Member, conventions: Conventions) -> bool:

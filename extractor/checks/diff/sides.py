@@ -87,8 +87,15 @@ class Sides(PairedFiles):
     def ids_today(self, old_ids: Iterable[str]) -> list[str]:
         return [self.id_today(old_id) for old_id in old_ids]
 
+    def new_unknowns(self, old: Card, new: Card) -> set[str]:
+        """What has come to give a class members that the model does not list."""
+        return self.now.linker.unknowns(new) - self.before.linker.unknowns(old)
+
     def subject_before(self, old: Defined) -> Subject:
         return subject_of(old)._replace(unit=self.unit_today(old.unit))
+
+    def module_today(self, old: Module) -> Module | None:
+        return self.now.graph.module_named(old.name, self.unit_today(old.unit))
 
     def loss_around(self, name: str, unit: str) -> Message | None:
         """The outermost module or class around a name that is gone, as the cause of its loss."""

@@ -144,7 +144,7 @@ def _effect(problem: Problem, draft: Draft | None, sides: Sides) -> Effect | Non
     unit = sides.now.linker.unit_at(problem.path)
     if problem.path in sides.now.paths and not sides.was_seen(problem.path):
         return None
-    if draft is None and sides.may_be_swayed(problem.path):
+    if draft is None and sides.may_depend_on_unread(problem.path):
         return None
     if problem.code == "undeclared-dependency":
         was = sides.before.graph.units.get(unit)

@@ -20,12 +20,12 @@ _WHEN_SET = {"final": Why.NOW_FINAL, "frozen": Why.READ_ONLY, "slots": Why.SLOTT
 
 
 def ancestry_changes(sides: Sides) -> Iterator[Draft]:
+    api = sides.before.api
     for old, new in sides.cards:
         if old == new or sides.is_partly_seen(old, new) or is_in_doubt(old, new, sides):
             continue
         for draft in (*_parents(old, new, sides), *_nature(old, new, sides)):
-            exposing = sides.before.linker.family(old) if draft.kind == "parents" else [old]
-            draft.is_api = any(map(sides.before.api.paths, exposing))
+            draft.is_api = api.exposes(old) if draft.kind == "parents" else bool(api.paths(old))
             draft.subject, draft.deprecated = subject_of(new, old), old.deprecated is not None
             draft.paths = sides.paths_of(old, new)
             yield draft
@@ -37,19 +37,17 @@ def is_in_doubt(old: Card, new: Card, sides: Sides) -> bool:
     The cause may be an unreadable file, or a broken import, and is told by itself.
     """
 
-    def hides(card: Card, side: Side, other: Card) -> bool:
+    def hides(card: Card, side: Side, other: Card, other_side: Side) -> bool:
         if card.mro_complete or card.mro_ids == other.mro_ids:
             return False
         words = [[steps(base)[-1] for base in each.bases] for each in (card, other)]
-        is_fewer = len(side.graph.lineage(card)) < len(_other(side, sides).graph.lineage(other))
+        is_fewer = len(side.graph.lineage(card)) < len(other_side.graph.lineage(other))
         is_unread = any(side.may_hold(path, words[0]) for path in side.unreadable)
-        return is_unread or sides.may_be_swayed(new.path) or (words[0] == words[1] and is_fewer)
+        return (
+            is_unread or sides.may_depend_on_unread(new.path) or (words[0] == words[1] and is_fewer)
+        )
 
-    return hides(old, sides.before, new) or hides(new, sides.now, old)
-
-
-def _other(side: Side, sides: Sides) -> Side:
-    return sides.now if side is sides.before else sides.before
+    return hides(old, sides.before, new, sides.now) or hides(new, sides.now, old, sides.before)
 
 
 def _parents(old: Card, new: Card, sides: Sides) -> Iterator[Draft]:
@@ -67,12 +65,8 @@ def _parents(old: Card, new: Card, sides: Sides) -> Iterator[Draft]:
             _draft("parents", new, message, ", ".join(mixins(old)), ", ".join(mixins(new)))
         )
     for draft in found[:1]:
-        gained = sides.now.linker.unknowns(new) - sides.before.linker.unknowns(old)
-        draft.reason, draft.uncertain, draft.adds = (
-            _why_parents_break(old, new, sides),
-            bool(gained),
-            True,
-        )
+        draft.reason = _why_parents_break(old, new, sides)
+        draft.uncertain, draft.adds = bool(sides.new_unknowns(old, new)), True
         draft.explains.append((new.id, PARENTS))
         draft.sites += _of_new_parents(old, new, sides)
     yield from found
@@ -203,7 +197,7 @@ def _catching(ids: set[str], graph: Graph) -> dict[tuple[str, int], tuple[str, U
 def _lost_members(old: Card, new: Card, sides: Sides) -> list[str]:
     """The public ones of the ancestors that it has lost. A new, unknown one may have them."""
     before, now = sides.before, sides.now
-    if now.linker.unknowns(new) - before.linker.unknowns(old):
+    if sides.new_unknowns(old, new):
         return []
     conventions = now.graph.conventions(new.language)
     kept = {*now.graph.member_names(new).known, *conventions.class_members, *conventions.machinery}

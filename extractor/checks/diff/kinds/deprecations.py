@@ -40,14 +40,10 @@ def new_deprecations(sides: Sides) -> Iterator[Draft]:
         elif isinstance(old, Function) and isinstance(new, Function):
             drafts += _of_parameters(subject, old, new, new.id, now)
         for draft in drafts:
-            draft.is_api = any(map(before.api.paths, _exposing(old, before)))
+            draft.is_api = before.api.exposes(old)
             yield draft
     yield from _of_modules(sides)
     yield from _of_served_names(sides)
-
-
-def _exposing(defined: Card | Function, side: Side) -> list[Card | Function]:
-    return [defined, *side.graph.subclasses(defined.id)]
 
 
 def _accesses(member_id: str, now: Side) -> list[_Use]:

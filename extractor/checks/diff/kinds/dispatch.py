@@ -27,7 +27,7 @@ def dispatch_changes(sides: Sides) -> Iterator[Draft]:
         if new and _shapes(old) == _shapes(new):
             continue
         path = sides.path_today(old[0].path)
-        if not new and (not sides.is_seen(old[0].path) or sides.may_be_swayed(path, key)):
+        if not new and (not sides.is_seen(old[0].path) or sides.may_depend_on_unread(path, key)):
             continue
         was, now = _spelled(old), _spelled(new) if new else None
         place = new[0] if new else old[0]

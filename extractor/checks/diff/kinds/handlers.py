@@ -17,12 +17,7 @@ _ANY = ""
 
 
 def handler_changes(sides: Sides) -> Iterator[Draft]:
-    names = {was.name: now.name for was, now in sides.pairs if was.name != now.name}
-
-    def today(name: str) -> str:
-        owner, _, member = name.rpartition(".")
-        return names.get(name) or (f"{names[owner]}.{member}" if owner in names else name)
-
+    today = sides.meaning.name_today
     parts_before, parts_now = _merged(sides.before), _merged(sides.now)
     before = {(sides.unit_today(h.unit), h.kind, h.key, today(h.target)): h for h in parts_before}
     now = {(h.unit, h.kind, h.key, h.target): h for h in parts_now}
@@ -51,13 +46,13 @@ def handler_changes(sides: Sides) -> Iterator[Draft]:
 def _is_in_doubt(handler: Handler, path: str, other: Side, sides: Sides) -> bool:
     """Whether the other side lacks it only for want of a file, such as one with its prefix."""
     top, name = handler.target.partition(".")[0], handler.target.rpartition(".")[2]
-    if not sides.may_be_swayed(path, top, name):
+    if not sides.may_depend_on_unread(path, top, name):
         return False
     handlers = other.model.handlers
     if any(each.target == handler.target for each in handlers):
         return True
     is_still_known = any(each.path == handler.path for each in handlers) and sides.is_edited(path)
-    return not is_still_known and sides.may_be_swayed(path, name)
+    return not is_still_known and sides.may_depend_on_unread(path, name)
 
 
 def _merged(side: Side) -> dict[Handler, list[Handler]]:

@@ -17,7 +17,7 @@ def dropped_hooks(sides: Sides) -> Iterator[Draft]:
             if (
                 not was_called
                 or name in now.unresolved_calls
-                or sides.may_be_swayed(new.path, name)
+                or sides.may_depend_on_unread(new.path, name)
             ):
                 continue
             if any(call.virtual for call in now.graph.calls_of(f"{new.id}.{name}")):

@@ -53,7 +53,7 @@ def member_changes(sides: Sides) -> Iterator[Draft]:
                 and (draft := told[key])
                 and any(map(judge.is_offered, filter(None, (was, now))))
             ):
-                _offer(draft, subject_of(new, old).aliases)
+                _mark_as_api(draft, subject_of(new, old).aliases)
         if not is_in_doubt(old, new, sides):
             drafts += _no_longer_served(old, new, sides)
             drafts += constructor_changes(old, new, drafts, sides)
@@ -70,7 +70,7 @@ def _may_concern(pair: _Pair, words: Collection[str], conventions: Conventions) 
     return pair[1] is not None and is_hook(pair[1].member)
 
 
-def _offer(draft: Draft, aliases: tuple[str, ...]) -> None:
+def _mark_as_api(draft: Draft, aliases: tuple[str, ...]) -> None:
     """It is known by the first class through which it is API."""
     known = draft.subject.aliases
     draft.subject = draft.subject._replace(
@@ -93,8 +93,7 @@ def _no_longer_served(old: Card, new: Card, sides: Sides) -> Iterator[Draft]:
                 reason=Why.MEMBER_REMOVED.of(
                     name, graph.conventions(new.language).missing_member_error
                 ),
-                is_api=not is_private(name)
-                and any(map(sides.before.api.paths, sides.before.linker.family(old))),
+                is_api=not is_private(name) and sides.before.api.exposes(old),
                 deprecated=notice is not None,
                 members=(name,),
                 explains=[(old.name, name)],

@@ -15,8 +15,8 @@ from extractor.model.tree import Import, Module
 def module_changes(sides: Sides) -> Iterator[Draft]:
     gone = []
     for old in sides.before.model.modules:
-        if new := sides.now.graph.module_named(old.name, sides.unit_today(old.unit)):
-            if _offers(old) != _offers(new) and not sides.may_be_swayed(new.path):
+        if new := sides.module_today(old):
+            if _offers(old) != _offers(new) and not sides.may_depend_on_unread(new.path):
                 yield from _lost_names(old, new, sides)
         elif old.name not in sides.now.graph.submodules and sides.is_seen(old.path):
             gone.append(old)

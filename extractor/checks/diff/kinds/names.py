@@ -116,7 +116,7 @@ def _of_pair(old: Defined, new: Defined, sides: Sides) -> Draft | None:
     elif old.module != new.module and sides.path_today(old.path) not in paths(new):
         was, now, message = old.path, new.path, wording.moved(old.path)
     else:
-        return None if sides.may_be_swayed(new.path) else _of_public_names(old, new, sides)
+        return None if sides.may_depend_on_unread(new.path) else _of_public_names(old, new, sides)
     draft = Draft(kind, subject_of(new, old), message, was, now)
     if not _note_lost_names(draft, old, sides) and draft.is_api:
         # Behind its names, a move is nothing, and a rename only adds one.

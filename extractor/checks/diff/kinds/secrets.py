@@ -41,9 +41,9 @@ def _has_secret(defined: Defined) -> bool:
 def _secrets_of(defined: Defined, side: Side) -> defaultdict[str, list[str]]:
     """By name, the sorted values from its line up to that of the next definition."""
     graph, path = side.graph, defined.path
-    others: list[Defined] = [*graph.cards_of(defined.unit), *graph.definitions_in(path)]
+    others: list[Defined] = [*graph.cards_in(path), *graph.definitions_in(path)]
     inside = (f"{defined.name}.", f"{defined.name}::")
-    others = [each for each in others if each.path == path and each is not defined]
+    others = [each for each in others if each is not defined]
     later = [e.line for e in others if e.line > defined.line and not e.name.startswith(inside)]
     taken = {each.line for each in others if each.name.startswith(inside)}
     found = defaultdict(list)

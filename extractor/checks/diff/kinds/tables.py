@@ -30,7 +30,7 @@ def table_changes(sides: Sides) -> Iterator[Draft]:
                 draft.paths = sides.paths_of(old, new)
                 # The schema, or a base with columns, may be in a file that one side cannot read.
                 words = [each.table.full_name for each in (old, new) if each.table]
-                if (draft.old and draft.new) or not sides.may_be_swayed(new.path, *words):
+                if (draft.old and draft.new) or not sides.may_depend_on_unread(new.path, *words):
                     yield draft
 
 
