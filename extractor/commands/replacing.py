@@ -15,7 +15,7 @@ from extractor.analysis.options import ReadOptions
 from extractor.checks.diff.side import Side
 from extractor.checks.diff.sides import Audience, Sides
 from extractor.checks.upgrade.report import Site, User
-from extractor.checks.upgrade.verdicts import judged, not_judged
+from extractor.checks.upgrade.verdicts import COMPILED, judged, not_judged
 from extractor.checks.wording import Message
 from extractor.graph.graph import Graph
 from extractor.languages import LANGUAGES
@@ -117,7 +117,7 @@ class Judge:
         return Sides(
             _side(old, before, models[0]),
             _side(new, now, models[1]),
-            Audience(set(reached.users), reached.spoken),
+            Audience(set(reached.users), reached.words),
         )
 
     def _user(self, found: Distribution, changes: World) -> User:
@@ -130,8 +130,7 @@ class Judge:
         if found.problem:
             sites.append(not_judged(found.name, 0, Message("{}", (found.problem,))))
         for module in found.compiled if found.required_names & changes.keys() else ():
-            why = Message("{} is compiled, and has no stub", (module,))
-            sites.append(not_judged(module.replace(".", "/"), 0, why))
+            sites.append(not_judged(module.replace(".", "/"), 0, Message(COMPILED, (module,))))
         return User(
             name=found.name,
             version=found.unit.version,

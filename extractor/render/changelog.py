@@ -6,6 +6,7 @@ from extractor.render.diff import gravity
 from extractor.render.markdown import span
 
 _SECTIONS = ("Removed", "Changed", "Deprecated", "Added")
+_TOLD_BY_NAME = ("added", "removed", "name", "field", "attribute", "method")
 
 
 def difference_changelog(difference: Difference) -> str:
@@ -33,14 +34,7 @@ def _section(change: Change) -> str:
 
 
 def _item(change: Change) -> str:
-    if _section(change) in ("Removed", "Added") and change.kind in (
-        "added",
-        "removed",
-        "name",
-        "field",
-        "attribute",
-        "method",
-    ):
+    if _section(change) in ("Removed", "Added") and change.kind in _TOLD_BY_NAME:
         text = span(".".join(filter(None, (change.public_name, change.member)))) + "."
     else:
         text = f"{span(change.public_name)}: {change.brief.spell(span)}."

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from extractor.checks.diff.report import Change, Consequence, Difference, NotCompared
+from extractor.checks.diff.report import Change, Consequence, Difference, NotCompared, Release
 from extractor.checks.wording import Message, line
 from extractor.graph.grouping import grouped
 from extractor.render.github import annotation, from_top
@@ -140,23 +140,20 @@ def version_steps(
     """A line for each distribution that needs a step. Those that fall short come first."""
     releases = [each for each in difference.releases if each.needs != "none"]
     releases.sort(key=lambda each: (bool(each.enough), each.needs))
-    lines = []
-    for each in releases[:most]:
-        state = "its version is not known"
-        if each.old and each.new:
-            step = (
-                f"{mark(each.old)} to {mark(each.new)}" if each.old != each.new else mark(each.new)
-            )
-            state = (
-                f"{step} is enough"
-                if each.enough
-                else f"{step} is not enough"
-                if each.old != each.new
-                else f"it is still {step}"
-            )
-        lines.append(f"{mark(each.unit)} needs a {each.needs} version: {state}.")
+    lines = [
+        f"{mark(e.unit)} needs a {e.needs} version: {_step(e, mark)}." for e in releases[:most]
+    ]
     rest = len(releases) - len(lines)
     return lines + [f"So do {plural(rest, 'more unit')}."] * bool(rest)
+
+
+def _step(release: Release, mark: Callable[[str], str]) -> str:
+    if not (release.old and release.new):
+        return "its version is not known"
+    old, new = mark(release.old), mark(release.new)
+    if old == new:
+        return f"{new} is enough" if release.enough else f"it is still {new}"
+    return f"{old} to {new} is {'enough' if release.enough else 'not enough'}"
 
 
 def unused_accepts(difference: Difference, mark: Callable[[str], str]) -> list[str]:

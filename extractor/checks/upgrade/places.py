@@ -7,16 +7,12 @@ from itertools import takewhile
 
 from extractor.checks.diff.side import Side
 from extractor.graph.grouping import grouped, reachable
-from extractor.model.tree import Import, Module
+from extractor.model.tree import Module
 
 _STATEMENT = re.compile(rb"\s*([\w.]+(: .*)? = |@|(class|def|async def|import|from) )|\w")
 _ONE_LINER = re.compile(rb".*\)( *->.*)?: +[^#\s]")
 _LOADED_BY_HOSTS = {"django": ("admin", "apps", "models")}
 """The modules of a plugin that a host imports by their names."""
-
-
-def is_made_on_loading(found: Import) -> bool:
-    return not (found.in_function or found.type_only)
 
 
 class Places:

@@ -6,7 +6,7 @@ from functools import cache, partial
 from extractor.checks.diff.report import Change, Consequence, Difference
 from extractor.checks.diff.sides import Sides
 from extractor.checks.upgrade.causes import Definers, cause_of, offer_of, subject_of
-from extractor.checks.upgrade.places import Places, is_made_on_loading
+from extractor.checks.upgrade.places import Places
 from extractor.checks.upgrade.report import Site, Verdict
 from extractor.checks.wiring.problems import Doubt
 from extractor.checks.wording import Message
@@ -77,6 +77,8 @@ class Sites:
 
     def _absent_import(self, path: str) -> str | None:
         """What keeps a module from loading here, whatever the host's version."""
-        imports = (each for each in self._graph.modules[path].imports if is_made_on_loading(each))
+        imports = (
+            i for i in self._graph.modules[path].imports if not (i.in_function or i.type_only)
+        )
         tops = (each.name.partition(".")[0] for each in imports if not (each.path or each.guarded))
         return next((top for top in tops if top and not self._is_present(top)), None)

@@ -10,12 +10,14 @@ from extractor.checks.diff.sides import Sides
 from extractor.checks.upgrade.causes import Definers
 from extractor.checks.upgrade.chains import chained
 from extractor.checks.upgrade.places import Places
-from extractor.checks.upgrade.report import VERDICTS, Site, User
+from extractor.checks.upgrade.report import FAILING, VERDICTS, Site, User
 from extractor.checks.upgrade.sites import IsPresent, Sites
 from extractor.checks.wording import Message
 from extractor.graph.grouping import grouped, reachable
 from extractor.graph.loading import imported_names
 from extractor.model.config import Accept
+
+COMPILED = "{} is compiled, and has no stub"
 
 
 def judged(
@@ -49,7 +51,7 @@ def _with_verdict(user: User, found: Iterable[Site], because: str | None) -> Use
         first.setdefault((site.path, site.line, site.message), site)
     broken = {(site.path, site.line) for site in first.values() if site.level == "broken"}
     sites = [s for s in first.values() if s.level == "broken" or (s.path, s.line) not in broken]
-    failing = [site for site in sites if site.level in VERDICTS[:2]]
+    failing = [site for site in sites if site.level in FAILING]
     return replace(
         user,
         verdict=sites[0].level if sites else "fine",
@@ -93,8 +95,7 @@ def _unseen(sides: Sides, users: Collection[str], compiled: Collection[str]) -> 
                 why = Message("{} cannot be read: {}", (path, unread[path].reason))
                 yield not_judged(module.path, each.line, why)
             for name in (name for name in imported_names(each) if name in compiled):
-                why = Message("{} is compiled, and has no stub", (name,))
-                yield not_judged(module.path, each.line, why)
+                yield not_judged(module.path, each.line, Message(COMPILED, (name,)))
 
 
 def not_judged(path: str, line: int, why: Message) -> Site:

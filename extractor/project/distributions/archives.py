@@ -12,6 +12,7 @@ from importlib import metadata
 from pathlib import Path
 
 from msgspec import structs
+from packaging.utils import canonicalize_name
 
 from extractor.model.config import Config
 from extractor.model.errors import SystemModelError
@@ -28,8 +29,9 @@ from extractor.project.projects import bears_on_the_model
 SUFFIXES = (".whl", ".zip", ".tar.gz", ".tgz", ".tar.bz2", ".tar.xz", ".tar")
 MAX_BYTES = 2**30
 _METADATA = re.compile(r"(.*\.(dist|egg)-info/\w+(\.txt)?|[^/]*/PKG-INFO)\Z")
-_LIBRARY = re.compile(r"\A[^/]+\.data/(purelib|platlib)/")
+_LIBRARY = re.compile(r"(?m)^[^/\n]+\.data/(purelib|platlib)/")
 _PLAIN_PATH = re.compile(r"(?!/|\.\.(/|\Z))[^\\:\0]+")
+_FORMAT_ERRORS = (tarfile.TarError, zipfile.BadZipFile)
 
 Contents = dict[str, bytes]
 
@@ -57,9 +59,6 @@ def contents_of(archive: Path) -> Contents:
     return contents
 
 
-_FORMAT_ERRORS = (tarfile.TarError, zipfile.BadZipFile)
-
-
 def _members(archive: Path) -> Iterator[tuple[str, io.BufferedIOBase]]:
     if archive.name.endswith((".whl", ".zip")):
         with zipfile.ZipFile(archive) as zipped:
@@ -82,7 +81,7 @@ def unpacked(contents: Contents, folder: Path) -> list[Distribution]:
     tops = {path.partition("/")[0] for path in contents}
     if any(top.endswith(".dist-info") for top in tops):
         for record in folder.glob("*.dist-info/RECORD"):
-            record.write_text(_LIBRARY_IN_RECORD.sub("", record.read_text("utf-8")), "utf-8")
+            record.write_text(_LIBRARY.sub("", record.read_text("utf-8")), "utf-8")
         return installed_in(folder)
     root = folder / tops.pop() if len(tops) == 1 else folder
     workspace = workspace_at(root, Config(), WalkOptions(), alone=True)
@@ -91,15 +90,12 @@ def unpacked(contents: Contents, folder: Path) -> list[Distribution]:
     return [_with_published_metadata(own[0], root)] if len(own) == 1 else own
 
 
-_LIBRARY_IN_RECORD = re.compile(r"(?m)^[^/\n]+\.data/(purelib|platlib)/")
-
-
 def _with_published_metadata(found: Distribution, root: Path) -> Distribution:
     """What its build once worked out, where the project's files only compute it."""
     published = metadata.PathDistribution(next(root.glob("*.egg-info"), root))
     if not published.read_text("PKG-INFO"):
         return replace(found, checkout=None)
-    name = re.sub(r"[-_.]+", "-", published.metadata["Name"] or found.name).lower()
+    name = canonicalize_name(published.metadata["Name"] or found.name)
     unit = structs.replace(found.unit, name=name, distribution=name, version=published.version)
     return Distribution(
         unit,

@@ -123,16 +123,7 @@ class Fetcher:
         folders = [folder / str(number) for number in range(len(requirements))]
         for each in folders:
             each.mkdir()
-        _run(
-            sys.executable,
-            "-P",
-            script,
-            "--no-input",
-            "-d",
-            folder,
-            *self._arguments,
-            *requirements,
-        )
+        _python(script, "--no-input", "-d", folder, *self._arguments, *requirements)
         return folders
 
     def _contents(self, requirement: str, folder: Path) -> Contents:
@@ -145,13 +136,10 @@ class Fetcher:
                 )
                 if not done.returncode:
                     return _contents_of_site(folder)
-                (folder,) = (
-                    self._found_by_pip([requirement]) if "wheels" in done.stderr else [folder]
-                )
+                if "wheels" in done.stderr:
+                    (folder,) = self._found_by_pip([requirement])
             else:
-                done = _run(
-                    sys.executable, "-P", "-m", "pip", "download", "--no-input", "-d", *arguments
-                )
+                done = _python("-m", "pip", "download", "--no-input", "-d", *arguments)
             if not any(folder.glob("[!.]*")):
                 raise self._failure(requirement, without_credentials(done.stderr))
         return contents_of(next(folder.glob("[!.]*")))
@@ -172,6 +160,10 @@ class Fetcher:
             f"{requirement}: the index has no such release for Python {self._python}.{latest}"
             " Check the name and the version."
         )
+
+
+def _python(*arguments: str | Path) -> subprocess.CompletedProcess[str]:
+    return _run(sys.executable, "-P", *arguments)
 
 
 def _run(*command: str | Path) -> subprocess.CompletedProcess[str]:

@@ -36,16 +36,13 @@ def installed_hosts(plugin: Workspace) -> Workspace:
     own = own_distributions(plugin, as_installed=False)
     found = (each for folder in plugin.search_paths for each in installed_in(folder))
     others = _without_copies(found, own.values())
-    others = {name: each for name, each in others.items() if name not in _unit_names(plugin)}
+    units = {unit.name for unit in plugin.units}
+    others = {name: each for name, each in others.items() if name not in units}
     modules = Modules([*own.values(), *others.values()], plugin.walk_options.memo)
     named = {name for each in own.values() for f in each.files for name in modules.imported(f.path)}
     paths = modules.paths_named(modules.loaded_by(named, others))
     hosts = modules.as_workspace({path for path in paths if modules.owner(path) in others}, plugin)
     return _seen_from(plugin, hosts, None)
-
-
-def _unit_names(workspace: Workspace) -> set[str]:
-    return {unit.name for unit in workspace.units}
 
 
 def _without_copies(

@@ -189,7 +189,7 @@ class Reach(NamedTuple):
     users: list[str]
     before: set[str]
     now: set[str]
-    spoken: set[str]
+    words: set[str]
     """Every word of the users."""
 
 
@@ -232,11 +232,11 @@ def reach(
     own |= {path for path in imported if _is_test(path) and now.owner(path) in users}
     own |= {path for path in now.packages_around(own) if now.owner(path) not in changed}
     named = {name for path in own for name in now.imported(path)} | tops
-    spoken = {word.decode() for path in own for word in set(re.findall(rb"\w+", now.text(path)))}
+    words = {word.decode() for path in own for word in set(re.findall(rb"\w+", now.text(path)))}
     # What one side reaches, the other must have too, or it would seem to be gone.
     while (more := before.loaded_by(named, hosts) | now.loaded_by(named, hosts)) - named:
         named |= more
-    return Reach(users, own | before.paths_named(more), own | now.paths_named(more), spoken)
+    return Reach(users, own | before.paths_named(more), own | now.paths_named(more), words)
 
 
 def _top_names(side: Modules, name: str) -> set[str]:
