@@ -3,6 +3,14 @@
 import pytest
 
 SIDES = "--from", "env", "--to", "next"
+RENAMED = [
+    f"class Kiln:\n  {name} = 1\n  def show(self): return self.{name}"
+    for name in ("label", "title")
+]
+ABSTRACT = [
+    f"import abc\nclass Kiln(abc.ABC):\n  {body}"
+    for body in ("pass", "@abc.abstractmethod\n  def fire(self): ...")
+]
 
 
 @pytest.fixture
@@ -293,3 +301,36 @@ def test_a_lambda_runs_when_it_is_called(judge):
     plugin = "import kiln\nSTEPS = {\n 1: lambda: (\n  kiln.warm()\n )\n}\nFIRST = kiln.warm"
     sites = judge("def warm(): ...", "", plugin)["sites"]
     assert [(site["line"], site["when"]) for site in sites] == [(7, "import"), (4, "call")]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "plugin", "use", "verdict"),
+    [
+        (*RENAMED, "class Glaze(kiln.Kiln):\n  label = 2", "glaze.Glaze()", "fine"),
+        (*ABSTRACT, "class Glaze(kiln.Kiln): ...", "", "fine"),
+        (*ABSTRACT, "class Glaze(kiln.Kiln): ...", "glaze.Glaze()", "broken"),
+        ("def warm(): ...", "", "if __name__ == '__main__':\n  kiln.warm()", "", "fine"),
+    ],
+)
+def test_what_fails_later_fails_no_import(upgrade, dist, old, new, plugin, use, verdict):
+    files = {
+        **dist("env", "kiln 1.0", {"kiln.py": old}),
+        **dist("next", "kiln 2.0", {"kiln.py": new}),
+        **dist("env", "glaze 1.0", {"glaze.py": f"import kiln\n{plugin}"}, ["kiln"]),
+        "app/till.py": f"import glaze\n{use}",
+    }
+    done = upgrade(files, *SIDES)
+    assert done.verdicts == {"glaze": "broken", "till": verdict}
+    assert done.users["glaze"]["sites"][0]["when"] == "call"
+
+
+def test_a_new_factory_only_may_meet_a_subclass(judge):
+    old = "class File:\n  def __init__(self, a): ..."
+    new = """
+        class File:
+            def __init__(self, a, b=1): ...
+            @classmethod
+            def generated(cls): return cls(1, b=2)
+        """
+    plugin = "import kiln\nclass Own(kiln.File):\n  def __init__(self, a): ..."
+    assert judge(old, new, plugin)["verdict"] == "may-break"

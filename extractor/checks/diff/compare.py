@@ -93,7 +93,8 @@ def _change(draft: Draft, accepted: _Accepted, sides: Sides) -> Change:
         doubt = (
             "" if breaks or (draft.uncertain and site.doubt in ("seen", "named")) else site.doubt
         )
-        return Consequence(site.message, site.path, site.line, unit, breaks, is_accepted, doubt)
+        place = site.path, site.line, unit
+        return Consequence(site.message, *place, breaks, is_accepted, doubt, site.later)
 
     subject, because = draft.subject, accepted.of_change(draft)
     places = at_each_place("breaks")

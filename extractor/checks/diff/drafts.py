@@ -29,6 +29,8 @@ class Site(NamedTuple):
     path: str
     line: int
     doubt: Doubt = ""
+    later: bool = False
+    """True if the line itself runs, and what it declares fails or lies idle afterwards."""
 
     @property
     def is_likely(self) -> bool:

@@ -37,9 +37,8 @@ def of_lost_hook(old: Card, new: Card, name: str, successor: str, sides: Sides) 
         cause = "{} is now {}" if successor else "{} is gone"
         quoted = (found.name, f"{new.name}.{name}", successor)
         message = Message(f"{{}} {fate}: {cause}", quoted if successor else quoted[:2])
-        yield Site(
-            breaks_if(is_sure and not is_still_asked_for), message, found.owner.path, found.line
-        )
+        effect = breaks_if(is_sure and not is_still_asked_for)
+        yield Site(effect, message, found.owner.path, found.line, later=True)
 
 
 def of_changed_hook(card: Card, old: Contract, new: Contract, sides: Sides) -> Iterator[Site]:
@@ -94,7 +93,7 @@ def of_new_stub(card: Card, method: Method, sides: Sides) -> Iterator[Site]:
         if found and found.owner is card and sides.now.linker.is_used_as_it_is(subclass):
             message = Message("{} does not implement {}", (subclass.name, method.name))
             doubt: Doubt = "" if sides.now.dispatches(card, method.name) else "guess"
-            yield Site("may break", message, subclass.path, subclass.line, doubt)
+            yield Site("may break", message, subclass.path, subclass.line, doubt, later=True)
 
 
 def of_final(card: Card, sides: Sides) -> Iterator[Site]:

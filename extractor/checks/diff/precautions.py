@@ -13,11 +13,11 @@ def is_provided_for(name: str, lines: Sequence[bytes], line: int) -> bool:
     asks = re.compile(rb"""attr\(.*["']%b["']""" % re.escape(name.encode()))
     start = next((at for at in range(line - 1, 0, -1) if _DEFINITION.match(lines[at])), 0)
     return any(map(asks.search, lines[start:line])) or any(
-        re.match(_ABOUT_RELEASES, heading) for heading in _headings_around(lines, line)
+        re.match(_ABOUT_RELEASES, heading) for heading in headings_around(lines, line)
     )
 
 
-def _headings_around(lines: Sequence[bytes], line: int) -> Iterator[bytes]:
+def headings_around(lines: Sequence[bytes], line: int) -> Iterator[bytes]:
     """With an `else`, also the `if` that it belongs to."""
     deepest = _depth(lines[line - 1]) - 1
     for text in reversed(lines[: line - 1]):

@@ -52,6 +52,8 @@ class Consequence(Struct, frozen=True):
     accepted: bool = False
     """True if the config accepts the change, or the distribution that the code is in."""
     doubt: Doubt = ""
+    later: bool = False
+    """True if the line itself runs, and what it declares fails or lies idle afterwards."""
 
 
 class Change(Struct, frozen=True, kw_only=True):

@@ -24,6 +24,7 @@ from extractor.checks.wording import Message
 from extractor.model.cards import Card
 
 _ABOUT_A_NAME = ("missing-name", "bad-entry-point")
+_ABOUT_A_DECLARATION = ("bad-override", "not-implemented")
 
 
 def with_broken_sites(drafts: list[Draft], sides: Sides) -> list[Draft]:
@@ -44,7 +45,8 @@ def with_broken_sites(drafts: list[Draft], sides: Sides) -> list[Draft]:
         draft = blamed[problem] or unexplained.setdefault(
             (problem.path, problem.subject), _of_its_own(problem, sides)
         )
-        site = Site(effect, problem.message, problem.path, problem.line, problem.doubt)
+        later = problem.code in _ABOUT_A_DECLARATION
+        site = Site(effect, problem.message, problem.path, problem.line, problem.doubt, later)
         traced.setdefault(id(draft), (draft, []))[1].append(site)
     for draft, sites in traced.values():
         draft.sites[:0] = sites  # Of two sites on one line the first is told, and these say more.
@@ -160,6 +162,10 @@ def _effect(problem: Problem, draft: Draft | None, sides: Sides) -> Effect | Non
         old = sides.card_before.get(card.id) if card else None
         if not old or (old.to_implement and not sides.before.linker.is_instantiated(old)):
             return None  # It was never meant to have instances.
+    if problem.code == "bad-override" and not problem.member:
+        base = sides.card_before.get(problem.owner)
+        if not (base and any(call.virtual for call in sides.before.graph.calls_of(base.id))):
+            return "may break"  # The code that instantiates it is new, and may never be given it.
     is_sure = problem.certainty is Certainty.LIKELY and draft and not draft.uncertain
     return breaks_if(is_sure and problem.raises)
 

@@ -5,12 +5,15 @@ from collections.abc import Collection
 from functools import cached_property
 from itertools import takewhile
 
+from extractor.checks.diff.precautions import headings_around
+from extractor.checks.diff.report import Difference
 from extractor.checks.diff.side import Side
 from extractor.graph.grouping import grouped, reachable
 from extractor.model.tree import Module
 
 _STATEMENT = re.compile(rb"\s*([\w.]+(: .*)? = |@|(class|def|async def|import|from) )|\w")
 _ONE_LINER = re.compile(rb".*\)( *->.*)?: +[^#\s]")
+_MAIN_GUARD = re.compile(rb"""if +__name__ *== *["']__main__""")
 _LOADED_BY_HOSTS = {"django": ("admin", "apps", "models")}
 """The modules of a plugin that a host imports by their names."""
 
@@ -18,20 +21,35 @@ _LOADED_BY_HOSTS = {"django": ("admin", "apps", "models")}
 class Places:
     """`applications` are the units whose every module is in use."""
 
-    def __init__(self, side: Side, users: Collection[str], applications: Collection[str]) -> None:
+    def __init__(
+        self,
+        side: Side,
+        difference: Difference,
+        users: Collection[str],
+        applications: Collection[str],
+    ) -> None:
         self._graph, self._lines = side.graph, side.lines
         self._users, self._applications = users, applications
+        sites = [s for each in difference.changes for s in (*each.broken_sites, *each.may_break)]
+        self._declarations = {(s.path, s.line) for s in sites if s.later}
+        self._declarations -= {(s.path, s.line) for s in sites if s.breaks and not s.later}
 
     def code_at(self, path: str, line: int) -> str:
-        """The id of the function that a line runs in, or the path if it runs on import."""
+        """The id of the code that fails with a line, or the path if it runs on import."""
         module = self._graph.modules.get(path)
         if module is None:
             return path
-        for each in module.imports:
-            if each.line == line and not each.in_function:
-                return path
-        code = self._function_at(path, line)
-        return f"{path}:{line}" if code == path and self._has_a_lambda(path, line) else code
+        apart = f"{path}:{line}"  # Nothing is seen to run it.
+        if (path, line) in self._declarations:
+            cards = self._graph.cards_in(path)
+            return next((c.id for c in cards if c.line == line and c.to_implement), apart)
+        if not any(each.line == line and not each.in_function for each in module.imports):
+            if (code := self._function_at(path, line)) != path:
+                return code
+            if self._has_a_lambda(path, line):
+                return apart
+        is_script = any(map(_MAIN_GUARD.match, headings_around(self._lines(path), line)))
+        return apart if is_script else path
 
     def _has_a_lambda(self, path: str, line: int) -> bool:
         """Whether the statement around a line has. It may take several lines for one."""

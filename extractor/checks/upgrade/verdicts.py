@@ -32,8 +32,8 @@ def judged(
 ) -> tuple[User, ...]:
     """`users` have only the sites that were known before. `compiled` are modules of the hosts."""
     graph, names = sides.now.graph, {user.name for user in users}
-    places = Places(sides.now, names, applications)
     difference = compare(sides, against="", accept=accept)
+    places = Places(sides.now, difference, names, applications)
     direct = sorted(Sites(sides, places, names, is_present, definers).of(difference), key=_gravity)
     sites = [*direct, *chained(direct, graph, places, names), *_unseen(sides, names, compiled)]
     by_user = grouped((sides.now.linker.unit_at(site.path), site) for site in sites)
