@@ -334,3 +334,8 @@ def test_a_new_factory_only_may_meet_a_subclass(judge):
         """
     plugin = "import kiln\nclass Own(kiln.File):\n  def __init__(self, a): ..."
     assert judge(old, new, plugin)["verdict"] == "may-break"
+
+
+def test_a_relative_import_leads_through_a_namespace_package(judge):
+    old, new = {"pots/kiln.py": "def warm(): ..."}, {"pots/kiln.py": ""}
+    assert judge(old, new, {"pots/glaze.py": "from .kiln import warm"})["verdict"] == "broken"

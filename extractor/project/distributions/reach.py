@@ -96,7 +96,9 @@ class Modules:
             found = [
                 name
                 for name in waiting
-                if any(mention.search(self.text(path)) for path in self.paths_of(name))
+                # Within a namespace package, a relative import leads to another distribution.
+                if words & self.distributions[name].top_names
+                or any(mention.search(self.text(path)) for path in self.paths_of(name))
             ]
             scanned += (path for name in found for path in self.paths_of(name))
             waiting = [name for name in waiting if name not in found]
