@@ -283,3 +283,9 @@ def test_a_common_name_on_an_unknown_object_is_no_suspect(compare):
         ("fetch", 8),
         ("fetch", 9),
     }
+
+
+def test_what_goes_with_a_deprecated_module_was_deprecated(compare):
+    old = "import warnings\nwarnings.warn('No.', DeprecationWarning)\ndef f(): ..."
+    (change,) = compare({"m.py": "", "old.py": old}, {"m.py": ""})
+    assert (change["name"], change["deprecated"]) == ("old.f", True)

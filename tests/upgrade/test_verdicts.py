@@ -339,3 +339,29 @@ def test_a_new_factory_only_may_meet_a_subclass(judge):
 def test_a_relative_import_leads_through_a_namespace_package(judge):
     old, new = {"pots/kiln.py": "def warm(): ..."}, {"pots/kiln.py": ""}
     assert judge(old, new, {"pots/glaze.py": "from .kiln import warm"})["verdict"] == "broken"
+
+
+WARN = "warnings.warn('No.', DeprecationWarning)"
+SERVED = f"def __getattr__(name):\n if name == '{{}}':\n  {WARN}\n  return 1\n raise AttributeError"
+SIZED = "class A:\n def __init__(self, size=None):\n  if size is not None: {}\nclass B(A): ..."
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "use"),
+    [
+        ("LIMIT = 1", SERVED.format("LIMIT"), "kiln.LIMIT"),
+        ("_LIMIT = 1", SERVED.format("_LIMIT"), "from kiln import _LIMIT"),
+        ("class A:\n def _go(self): ...", f"class A:\n def _go(self): {WARN}", "kiln.A()._go()"),
+        ("class A: ...", f"def A(): {WARN}", "kiln.A()"),
+        ("def new(): ...\nold = new", f"def new(): ...\ndef old(): {WARN}", "kiln.old()"),
+        (SIZED.format("pass"), SIZED.format(WARN), "kiln.B(size=1)"),
+        (
+            SIZED.format("pass"),
+            SIZED.format(WARN),
+            "class C(kiln.A):\n def __init__(self): super().__init__(1)",
+        ),
+    ],
+)
+def test_each_way_to_what_has_come_to_warn_is_told(judge, old, new, use):
+    user = judge(old, f"import warnings\n{new}", f"import kiln\n{use}")
+    assert user["verdict"] == "deprecated"

@@ -13,6 +13,7 @@ from extractor.checks.diff.lost_members import is_callable, judge_loss
 from extractor.checks.diff.meaning import Value, type_arguments
 from extractor.checks.diff.reasons import Why
 from extractor.checks.diff.report import ChangeKind
+from extractor.checks.diff.side import notice_of
 from extractor.checks.diff.sides import Sides
 from extractor.checks.wording import Message
 from extractor.graph.members import ClassMember, Member, written
@@ -59,7 +60,7 @@ class MemberJudge:
         )
         draft.members = tuple(dict.fromkeys(each.member.name for each in found))
         draft.explains += [(self._new.id, name) for name in draft.members]
-        draft.deprecated = was is not None and _is_deprecated(was, self._old)
+        draft.deprecated = was is not None and self._was_deprecated(was)
         if was and now and len(draft.members) == 1:
             is_moved = (was.owner is self._old) != (now.owner is self._new)
             if not self._compare(draft, was, now):
@@ -101,6 +102,10 @@ class MemberJudge:
             or _is_abstract(member)
             or self._is_shared(found)
         )
+
+    def _was_deprecated(self, was: ClassMember) -> bool:
+        holders = was.owner, self._old
+        return notice_of(was.member) is not None or any(map(self._before.is_deprecated, holders))
 
     def _is_detail(self, found: ClassMember) -> bool:
         member = found.member
@@ -207,11 +212,6 @@ def _noun(member: Member) -> ChangeKind:
     if isinstance(member, Method):
         return "method"
     return "field" if isinstance(member, Field) else "attribute"
-
-
-def _is_deprecated(found: ClassMember, card: Card) -> bool:
-    notices = getattr(found.member, "deprecated", None), found.owner.deprecated, card.deprecated
-    return any(each is not None for each in notices)
 
 
 def _is_abstract(member: Member) -> bool:

@@ -18,6 +18,11 @@ from extractor.model.sites import Call, UnresolvedCall, UntypedParameter
 from extractor.model.tree import Gap, Import, Module
 
 
+def notice_of(record: object) -> str | None:
+    """That of its deprecation. Constants, fields and attributes have none."""
+    return getattr(record, "deprecated", None)
+
+
 class Side:
     """A model, and what the model does not hold of its files.
 
@@ -84,6 +89,14 @@ class Side:
         paths = [use.path for use in defined.used_by]
         return bool(self.api.paths(defined)) or self._any_outside(defined.unit, paths)
 
+    def is_deprecated(self, found: Defined | Module) -> bool:
+        """Itself, or with the class, module or package around it."""
+        module = self.graph.modules.get(found.path)
+        around: list[object] = [found, module]
+        around += map(self.graph.modules.get, module.parents if module else ())
+        around += [] if isinstance(found, Module) else [self.graph.owner(found.id)]
+        return any(notice_of(each) is not None for each in around)
+
     def is_shared_member(self, card: Card, name: str) -> bool:
         """Whether another unit uses or overrides it."""
         graph, member_id = self.graph, f"{card.id}.{name}"
@@ -101,6 +114,11 @@ class Side:
         """The calls of a method that would run an override of it."""
         owners = self.graph.declarers(card, name)
         return [c for each in owners for c in self.graph.calls_of(f"{each.id}.{name}") if c.virtual]
+
+    def instantiations(self, card: Card) -> list[Call]:
+        """The calls of a class, and of the subclasses that are called as it is."""
+        alike = (each for each in self.linker.family(card) if each.constructor == card.constructor)
+        return [call for each in alike for call in self.graph.calls_of(each.id)]
 
     @cached_property
     def problems(self) -> list[Problem]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 
 from extractor.checks.diff.report import Change
+from extractor.checks.diff.side import notice_of
 from extractor.checks.diff.sides import Sides
 from extractor.checks.wording import Message, slots
 from extractor.graph.public import is_private
@@ -79,8 +80,6 @@ def _last_notice(change: Change, sides: Sides) -> str | None:
     graph = sides.before.graph
     name = ".".join(filter(None, (change.name, change.member)))
     holder, _, word = name.rpartition(".")
-    notices = [
-        getattr(getattr(e, "member", e), "deprecated", None) for e in graph.names.resolve(name)
-    ]
+    notices = [notice_of(getattr(e, "member", e)) for e in graph.names.resolve(name)]
     notices += (getattr(each, "served", {}).get(word) for each in graph.names.resolve(holder))
     return next(filter(None, notices), None)

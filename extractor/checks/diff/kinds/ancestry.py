@@ -26,7 +26,7 @@ def ancestry_changes(sides: Sides) -> Iterator[Draft]:
             continue
         for draft in (*_parents(old, new, sides), *_nature(old, new, sides)):
             draft.is_api = api.exposes(old) if draft.kind == "parents" else bool(api.paths(old))
-            draft.subject, draft.deprecated = subject_of(new, old), old.deprecated is not None
+            draft.subject, draft.deprecated = subject_of(new, old), sides.before.is_deprecated(old)
             draft.paths = sides.paths_of(old, new)
             yield draft
 

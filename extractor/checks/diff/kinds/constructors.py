@@ -41,7 +41,7 @@ def constructor_changes(
         told = [
             Draft("constructor", subject_of(new, old), message, texts[0], texts[1], brief=brief)
         ]
-        told[0].is_api, told[0].deprecated = False, old.deprecated is not None
+        told[0].is_api, told[0].deprecated = False, sides.before.is_deprecated(old)
         drafts += told
     family = [
         each for each in sides.before.linker.family(old) if each.constructor == old.constructor
@@ -53,9 +53,7 @@ def constructor_changes(
         draft.is_detail = False
         draft.uncertain &= draft.old is not None
     told[0].explains.append((new.id, CALL))
-    same = [each for each in sides.now.linker.family(new) if each.constructor == new.constructor]
-    calls = [call for each in same for call in sides.now.graph.calls_of(each.id)]
-    told[0].sites += callers.of_new_contract(calls, was, now, sides)
+    told[0].sites += callers.of_new_contract(sides.now.instantiations(new), was, now, sides)
     return drafts
 
 

@@ -71,7 +71,7 @@ def _draft(
         now,
         is_api=bool(sides.before.api.paths(old)),
         is_detail=not (sides.before.is_design(old) or sides.now.is_design(new)),
-        deprecated=isinstance(old, Function) and old.deprecated is not None,
+        deprecated=sides.before.is_deprecated(old),
         paths=sides.paths_of(old, new),
     )
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from extractor.checks.diff.drafts import Draft, Site, Subject, breaks_if
 from extractor.checks.diff.reasons import Why
+from extractor.checks.diff.side import notice_of
 from extractor.checks.diff.sides import Sides
 from extractor.checks.wording import Message
 from extractor.graph.grouping import grouped
@@ -51,7 +52,8 @@ def _lost_names(old: Module, new: Module, sides: Sides) -> Iterator[Draft]:
             is_api=is_api,
             is_detail=not is_api,
             uncertain=uncertain,
-            deprecated=old.served.get(name, getattr(defined, "deprecated", None)) is not None,
+            deprecated=old.served.get(name, notice_of(defined)) is not None
+            or before.is_deprecated(old),
             members=(name,),
             explains=[(old.name, name)],
         )
@@ -83,6 +85,7 @@ def _removed(gone: list[Module], sides: Sides) -> Iterator[Draft]:
             is_api=is_api,
             is_detail=is_told or not is_api or bool(before.graph.cards_in(old.path)),
             uncertain=has_left,
+            deprecated=before.is_deprecated(old),
             cause=sides.loss_around(old.name, unit),
             explains=[(package, word)],
         )

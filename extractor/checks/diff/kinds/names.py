@@ -176,6 +176,6 @@ def _note_lost_names(draft: Draft, old: Defined, sides: Sides) -> bool:
         phrase = f"{draft.message.template}, unless its module supplies it in another way"
         draft.message = Message(phrase, draft.message.quoted)
     outer = before.graph.owner(old.id)
-    draft.deprecated = any(getattr(each, "deprecated", None) is not None for each in (old, outer))
+    draft.deprecated = before.is_deprecated(old)
     draft.cause = sides.loss_around(outer.name if outer else old.module, unit) if is_gone else None
     return bool(lost) or (is_gone and not offered)
