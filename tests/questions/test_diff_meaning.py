@@ -51,6 +51,7 @@ def reasons(changes):
             T + "class A(Generic[T]):\n  def f(self) -> T: ...",
             "class A[U]:\n  def f(self) -> U: ...",
         ),
+        ("from library import __doc__\n__all__ = ['__doc__']", "__all__ = []"),
         ("logger = logging.getLogger('m')", ""),
         (
             "class E(enum.Enum): A = 1; B = 2",
@@ -84,6 +85,18 @@ def test_another_spelling_is_no_change(compare, before, now):
         ("def f() -> Sequence[int]: ...", "def f() -> list[bool]: ..."),
         ("def f() -> int: ...", "def f(): return library.count()"),
         ("def f() -> library.A: ...", "def f() -> library.B: ..."),
+        ("def f() -> None: ...", "def f() -> int: ..."),
+        ("def f(a: int | None = None): ...", "def f(a: int = None): ..."),
+        ("def f(__a): ...", "def f(b, /): ..."),
+        ("def f(old=1): ...", "def f(new=1, **legacy): ..."),
+        (
+            "class A:\n  def f(self): self.next = A()",
+            "class A:\n  def f(self): self.next: A | None = None",
+        ),
+        (
+            "class A(library.moves.Queue): ...",
+            "import queue\nclass A(queue.Queue): ...",
+        ),
         ("def f(**options): ...", "def f(*, size=1): ..."),
         ("def f(a, _cache=None): ...", "def f(a): ..."),
         ("def F(size=1): ...", "class F:\n  def __init__(self, size=1): ..."),
@@ -128,6 +141,12 @@ def __getattr__(name):
     ("before", "now", "expected"),
     [
         ("_Y = 1\nX = _Y", "_Y = 2\nX = _Y", [("m.X", "value-changed")]),
+        ("def f(old): ...", "def f(new, **legacy): ...", [("m.f", "parameter-renamed")]),
+        (
+            "P = NamedTuple('P', [('a', int)])",
+            "class P(NamedTuple):\n  a: bool\n  b: int = 0",
+            [("m.P.b", "length-changed")],
+        ),
         ("_A = 0.5\ndef f(a=_A): ...", "_A = 1.5\ndef f(a=_A): ...", [("m.f", "default-changed")]),
         (
             "class E(enum.Enum): A = 1; B = 2\ndef f(a=E.A): ...",

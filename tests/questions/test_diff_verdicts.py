@@ -25,6 +25,12 @@ CASES = {
         "class B(shop.A[int]): ...",
         "broken",
     ),
+    "a base no longer passes a type variable on": (
+        "from typing import *\nT = TypeVar('T')\nclass G(Generic[T]): ...\n"
+        "class A(G[«T||int»]): ...",
+        "class B(shop.A[int]): ...",
+        "broken",
+    ),
     "two bases lose their order": (
         "class A: ...\nclass B«||(A)»: ...",
         "class C(shop.A, shop.B): ...",
@@ -107,6 +113,30 @@ def test_a_descriptor_without_a_setter_may_be_assigned(compare):
     host = "class weak_property:\n  def __init__(self, f): ...\n  def __get__(self, a, b): ...\n"
     host += "class A:\n  «title = 1||@weak_property»\n  «||def title(self): ...»"
     assert compare(host, "shop.A().title = 2", fails=False)["breaks"] == []
+
+
+@pytest.mark.parametrize(
+    ("host", "use"),
+    [
+        (
+            "import functools\nclass A:\n  def _url(self): ...\n"
+            "  url = «1||functools.cached_property(_url)»",
+            "shop.A().url = 2",
+        ),
+        (
+            "from typing import *\nT = TypeVar('T')\nclass G«||(Generic[T])»: ...\n"
+            "class A(«G, Generic[T]||G[T]»): ...",
+            "class B(shop.A[int]): ...",
+        ),
+        (
+            "class A:\n  «||def __new__(cls, **options): return dict(options)»\n"
+            "  def __init__(self«, size||»): ...",
+            "shop.A(size=1)",
+        ),
+    ],
+)
+def test_another_way_to_offer_the_same_breaks_nothing(compare, host, use):
+    assert compare(host, use, fails=False)["breaks"] == []
 
 
 def test_a_patch_that_first_reads_the_original_is_broken(compare):

@@ -27,7 +27,7 @@ from extractor.checks.wiring.binding import (
 from extractor.graph.public import is_private
 from extractor.model.binding import BY_NAME, POSITIONAL, bind
 from extractor.model.signatures import Parameter, Signature
-from extractor.model.types import Type
+from extractor.model.types import NONE, Type
 
 
 class Fault(NamedTuple):
@@ -78,7 +78,8 @@ class Compatibility(NamedTuple):
             if before.equals(after) is False:
                 yield Fault(Why.DEFAULT_CHANGED.of(was.name, after.known, before.known), was.name)
             for option in was.type_value.options if was.type_value and typed else ():
-                if self._fits(option, now.type_value) is False:
+                is_implied = option == NONE and now.default == str(NONE)
+                if not is_implied and self._fits(option, now.type_value) is False:
                     yield Fault(Why.PARAMETER_NARROWED.of(option, was.name), was.name)
 
     def _of_overloads(self, old: Contract, new: Contract) -> Iterator[Fault]:
@@ -110,7 +111,8 @@ class Compatibility(NamedTuple):
         return self.meaning.fits(given, wanted, self.language)
 
     def _is_surprise(self, given: Type | None, expected: Type | None) -> bool:
-        return self.meaning.is_surprise(given, expected, self.language)
+        """Nobody relies on the result of what gave none."""
+        return expected != NONE and self.meaning.is_surprise(given, expected, self.language)
 
 
 def _misplaced(
@@ -123,7 +125,10 @@ def _misplaced(
         return None if was.kind in kinds or is_spelt_out else Why.PARAMETER_REMOVED
     if now is None:
         if head and head not in earlier:
-            return Why.PARAMETER_RENAMED
+            # A new `**kwargs` may be there to take the old name.
+            is_taken = "var-keyword" in kinds - {each.kind for each in old}
+            is_needed = any(each.name == head and is_required(each) for each in new)
+            return None if is_taken and not is_needed else Why.PARAMETER_RENAMED
         by_place = was.kind not in POSITIONAL or (not head and "var-positional" in kinds)
         by_name = was.kind not in BY_NAME or "var-keyword" in kinds
         return None if by_place and by_name else Why.PARAMETER_REMOVED

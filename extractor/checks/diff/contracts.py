@@ -1,5 +1,6 @@
 """What a caller sees of a function, a method or a class, and how that differs between the sides."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -64,10 +65,14 @@ class Reading(NamedTuple):
 
     def parameters(self, parameters: Parameters) -> tuple[Parameter, ...]:
         types, found = [each.type_value for each in parameters], []
+        pattern = self.conventions.positional_name
         for each in parameters:
             default, evaluated = self.value(each.default, each.evaluated)
             declared = self.type(each.type_value, *types)
-            found.append(replace(each, default=default, evaluated=evaluated, type_value=declared))
+            read = replace(each, default=default, evaluated=evaluated, type_value=declared)
+            found.append(
+                _by_position(read) if pattern and re.fullmatch(pattern, each.name) else read
+            )
         return tuple(found)
 
     def contract(self, routine: Routine) -> Contract:

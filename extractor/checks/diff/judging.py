@@ -34,6 +34,8 @@ class Held(NamedTuple):
     type: Type | str | None
     """Its text, where the model has nothing more."""
     value: Value
+    is_sample: bool = False
+    """True if the type may be only that of one assignment among several."""
 
     @classmethod
     def of(cls, record: Constant | Field | Attribute, reading: Reading) -> "Held":
@@ -41,7 +43,8 @@ class Held(NamedTuple):
         if isinstance(record, Constant):
             return cls(record.short_name, type, reading.value(record.value, record.evaluated))
         if isinstance(record, Attribute) and record.scope == "instance":
-            return cls(record.name, type, Value(None, None))  # It is a method's business.
+            # Its value is a method's business.
+            return cls(record.name, type, Value(None, None), record.typed_in_method)
         return cls(record.name, type, reading.value(record.default, record.evaluated))
 
 
@@ -62,6 +65,7 @@ def judge_value(draft: Draft, old: Held, new: Held, language: str, sides: Sides)
         isinstance(old.type, Type)
         and isinstance(new.type, Type)
         and sides.meaning.is_surprise(new.type, old.type, language)
+        and not (old.is_sample and sides.meaning.fits(old.type, new.type, language) is not False)
     ):
         draft.reason = Why.TYPE_CHANGED.of(old.type, new.type)
     elif old.value.gives_way_to(new.value) and not _follows_the_version(old, new, sides):

@@ -191,9 +191,14 @@ class MemberJudge:
             and not is_callable(new)
             and not _is_writable(new, Reading(sides.now.graph, owner))
         ):
+            sites = callers.assignments(owner, name, sides)
+            if new.wrapped and not new.decorators:
+                # Of `name = wrap(getter)`, the model does not say whether it caches.
+                draft.sites += (each._replace(effect="may break") for each in sites)
+                return
             is_frozen = "frozen" in self._old.flags or self._old.kind == "namedtuple"
             draft.reason = None if is_frozen else Why.READ_ONLY.of(name)
-            draft.sites += callers.assignments(owner, name, sides)
+            draft.sites += sites
 
     def _note_demands(self, draft: Draft, was: ClassMember | None, now: Method) -> None:
         """What subclasses have to implement from now on."""

@@ -112,10 +112,10 @@ def of_no_class(old: Card, sides: Sides) -> Iterator[Site]:
             yield Site(breaks_if(not sides.is_edited(each.path)), message, each.path, each.line)
 
 
-def of_fewer_type_parameters(card: Card, sides: Sides) -> Iterator[Site]:
+def of_fewer_type_parameters(card: Card, count: int, sides: Sides) -> Iterator[Site]:
     for each in sides.now.graph.subclasses(card.id):
         for base in each.base_types:
-            if base.name == card.name and len(base.arguments) > len(card.type_parameters):
+            if base.name == card.name and len(base.arguments) > count:
                 message = Message("{} gives {} too many type arguments", (each.name, card.name))
                 yield Site("breaks", message, each.path, each.line)
 

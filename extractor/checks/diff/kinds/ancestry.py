@@ -93,13 +93,19 @@ def _why_parents_break(old: Card, new: Card, sides: Sides) -> Reason | None:
         if card := before.graph.cards.get(class_id):
             if before.api.paths(card):
                 return Why.ANCESTOR_LOST.of(card.public_name)
-        elif not (name in conventions.members_by_origin and not old.error) and not is_private(
-            name.rpartition(".")[2]
-        ):
-            is_root = name in before.graph.outside and before.graph.outside[name].root
-            if not is_root and new.mro_complete:
+        elif new.mro_complete and _can_be_tested_for(name, old, before.graph):
+            # One that was not known, such as `six.moves.queue.Queue`, may be a new one's alias.
+            gained = {steps(each)[-1] for each in new.mro[1:] if each not in old.mro}
+            if old.mro_complete or steps(name)[-1] not in gained:
                 return Why.ANCESTOR_LOST.of(name.removeprefix(conventions.standard_prefix))
     return None
+
+
+def _can_be_tested_for(outside: str, card: Card, graph: Graph) -> bool:
+    """Not so a private class, the root of all, or one that only marks a kind, as `ABC` does."""
+    is_marker = outside in graph.conventions(card.language).members_by_origin and not card.error
+    is_root = outside in graph.outside and graph.outside[outside].root
+    return not (is_marker or is_root or is_private(outside.rpartition(".")[2]))
 
 
 def _nature(old: Card, new: Card, sides: Sides) -> Iterator[Draft]:
@@ -112,7 +118,7 @@ def _nature(old: Card, new: Card, sides: Sides) -> Iterator[Draft]:
         if old.kind != "class" or new.kind != "dataclass":
             draft.reason = Why.KIND_CHANGED.of(new.short_name, old.kind)
         yield draft
-    was, now = old.type_parameters, new.type_parameters
+    was, now = (card.type_parameters or card.type_variables for card in (old, new))
     if len(was) != len(now):  # Their names are only their roles.
         message = wording.changed_fact("type parameters", was, now)
         draft = _draft("kind", new, message, ", ".join(was), ", ".join(now))
@@ -121,7 +127,7 @@ def _nature(old: Card, new: Card, sides: Sides) -> Iterator[Draft]:
         may_take_any = not new.mro_complete or (not now and has_standard_base)
         if len(now) < len(was) and not may_take_any:
             draft.reason = Why.TYPE_PARAMETER_REMOVED.of(len(was))
-            draft.sites += overrides.of_fewer_type_parameters(new, sides)
+            draft.sites += overrides.of_fewer_type_parameters(new, len(now), sides)
         yield draft
     for flag in sorted(flags(old) ^ flags(new)):
         if flag == "abstract" and _is_abstract_by_inheritance(old, new):

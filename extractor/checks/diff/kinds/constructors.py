@@ -28,8 +28,10 @@ def constructor_changes(
     faults = list(compatibility.of_parameters(was.parameters, now.parameters, typed=False))
     at_fault = {fault.parameter for fault in faults}
     fields = [each for each in (*of_members, *drafts) if each.kind == "field"]
+    written = [each for each in of_members if today.conventions.constructors & {*each.members}]
     told = (
-        [each for each in of_members if today.conventions.constructors & {*each.members}]
+        [each for each in written if each.reason]
+        or written
         or [each for each in fields if not each.members or at_fault.intersection(each.members)]
         or [each for each in fields if each.adds or not faults][:1]
     )
@@ -52,6 +54,7 @@ def constructor_changes(
         draft.is_api |= any(map(sides.before.api.paths, family))
         draft.is_detail = False
         draft.uncertain &= draft.old is not None
+        draft.uncertain |= new.constructor_lenient and not old.constructor_lenient
     told[0].explains.append((new.id, CALL))
     told[0].sites += callers.of_new_contract(sides.now.instantiations(new), was, now, sides)
     return drafts
@@ -61,6 +64,8 @@ def _of_fields(old: Card, new: Card, of_members: Sequence[Draft], sides: Sides) 
     """Their order, and their number where that is the length of a tuple."""
     if old.kind == new.kind == "namedtuple" and len(old.fields) != len(new.fields):
         for draft in (each for each in of_members if each.kind == "field"):
+            if draft.old and draft.new:
+                continue
             draft.reason = draft.reason or Why.LENGTH_CHANGED.of(len(old.fields))
             draft.sites += callers.unpackings(new, sides)
     before, after = _order(old.fields, new.fields), _order(new.fields, old.fields)

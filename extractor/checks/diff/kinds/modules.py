@@ -33,9 +33,10 @@ def _lost_names(old: Module, new: Module, sides: Sides) -> Iterator[Draft]:
     """The loss of one that stands for a definition of the workspace is told with that."""
     before, now = sides.before, sides.now
     had = {*old.names, *old.exports, *old.served}
-    unbound = had.difference(now.graph.module_names(new).known)
+    built_in = now.graph.conventions(new.language).module_members
+    unbound = had.difference(now.graph.module_names(new).known, built_in)
     unlisted = set(old.listed or ()) - set(new.listed) if new.listed is not None else set()
-    for name in sorted(unbound | (unlisted & had)):
+    for name in sorted(unbound | (unlisted & had) - built_in):
         path, defined = f"{old.name}.{name}", before.graph.definition(before.graph.id_in(old, name))
         is_told = name in unbound and defined and path in before.api.paths(defined)
         is_meant = name in (*(old.listed or ()), *old.served, *old.outside_reexports)
