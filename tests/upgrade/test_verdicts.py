@@ -365,3 +365,8 @@ SIZED = "class A:\n def __init__(self, size=None):\n  if size is not None: {}\nc
 def test_each_way_to_what_has_come_to_warn_is_told(judge, old, new, use):
     user = judge(old, f"import warnings\n{new}", f"import kiln\n{use}")
     assert user["verdict"] == "deprecated"
+
+
+def test_what_a_factory_made_may_have_warned_before(judge):
+    old, new = "import library\nboth = library.make()", f"import warnings\ndef both(): {WARN}"
+    assert judge(old, new, "import kiln\nkiln.both()")["verdict"] == "fine"

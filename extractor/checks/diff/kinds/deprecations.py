@@ -7,14 +7,13 @@ from extractor.checks.diff.drafts import Draft, Site, Subject, subject_of
 from extractor.checks.diff.side import Side, notice_of
 from extractor.checks.diff.sides import Sides
 from extractor.checks.wording import Message
-from extractor.graph.index import Defined
 from extractor.graph.public import is_private
 from extractor.model.binding import bind, without_receiver
 from extractor.model.cards import Card, Method, card_id
 from extractor.model.definitions import Function
 from extractor.model.sites import Call
 
-_Pair = tuple[Defined, Card | Function]
+_Pair = tuple[Card | Function, Card | Function]
 _Use = tuple[str, str, int]
 """The name of the user, its path and its line."""
 
@@ -37,14 +36,15 @@ def _stand_ins(paired: set[str], sides: Sides) -> Iterator[_Pair]:
     """What warns, in the place of an alias or of another kind of thing."""
     added: tuple[Card | Function, ...] = (*sides.now.model.cards, *sides.now.model.functions)
     for new in added:
-        is_new = new.deprecated is not None and new.id not in paired
-        if is_new and (old := sides.before.definition_at(new.public_name, new.unit)):
-            yield old, new
+        if new.deprecated is not None and new.id not in paired:
+            old = sides.before.definition_at(new.public_name, new.unit)
+            if isinstance(old, (Card, Function)):  # What a constant held may have warned too.
+                yield old, new
 
 
-def _of_definition(old: Defined, new: Card | Function, sides: Sides) -> Iterator[Draft]:
+def _of_definition(old: Card | Function, new: Card | Function, sides: Sides) -> Iterator[Draft]:
     now, subject = sides.now, subject_of(new, old)
-    if notice_of(old) is None and new.deprecated is not None:
+    if old.deprecated is None and new.deprecated is not None:
         uses = [(use.name, use.path, use.line) for use in new.used_by]
         subclasses = (now.graph.cards[each] for each in now.graph.extended_by.get(new.id, ()))
         uses += ((each.name, each.path, each.line) for each in subclasses)
