@@ -4,11 +4,8 @@ import os
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from fnmatch import fnmatchcase
 from importlib.util import resolve_name
 from typing import NamedTuple
-
-from pathspec import GitIgnoreSpec
 
 from extractor.languages.projects import Root
 from extractor.languages.python.packaging import layouts
@@ -89,13 +86,13 @@ def _finds(files: ProjectFiles, search: dict[str, object], source: _Source) -> b
     included, excluded = (layouts.listed(search.get(key)) for key in ("include", "exclude"))
     folders = source.path.split("/")[:-1]
     start = len(folders) - source.package.count(".") - 1
-    inits = ["/".join([*folders[: end + 1], "__init__.py"]) for end in range(start, len(folders))]
+    packages = ["/".join(folders[: end + 1]) for end in range(start, len(folders))]
     return (
         "/".join(folders[:start]) in map(layouts.tidy, layouts.listed(search.get("where")) or [""])
-        and any(fnmatchcase(source.package, each) for each in included or ["*"])
-        and not any(fnmatchcase(source.package, each) for each in excluded)
+        and layouts.matches_any(source.package, included or ["*"])
+        and not layouts.matches_any(source.package, excluded)
         and bool(
-            search.get("namespaces", True) or all(os.path.isfile(files.place(i)) for i in inits)
+            search.get("namespaces", True) or all(layouts.is_package(files, p) for p in packages)
         )
     )
 
@@ -104,7 +101,7 @@ def _hatch(files: ProjectFiles, source: _Source) -> bool:
     options = layouts.hatch_options(files)
 
     def has(key: str) -> bool:
-        return GitIgnoreSpec.from_lines(strings(options.get(key))).match_file(source.path)
+        return _matches(strings(options.get(key)), source)
 
     if "hooks" in options or has("artifacts") or _globs([*table(options, "force-include")], source):
         return True
@@ -112,8 +109,8 @@ def _hatch(files: ProjectFiles, source: _Source) -> bool:
     is_chosen = (
         has("include") if is_by_pattern and not options.get("packages") else source.is_in_root
     )
-    folder = files.place(f"{source.path.rpartition('/')[0] or '.'}/__init__.py")
-    is_refused = options.get("only-packages") and not os.path.isfile(folder)
+    folder = source.path.rpartition("/")[0] or "."
+    is_refused = options.get("only-packages") and not layouts.is_package(files, folder)
     return is_chosen and not (has("exclude") or is_refused)
 
 
@@ -129,14 +126,14 @@ def _poetry(files: ProjectFiles, source: _Source) -> bool:
 
 
 def _pdm(files: ProjectFiles, source: _Source) -> bool:
-    build = table(files.tools, "pdm") | table(files.tools, "pdm", "build")
+    build = layouts.pdm_options(files)
     included, excluded = strings(build.get("includes")), lines(build.get("excludes"))
     is_excluded = _globs(excluded + lines(build.get("source-includes") or "tests"), source)
     if included:  # The more specific of two patterns wins, so a file that has both may be built.
         is_narrower = any(_globs(excluded, source._replace(path=each)) for each in included)
         return _globs(included, source) and (is_narrower or not is_excluded)
-    top = files.place(f"{source.path.partition('/')[0]}/__init__.py")
-    return (source.is_in_root or os.path.isfile(top)) and not is_excluded
+    is_in_package = layouts.is_package(files, source.path.partition("/")[0])
+    return (source.is_in_root or is_in_package) and not is_excluded
 
 
 def _uv(files: ProjectFiles, source: _Source) -> bool:
@@ -152,7 +149,16 @@ def _uv(files: ProjectFiles, source: _Source) -> bool:
 
 def _globs(patterns: list[str], source: _Source) -> bool:
     """Whether one of them, from the project's folder, matches the file or a folder above it."""
-    return GitIgnoreSpec.from_lines(f"/{layouts.tidy(p)}" for p in patterns).match_file(source.path)
+    return _matches([f"/{layouts.tidy(each)}" for each in patterns], source)
+
+
+def _matches(patterns: list[str], source: _Source) -> bool:
+    """As lines of a .gitignore."""
+    if not patterns:
+        return False
+    from pathspec import GitIgnoreSpec  # Slow to load, and most projects have no patterns.
+
+    return GitIgnoreSpec.from_lines(patterns).match_file(source.path)
 
 
 _SHIPS: dict[str, Callable[[ProjectFiles, _Source], bool]] = {

@@ -120,9 +120,9 @@ def _searched(files: ProjectFiles, search: Table, folders: dict[str, str]) -> It
             continue
         for top in _folders_in(files, "."):
             if (
-                _matches(top, included)
-                and not _matches(top, listed(search.get("exclude")))
-                and (search.get("namespaces", True) or _is_package(files, top))
+                matches_any(top, included)
+                and not matches_any(top, listed(search.get("exclude")))
+                and (search.get("namespaces", True) or is_package(files, top))
                 and (included != ["*"] or _is_library(files, top))
             ):
                 yield Root(top, top)
@@ -141,12 +141,12 @@ def _discovered(files: ProjectFiles, name: str) -> list[Root]:
     """The layouts that back ends find by themselves."""
     if not name and not files.setup_py:  # The files may only configure tools.
         return []
-    if "src" in files.names and _folders_in(files, "src") and not _is_package(files, "src"):
+    if "src" in files.names and _folders_in(files, "src") and not is_package(files, "src"):
         return [Root("src", "")]
     wanted = (name.lower(), name.lower().partition("_")[0])
     tops = sorted(filter(str.isidentifier, files.names))
     named = [top for top in tops if top.lower() in wanted and os.path.isdir(files.place(top))]
-    regular = (top for top in tops if top not in _NO_LIBRARY and _is_package(files, top))
+    regular = (top for top in tops if top not in _NO_LIBRARY and is_package(files, top))
     if found := [Root(top, top) for top in named or regular if _is_library(files, top)]:
         return found
     return _module(files, name, ["src", "."])
@@ -174,7 +174,7 @@ def _hatch(files: ProjectFiles, name: str) -> Iterator[Root]:
     yield from (Root(path, str(to)) for path, to in table(options, "force-include").items())
     if not chosen:
         tops = _folders_in(files, ".")
-        spaces = [top for top in tops if _is_package(files, f"{top}/{name.lower()}")]
+        spaces = [top for top in tops if is_package(files, f"{top}/{name.lower()}")]
         found = _module(files, name, [".", "src"]) or [Root(top, top) for top in spaces[:1]]
         yield from (root for root in found or _discovered(files, name) if not moves)
 
@@ -196,8 +196,12 @@ def _flit(files: ProjectFiles, name: str) -> list[Root]:
     return _module(files, str(module).partition(".")[0], [".", "src"]) or _discovered(files, name)
 
 
+def pdm_options(files: ProjectFiles) -> Table:
+    return table(files.tools, "pdm") | table(files.tools, "pdm", "build")
+
+
 def _pdm(files: ProjectFiles, name: str) -> list[Root]:
-    build = table(files.tools, "pdm") | table(files.tools, "pdm", "build")
+    build = pdm_options(files)
     included = [_before_any_glob(path) for path in strings(build.get("includes"))]
     in_src = not included or any(f"{path}/".startswith("src/") for path in included)
     default = "src" if in_src and os.path.isdir(files.place("src")) else "."
@@ -255,7 +259,7 @@ def _before_any_glob(pattern: str) -> str:
     return "/".join(takewhile(lambda part: not re.search(r"[*?\[]", part), parts))
 
 
-def _matches(name: str, patterns: list[str]) -> bool:
+def matches_any(name: str, patterns: list[str]) -> bool:
     return any(fnmatchcase(name, pattern) for pattern in patterns)
 
 
@@ -267,13 +271,13 @@ def _folders_in(files: ProjectFiles, path: str) -> list[str]:
         return []
 
 
-def _is_package(files: ProjectFiles, path: str) -> bool:
+def is_package(files: ProjectFiles, path: str) -> bool:
     return os.path.isfile(files.place(f"{path}/__init__.py"))
 
 
 def _is_library(files: ProjectFiles, top: str) -> bool:
     """A search for everything also finds the folders that hold other projects."""
-    if _is_package(files, top) and {top, files.folder.name}.isdisjoint(PLUGIN_FOLDERS):
+    if is_package(files, top) and {top, files.folder.name}.isdisjoint(PLUGIN_FOLDERS):
         return True
     patterns = (depth + name for depth in ("", "*/", "*/*/") for name in PROJECT_FILES)
     inner = (path for pattern in patterns for path in (files.folder / top).glob(pattern))

@@ -19,6 +19,7 @@ from extractor.languages.python.ledger import (
     Ledger,
     Operation,
     Step,
+    last_word,
 )
 from extractor.languages.python.packaging.files import COMPUTED, Table
 from extractor.languages.python.reading import read
@@ -62,19 +63,19 @@ def setup_arguments(content: bytes) -> Table | None:
 def _with_main_inlined(ledger: Ledger) -> tuple[Step, ...]:
     """A function that calls `setup` is taken to run last."""
     bodies = [ledger.bodies[step.body] for step in ledger.body if isinstance(step, Function)]
-    mains = [body for body in bodies if "setup" in map(_last, body.callees)]
+    mains = [body for body in bodies if "setup" in map(last_word, body.callees)]
     return (*ledger.body, *(step for body in mains[:1] for step in steps_of(body)))
 
 
 def _rewritten(node: Any) -> Any:
     """The same facts, with calls of setuptools turned into data that the interpreter can give."""
     match node:
-        case ExpressionStatement(value=Call(str(name), _, keywords)) if _last(name) == "setup":
+        case ExpressionStatement(value=Call(str(name), _, keywords)) if last_word(name) == "setup":
             arguments = Call("dict", (), _rewritten(keywords))
             return Assign(node.line, (_RESULT,), arguments)
-        case Call(callee=str(name)) if _last(name) in _FINDERS:
+        case Call(callee=str(name)) if last_word(name) in _FINDERS:
             given = map(Keyword, ("where", "exclude", "include"), node.arguments)
-            namespaces = Keyword("namespaces", Const(_FINDERS[_last(name)]))
+            namespaces = Keyword("namespaces", Const(_FINDERS[last_word(name)]))
             return Display("list", (Call("dict", (), (*given, *node.keywords, namespaces)),))
         case (
             Operation(operator="f" | "+" | "%", operands=(Const(value=str(start)), *_))
@@ -88,10 +89,6 @@ def _rewritten(node: Any) -> Any:
                 node, **{f: _rewritten(getattr(node, f)) for f in node.__struct_fields__}
             )
     return node
-
-
-def _last(dotted: str) -> str:
-    return dotted.rpartition(".")[2]
 
 
 def _plain(value: Value, depth: int) -> Any:
