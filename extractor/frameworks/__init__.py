@@ -4,7 +4,7 @@ These names are the interface on which the built-in frameworks are written, and 
 docs/frameworks.md has an example.
 """
 
-from extractor.frameworks.code import Code, placeholder
+from extractor.frameworks.code import Code
 from extractor.frameworks.facts import (
     CannotKnow,
     Constrains,
@@ -21,6 +21,7 @@ from extractor.frameworks.facts import (
     Specifies,
 )
 from extractor.frameworks.guards import Guard
+from extractor.frameworks.spelling import placeholder
 from extractor.model.hints import GIVEN, ITEM, SELF, Fixtures, Hint, Holds, Hooks, Returns
 from extractor.model.tables import Column
 from extractor.model.types import Type

@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from functools import cached_property
 from typing import Any, TypeVar, get_args
 
 from msgspec.structs import replace
@@ -13,7 +12,7 @@ from extractor.frameworks.catalogue import failure
 from extractor.frameworks.code import Code
 from extractor.frameworks.dispatching import listener_of, send_of
 from extractor.frameworks.guards import Guard
-from extractor.frameworks.values import placeholder, spelled
+from extractor.frameworks.spelling import placeholder, spelled
 from extractor.graph.dispatch import address_of
 from extractor.model.cards import Attribute, Card, Evidence, Field, Method, Use
 from extractor.model.declarations import FunctionDeclaration, Member, Name, PackedDeclarations
@@ -171,6 +170,7 @@ class _Findings:
         guards = [Guard(each) if isinstance(each, str) else each for each in fact.guards]
         certain = dict.fromkeys(each.name for each in guards if each.state == "certain")
         states = {each.name: each.state for each in guards if each.name not in certain}
+        defined = self._code.index.definition(known_as)
         handler = Handler(
             kind=fact.kind,
             key=fact.key,
@@ -180,19 +180,11 @@ class _Findings:
             unknown_guards=tuple([n for n in states if states[n] == "unknown"]),
             target=name,
             target_id=known_as,
-            summary=given or own or self._summary(known_as),
+            summary=given or own or (defined.summary if defined else ""),
             missing=fact.missing,
             **self._place(fact.at),
         )
         self._handlers[handler] = None
-
-    def _summary(self, known_as: str | None) -> str:
-        card = self._code.index.cards.get(known_as or "")
-        return card.summary if card else self._summaries.get(known_as, "")
-
-    @cached_property
-    def _summaries(self) -> dict[str | None, str]:
-        return {function.id: function.summary for function in self._code.model.functions}
 
     def _add_member(self, fact: facts.HasMember, framework: str) -> None:
         card, is_on_class = self._now(fact.card), fact.sort.startswith("class")

@@ -1,39 +1,26 @@
 """The workspace as a framework sees it."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
-from typing import TypeVar
 
 from msgspec.structs import replace
 
 from extractor.frameworks.guards import Guard, named
+from extractor.frameworks.occurrences import Occurrences
+from extractor.frameworks.spelling import placeholder, spelled
 from extractor.frameworks.texts import Texts
-from extractor.frameworks.values import MAX_STEPS, placeholder, spelled
+from extractor.frameworks.values import MAX_STEPS
 from extractor.model.cards import Card
 from extractor.model.declarations import (
     Call,
-    Dynamic,
     Either,
     FunctionDeclaration,
     Member,
     Name,
     Subscript,
     Value,
-    Variable,
-    parts_of,
 )
-from extractor.model.tree import Module
-
-__all__ = ["Code", "placeholder"]
-
-T = TypeVar("T")
-Made = TypeVar("Made", Call, tuple[FunctionDeclaration, Call])
-MAX_CALLERS = 4
-"""How many functions an object may be handed down."""
-MAX_SITES = 50
-MAX_ROUNDS = 2000
 
 
 @cache
@@ -52,7 +39,7 @@ def _words(patterns: Iterable[str]) -> list[str]:
     return [pattern.rpartition(".")[2] for pattern in patterns]
 
 
-class Code(Texts):
+class Code(Texts, Occurrences):
     """A pattern is a qualified name, in which `*` stands for any letters.
 
     It matches whether the library is unknown, pinned or part of the workspace. A method is named
@@ -130,7 +117,9 @@ class Code(Texts):
                         call = replace(call, callee=alias.value)
                     if matcher.fullmatch(call.word):
                         yield function, call
-            for outer in self.calls_in(path):  # `app.command("up")(serve)` decorates too.
+        # `app.command("up")(serve)` decorates too. The callee of such a call has no last word.
+        for path in sorted({*self.paths_with(*words)} & {*self.paths_with("")}):
+            for outer in self.calls_in(path):
                 if isinstance(inner := outer.callee, Call) and matcher.fullmatch(inner.word):
                     held = self.follow(outer.argument(0))
                     if isinstance(held, Name) and held.id and held.path:
@@ -138,6 +127,13 @@ class Code(Texts):
                         yield self.function(held) or plain, inner
                     elif of_any:
                         yield FunctionDeclaration(placeholder(spelled(held)), "", path, 1), inner
+
+    def decorating(
+        self, *words: str, of_any: bool = False
+    ) -> list[tuple[FunctionDeclaration, Call]]:
+        """The `occurrences` of the decorators with such a last word."""
+        written = self.decorated_ending(*words, of_any=of_any)
+        return [each for decorated in written for each in self.occurrences(decorated)]
 
     def functions_starting(self, prefix: str) -> Iterator[FunctionDeclaration]:
         """The functions and methods with such a name, whether decorated or not."""
@@ -182,86 +178,9 @@ class Code(Texts):
             call = self.inlined(function, call.of(Member(made, "__init__")))(above)
         return call
 
-    def occurrences(self, made: Made, depth: int = MAX_CALLERS) -> list[Made]:
-        """A call, or a function with its decorator, as it is each time that it runs.
-
-        That is once for each call of the function around it, and for each round of a loop.
-        """
-        call = made[1] if isinstance(made, tuple) else made
-        found = [made]
-        function = self.file(call.path).functions.get(call.within)
-        # What a method does with its own object is the same for all that call it.
-        is_handed = isinstance(self.follow(call.receiver), Dynamic)
-        is_followed = function and depth and (is_handed or function.id in self.index.functions)
-        if function and is_followed:
-            sites, is_complete = self._sites(function, depth)
-            found = [self.inlined(function, site)(made) for site in sites] + found * (
-                not is_complete
-            )
-        return [each for whole in found for each in self.rounds(whole)]
-
     def occurring(self, *words: str) -> list[Call]:
         """The `occurrences` of the statements that call a method with such a name."""
         return [each for call in self.calls_ending(*words) for each in self.occurrences(call)]
-
-    def rounds(self, value: T, most: int = MAX_ROUNDS) -> list[T]:
-        """It as it is in each round of the loops that it depends on, as far as those are known."""
-        loop = self.loop_in(value)
-        items = self.items(loop.source) if loop else []
-        if not loop or items == [loop.source] or len(items) >= most:
-            return [value]
-        copies = [self.in_round(value, loop, item) for item in items]
-        return [each for copy in copies for each in self.rounds(copy, most // (len(items) + 1))]
-
-    def _sites(self, function: FunctionDeclaration, depth: int) -> tuple[list[Call], bool]:
-        """The occurrences of its calls, and whether those are all."""
-        if (key := (function.id, depth)) not in self._known_sites:
-            word = function.name.rpartition(".")[2]
-            calls = (call for path in self.paths_with(word) for call in self.calls_in(path))
-            own = [c for c in calls if c.word == word and self.function(c.callee) is function]
-            sites = [each for call in own[:MAX_SITES] for each in self.occurrences(call, depth - 1)]
-            is_complete = 0 < len(sites) < MAX_SITES and len(own) >= self._times_called[function.id]
-            self._known_sites[key] = sites[:MAX_SITES], is_complete
-        return self._known_sites[key]
-
-    def calls_in(self, path: str) -> list[Call]:
-        """All that were read, also those within other values."""
-        if path not in self._calls:
-            file = self.file(path)
-            values = [v.value for versions in file.variables.values() for v in versions]
-            parts = parts_of((values, file.calls, [f.result for f in file.functions.values()]))
-            found = [part for part in parts if isinstance(part, Call)]
-            self._calls[path] = list(dict.fromkeys(found))
-        return self._calls[path]
-
-    @cached_property
-    def _calls(self) -> dict[str, list[Call]]:
-        return {}
-
-    @cached_property
-    def _known_sites(self) -> dict[tuple[str, int], tuple[list[Call], bool]]:
-        return {}
-
-    @cached_property
-    def _times_called(self) -> Counter[str]:
-        return Counter(call.callee_id for call in self.model.calls)
-
-    def variables(self, name: str) -> list[tuple[Module, Variable]]:
-        """The last assignment to a global of this name, in each module that has one."""
-        modules = [self.modules[path] for path in self.paths_with(name) if path in self.modules]
-        found = [(m, self.file(m.path).variables.get(f"{m.name}.{name}")) for m in modules]
-        return [(module, versions[-1]) for module, versions in found if versions]
-
-    def module_named(self, name: str, near: str) -> Module | None:
-        """If several units have one, that in the unit of the file `near`."""
-        found = self.index.module_named(name, self.modules[near].unit)
-        if not found and "." in name:  # Its import root may be one that no project file declares.
-            ends = [each for each in self.model.modules if each.name.endswith(f".{name}")]
-            found = ends[0] if len(ends) == 1 and self._is_beside(ends[0], name, near) else None
-        return found
-
-    def _is_beside(self, module: Module, name: str, near: str) -> bool:
-        return self.modules[near].name.startswith(module.name.removesuffix(name))
 
     @cached_property
     def _parents(self) -> set[str]:

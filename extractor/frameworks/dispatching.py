@@ -1,10 +1,18 @@
 """The model's records of what frameworks say about hooks, events and fixtures."""
 
+from collections.abc import Iterable
+
 from extractor.frameworks.facts import Listens, Sends, Specifies
 from extractor.graph.index import Index
 from extractor.model.binding import POSITIONAL
 from extractor.model.declarations import FunctionDeclaration
 from extractor.model.dispatch import Listener, Send
+from extractor.model.signatures import Parameter
+
+
+def hook_arguments(parameters: Iterable[Parameter]) -> tuple[str, ...]:
+    """pluggy passes the positional ones that have no default."""
+    return tuple([p.name for p in parameters if p.kind in POSITIONAL and p.default is None])
 
 
 def send_of(fact: Specifies | Sends, index: Index) -> Send:
@@ -23,7 +31,6 @@ def send_of(fact: Specifies | Sends, index: Index) -> Send:
         )
     function = fact.function
     found = index.routine(function.id) if fact.kind == "hook" else None
-    parameters = found.parameters if found else ()
     return Send(
         kind=fact.kind,
         channel=fact.channel,
@@ -32,7 +39,7 @@ def send_of(fact: Specifies | Sends, index: Index) -> Send:
         user_id=function.id,
         path=function.path,
         line=function.line,
-        keywords=tuple([p.name for p in parameters if p.kind in POSITIONAL and p.default is None]),
+        keywords=hook_arguments(found.parameters if found else ()),
     )
 
 

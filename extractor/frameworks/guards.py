@@ -8,7 +8,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, NamedTuple, TypeAlias
 
-from extractor.frameworks.values import Values, placeholder, spelled
+from extractor.frameworks.occurrences import Occurrences
+from extractor.frameworks.spelling import placeholder, spelled
 from extractor.model.declarations import Call, Either, Items, Member, Name, Sum, Value
 from extractor.model.handlers import ALTERNATIVES
 
@@ -55,12 +56,12 @@ def _is_sure(guard: Guard) -> bool:
     return guard.state == "certain" or (guard.state != "unknown" and ALTERNATIVES in guard.name)
 
 
-def named(code: Values, value: Value) -> list[Guard]:
+def named(code: Occurrences, value: Value) -> list[Guard]:
     """The guard that a decorator, a dependency or a class is. A call goes by its callee."""
     return chosen(code, value, lambda each: [_named(code, each)])
 
 
-def _named(code: Values, value: Value) -> Guard:
+def _named(code: Occurrences, value: Value) -> Guard:
     for _ in range(MAX_DEPTH):
         held, name = code.follow(value), code.name(value)
         if isinstance(value, Call):
@@ -76,18 +77,18 @@ def _named(code: Values, value: Value) -> Guard:
     return unknown(spelled(value))
 
 
-def chosen(code: Values, value: Value, read: Reader) -> list[Guard]:
+def chosen(code: Occurrences, value: Value, read: Reader) -> list[Guard]:
     """What `read` makes of one value, which may be one of several."""
     return _Walk(code, read).one(value, MAX_DEPTH)
 
 
-def listed(code: Values, value: Value, read: Reader | None = None) -> list[Guard]:
+def listed(code: Occurrences, value: Value, read: Reader | None = None) -> list[Guard]:
     """What `read` makes of each item of a list. By default each is `named`."""
     return _Walk(code, read or (lambda each: [_named(code, each)])).all(value, MAX_DEPTH)
 
 
 class _Walk:
-    def __init__(self, code: Values, read: Reader) -> None:
+    def __init__(self, code: Occurrences, read: Reader) -> None:
         self._code, self._read = code, read
         self._lists: dict[int, tuple[Value, list[Guard]]] = {}
 

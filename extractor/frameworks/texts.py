@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
-from extractor.frameworks.values import Values, placeholder, spelled
+from extractor.frameworks.spelling import placeholder, spelled
+from extractor.frameworks.values import Values
 from extractor.model.declarations import (
     Call,
     Dynamic,

@@ -1,19 +1,17 @@
 """Following a value through variables, members, lists and calls, across files."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
 
 from msgspec.structs import replace
 
 from extractor.frameworks.conditions import truth
+from extractor.frameworks.files import Files
 from extractor.frameworks.inlining import Substitution
-from extractor.graph.index import Index
+from extractor.frameworks.spelling import spelled
 from extractor.model.binding import bind, without_receiver
 from extractor.model.cards import Card, Method
 from extractor.model.declarations import (
     Call,
-    ClassDeclaration,
-    Declarations,
     Dynamic,
     Either,
     FunctionDeclaration,
@@ -22,99 +20,28 @@ from extractor.model.declarations import (
     Items,
     Member,
     Name,
-    Operation,
     PackedDeclarations,
     Pairs,
     Subscript,
     Sum,
     Value,
-    Variable,
     last_word,
-    parts_of,
 )
 from extractor.model.definitions import Function
 from extractor.model.signatures import Parameter
 from extractor.model.tree import Model
 
-T = TypeVar("T")
 MAX_STEPS = 50
 """From a name to its value."""
-_NOTHING, _EMPTY_CLASS = Declarations(), ClassDeclaration()
-_IN_LOOPS = (ItemOf, Subscript)
 
 
-def placeholder(what: str) -> str:
-    """What stands in a key or a name for a part that only a run could tell."""
-    return f"${{{what}}}"
-
-
-def spelled(value: Value) -> str:
-    """A short form for a message."""
-    match value:
-        case Name():
-            return last_word(value)
-        case Member():
-            return f"{spelled(value.owner)}.{value.name}"
-        case Call():
-            return f"{spelled(value.callee)}()"
-        case Dynamic() | Operation():
-            return value.text
-        case Instance():
-            return "super()" if value.after else "self"
-        case str() | int() | None:
-            return repr(value)
-    return "..."
-
-
-class Values:
+class Values(Files):
     def __init__(self, model: Model, packed: Iterable[PackedDeclarations]) -> None:
-        self.model, self.index = model, Index(model)
-        self.lineage, self.modules = self.index.lineage, self.index.modules
-        self._packed = {each.path: each for each in sorted(packed, key=lambda each: each.path)}
-        self._unpacked: dict[str, Declarations] = {}
-        self._paths: dict[tuple[str, ...], list[str]] = {}
+        super().__init__(model, packed)
         self.library_results: dict[str, Callable[[Call], Value]] = {}
         """By its last word, what a call of a library gives. A framework may add to these."""
         self._inlined: dict[Call, Substitution] = {}
         self._getters: dict[Member, Call] = {}
-
-    def file(self, path: str | None) -> Declarations:
-        if path is None or path not in self._packed:
-            return _NOTHING
-        if path not in self._unpacked:
-            self._unpacked[path] = self._packed[path].unpacked()
-        return self._unpacked[path]
-
-    def paths_with(self, *words: str) -> list[str]:
-        """The files with a call, a decorator or a global variable that ends in such a word."""
-        if any("*" in word for word in words):
-            return list(self._packed)
-        if words not in self._paths:
-            spaced, packed = [f" {word} " for word in words], self._packed.values()
-            found = {each.path for word in spaced for each in packed if word in each.words}
-            self._paths[words] = sorted(found)
-        return self._paths[words]
-
-    def declaration(self, card: Card) -> ClassDeclaration:
-        return self.file(card.path).classes.get(card.name, _EMPTY_CLASS)
-
-    def attribute(self, card: Card, name: str) -> Variable | None:
-        """A class attribute, its own or inherited."""
-        found = (self.declaration(e).attributes.get(name) for e in self.index.declarers(card, name))
-        return next(filter(None, found), None)
-
-    def method(self, owner: Card, name: str) -> FunctionDeclaration | None:
-        """One of its own, if that is decorated or its body was read."""
-        return self.file(owner.path).functions.get(f"{owner.name}.{name}")
-
-    def stores(self, card: Card, name: str) -> list[Name]:
-        """`self.name` as each method that was read leaves it, those of the nearest class first."""
-        found = [
-            Name(f"{owner.name}.{method.name}.<locals>.self.{name}", None, owner.path)
-            for owner in self.index.declarers(card, name)
-            for method in owner.methods
-        ]
-        return [each for each in found if self.variable(each)]
 
     def name(self, value: Value) -> str:
         """The name to show for a decorator or a dependency. A call goes by its callee."""
@@ -134,13 +61,6 @@ class Values:
     def function(self, value: Value) -> FunctionDeclaration | None:
         value = self.follow(value)
         return self.file(value.path).functions.get(value.name) if isinstance(value, Name) else None
-
-    def variable(self, value: Value) -> Variable | None:
-        """The assignment that a name stands for."""
-        if not isinstance(value, Name) or value.version < 0:
-            return None
-        found = self.file(value.path).variables.get(value.name)
-        return found[min(value.version, len(found)) - 1] if found else None
 
     def follow(self, value: Value, steps: int = MAX_STEPS) -> Value:
         """What a variable holds. `settings.PREFIX` gives the default in the class of `settings`."""
@@ -265,26 +185,6 @@ class Values:
             optional = {each.name for each in routine.parameters if each.default is not None}
             return {p.name: p.value for p in function.parameters if p.name in optional} | found
         return found
-
-    def loop_in(self, value: object) -> ItemOf | None:
-        """A loop whose variable it depends on. One within a list is that list's affair."""
-        pending, seen = [value], set[Name]()
-        while pending:
-            for part in parts_of(pending.pop(), Items):
-                if isinstance(part, ItemOf):
-                    return part
-                if isinstance(part, Name) and part not in seen and (found := self._looped(part)):
-                    seen.add(part)
-                    pending.append(found.value)
-        return None
-
-    def in_round(self, value: T, loop: ItemOf, item: Value) -> T:
-        return Substitution(self._looped, {loop: item})(value)
-
-    def _looped(self, name: Name) -> Variable | None:
-        """A variable that may be set in a loop."""
-        found = self.variable(name) if name.version else None
-        return found if found and (found.branch or isinstance(found.value, _IN_LOOPS)) else None
 
     def origin(self, value: Value, steps: int = MAX_STEPS) -> Call | None:
         """The call that made an object, be it within a factory. It is the object's identity."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from extractor.frameworks import CannotKnow, Code, Fact, Handles, placeholder
-from extractor.frameworks.values import spelled
+from extractor.frameworks.spelling import spelled
 from extractor.model.declarations import Call, Dynamic, FunctionDeclaration, Member, Name, Value
 
 _MAKERS = ("celery.shared_task", "celery.task", "celery.Celery.task", "celery.current_app.task")
@@ -11,12 +11,10 @@ _WORDS = ("task", "shared_task")
 
 
 def read(code: Code) -> Iterator[Fact]:
-    for written in code.decorated_ending(*_WORDS, of_any=True):
-        for function, call in code.occurrences(written):
-            yield from _task(code, call, function, call)
+    for function, call in code.decorating(*_WORDS, of_any=True):
+        yield from _task(code, call, function, call)
     registered = set()
-    words = (*_WORDS, "register_task", "register")
-    calls = (c for path in code.paths_with(*words) for c in code.calls_in(path) if c.word in words)
+    calls = code.calls_anywhere(*_WORDS, "register_task", "register")
     for call in (each for written in calls for each in code.occurrences(written)):
         if call.word in _WORDS and call.arguments:
             yield from _task(code, call, call.arguments[0], call)

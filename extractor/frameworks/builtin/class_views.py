@@ -19,7 +19,6 @@ from extractor.model.declarations import (
     parts_of,
 )
 
-VERBS = ("get", "post", "put", "patch", "delete", "head", "options", "trace")
 _MAX_WRAPPERS = 20
 _REFUSALS = ("handle_no_permission", "http_method_not_allowed")
 _PLAIN = ("builtins.", "typing.", "abc.")
@@ -80,8 +79,10 @@ class ClassView:
         """None for the classes of libraries."""
         outside = [at for at, owner in enumerate(self.owners) if not owner]
         views = [at for at in outside if self.is_last(self.mro[at])]
-        strange = [at for at in outside if self._is_strange(at) and self.mro[at][-5:] != "Mixin"]
-        self.end = max(views, default=min(strange, default=len(self.mro) - 1)) + 1
+        foreign = [
+            at for at in outside if self._is_foreign(at) and not self.mro[at].endswith("Mixin")
+        ]
+        self.end = max(views, default=min(foreign, default=len(self.mro) - 1)) + 1
         self.is_known = bool(views)
         """False if the class that ends the chain is that of another library."""
         self.varies = any(
@@ -128,13 +129,13 @@ class ClassView:
         own = Instance(cls, (*self.attributes.items(), ("request", request)))
         return Call(Member(own, name), (request,))
 
-    def strangers(self, name: str) -> list[str]:
+    def foreign_bases(self, name: str) -> list[str]:
         """The classes of other libraries that may have such a member."""
         known = self.code.index.outside
-        found = [self.mro[at] for at in range(self.end) if self._is_strange(at)]
+        found = [self.mro[at] for at in range(self.end) if self._is_foreign(at)]
         return [e for e in found if e not in known or name in (known[e].members or (name,))]
 
-    def _is_strange(self, at: int) -> bool:
+    def _is_foreign(self, at: int) -> bool:
         return not (self.owners[at] or self.mro[at].startswith((*self.libraries, *_PLAIN)))
 
     def along(
@@ -180,7 +181,7 @@ class ClassView:
             outcomes = [(onward(each), each) for each in results]
             kept = [g for g, e in outcomes if g is not None or not may_refuse or _uses_self(e)]
             return one_of([guards or [] for guards in kept])
-        calls = [each for each in code.calls_in(function.path) if each.within == function.name]
+        calls = code.calls_within(function)
         made = [(c.branch, g) for c in calls if (g := onward(inlined(c.callee))) is not None]
         found = (g for branch, each in made for g in (conditional(each) if branch else each))
         return list(dict.fromkeys(found))

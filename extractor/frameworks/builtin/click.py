@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from extractor.frameworks import CannotKnow, Code, Fact, Handles, placeholder
 from extractor.frameworks.builtin.nesting import Entry, Group, Nesting
 from extractor.frameworks.facts import Target
-from extractor.frameworks.values import spelled
+from extractor.frameworks.spelling import spelled
 from extractor.graph.grouping import grouped
 from extractor.model.declarations import (
     Call,
@@ -39,8 +39,7 @@ class _Commands:
 
     def __init__(self, code: Code) -> None:
         self._code, self._nesting = code, Nesting()
-        found = code.decorated_ending("command", "group")
-        self._decorated = [each for written in found for each in code.occurrences(written)]
+        self._decorated = code.decorating("command", "group")
         self._made_by = {function.id: call for function, call in self._decorated}
         self._names: dict[Group, str] = {}
         self._gaps: list[Fact] = []
@@ -63,7 +62,7 @@ class _Commands:
             given = code.text(call.argument(1 if call.word == "add_command" else None, "name"))
             for each in code.options(call.argument(0, "cmd", "typer_instance")):
                 if parent := self._group(call.receiver) or (
-                    self._group(each) and self._untold(call)
+                    self._group(each) and self._unseen_group(call)
                 ):
                     self._include(parent, each, " " if call.word == "add_source" else given, call)
         groups = [self._group(call.receiver) for call in adders]
@@ -104,11 +103,11 @@ class _Commands:
                 break
             owner = self._code.follow(call.receiver)
             if not (isinstance(owner, Name) and owner.id in self._made_by):
-                return bool(self._group(call.receiver) or self._untold(call))
+                return bool(self._group(call.receiver) or self._unseen_group(call))
             call = self._made_by[owner.id]
         return call is not None and self._code.matches(call, *_MAKERS)
 
-    def _untold(self, call: Call) -> str:
+    def _unseen_group(self, call: Call) -> str:
         """A placeholder for a group that is handed to the code, or is that of a library."""
         code = self._code
         imports = [each.name.partition(".")[0] for each in code.modules[call.path].imports]
@@ -131,7 +130,7 @@ class _Commands:
         if function.id not in self._nesting.entries:
             self._add(function.id, function, function, call)
         if not code.matches(call, *_MAKERS):
-            parent = self._group(call.receiver) or self._untold(call)
+            parent = self._group(call.receiver) or self._unseen_group(call)
             self._nesting.entries[parent].append(Entry(function.id, call, f"{name} "))
         self._list(function.id, call, call.keywords.get("cls"))
 

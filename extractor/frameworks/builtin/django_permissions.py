@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from extractor.frameworks import Code, Guard
-from extractor.frameworks.builtin.class_views import VERBS, ClassView
-from extractor.frameworks.builtin.django_settings import is_project, setting
+from extractor.frameworks.builtin.class_views import ClassView
+from extractor.frameworks.builtin.nesting import VERBS
 from extractor.frameworks.guards import chosen, conditional, listed, named
 from extractor.model.cards import Method
 from extractor.model.declarations import (
@@ -18,13 +18,7 @@ from extractor.model.declarations import (
     Value,
 )
 
-_CLASSES, _DEFAULT = "permission_classes", "DEFAULT_PERMISSION_CLASSES"
-
-
-def default(code: Code, near: str) -> Value:
-    entries = code.entries(setting(code, "REST_FRAMEWORK", near))
-    is_told = "**" not in entries and (entries or is_project(code, near))
-    return entries.get(_DEFAULT, None if is_told else Dynamic(_DEFAULT))
+_CLASSES = "permission_classes"
 
 
 def guards(code: Code, classes: Value) -> list[Guard]:
@@ -52,14 +46,14 @@ def guards(code: Code, classes: Value) -> list[Guard]:
     return listed(code, classes, read)
 
 
-def of_class(view: ClassView, verb: str, action: str, near: str) -> list[Guard]:
+def of_class(view: ClassView, verb: str, action: str, default: Value) -> list[Guard]:
     """Those that are checked before this action, through the methods that the class overrides."""
     code, given = view.code, dict(view.attributes)
     code.library_results["get_permissions"] = lambda call: _inherited(code, call)
     if _CLASSES in given or view.sets(_CLASSES):
         classes = view.attribute(_CLASSES)
     else:
-        classes = default(code, near) if view.is_known else Dynamic(_CLASSES)
+        classes = default if view.is_known else Dynamic(_CLASSES)
     stores: list[Value] = [*code.stores(view.card, _CLASSES)] if view.card else []
     stores = [each for each in stores if ".get_permissions." not in code.name(each)]
     for call in code.calls_ending(f"{_CLASSES}=") if _CLASSES not in given else ():

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from copy import copy
 from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
@@ -9,13 +10,17 @@ from msgspec.structs import replace
 from extractor.frameworks import CannotKnow, Code, Fact, Guard, Handles, placeholder
 from extractor.frameworks.builtin.class_views import View
 from extractor.frameworks.builtin.django_apps import Apps
-from extractor.frameworks.builtin.django_settings import text_with_settings
+from extractor.frameworks.builtin.django_settings import (
+    ViewDefaults,
+    text_with_settings,
+    view_defaults,
+)
 from extractor.frameworks.builtin.django_views import DjangoView, views_of
 from extractor.frameworks.builtin.django_viewsets import viewset_routes
 from extractor.frameworks.builtin.limits import Budget
 from extractor.frameworks.facts import Place
 from extractor.frameworks.guards import unknown
-from extractor.frameworks.values import spelled
+from extractor.frameworks.spelling import spelled
 from extractor.graph.grouping import grouped
 from extractor.model.declarations import Call, Either, Items, Member, Name, Sum, Value
 from extractor.model.tree import Module
@@ -52,7 +57,7 @@ def read(code: Code) -> Iterator[Fact]:
                 remedy = f'set `roots = ["{folder}"]` in the config'
                 yield CannotKnow(variable, f"this project's imports are not followed; {remedy}")
     registered = grouped(_registrations(code))
-    routes = _Routes(code, registered, Budget())
+    routes = _Routes(code, registered)
     for path in sorted(roots):
         yield from routes.of_module(confs[path][0], _Within("/", confs[path][1]))
     # The URLconf of a reusable app is included by whoever installs it.
@@ -86,12 +91,16 @@ def _is_router(code: Code, made: Call | None) -> bool:
 
 
 class _Routes:
-    def __init__(
-        self, code: Code, registered: Mapping[Call | None, list[Call]], budget: Budget
-    ) -> None:
-        self._code, self._registered, self.budget = code, registered, budget
+    def __init__(self, code: Code, registered: Mapping[Call | None, list[Call]]) -> None:
+        self._code, self._registered, self._budget = code, registered, Budget()
         self.reached: set[str | tuple[str, int]] = set()
         """The files of URLconfs, and the places of calls."""
+        self._defaults_by_unit: dict[str, ViewDefaults] = {}
+
+    def _defaults(self, at: Call) -> ViewDefaults:
+        if (unit := self._code.modules[at.path].unit) not in self._defaults_by_unit:
+            self._defaults_by_unit[unit] = view_defaults(self._code, at.path)
+        return self._defaults_by_unit[unit]
 
     def of_module(self, module: Module, within: _Within) -> Iterator[Fact]:
         self.reached.add(module.path)
@@ -107,7 +116,8 @@ class _Routes:
         """Of these, the ones that are not yet reached and that no other includes."""
         trials = {}
         for start in (each for each in starts if each not in self.reached):
-            trial = _Routes(self._code, self._registered, self.budget)
+            trial = copy(self)
+            trial.reached = set()
             trials[start] = trial.reached, list(follow(trial, start))
         included = {e for start, (reached, _) in trials.items() for e in reached if e != start}
         for start in sorted(trials, key=included.__contains__):
@@ -118,8 +128,7 @@ class _Routes:
     def leftovers(self, prefix: str) -> Iterator[Fact]:
         """The patterns and viewsets to which no URLconf is seen to lead."""
         code, gap = self._code, "no URLconf is seen to include these routes"
-        calls = (call for path in code.paths_with(*_WORDS) for call in code.calls_in(path))
-        loose = {_place(c): c for c in calls if c.word in _WORDS and code.matches(c, *_PATHS)}
+        loose = {_place(c): c for c in code.calls_anywhere(*_WORDS) if code.matches(c, *_PATHS)}
         for router, registered in self._registered.items():
             if router and code.matches(router, *_ROUTERS):
                 loose[_place(router)] = router
@@ -143,7 +152,7 @@ class _Routes:
         code = self._code
         for written in code.items(patterns):
             for item in code.rounds(written):
-                if self.budget.is_spent:
+                if self._budget.is_spent:
                     return
                 held = code.follow(item)
                 owner = (
@@ -156,7 +165,7 @@ class _Routes:
                     yield CannotKnow(
                         within.at, f"the routes of `{spelled(item)}` are made at run time"
                     )
-                elif gap := self.budget.refusal(
+                elif gap := self._budget.refusal(
                     held, len(within.above), is_cycle=held in within.above
                 ):
                     yield gap
@@ -202,7 +211,7 @@ class _Routes:
             inner = held.argument(0, "arg") if isinstance(held, Call) and is_plain else written
             yield from self._included(inner, within._replace(prefix=within.prefix + part))
         else:
-            for view in views_of(code, written, call.path):
+            for view in views_of(code, written, self._defaults(call)):
                 yield from within.routes(part, view, call)
 
     def _included(self, written: Value, within: _Within) -> Iterator[Fact]:
@@ -245,7 +254,7 @@ class _Routes:
         if code.matches(router, "rest_framework.DefaultRouter") and not (
             card and code.attribute(card, "include_root_view")
         ):
-            guards = DjangoView(code, _API_ROOT, {}, router.path).guards({"GET": "get"})
+            guards = DjangoView(code, _API_ROOT, {}, self._defaults(router)).guards({"GET": "get"})
             yield from within.routes("", View(_API_ROOT, guards), router)
         for call in self._calls_of(router, []):
             yield from self._of_viewset(call, end, within._replace(prefix=within.prefix + start))
@@ -256,7 +265,7 @@ class _Routes:
         for option in code.options(written):
             card = code.card(option)
             outside = [(f"/{placeholder('...')}", View(option, {"": []}))]
-            for tail, view in viewset_routes(code, card, call.path) if card else outside:
+            for tail, view in viewset_routes(code, card, self._defaults(call)) if card else outside:
                 if "${...}" in tail:
                     yield CannotKnow(call, f"not all of `{spelled(option)}` is in the source")
                 path = f"{base}{tail}{end}"

@@ -1,7 +1,42 @@
 """What `django.conf.settings` holds, as far as the workspace's settings modules tell."""
 
-from extractor.frameworks import Code
-from extractor.model.declarations import Call, Either, Member, Name, Value, last_word
+from typing import NamedTuple
+
+from extractor.frameworks import Code, Guard
+from extractor.frameworks.guards import listed
+from extractor.model.declarations import (
+    Call,
+    Dynamic,
+    Either,
+    Member,
+    Name,
+    Value,
+    last_word,
+)
+
+_PERMISSIONS = "DEFAULT_PERMISSION_CLASSES"
+
+
+class ViewDefaults(NamedTuple):
+    """What the settings put before each view."""
+
+    middleware: list[Guard]
+    """The one that stands for `login_required`."""
+    permissions: Value
+
+
+def view_defaults(code: Code, near: str) -> ViewDefaults:
+    def read(each: Value) -> list[Guard]:
+        name = code.text(each)
+        return [Guard(name)] if name.endswith(".LoginRequiredMiddleware") else []
+
+    middleware = listed(code, setting(code, "MIDDLEWARE", near), read)
+    entries = code.entries(setting(code, "REST_FRAMEWORK", near))
+    is_told = "**" not in entries and (entries or is_project(code, near))
+    return ViewDefaults(
+        [each for each in middleware if each.state != "unknown"],
+        entries.get(_PERMISSIONS, None if is_told else Dynamic(_PERMISSIONS)),
+    )
 
 
 def setting(code: Code, name: str, near: str) -> Value:

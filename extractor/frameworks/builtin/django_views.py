@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 
 from extractor.frameworks import Code, Guard
 from extractor.frameworks.builtin import django_permissions as permissions
-from extractor.frameworks.builtin.class_views import VERBS, ClassView, View, unwrapped
-from extractor.frameworks.builtin.django_settings import setting
+from extractor.frameworks.builtin.class_views import ClassView, View, unwrapped
+from extractor.frameworks.builtin.django_settings import ViewDefaults
 from extractor.frameworks.builtin.limits import MAX_DEPTH
-from extractor.frameworks.builtin.nesting import methods_in
+from extractor.frameworks.builtin.nesting import VERBS, methods_in
 from extractor.frameworks.guards import as_unknown, conditional, listed, named, one_of, unknown
 from extractor.graph.grouping import grouped
 from extractor.model.cards import Card
@@ -31,8 +31,8 @@ _VERBS_OF_REST = {"List": "get", "Retrieve": "get", "Create": "post", "Update": 
 _VERBS_OF_REST |= {"Destroy": "delete", "APIRoot": "get", "ObtainAuthToken": "post"}
 
 
-def views_of(code: Code, written: Value, near: str) -> Iterator[View]:
-    found = [_view(code, view, wrappers, near) for view, wrappers in unwrapped(code, written)]
+def views_of(code: Code, written: Value, defaults: ViewDefaults) -> Iterator[View]:
+    found = [_view(code, view, wrappers, defaults) for view, wrappers in unwrapped(code, written)]
     # One that is wrapped on some branches only is still one view.
     for same in grouped((_name(code, each), each) for each in found).values():
         methods = dict.fromkeys(method for each in same for method in each.guards)
@@ -46,29 +46,31 @@ def _name(code: Code, view: View) -> str:
     return target.name if isinstance(target, (Card, FunctionDeclaration)) else code.name(target)
 
 
-def _view(code: Code, written: Value, wrappers: list[Value], near: str) -> View:
+def _view(code: Code, written: Value, wrappers: list[Value], defaults: ViewDefaults) -> View:
     held = code.follow(written)
     if isinstance(held, Call) and held.word == "as_view":
-        return _class_view(code, held, wrappers, near)
+        return _class_view(code, held, wrappers, defaults)
     function = code.function(written)
     decorators = [*wrappers, *(function.decorators if function else ())]
     rest = next((at for at, d in enumerate(decorators) if _word(d) == "api_view"), None)
     guards = guards_of(code, decorators[:rest])
     if rest is None:
-        guards = _of_middleware(code, guards, near, is_known=getattr(held, "id", None)) + guards
+        guards = _of_middleware(defaults, guards, is_known=getattr(held, "id", None)) + guards
     else:
         own = [
             d for d in decorators[rest:] if isinstance(d, Call) and d.word == "permission_classes"
         ]
-        classes = own[0].argument(0) if own else permissions.default(code, near)
+        classes = own[0].argument(0) if own else defaults.permissions
         guards += permissions.guards(code, classes) + guards_of(code, decorators[rest:])
     card = code.card(held.callee) if isinstance(held, Call) else None  # Such as a feed.
     return View(card or written, dict.fromkeys(_allowed(code, decorators, [""]), guards))
 
 
-def _class_view(code: Code, call: Call, wrappers: list[Value], near: str) -> View:
+def _class_view(code: Code, call: Call, wrappers: list[Value], defaults: ViewDefaults) -> View:
     card = code.card(call.receiver)
-    cls = DjangoView(code, card or code.name(call).removesuffix(".as_view"), call.keywords, near)
+    cls = DjangoView(
+        code, card or code.name(call).removesuffix(".as_view"), call.keywords, defaults
+    )
     wrappers = wrappers + (_in_as_view(code, call) if cls.declares("as_view") else [])
     actions = code.entries(call.argument(0, "actions"))
     verbs = {verb.upper(): code.text(action) for verb, action in actions.items() if verb in VERBS}
@@ -116,27 +118,20 @@ def guards_of(code: Code, decorators: Sequence[Value]) -> list[Guard]:
     return found
 
 
-def _of_middleware(code: Code, own: list[Guard], near: str, is_known: object) -> list[Guard]:
-    """The one that stands for `login_required` on every view."""
-
-    def read(each: Value) -> list[Guard]:
-        return (
-            [Guard(name)] if (name := code.text(each)).endswith(".LoginRequiredMiddleware") else []
-        )
-
-    found = listed(code, setting(code, "MIDDLEWARE", near), read)
-    found = [each for each in found if each.state != "unknown"]
+def _of_middleware(defaults: ViewDefaults, own: list[Guard], is_known: object) -> list[Guard]:
     if any(each.name.endswith("login_not_required") for each in own):
         return []
-    return found if is_known else as_unknown(found)
+    return defaults.middleware if is_known else as_unknown(defaults.middleware)
 
 
 class DjangoView(ClassView):
-    def __init__(self, code: Code, cls: Card | str, options: dict[str, Value], near: str) -> None:
+    def __init__(
+        self, code: Code, cls: Card | str, options: dict[str, Value], defaults: ViewDefaults
+    ) -> None:
         names = cls.mro if isinstance(cls, Card) else [cls]
         self._is_rest = any(name.startswith(REST) and "View" in name for name in names)
         super().__init__(code, cls, ("django.", REST))
-        self._near, self.attributes = near, dict(options)
+        self._defaults, self.attributes = defaults, dict(options)
         self._is_rest |= not self.is_known and bool(self.attribute("permission_classes"))
 
     def is_last(self, name: str) -> bool:
@@ -163,8 +158,8 @@ class DjangoView(ClassView):
             return [Guard("django.contrib.auth.decorators.login_required")]
         if re.fullmatch(r"django\..*\.(Login|PasswordReset\w*)View", full):
             return [Guard("django.contrib.auth.decorators.login_not_required")]
-        is_strange = self.card and full in self.strangers(name)
-        return [unknown(f"guards of {full.rpartition('.')[2]}")] if is_strange else []
+        is_foreign = self.card and full in self.foreign_bases(name)
+        return [unknown(f"guards of {full.rpartition('.')[2]}")] if is_foreign else []
 
     def _on_class(self, at: int, name: str) -> list[Value]:
         """The class's decorators for this method. One that names none may change any."""
@@ -199,7 +194,9 @@ class DjangoView(ClassView):
                 )
                 found.update(next(known, "").split())
         is_open = (
-            not found or not self.is_known or any(e[-5:] != "Mixin" for e in self.strangers("get"))
+            not found
+            or not self.is_known
+            or any(e[-5:] != "Mixin" for e in self.foreign_bases("get"))
         )
         return [verb.upper() for verb in VERBS if verb in found] + [""] * is_open
 
@@ -220,9 +217,10 @@ class DjangoView(ClassView):
             action = actions.get(verb, "")
             if not _allowed(code, self._decorators_of(action), [verb]):
                 continue
-            checks = permissions.of_class(self, verb, action, self._near) if self._is_rest else []
+            default = self._defaults.permissions
+            checks = permissions.of_class(self, verb, action, default) if self._is_rest else []
             inner = self.along("dispatch", verb, checks)
             guards = outer + (conditional(inner) if self.varies else inner)
-            first = [] if self._is_rest else _of_middleware(code, guards, self._near, self.is_known)
+            first = [] if self._is_rest else _of_middleware(self._defaults, guards, self.is_known)
             found[verb] = first + guards + self.along(action, verb)
         return found

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from extractor.frameworks import Code, placeholder
 from extractor.frameworks.builtin.class_views import View
+from extractor.frameworks.builtin.django_settings import ViewDefaults
 from extractor.frameworks.builtin.django_views import DjangoView
 from extractor.frameworks.builtin.nesting import methods_in
 from extractor.model.cards import Card
@@ -20,9 +21,9 @@ _ACTIONS = {
 """For each action: its method, whether it is on one object, and its mixin."""
 
 
-def viewset_routes(code: Code, card: Card, near: str) -> Iterator[tuple[str, View]]:
+def viewset_routes(code: Code, card: Card, defaults: ViewDefaults) -> Iterator[tuple[str, View]]:
     """Each with what follows the prefix."""
-    view = DjangoView(code, card, {}, near)
+    view = DjangoView(code, card, {}, defaults)
     lookup = code.text(view.attribute("lookup_url_kwarg")) or code.text(
         view.attribute("lookup_field")
     )
@@ -34,7 +35,7 @@ def viewset_routes(code: Code, card: Card, near: str) -> Iterator[tuple[str, Vie
             is_own = name in members and members[name].owner is card
             target = Name(f"{card.name}.{name}", f"{card.id}.{name}", card.path) if is_own else card
             yield detail * is_detail, View(target, view.guards({verb: name}))
-    if view.strangers("list"):  # A class of another library may add actions.
+    if view.foreign_bases("list"):  # A class of another library may add actions.
         yield f"/{placeholder('...')}", View(card, view.guards({"": ""}))
     decorated = [
         (name, function, decorator)
@@ -46,7 +47,7 @@ def viewset_routes(code: Code, card: Card, near: str) -> Iterator[tuple[str, Vie
         if isinstance(action, Call) and action.word == "action":
             on_one: Value = code.follow(action.argument(1, "detail"))
             path = code.text(action.argument(2, "url_path")) or name
-            view = DjangoView(code, card, action.keywords | {"detail": on_one}, near)
+            view = DjangoView(code, card, action.keywords | {"detail": on_one}, defaults)
             given = methods_in(code, action.argument(0, "methods"), ["GET"]) or [""]
             for other, function, decorator in decorated:
                 owner, _, verb = code.name(decorator).rpartition(".mapping.")

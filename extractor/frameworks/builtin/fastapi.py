@@ -6,13 +6,13 @@ from typing import TypeAlias
 from msgspec.structs import replace
 
 from extractor.frameworks import Code, Fact, Guard, Handles
-from extractor.frameworks.builtin.nesting import Entry, Group, Routers, methods_in
+from extractor.frameworks.builtin.nesting import VERBS, Entry, Group, Routers, methods_in
 from extractor.frameworks.facts import Target
 from extractor.frameworks.guards import chosen, conditional, listed, named, unknown
-from extractor.frameworks.values import spelled
+from extractor.frameworks.spelling import spelled
 from extractor.model.declarations import Call, Dynamic, FunctionDeclaration, Member, Pairs, Value
 
-_VERBS = ("get", "post", "put", "patch", "delete", "head", "options", "trace", "websocket")
+_VERBS = (*VERBS, "websocket")
 _OF_STARLETTE = ("route", "websocket_route", "add_route", "add_websocket_route")
 """These run no dependencies, and do not get the prefix of their own router."""
 _ADDERS = ("add_api_route", "add_api_websocket_route", *_OF_STARLETTE[2:])
@@ -23,9 +23,8 @@ _Seen: TypeAlias = dict[str, list[Guard]]
 
 def read(code: Code) -> Iterator[Fact]:
     routers = Routers(code, ("fastapi.FastAPI",), ("fastapi.APIRouter",))
-    for written in code.decorated_ending(*_VERBS, "api_route", *_OF_STARLETTE[:2], of_any=True):
-        for function, call in code.occurrences(written):
-            _add(code, routers, call, function, function)
+    for function, call in code.decorating(*_VERBS, "api_route", *_OF_STARLETTE[:2], of_any=True):
+        _add(code, routers, call, function, function)
     for call in code.occurring(*_ADDERS):
         endpoint = call.argument(1, "endpoint", "route")
         _add(code, routers, call, endpoint, code.function(endpoint))

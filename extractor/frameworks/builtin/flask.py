@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from extractor.frameworks import Code, Fact, Guard, Handles, placeholder
-from extractor.frameworks.builtin.class_views import VERBS, ClassView, View, unwrapped
-from extractor.frameworks.builtin.nesting import Entry, Group, Routers, methods_in
+from extractor.frameworks.builtin.class_views import ClassView, View, unwrapped
+from extractor.frameworks.builtin.nesting import VERBS, Entry, Group, Routers, methods_in
 from extractor.frameworks.guards import conditional, listed, named
 from extractor.model.declarations import Call, Dynamic, Value
 
@@ -19,12 +19,11 @@ _BEFORE = ("before_request", "before_app_request")
 def read(code: Code) -> Iterator[Fact]:
     routers = Routers(code, _APPS, _BLUEPRINTS)
     before = _before(code, routers)
-    for written in code.decorated_ending("route", *VERBS[:5], of_any=True):
-        for function, call in code.occurrences(written):
-            given = call.word if call.word in VERBS else code.keyword(call, "methods")
-            guards = [each for each in code.guards(function, call) if each.name[-6:] != ".route"]
-            view = View(function, dict.fromkeys(methods_in(code, given, ["GET"]) or [""], guards))
-            _add(code, routers, call, view)
+    for function, call in code.decorating("route", *VERBS[:5], of_any=True):
+        given = call.word if call.word in VERBS else code.keyword(call, "methods")
+        guards = [each for each in code.guards(function, call) if each.name[-6:] != ".route"]
+        view = View(function, dict.fromkeys(methods_in(code, given, ["GET"]) or [""], guards))
+        _add(code, routers, call, view)
     for call in code.occurring("add_url_rule"):
         for view in _views(code, call):
             _add(code, routers, call, view)
@@ -58,9 +57,7 @@ def read(code: Code) -> Iterator[Fact]:
 
 def _before(code: Code, routers: Routers) -> defaultdict[tuple[Group, str], list[Guard]]:
     """By the group and the method with which they are registered."""
-    found: list[tuple[Call, list[Guard]]] = []
-    for written in code.decorated_ending(*_BEFORE):
-        found += [(call, [Guard(function.name)]) for function, call in code.occurrences(written)]
+    found = [(call, [Guard(function.name)]) for function, call in code.decorating(*_BEFORE)]
     found += [(call, named(code, call.argument(0, "f"))) for call in code.occurring(*_BEFORE)]
     before: defaultdict[tuple[Group, str], list[Guard]] = defaultdict(list)
     for call, guards in sorted(found, key=lambda each: (each[0].path, each[0].line)):

@@ -10,11 +10,12 @@ from extractor.frameworks import CannotKnow, Code, Fact, Guard, Handles, placeho
 from extractor.frameworks.builtin.limits import Budget
 from extractor.frameworks.facts import Place, Target
 from extractor.frameworks.guards import unknown
-from extractor.frameworks.values import spelled
+from extractor.frameworks.spelling import spelled
 from extractor.model.declarations import Call, Dynamic, Member, Name, Value, last_word
 
 Group: TypeAlias = Call | str
 """The call that made it, or else the name under which it is handed to the code."""
+VERBS = ("get", "post", "put", "patch", "delete", "head", "options", "trace")
 _APPLICATIONS = ("app", "application", "current_app")
 
 

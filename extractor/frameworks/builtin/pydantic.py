@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from extractor.frameworks import Code, Constrains, Fact
-from extractor.frameworks.values import spelled
+from extractor.frameworks.spelling import spelled
 from extractor.model.declarations import Call, Either, Subscript, Value, Variable, last_word
 
 _BASES = ("pydantic.BaseModel", "pydantic*.BaseSettings", "sqlmodel.SQLModel")

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from extractor.frameworks import CannotKnow, Code, Fact, Guard, Handles, placeholder
 from extractor.frameworks.builtin.limits import Budget
 from extractor.frameworks.builtin.rails_names import Names, camelized, statements
-from extractor.frameworks.values import spelled
+from extractor.frameworks.spelling import spelled
 from extractor.model.cards import Card
 from extractor.model.declarations import Call, Member, Name, Value
 
@@ -234,7 +234,7 @@ class _Routes:
             name = f"{full if '${' in full else camelized(full)}Controller.{action}"
             return Handles("route", _key(path), name, at, methods, scope.guards, missing=is_missing)
         guards = [*map(Guard, scope.guards), *self._guards(card, action)]
-        for owner in self._code.lineage(card):
+        for owner in self._code.index.declarers(card, action):
             for method in owner.methods:
                 if method.name == action and "class" not in method.sorts:
                     target = Name(f"{owner.name}.{action}", f"{owner.id}.{action}")

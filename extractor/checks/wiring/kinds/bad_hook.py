@@ -8,7 +8,7 @@ from extractor.checks.wiring.linker import Linker
 from extractor.checks.wiring.problems import Certainty, Problem
 from extractor.checks.wiring.suggestions import with_nearest
 from extractor.checks.wording import Message
-from extractor.model.binding import POSITIONAL
+from extractor.frameworks.dispatching import hook_arguments
 from extractor.model.dispatch import Listener, Send
 
 
@@ -49,10 +49,7 @@ def _unsent(listener: Listener, linker: Linker) -> Iterator[Problem]:
 
 
 def _unspecified_arguments(listener: Listener, spec: Send, linker: Linker) -> Iterator[Problem]:
-    """pluggy passes the positional ones that have no default."""
-    taken = [
-        p.name for p in listener.parameters or () if p.kind in POSITIONAL and p.default is None
-    ]
+    taken = hook_arguments(listener.parameters or ())
     for name in taken:
         if name not in spec.keywords and name != "self":
             message = Message(
