@@ -22,6 +22,8 @@ LAYOUTS = {
         "",
         '[tool.setuptools]\npackages = ["kiln"]',
         '[tool.setuptools]\npackages = ["kiln", "kiln.bare"]\npy-modules = ["single"]',
+        '[tool.setuptools]\npy-modules = ["kiln.cli"]',
+        '[tool.setuptools]\npackages = ["kiln"]\npackage-data = { "*" = ["py.typed", "*.txt"] }',
         FIND + 'include = ["kiln"]',
         FIND + 'include = ["kiln*"]\nexclude = ["*.tests"]',
         FIND + 'namespaces = false\nexclude = ["kiln"]',
@@ -41,7 +43,11 @@ LAYOUTS = {
         '[tool.poetry]\npackages = [{include = "kiln"}, {include = "scripts", format = "sdist"}]',
         '[tool.poetry]\ninclude = [{ path = "scripts", format = "wheel" }, "single.py"]',
     ],
-    "flit_core.buildapi": ["", '[tool.flit.module]\nname = "single"'],
+    "flit_core.buildapi": [
+        "",
+        '[tool.flit.module]\nname = "single"',
+        '[tool.flit.module]\nname = "kiln.fire"',
+    ],
     "pdm.backend": [
         "",
         '[tool.pdm.build]\nexcludes = ["kiln/fire", "**/tool.py"]',
@@ -55,6 +61,7 @@ OF_PROJECT = [
 ]
 OF_POETRY = [
     'clay = "^1"',
+    'Python = "^3.9"',
     'glaze = { version = "*", extras = ["blue"] }',
     'Wax_Paper = { version = "*", optional = true }',
     'tongs = "*"',

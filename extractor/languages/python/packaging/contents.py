@@ -62,8 +62,10 @@ def _setuptools(files: ProjectFiles, source: _Source) -> bool:
         return True
     if packages is None and modules is None:
         return source.is_in_root
-    if not source.package or source.module in layouts.listed(modules):
-        return source.module in layouts.listed(modules)
+    # A listed module brings the `__init__.py` of its package.
+    named = {name for each in layouts.listed(modules) for name in (each, each.rpartition(".")[0])}
+    if not source.package or source.module in named:
+        return source.module in named
     searches = (
         [each for each in packages if isinstance(each, dict)] if type(packages) is list else []
     )
@@ -71,11 +73,14 @@ def _setuptools(files: ProjectFiles, source: _Source) -> bool:
     if is_found or source.package in layouts.listed(packages):
         return True
     # A subpackage that is not listed may still come along as data.
-    data = str(layouts.setuptools_option(files, "package_data"))
+    data = layouts.setuptools_option(files, "package_data")
+    patterns = [e for v in (data.values() if isinstance(data, dict) else [data]) for e in lines(v)]
     manifest = files.text("MANIFEST.in") if "MANIFEST.in" in files.names else ""
     plugins = f"{table(files.pyproject, 'build-system')} {files.setup_py}"
-    may_be_data = _ADDS_SOURCE.search(manifest) or re.search(
-        r"\.py\b|\*['\s]|scm|git", data + plugins
+    may_be_data = (
+        _ADDS_SOURCE.search(manifest)
+        or re.search(rf"\.py\b|\*(?![.\w/])|{COMPUTED}", " ".join(patterns))
+        or re.search("scm|git", plugins)
     )
     return bool(source.is_in_root and may_be_data)
 
@@ -125,6 +130,12 @@ def _poetry(files: ProjectFiles, source: _Source) -> bool:
     return "build" in poetry or _globs(added, source) or (is_chosen and not is_excluded)
 
 
+def _flit(files: ProjectFiles, source: _Source) -> bool:
+    """Of a namespace package, it builds only the part that is named."""
+    named = str(table(files.tools, "flit", "module").get("name", ""))
+    return source.is_in_root and ("." not in named or f"{source.module}.".startswith(f"{named}."))
+
+
 def _pdm(files: ProjectFiles, source: _Source) -> bool:
     build = layouts.pdm_options(files)
     included, excluded = strings(build.get("includes")), lines(build.get("excludes"))
@@ -165,7 +176,7 @@ _SHIPS: dict[str, Callable[[ProjectFiles, _Source], bool]] = {
     "setuptools": _setuptools,
     "hatch": _hatch,
     "poetry": _poetry,
-    "flit": lambda _, source: source.is_in_root,
+    "flit": _flit,
     "pdm": _pdm,
     "uv": _uv,
 }

@@ -195,7 +195,11 @@ def _of_poetry(files: ProjectFiles) -> Iterator[tuple[str, str | None, object]]:
             groups += _IN_EXTRA.findall(str(options.get("markers")))
             is_optional = bool(options.get("optional") or groups)
             is_taken = has_optional if is_optional else has_required
-            if name != "python" and not is_taken and (is_mixed or not has_required + has_optional):
+            if (
+                name.lower() != "python"
+                and not is_taken
+                and (is_mixed or not has_required + has_optional)
+            ):
                 line = f"{name}[{','.join(strings(options.get('extras')))}]{from_poetry(choice)}"
                 yield from (
                     (_PYPROJECT, extra, line) for extra in (groups if is_optional else [None])
