@@ -63,6 +63,7 @@ def contracts(chance):
     flat = {"as_packages": ["False"]}
     yield "forbidden", {"source_modules": [a, f"{b}.*"], "forbidden_modules": [c, d], **flat}
     yield "protected", {"protected_modules": ["app.*"], "allowed_importers": [a, b], **flat}
+    yield "forbidden", {"source_modules": ["app.*"], "forbidden_modules": ["vendor"], **flat}
     yield "independence", {"modules": ["app.*.x"]}
     for sources, banned in [
         ([a, b], [c, f"{d}.x"]),
@@ -110,6 +111,20 @@ def test_the_verdicts_are_the_same(tree, monkeypatch, seed):
         assert not [fault for fault in judgement.faults if fault.blocking]
         ours[rule["name"]] = "BROKEN" if judgement.breaches else "KEPT"
     assert ours == theirs
+
+
+@pytest.mark.parametrize(
+    ("options", "named"),
+    [
+        ("source_modules = app.**", "what `app.**` says of imports within `app.a` in `c`"),
+        ("source_modules = app.**.x\nas_packages = False", "`as_packages` for `app.**.x` in `c`"),
+    ],
+)
+def test_what_is_not_converted_exactly_is_named(tree, options, named):
+    head = "[importlinter]\nroot_package = app\n[importlinter:contract:c]\ntype = forbidden"
+    root = tree({".importlinter": f"{head}\nforbidden_modules = app.a\n{options}"})
+    [conversion] = conversions(root, MODULES)
+    assert conversion.not_converted == [named]
 
 
 def tach_config(chance):

@@ -2,7 +2,8 @@
 
 import configparser
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -26,12 +27,14 @@ def convert(root: Path, modules: Collection[str]) -> Conversion | None:
     file, settings = found
     result = Conversion(file, [], [])
     with reading(root / file):
+        roots = _lines(settings, "root_package") + _lines(settings, "root_packages")
         for contract in settings.get("contracts", ()):
             title = contract.get("name") or contract["id"]
-            if not (converted := _rule(contract)):
+            if not (converted := _rule(contract, roots)):
                 result.not_converted.append(f"`{title}`, a contract of type {contract['type']}")
                 continue
             result.not_converted.extend(f"`{k}` of `{title}`" for k in contract if k not in _KNOWN)
+            result.not_converted.extend(f"{each} in `{title}`" for each in _inexact(contract))
             name = re.sub(r"\W+", "-", contract.get("id") or title).strip("-").lower()
             key, rule = converted
             options = {
@@ -61,12 +64,16 @@ def _config(root: Path) -> tuple[str, Table] | None:
     return ("pyproject.toml", table) if table else None
 
 
-def _rule(contract: Table) -> tuple[str, Table] | None:
+def _rule(contract: Table, roots: list[str]) -> tuple[str, Table] | None:
     def names(key: str) -> list[str]:
         listed = _lines(contract, key)
         if _is_set(contract, "as_packages", default=True):
             return listed
-        below = [f"{name}.*" for name in listed if "**" not in name]
+        # To import-linter a library is one module.
+        own = [
+            n for n in listed if has_wildcard(n) or any(f"{n}.".startswith(f"{r}.") for r in roots)
+        ]
+        below = [f"{name}.*" for name in own if "**" not in name]
         return listed + [f"!{each}" for each in below if not {each, f"{each}*"} & {*listed}]
 
     match contract["type"]:
@@ -82,6 +89,20 @@ def _rule(contract: Table) -> tuple[str, Table] | None:
         case "layers":
             return "layers", _layers(contract)
     return None
+
+
+def _inexact(contract: Table) -> Iterator[str]:
+    """Each match of `**` stands alone there. Here it is one with all that lies below it."""
+    if not _is_set(contract, "as_packages", default=True):
+        keys = ("source_modules", "forbidden_modules", "protected_modules", "allowed_importers")
+        listed = [each for key in keys for each in _lines(contract, key)]
+        yield from (f"`as_packages` for `{each}`" for each in listed if "**." in each)
+        return
+    sides = _lines(contract, "source_modules"), _lines(contract, "forbidden_modules")
+    for patterns, others in (sides, sides[::-1]):
+        for pattern, other in product(patterns, others):
+            if pattern.endswith("**") and wildcard_matcher(pattern)(f"{other}.inner"):
+                yield f"what `{pattern}` says of imports within `{other}`"
 
 
 def _awaits_modules(rule: Table, modules: Collection[str]) -> bool:
