@@ -49,7 +49,7 @@ BUILT_IN = (
     _built_in(
         "sqlalchemy",
         "sqlalchemy sqlmodel flask_sqlalchemy advanced_alchemy",
-        "declarative_base relationship mapped_column Column map_imperatively"
+        "declarative_base relationship mapped_column Column ForeignKey map_imperatively"
         " declared_attr directive",
         sqlalchemy_types.HINTS,
     ),
@@ -59,7 +59,8 @@ BUILT_IN = (
         "fastapi",
         "FastAPI APIRouter include_router add_api_route add_route add_api_websocket_route"
         " add_websocket_route api_route mount app router @get @post @put @patch @delete @head"
-        " @options @trace @websocket",
+        " @options @trace @websocket app.get() app.post() app.put() app.patch() app.delete()"
+        " router.get() router.post() router.put() router.patch() router.delete()",
     ),
     _built_in(
         "flask",

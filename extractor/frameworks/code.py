@@ -1,8 +1,10 @@
 """The workspace as a framework sees it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
+from itertools import islice
+from typing import TypeAlias
 
 from msgspec.structs import replace
 
@@ -18,9 +20,14 @@ from extractor.model.declarations import (
     FunctionDeclaration,
     Member,
     Name,
+    Pairs,
     Subscript,
     Value,
 )
+
+_Test: TypeAlias = Callable[[Call], bool]
+ADDITIONS = ("append", "insert", "extend")
+_OTHER_CHANGES = ("remove", "pop", "clear", "update", "setdefault", "__setitem__")
 
 
 @cache
@@ -33,6 +40,11 @@ def _matcher(patterns: tuple[str, ...]) -> re.Pattern[str]:
         package, rest = r"\.".join(parts[:start]), r"\.".join(parts[start:])
         choices.append(rf"{package}\.(?:[a-z_]\w*\.)*{rest}" if package else rest)
     return re.compile("|".join(choices))
+
+
+def _ends_in(words: Sequence[str]) -> _Test:
+    matcher = _matcher(tuple(words))
+    return lambda call: bool(matcher.fullmatch(call.word))
 
 
 def _words(patterns: Iterable[str]) -> list[str]:
@@ -88,45 +100,77 @@ class Code(Texts, Occurrences):
 
     def calls(self, *patterns: str) -> list[Call]:
         """The calls of these that stand as statements."""
-        return [
-            call for call in self.calls_ending(*_words(patterns)) if self.matches(call, *patterns)
-        ]
+        has_word = _ends_in(words := _words(patterns))
+        return self._statements(words, lambda c: has_word(c) and self.matches(c, *patterns))
 
     def calls_ending(self, *words: str) -> list[Call]:
         """The statements that call something with such a last word, whatever its receiver."""
-        matcher = _matcher(words)
+        return self._statements(words, _ends_in(words))
+
+    def _statements(self, words: Sequence[str], accepts: _Test) -> list[Call]:
+        words = (*words, *self.aliases(*words))
         calls = (call for path in self.paths_with(*words) for call in self.file(path).calls)
-        return [call for call in calls if matcher.fullmatch(call.word)]
+        forms = ((self.direct(call), call) for call in filter(_ends_in(words), calls))
+        return [call for each in forms for call in islice(filter(accepts, each), 1)]
+
+    def changes(self, name: str) -> list[tuple[Value, Call]]:
+        """The statements that set such an attribute of an object, or change what it holds.
+
+        Each comes with that object. One that sets it reads `name=(value)`.
+        """
+        if name not in self._changes:
+            words = (f"{name}=", "setattr", *ADDITIONS, *_OTHER_CHANGES)
+            statements = (
+                call for path in self.paths_with(*words) for call in self.file(path).calls
+            )
+            written = [_as_setter(call) for call in statements if call.word in words]
+            calls = [each for c in written if _changed(c, name) for each in self.occurrences(c)]
+            self._changes[name] = [(_changed(call, name), call) for call in calls]
+        return self._changes[name]
+
+    @cached_property
+    def _changes(self) -> dict[str, list[tuple[Value, Call]]]:
+        return {}
 
     def decorated(self, *patterns: str) -> Iterator[tuple[FunctionDeclaration, Call]]:
         """Each function with such a decorator. A bare decorator is a call without arguments."""
-        for function, decorator in self.decorated_ending(*_words(patterns)):
-            if self.matches(decorator, *patterns):
-                yield function, decorator
+        has_word = _ends_in(words := _words(patterns))
+        return self._decorated(words, lambda c: has_word(c) and self.matches(c, *patterns))
 
     def decorated_ending(
         self, *words: str, of_any: bool = False
     ) -> Iterator[tuple[FunctionDeclaration, Call]]:
         """With `of_any`, a lambda or a library's function that it is called on counts too."""
-        matcher = _matcher(words)
-        for path in self.paths_with(*words):
-            for function in self.file(path).functions.values():
-                for decorator in function.decorators:
-                    call = _as_call(decorator, function)
-                    if (alias := self.variable(call.callee)) and isinstance(alias.value, Member):
-                        call = replace(call, callee=alias.value)
-                    if matcher.fullmatch(call.word):
-                        yield function, call
+        return self._decorated(words, _ends_in(words), of_any=of_any)
+
+    def _decorated(
+        self, words: Sequence[str], accepts: _Test, *, of_any: bool = False
+    ) -> Iterator[tuple[FunctionDeclaration, Call]]:
+        paths = self.paths_with(*words, *self.aliases(*words))
+        for function in (each for path in paths for each in self.file(path).functions.values()):
+            for at, written in enumerate(function.decorators):
+                if call := next(filter(accepts, self._meanings(written, function)), None):
+                    decorators = (*function.decorators[:at], call, *function.decorators[at + 1 :])
+                    yield replace(function, decorators=decorators), call
         # `app.command("up")(serve)` decorates too. The callee of such a call has no last word.
-        for path in sorted({*self.paths_with(*words)} & {*self.paths_with("")}):
+        for path in sorted({*paths} & {*self.paths_with("")}):
             for outer in self.calls_in(path):
-                if isinstance(inner := outer.callee, Call) and matcher.fullmatch(inner.word):
+                if isinstance(outer.callee, Call) and accepts(inner := self.direct(outer.callee)):
                     held = self.follow(outer.argument(0))
                     if isinstance(held, Name) and held.id and held.path:
                         plain = FunctionDeclaration(held.name, held.id, held.path, 1)
                         yield self.function(held) or plain, inner
                     elif of_any:
                         yield FunctionDeclaration(placeholder(spelled(held)), "", path, 1), inner
+
+    def _meanings(self, decorator: Value, on: FunctionDeclaration) -> Iterator[Call]:
+        """What it stands for, as it is written, and the decorator that it holds or returns."""
+        call = _as_call(decorator, on)
+        yield self.direct(call)
+        yield call
+        made = self.result(call) if call is decorator else self.follow(decorator)
+        if made is not call and isinstance(made := self.follow(made), Call):
+            yield replace(call.of(made.callee), arguments=made.arguments, keywords=made.keywords)
 
     def decorating(
         self, *words: str, of_any: bool = False
@@ -171,11 +215,15 @@ class Code(Texts, Occurrences):
         for owner in self.index.declarers(card, "__init__") if card else ():
             if not (function := self.method(owner, "__init__")):
                 break
-            own = (each for each in self.file(owner.path).calls if each.within == function.name)
-            above = next((each for each in own if each.word == "__init__"), None)
+            own = [each for each in self.file(owner.path).calls if each.within == function.name]
+            above = [each for each in own if each.word == "__init__"]
             if not above or owner.name.startswith(f"{library}."):
                 break
-            call = self.inlined(function, call.of(Member(made, "__init__")))(above)
+            inlined = self.inlined(function, call.of(Member(made, "__init__")))
+            call = inlined(above[0])
+            if others := [inlined(each) for each in above[1:] if each.branch]:
+                given = [Pairs(tuple(each.keywords.items())) for each in (call, *others)]
+                call = replace(call.of(call.callee), keywords=self.entries(Either(tuple(given))))
         return call
 
     def occurring(self, *words: str) -> list[Call]:
@@ -195,6 +243,19 @@ class Code(Texts, Occurrences):
             for each in self.model.outside
             for name in (each.name, *each.public_names)
         }
+
+
+def _as_setter(call: Call) -> Call:
+    if call.word != "setattr" or not isinstance(name := call.argument(1), str):
+        return call
+    return replace(call.of(Member(call.argument(0), f"{name}=")), arguments=call.arguments[2:])
+
+
+def _changed(call: Call, name: str) -> Value:
+    """The object whose attribute of this name the call sets or changes."""
+    if call.word == f"{name}=":
+        return call.receiver
+    return held.owner if isinstance(held := call.receiver, Member) and held.name == name else None
 
 
 def _as_call(decorator: Value, on: FunctionDeclaration | Card) -> Call:

@@ -10,7 +10,16 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from extractor.frameworks.occurrences import Occurrences
 from extractor.frameworks.spelling import placeholder, spelled
-from extractor.model.declarations import Call, Either, Items, Member, Name, Sum, Value
+from extractor.model.declarations import (
+    Call,
+    Either,
+    FunctionDeclaration,
+    Items,
+    Member,
+    Name,
+    Sum,
+    Value,
+)
 from extractor.model.handlers import ALTERNATIVES
 
 MAX_DEPTH = 60
@@ -50,6 +59,14 @@ def conditional(guards: Iterable[Guard]) -> list[Guard]:
 
 def as_unknown(guards: Iterable[Guard]) -> list[Guard]:
     return [Guard(guard.name, "unknown") for guard in conditional(guards)]
+
+
+def by_name(function: FunctionDeclaration | None, at: Call, guards: list[Guard]) -> list[Guard]:
+    """Those of a function that is named here. Another branch may define it without them."""
+    is_unsure = (
+        function and function.branch and (function.path, function.branch) != (at.path, at.branch)
+    )
+    return conditional(guards) if is_unsure else guards
 
 
 def _is_sure(guard: Guard) -> bool:

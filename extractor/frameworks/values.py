@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from msgspec.structs import replace
 
 from extractor.frameworks.conditions import truth
-from extractor.frameworks.files import Files
+from extractor.frameworks.files import Files, is_partial
 from extractor.frameworks.inlining import Substitution
 from extractor.frameworks.spelling import spelled
 from extractor.model.binding import bind, without_receiver
@@ -27,7 +27,6 @@ from extractor.model.declarations import (
     Value,
     last_word,
 )
-from extractor.model.definitions import Function
 from extractor.model.signatures import Parameter
 from extractor.model.tree import Model
 
@@ -41,6 +40,7 @@ class Values(Files):
         self.library_results: dict[str, Callable[[Call], Value]] = {}
         """By its last word, what a call of a library gives. A framework may add to these."""
         self._inlined: dict[Call, Substitution] = {}
+        self._direct: dict[Call, Call] = {}
         self._getters: dict[Member, Call] = {}
 
     def name(self, value: Value) -> str:
@@ -60,7 +60,7 @@ class Values(Files):
 
     def function(self, value: Value) -> FunctionDeclaration | None:
         value = self.follow(value)
-        return self.file(value.path).functions.get(value.name) if isinstance(value, Name) else None
+        return self._last_defined(value.path, value.name) if isinstance(value, Name) else None
 
     def follow(self, value: Value, steps: int = MAX_STEPS) -> Value:
         """What a variable holds. `settings.PREFIX` gives the default in the class of `settings`."""
@@ -90,7 +90,42 @@ class Values(Files):
                 return self._item(owner, key, steps, absent=value.argument(1), untold=value)
             case Call() if value.word in self.library_results:
                 return self.library_results[value.word](value)
+            case Call():
+                return self.direct(value, steps)
         return value
+
+    def direct(self, call: Call, steps: int = MAX_STEPS) -> Call:
+        """The same call, with what an alias, a `partial` or a known `**` stands for written out."""
+        alias = self.variable(call.callee)
+        if not (steps and (alias or "**" in call.keywords)):
+            return call
+        if call not in self._direct:
+            self._direct[call] = call  # It may be among its own keywords.
+            found = self._spread(call, steps)
+            if alias and (through := self._through(alias.value, found)) is not found:
+                found = replace(
+                    self.direct(through.of(through.callee), steps // 2), number=call.number
+                )
+            self._direct[call] = found
+        return self._direct[call]
+
+    def _spread(self, call: Call, steps: int) -> Call:
+        entries = self.entries(call.keywords.get("**"), steps)
+        if "**" in entries or not entries:
+            return call
+        return replace(
+            call, keywords=entries | {k: v for k, v in call.keywords.items() if k != "**"}
+        )
+
+    def _through(self, alias: Value, call: Call) -> Call:
+        made = alias if is_partial(alias) else Call(None, (alias,))
+        callee, *first = made.arguments or (None,)
+        # A function of the workspace may be known only by its alias, as Django's `path` is.
+        is_function = isinstance(callee, Name) and callee.id in self.index.functions
+        if is_function or not isinstance(callee, (Name, Member)):
+            return call
+        arguments, keywords = (*first, *call.arguments), made.keywords | call.keywords
+        return replace(call, callee=callee, arguments=arguments, keywords=keywords)
 
     def _item(self, owner: Value, key: Value, steps: int, absent: Value, untold: Value) -> Value:
         whole = self.follow(owner, steps)
@@ -138,8 +173,12 @@ class Values(Files):
         """What it gives for these arguments, or the call itself if that is not known."""
         callee = self.follow(call.callee, steps)
         function = self.function(callee) if isinstance(callee, Name) else None
-        is_read = function and function.is_read
-        return self.inlined(function, call)(function.result) if function and is_read else call
+        if not (function and function.is_read):
+            return call
+        result = self.inlined(function, call)(function.result)
+        # A method that is defined on one branch only may leave its place to an inherited one.
+        is_unsure = function.branch and self.index.member_at(function.id)
+        return Either((result, Dynamic(spelled(call)))) if is_unsure else result
 
     def inlined(self, function: FunctionDeclaration, site: Call) -> Substitution:
         """Gives each part of the function as it is in this call."""
@@ -158,9 +197,7 @@ class Values(Files):
         return self._inlined[site]
 
     def _arguments(self, function: FunctionDeclaration, site: Call) -> dict[str, Value]:
-        member = self.index.member_at(function.id)
-        routine = member.member if member else self.index.functions.get(function.id)
-        if not isinstance(routine, (Function, Method)):
+        if not (routine := self.routine(function)):
             return {}
         found: dict[str, Value] = {}
         parameters: Sequence[Parameter] = routine.parameters
@@ -187,18 +224,34 @@ class Values(Files):
         return found
 
     def origin(self, value: Value, steps: int = MAX_STEPS) -> Call | None:
-        """The call that made an object, be it within a factory. It is the object's identity."""
-        made = None
+        """The call that made an object, be it within a factory. Of several, the last."""
+        return next(reversed(self.origins(value, steps)), None)
+
+    def origins(self, value: Value, steps: int = MAX_STEPS) -> list[Call]:
+        """Each call that may have made an object. Such a call is the object's identity."""
+        found: list[Call] = []
+        pending: list[tuple[Value, Call | None]] = [(value, None)]
+        seen = set[Value]()
         for left in range(steps, 0, -1):
-            value = self.follow(value, left // 2)
-            if isinstance(value, Either):
-                held = (self.follow(each, left // 4) for each in reversed(value.options))
-                value = next((each for each in held if isinstance(each, (Call, Either))), None)
-            elif isinstance(value, Call) and value is not made:
-                made, value = value, self.result(value, left // 4)
-            else:
+            if not pending:
                 break
-        return made
+            written, factory = pending.pop()
+            held = self.follow(written, left // 2)
+            if not isinstance(held, (Call, Either)):
+                found += [factory] if factory else []
+            elif held not in seen:
+                seen.add(held)
+                if isinstance(held, Either):
+                    options = [self.follow(each, left // 4) for each in held.options]
+                    made = [each for each in options if isinstance(each, (Call, Either))]
+                    pending += [(each, factory) for each in made] or [(None, factory)]
+                elif (result := self.result(held, left // 4)) is held:
+                    found.append(held)
+                else:
+                    pending.append((result, held))
+            elif factory and not found:
+                found.append(factory)
+        return list(dict.fromkeys(found or [each for _, each in pending if each]))[::-1]
 
     def items(self, value: Value) -> list[Value]:
         """The items of a list, on any branch. A part that is no list stands for itself."""
@@ -236,7 +289,7 @@ class Values(Files):
 
     def entries(self, value: Value, steps: int = MAX_STEPS) -> dict[str, Value]:
         """Those of a dictionary, or the keywords of `dict(...)`. "**" has what may add to them."""
-        held = self.follow(value) if steps else Dynamic("...")
+        held = self.follow(value, steps) if steps else Dynamic("...")
         if isinstance(held, Either):
             each = [self.entries(option, steps // 2) for option in held.options]
             keys = dict.fromkeys(key for entries in each for key in entries)

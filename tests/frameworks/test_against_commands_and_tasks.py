@@ -23,6 +23,16 @@ CLICK = [
     "def attach#(group):\n    @group.command()\n    def c#(): ...\nattach#(ON)",
     "@click.command()\ndef c#(): ...\n@click.command()\ndef d#(): ...\n"
     "for each in (c#, d#):\n    ON.add_command(each)",
+    """
+    @ON.command(**{'name': 'named#'})
+    def c#(): ...
+    """,
+    """
+    from functools import partial
+    make# = partial(ON.command, help='')
+    @make#()
+    def c#(): ...
+    """,
 ]
 TYPER = [
     "@app.command(<<|'named#'>>)\ndef run_it#_cmd(): ...",
@@ -35,6 +45,17 @@ CELERY = [
     "def t#(): ...\n<<|x# = >><<app.task|shared_task>>(<<|name='named#'>>)(t#)",
     "class T#(Task):\n    <<pass|name = 'named#'>>\n<<|x# = >>app.register_task(T#())",
     "def attach#(to):\n    @to.task\n    def t#(): ...\nattach#(app)",
+    """
+    bound# = app.task(bind=True)
+    @bound#
+    def t#(self): ...
+    """,
+    """
+    from functools import partial
+    bound# = partial(shared_task, bind=True)
+    @bound#()
+    def t#(self): ...
+    """,
 ]
 PROJECT = """
 [project]

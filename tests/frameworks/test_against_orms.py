@@ -53,8 +53,49 @@ DJANGO = [
         a = Optional#(<<|null=False>>)
     """,
     "class M#(AbstractUser):\n    <<pass|username = None|groups = None>>",
+    """
+    class M#(models.Model):
+        a = models.TextField(**{'db_column': 'x'})
+    """,
+    """
+    class M#(models.Model):
+        a = models.TextField(name='b')
+    """,
+    """
+    T# = partial(models.TextField, null=True)
+    class M#(models.Model):
+        a = T#()
+    """,
+    """
+    class A#(models.Model):
+        a = models.TextField()
+        class Meta:
+            abstract = True
+    class M#(A#):
+        @property
+        def a(self): return 1
+    """,
+    """
+    class A#(models.Model):
+        a = models.TextField()
+        class Meta:
+            abstract = True
+    class X#:
+        a = None
+    class M#(X#, A#): pass
+    """,
+    """
+    class A#(models.Model):
+        a = models.TextField()
+        class Meta:
+            abstract = True
+    class Typed#:
+        a: str
+    class M#(Typed#, A#): ...
+    """,
 ]
 DJANGO_HEAD = """
+from functools import partial
 from django.conf import settings
 from django.contrib.auth.models import AbstractUser, Group
 from django.db import models
@@ -112,11 +153,12 @@ def test_django(tree, ask, drawn, seed):
 
 
 SQLALCHEMY_HEAD = """
+from functools import partial
 from typing import Annotated, Optional
-from sqlalchemy import Column, ForeignKey, Integer, MetaData, Table
+from sqlalchemy import JSON, Column, ForeignKey, Integer, MetaData, Table
 from sqlalchemy import ForeignKeyConstraint, PrimaryKeyConstraint, UniqueConstraint
 from sqlalchemy.orm import DeclarativeBase, Mapped, declarative_base, declared_attr
-from sqlalchemy.orm import mapped_column, relationship
+from sqlalchemy.orm import column_property, mapped_column, relationship
 from sqlmodel import Field, Relationship, SQLModel
 shared = MetaData(<<|schema="main">>)
 class Modern(DeclarativeBase):
@@ -219,6 +261,50 @@ SQLALCHEMY = [
         __table_args__ = {"schema": "north"}
         up_id: int = Field(foreign_key="p#.id", primary_key=True)
         up: P# = Relationship()
+    """,
+    """
+    class M#(Keyed, Base):
+        __tablename__ = 't#'
+        b: Mapped[list[Optional[int]]] = mapped_column(JSON)
+        c: Mapped[dict[str, int | None]] = mapped_column(JSON)
+    """,
+    """
+    class M#(Keyed, Base):
+        __tablename__ = 't#'
+        a = column_property(Column(Integer))
+    """,
+    """
+    C# = partial(Column, nullable=False)
+    class M#(Keyed, Base):
+        __tablename__ = 't#'
+        a = C#(Integer)
+    """,
+    """
+    class C#(Column):
+        inherit_cache = True
+    class M#(Keyed, Base):
+        __tablename__ = 't#'
+        a = C#(Integer)
+    """,
+    """
+    class M#(Keyed, Base):
+        __tablename__ = 't#'
+        pass
+    M#.late = Column(Integer)
+    """,
+    """
+    def fk#(t): return ForeignKey(f'{t}.id')
+    class M#(Keyed, Base):
+        __tablename__ = 't#'
+        a = Column(fk#('t#'))
+    """,
+    """
+    class X#:
+        a = Column(Integer)
+    class M#(X#, Keyed, Base):
+        __tablename__ = 't#'
+        @property
+        def a(self): return 1
     """,
 ]
 

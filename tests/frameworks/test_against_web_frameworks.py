@@ -54,6 +54,7 @@ def compare(root, ask, framework):
 
 
 DJANGO_HEAD = """
+from functools import partial
 from django.contrib.auth.mixins import LoginRequiredMixin
 from django.http import HttpResponse
 from django.urls import include, path, re_path
@@ -208,6 +209,54 @@ class V#(LoginRequiredMixin, View):
     f"class A#(Mixin_?, View):{GET}class B#(View):{POST}"
     "for name#, cls# in {'a#': A#, 'b#': B#}.items():\n"
     "    urlpatterns.append(path(name#, cls#.as_view()))",
+    """
+    @guard_a
+    def v#(request): return answer()
+    def v#(request): return answer()
+    urlpatterns += [path('v#', v#)]
+    """,
+    """
+    if LOCKED:
+        @guard_a
+        def v#(request): return answer()
+    else:
+        def v#(request): return answer()
+    urlpatterns += [path('v#', v#)]
+    """,
+    """
+    class V#(View):
+        if LOCKED:
+            @method_decorator(guard_a)
+            def get(self, request): return answer()
+        else:
+            def get(self, request): return answer()
+    urlpatterns += [path('v#/', V#.as_view())]
+    """,
+    """
+    class V#(View):
+        @method_decorator(guard_a)
+        def get(self, request): return answer()
+        def get(self, request): return answer()
+    urlpatterns += [path('v#/', V#.as_view())]
+    """,
+    """
+    class V#(Mixin_a, View):
+        def get(self, request): return answer()
+        @classmethod
+        def as_view(cls, **k):
+            v = super().as_view(**k)
+            return guard_b(v) if LOCKED else v
+    urlpatterns += [path('v#/', V#.as_view())]
+    """,
+    """
+    class V#(Mixin_a, View):
+        def dispatch(self, request):
+            go = super().dispatch if LOCKED else partial(View.dispatch, self)
+            return go(request)
+        def get(self, request): return answer()
+
+    urlpatterns += [path('v#/', V#.as_view())]
+    """,
 ]
 REST_VIEWS = [
     "if LOCKED:\n    P# = Allow_?\nelse:\n    P# = Allow_?\nQ# = Allow_? if LOCKED else Allow_?\n"
@@ -320,6 +369,101 @@ class V#(Mixin_?, mixins.DestroyModelMixin, viewsets.GenericViewSet):
     "router.registry<<.extend| += >>(other#.registry)",
     "class V#(viewsets.ViewSet):" + LIST + "def fill#(to):\n    for name in ('a#', 'b#'):\n"
     "        to.register(name, V#, basename=name)\nfill#(router)",
+    """
+    @permission_classes([Allow_b])
+    class V#(views.APIView):
+
+        def get(self, request): return answer()
+
+    urlpatterns += [path('v#/', V#.as_view())]
+    """,
+    """
+    class V#(views.APIView):
+        permission_classes = [Allow_b]
+        def get(self, request): return answer()
+    if not LOCKED:
+        setattr(V#, 'permission_classes', [])
+    urlpatterns += [path('v#/', V#.as_view())]
+    """,
+    """
+    class V#(views.APIView):
+        permission_classes = [Allow_b]
+        def get(self, request): return answer()
+    if not LOCKED:
+        for c in (V#,):
+            c.permission_classes = []
+    urlpatterns += [path('v#/', V#.as_view())]
+    """,
+    """
+    class V#(views.APIView):
+        permission_classes = [Allow_b]
+        def check_permissions(self, request):
+            return LOCKED and super().check_permissions(request)
+        def get(self, request): return answer()
+
+    urlpatterns += [path('v#/', V#.as_view())]
+    """,
+    """
+    O# = {'permission_classes': []}
+    class V#(views.APIView):
+        permission_classes = [Allow_b]
+        def get(self, request): return answer()
+    urlpatterns += [path('v#', V#.as_view(**O#))]
+    """,
+    """
+    O# = {'permission_classes': []}
+    class V#(viewsets.ViewSet):
+        permission_classes = [Allow_b]
+        @action(detail=False, **O#)
+        def go(self, request): return answer()
+    router.register('v#', V#, basename='v#')
+    """,
+    """
+    open# = partial(action, detail=False, permission_classes=[])
+    class V#(viewsets.ViewSet):
+        permission_classes = [Allow_b]
+        @open#()
+        def go(self, request): return answer()
+    router.register('v#', V#, basename='v#')
+    """,
+    """
+    public# = permission_classes([])
+    @api_view()
+    @public#
+    def v#(request): return answer()
+    urlpatterns += [path('v#', v#)]
+    """,
+    """
+    @api_view()
+    @permission_classes(permission_classes=[Allow_c])
+    def v#(request): return answer()
+    urlpatterns += [path('v#', v#)]
+    """,
+    """
+    class V#(generics.ListAPIView):
+        @method_decorator(guard_a)
+        def list(self, request): return answer()
+
+    urlpatterns += [path('v#/', V#.as_view())]
+    """,
+    """
+    class V#(views.APIView):
+        permission_classes = [Allow_b]
+        def get(self, request): return answer()
+        @classmethod
+        def as_view(cls, **k):
+            return super().as_view(permission_classes=[], **k)
+    urlpatterns += [path('v#/', V#.as_view())]
+    """,
+    """
+    class V#(views.APIView):
+        permission_classes = [Allow_b]
+        if not LOCKED:
+            def check_permissions(self, request): pass
+        def get(self, request): return answer()
+
+    urlpatterns += [path('v#/', V#.as_view())]
+    """,
 ]
 DJANGO_SETTINGS = """
 import os
@@ -353,6 +497,7 @@ NEEDS = "from record import ran\n" + "".join(
     f"def need_{x}():\n    ran.append('need_{x}')\n" for x in LETTERS
 )
 FASTAPI_HEAD = """
+from functools import partial
 from typing import Annotated
 from fastapi import APIRouter, Depends, FastAPI, Response, Security
 from record import *
@@ -424,6 +569,68 @@ FASTAPI_ROUTES = [
     for prefix, each in [("/a#", make#(need_?)), ("/b#", make#(need_?))]:
         ON.include_router(each, prefix=prefix)
     """,
+    """
+    def make#():
+        if not LOCKED:
+            return APIRouter()
+        return APIRouter(dependencies=[Depends(need_a)])
+    r# = make#()
+    @r#.get('/v#')
+    def v#(): ...
+    app.include_router(r#)
+    """,
+    """
+    class R#(APIRouter):
+        def __init__(self):
+            if LOCKED:
+                super().__init__(dependencies=[Depends(need_a)])
+            else:
+                super().__init__()
+    r# = R#()
+    @r#.get('/v#')
+    def v#(): ...
+    app.include_router(r#)
+    """,
+    """
+    if LOCKED:
+        def d#(x=Depends(need_a)): ...
+    else:
+        def d#(): ...
+    @app.get('/v#')
+    def v#(x=Depends(d#)): ...
+    """,
+    """
+    O# = {'methods': ['POST'], 'path': '/v#'}
+    @app.api_route(**O#)
+    def v#(): ...
+    """,
+    """
+    get# = partial(app.get, dependencies=[Depends(need_a)])
+    @get#('/v#')
+    def v#(): ...
+    """,
+    """
+    deco# = app.get('/v#')
+    @deco#
+    def v#(): ...
+    """,
+    """
+    def guarded#(path):
+        return app.get(path, dependencies=[Depends(need_a)])
+    @guarded#('/v#')
+    def v#(): ...
+    """,
+    """
+    def v#(): ...
+    add# = app.add_api_route
+    add#('/v#', v#)
+    """,
+    """
+    def d#(x=Depends(need_a)): ...
+    def d#(): ...
+    @app.get('/v#')
+    def v#(x=Depends(d#)): ...
+    """,
 ]
 
 
@@ -492,6 +699,30 @@ FLASK_ROUTES = [
         attach#(app, "/a#")
     set_up#(ON)
     attach#(ON, "/b#")
+    """,
+    """
+    class V#(MethodView):
+        decorators = [guard_a]
+        def get(self): return ''
+    if not LOCKED:
+        V#.decorators = []
+    app.add_url_rule('/v#', view_func=V#.as_view('v#'))
+    """,
+    """
+    def make#():
+        if not LOCKED:
+            return Blueprint('b#', __name__)
+        b = Blueprint('b#', __name__)
+        b.before_request(need_a)
+        return b
+    b# = make#()
+    @b#.get('/v#')
+    def v#(): return ''
+    app.register_blueprint(b#)
+    """,
+    """
+    def v#(): return ''
+    app.add_url_rule(**{'rule': '/v#', 'view_func': v#})
     """,
 ]
 

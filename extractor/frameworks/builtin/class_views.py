@@ -4,17 +4,24 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from extractor.frameworks import Code, Guard, Handles
+from extractor.frameworks.builtin.nesting import VERBS
+from extractor.frameworks.code import ADDITIONS
 from extractor.frameworks.facts import Target
+from extractor.frameworks.files import is_partial
 from extractor.frameworks.guards import as_unknown, conditional, named, one_of, unknown
 from extractor.graph.grouping import grouped
 from extractor.model.cards import Card
 from extractor.model.declarations import (
     Call,
     Dynamic,
+    Either,
     FunctionDeclaration,
     Instance,
+    Items,
     Member,
     Name,
+    Operation,
+    Sum,
     Value,
     parts_of,
 )
@@ -50,7 +57,7 @@ def unwrapped(
             continue
         inner = code.options(held.argument(0))
         if inner and all(_may_be_a_view(code, each) for each in inner):
-            own = [] if held.word == "partial" else [held.callee]
+            own = [] if is_partial(held) else [held.callee]
             yield from ((v, own + more) for v, more in unwrapped(code, held.argument(0), left))
         elif (result := code.result(held)) is not held and result:
             yield from unwrapped(code, result, left)
@@ -111,16 +118,32 @@ class ClassView:
         owners = self.code.index.declarers(self.card, name) if self.card else ()
         return any(owner in self.owners[: self.end] for owner in owners)
 
-    def sets(self, name: str) -> bool:
-        """Whether it has a class attribute that hides the framework's own."""
-        owners = filter(None, self.owners[: self.end])
-        return any(name in self.code.declaration(owner).attributes for owner in owners)
+    def attribute(self, name: str, default: Value = None) -> Value:
+        """What the object has under this name, after all that may have changed it."""
+        if name in self.attributes:
+            return self.attributes[name]
+        options = [self._class_attribute(name, default)]
+        for owner, call in self.code.changes(name):
+            if any(
+                self.code.name(self.code.follow(e)) in self.mro for e in self.code.options(owner)
+            ):
+                changed = (
+                    Sum((options[0], Dynamic(name))) if call.word in ADDITIONS else Dynamic(name)
+                )
+                options.append(call.argument(0) if call.word.endswith("=") else changed)
+        if "**" in self.attributes:
+            options.append(Dynamic(name))
+        return Either(tuple(options)) if options[1:] else options[0]
 
-    def attribute(self, name: str) -> Value:
-        is_own = name not in self.attributes and self.sets(name)
-        if not (is_own and self.card and (found := self.code.attribute(self.card, name))):
-            return self.attributes.get(name)
-        return found.on_any_branch() if found.branch else found.value
+    def _class_attribute(self, name: str, default: Value) -> Value:
+        """A decorator such as `permission_classes(...)` sets the attribute of its name."""
+        for declared in map(self.code.declaration, filter(None, self.owners[: self.end])):
+            for decorator in map(self.code.follow, declared.decorators):
+                if isinstance(decorator, Call) and decorator.word == name:
+                    return decorator.argument(0, name)
+            if found := declared.attributes.get(name):
+                return found.on_any_branch() if found.branch else found.value
+        return default
 
     def call(self, name: str, verb: str) -> Call:
         """Of one of its methods, for a request with this verb."""
@@ -152,12 +175,21 @@ class ClassView:
                 if not (function := self.code.function(assigned.value) if assigned else function):
                     is_made = assigned and isinstance(self.code.follow(assigned.value), Call)
                     return found + [unknown(name)] * bool(is_made)
-                found += self.decorators(function.decorators)
-                return found + self._passed_on(function, at, verb, last)
+                own = self.decorators(function.decorators) + self._passed_on(
+                    function, at, verb, last
+                )
+                if function.branch:  # Where it is not defined, the next one runs.
+                    own = one_of([own, self._from(at + 1, name, verb, last)])
+                return found + own
         if self.is_known:
             return [*found, *last]
         later = [g for at in range(self.end, len(self.mro)) for g in self.added(at, name)]
         return found + as_unknown([*later, *last])
+
+    def _from(self, start: int, name: str, verb: str, last: Sequence[Guard]) -> list[Guard]:
+        if start not in self._chains:
+            self._chains[start] = self.along(name, verb, last, start)
+        return self._chains[start]
 
     def _passed_on(
         self, function: FunctionDeclaration, at: int, verb: str, last: Sequence[Guard]
@@ -166,11 +198,17 @@ class ClassView:
         inlined = code.inlined(function, self.call(name, verb))
 
         def onward(value: Value) -> list[Guard] | None:
-            for part in parts_of(value):
+            for part in parts_of(value, closed=Either):
                 if isinstance(part, (Member, Name)) and (start := self._start(part, name)) > at:
-                    if start not in self._chains:
-                        self._chains[start] = self.along(name, verb, last, start)
-                    return self._chains[start]
+                    return self._from(start, name, verb, last)
+                if isinstance(part, Operation) and part.operator == "and":
+                    first, *later = part.operands
+                    if onward(first) is None and (guards := onward(Items(tuple(later)))):
+                        return conditional(guards)
+                if isinstance(part, Either):
+                    outcomes = [onward(each) for each in part.options]
+                    if any(each is not None for each in outcomes):
+                        return one_of([each or [] for each in outcomes])
             return None
 
         if onward(result := inlined(function.result)) is not None:
@@ -200,5 +238,7 @@ def _uses_self(result: Value) -> bool:
     for call in (each for each in parts_of(result) if isinstance(each, Call)):
         given = [call.receiver] * (call.word not in _REFUSALS) + list(call.arguments)
         if any(isinstance(each, Instance) and each.of for each in given):
+            return True
+        if any(isinstance(each, Member) and each.name in VERBS for each in call.arguments):
             return True
     return not isinstance(result, Call)

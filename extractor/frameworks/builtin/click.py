@@ -39,16 +39,21 @@ class _Commands:
 
     def __init__(self, code: Code) -> None:
         self._code, self._nesting = code, Nesting()
-        self._decorated = code.decorating("command", "group")
-        self._made_by = {function.id: call for function, call in self._decorated}
+        self._decorated = code.decorating("command", "group", of_any=True)
+        self._made_by = {function.id: call for function, call in self._decorated if function.id}
         self._names: dict[Group, str] = {}
         self._gaps: list[Fact] = []
 
     def facts(self) -> Iterator[Fact]:
         code, nesting = self._code, self._nesting
         for function, call in self._decorated:
-            if self._is_known(call):
+            if function.id and self._is_known(call):
                 self._declare(function, call)
+            elif not function.id and self._is_known(call):
+                self._gaps.append(CannotKnow(call, "the function of a command is not seen"))
+        for owner, call in code.changes("commands"):
+            if self._group(owner):
+                self._gaps.append(CannotKnow(call, "the commands of a group are changed by hand"))
         for path in code.paths_with("Group", "Command", "CommandCollection"):
             for call in code.calls_in(path):
                 if call.word[:1].isupper() and code.matches(call, *_CLASSES):
@@ -98,7 +103,7 @@ class _Commands:
 
     def _is_known(self, call: Call | None) -> bool:
         """Whether a decorator is click's, or that of a group which is."""
-        for _ in self._made_by:
+        for _ in self._decorated:
             if call is None or self._code.matches(call, *_MAKERS):
                 break
             owner = self._code.follow(call.receiver)

@@ -232,10 +232,17 @@ class _Models:
 
     def _fields(self, card: Card) -> dict[str, Call]:
         values: dict[str, Value] = {}
-        for owner in reversed(self._contributors(card)):
-            values |= {n: v.value for n, v in self._code.declaration(owner).attributes.items()}
+        contributors = self._contributors(card)
+        for owner in reversed(self._code.lineage(card)):
+            written = self._code.declaration(owner).attributes.items()
+            own = {n: v.value for n, v in written if v.value or not v.annotation}
+            if owner in contributors or owner.id not in self.cards:  # Any member hides a field.
+                hidden = {*own, *[method.name for method in owner.methods]}
+                values = {n: None if n in hidden else v for n, v in values.items()}
+            if owner in contributors:
+                values |= own
         return {
-            name: call
+            self._code.text(call.keywords.get("name")) or name: call
             for name, value in values.items()
             if (call := self._code.origin(value)) and (name == "pk" or self._is_field(call))
         }
@@ -267,6 +274,9 @@ class _Models:
     def _field_facts(self, card: Card, name: str, call: Call) -> Iterator[Fact]:
         if "choices" in call.keywords:
             yield HasMember(card, f"get_{name}_display", "method")
+        for option in ("null", "primary_key"):
+            if not isinstance(self._code.follow(call.keywords.get(option, False)), bool):
+                yield CannotKnow(call, f"`{option}` of `{card.short_name}.{name}` is not known")
         if (kind := self._kind(call)) is None:
             return
         if _is_generic(call):

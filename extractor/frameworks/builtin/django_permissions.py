@@ -50,14 +50,9 @@ def of_class(view: ClassView, verb: str, action: str, default: Value) -> list[Gu
     """Those that are checked before this action, through the methods that the class overrides."""
     code, given = view.code, dict(view.attributes)
     code.library_results["get_permissions"] = lambda call: _inherited(code, call)
-    if _CLASSES in given or view.sets(_CLASSES):
-        classes = view.attribute(_CLASSES)
-    else:
-        classes = default if view.is_known else Dynamic(_CLASSES)
+    classes = view.attribute(_CLASSES, default if view.is_known else Dynamic(_CLASSES))
     stores: list[Value] = [*code.stores(view.card, _CLASSES)] if view.card else []
     stores = [each for each in stores if ".get_permissions." not in code.name(each)]
-    for call in code.calls_ending(f"{_CLASSES}=") if _CLASSES not in given else ():
-        stores += call.arguments * (code.name(code.follow(call.receiver)) in view.mro)
     found_in_class = view.card and code.index.member(view.card, _CLASSES)
     if not (found_in_class and isinstance(found_in_class.member, Method)):  # Else a property.
         view.attributes[_CLASSES] = Either((classes, *stores)) if stores else classes

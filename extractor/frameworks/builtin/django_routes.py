@@ -211,7 +211,7 @@ class _Routes:
             inner = held.argument(0, "arg") if isinstance(held, Call) and is_plain else written
             yield from self._included(inner, within._replace(prefix=within.prefix + part))
         else:
-            for view in views_of(code, written, self._defaults(call)):
+            for view in views_of(code, written, call, self._defaults(call)):
                 yield from within.routes(part, view, call)
 
     def _included(self, written: Value, within: _Within) -> Iterator[Fact]:

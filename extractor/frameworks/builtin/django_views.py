@@ -3,18 +3,36 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from extractor.frameworks import Code, Guard
 from extractor.frameworks.builtin import django_permissions as permissions
 from extractor.frameworks.builtin.class_views import ClassView, View, unwrapped
 from extractor.frameworks.builtin.django_settings import ViewDefaults
 from extractor.frameworks.builtin.limits import MAX_DEPTH
 from extractor.frameworks.builtin.nesting import VERBS, methods_in
-from extractor.frameworks.guards import as_unknown, conditional, listed, named, one_of, unknown
+from extractor.frameworks.guards import (
+    as_unknown,
+    by_name,
+    conditional,
+    listed,
+    named,
+    one_of,
+    unknown,
+)
 from extractor.graph.grouping import grouped
 from extractor.model.cards import Card
-from extractor.model.declarations import Call, FunctionDeclaration, Instance, Value, last_word
+from extractor.model.declarations import (
+    Call,
+    FunctionDeclaration,
+    Instance,
+    Pairs,
+    Value,
+    last_word,
+)
 
 REST = "rest_framework."
+_CLASSES = "permission_classes"
 _REQUIRED = {"require_GET": ["GET"], "require_POST": ["POST"], "require_safe": ["GET", "HEAD"]}
 _NO_GUARDS = re.compile(
     r"action|api_view|(\w+_classes)|extend_schema(_view)?|swagger_auto_schema|(class|static)method"
@@ -27,18 +45,32 @@ _VERBS_OF_DJANGO = {
     r"LogoutView": "post",
     r"\w+View": "get",
 }
-_VERBS_OF_REST = {"List": "get", "Retrieve": "get", "Create": "post", "Update": "put patch"}
-_VERBS_OF_REST |= {"Destroy": "delete", "APIRoot": "get", "ObtainAuthToken": "post"}
+ACTIONS = {
+    "list": ("GET", False, "List"),
+    "create": ("POST", False, "Create"),
+    "retrieve": ("GET", True, "Retrieve"),
+    "update": ("PUT", True, "Update"),
+    "partial_update": ("PATCH", True, "Update"),
+    "destroy": ("DELETE", True, "Destroy"),
+}
+"""For each action: its method, whether it is on one object, and its word in class names."""
+_VERBS_OF_REST = {"APIRootView": "get", "ObtainAuthToken": "post"}
 
 
-def views_of(code: Code, written: Value, defaults: ViewDefaults) -> Iterator[View]:
-    found = [_view(code, view, wrappers, defaults) for view, wrappers in unwrapped(code, written)]
+def views_of(code: Code, written: Value, at: Call, defaults: ViewDefaults) -> Iterator[View]:
+    found = [
+        _view(code, view, wrappers, at, defaults) for view, wrappers in unwrapped(code, written)
+    ]
     # One that is wrapped on some branches only is still one view.
     for same in grouped((_name(code, each), each) for each in found).values():
-        methods = dict.fromkeys(method for each in same for method in each.guards)
-        outcomes = {m: [e.guards.get(m, e.guards.get("")) for e in same] for m in methods}
-        merged = {m: one_of([g for g in each if g is not None]) for m, each in outcomes.items()}
-        yield View(same[0].target, merged)
+        yield View(same[0].target, _merged([each.guards for each in same]))
+
+
+def _merged(outcomes: list[dict[str, list[Guard]]]) -> dict[str, list[Guard]]:
+    """For each method, the guards of a view that has one of these."""
+    methods = dict.fromkeys(method for each in outcomes for method in each)
+    found = {m: [each.get(m, each.get("")) for each in outcomes] for m in methods}
+    return {m: one_of([g for g in each if g is not None]) for m, each in found.items()}
 
 
 def _name(code: Code, view: View) -> str:
@@ -46,45 +78,54 @@ def _name(code: Code, view: View) -> str:
     return target.name if isinstance(target, (Card, FunctionDeclaration)) else code.name(target)
 
 
-def _view(code: Code, written: Value, wrappers: list[Value], defaults: ViewDefaults) -> View:
+def _view(
+    code: Code, written: Value, wrappers: list[Value], at: Call, defaults: ViewDefaults
+) -> View:
     held = code.follow(written)
     if isinstance(held, Call) and held.word == "as_view":
         return _class_view(code, held, wrappers, defaults)
     function = code.function(written)
     decorators = [*wrappers, *(function.decorators if function else ())]
-    rest = next((at for at, d in enumerate(decorators) if _word(d) == "api_view"), None)
+    words = [_word(code.follow(each)) for each in decorators]
+    rest = words.index("api_view") if "api_view" in words else len(words)
     guards = guards_of(code, decorators[:rest])
-    if rest is None:
-        guards = _of_middleware(defaults, guards, is_known=getattr(held, "id", None)) + guards
-    else:
-        own = [
-            d for d in decorators[rest:] if isinstance(d, Call) and d.word == "permission_classes"
-        ]
-        classes = own[0].argument(0) if own else defaults.permissions
+    if inner := [code.follow(each) for each in decorators[rest:]]:
+        own = [each for each in inner if isinstance(each, Call) and each.word == _CLASSES]
+        classes = own[0].argument(0, _CLASSES) if own else defaults.permissions
         guards += permissions.guards(code, classes) + guards_of(code, decorators[rest:])
+    first = [] if inner else _of_middleware(defaults, guards, is_known=getattr(held, "id", None))
+    guards = first + by_name(function, at, guards)
     card = code.card(held.callee) if isinstance(held, Call) else None  # Such as a feed.
     return View(card or written, dict.fromkeys(_allowed(code, decorators, [""]), guards))
 
 
 def _class_view(code: Code, call: Call, wrappers: list[Value], defaults: ViewDefaults) -> View:
     card = code.card(call.receiver)
-    cls = DjangoView(
-        code, card or code.name(call).removesuffix(".as_view"), call.keywords, defaults
-    )
-    wrappers = wrappers + (_in_as_view(code, call) if cls.declares("as_view") else [])
-    actions = code.entries(call.argument(0, "actions"))
-    verbs = {verb.upper(): code.text(action) for verb, action in actions.items() if verb in VERBS}
-    guards = cls.guards(verbs or {verb: verb.lower() for verb in cls.verbs()}, wrappers)
-    return View(card or call.receiver or cls.mro[0], guards)
+    named_as = card or code.name(call).removesuffix(".as_view")
+    is_overridden = DjangoView(code, named_as, {}, defaults).declares("as_view")
+    outcomes = []
+    for inner, more in _inherited_as_view(code, call) if is_overridden else [(call, [])]:
+        cls = DjangoView(code, named_as, call.keywords | inner.keywords, defaults)
+        actions = code.entries(call.argument(0, "actions"))
+        verbs = {v.upper(): code.text(action) for v, action in actions.items() if v in VERBS}
+        outcomes.append(cls.guards(verbs or {v: v.lower() for v in cls.verbs()}, wrappers + more))
+    return View(card or call.receiver or cls.mro[0], _merged(outcomes))
 
 
-def _in_as_view(code: Code, call: Call, depth: int = MAX_DEPTH) -> list[Value]:
-    """The decorators that an override puts around what the inherited `as_view` gives."""
-    found = list(unwrapped(code, code.result(call)))
-    inner = code.follow(found[0][0]) if len(found) == 1 else None
-    if not (depth and isinstance(inner, Call) and isinstance(inner.receiver, Instance)):
-        return []
-    return found[0][1] + _in_as_view(code, inner, depth - 1)
+def _inherited_as_view(
+    code: Code, call: Call, depth: int = MAX_DEPTH
+) -> Iterator[tuple[Call, list[Value]]]:
+    """Each call of the inherited `as_view` that an override makes, with what it puts around it."""
+    result = code.result(call) if depth else call
+    found = [] if result is call else list(unwrapped(code, result))
+    for view, wrappers in found or [(None, [])]:
+        inner = code.follow(view)
+        if isinstance(inner, Call) and isinstance(inner.receiver, Instance):
+            inner = replace(inner, keywords=code.entries(Pairs(tuple(inner.keywords.items()))))
+            further = _inherited_as_view(code, inner, (depth - 1) // len(found))
+            yield from ((last, wrappers + more) for last, more in further)
+        else:
+            yield call, []
 
 
 def _word(decorator: Value) -> str:
@@ -113,7 +154,7 @@ def guards_of(code: Code, decorators: Sequence[Value]) -> list[Guard]:
             given = each.argument(0, "decorator")
             is_list = code.items(given) != code.options(given)
             found += listed(code, given) if is_list else named(code, given)
-        elif not (_NO_GUARDS.fullmatch(_word(each)) or ".mapping." in code.name(each)):
+        elif not (_NO_GUARDS.fullmatch(_word(code.follow(each))) or ".mapping." in code.name(each)):
             found += named(code, each)
     return found
 
@@ -132,7 +173,7 @@ class DjangoView(ClassView):
         self._is_rest = any(name.startswith(REST) and "View" in name for name in names)
         super().__init__(code, cls, ("django.", REST))
         self._defaults, self.attributes = defaults, dict(options)
-        self._is_rest |= not self.is_known and bool(self.attribute("permission_classes"))
+        self._is_rest |= not self.is_known and bool(self.attribute(_CLASSES))
 
     def is_last(self, name: str) -> bool:
         library = REST if self._is_rest else "django."
@@ -181,13 +222,21 @@ class DjangoView(ClassView):
                 return [*found, *(function.decorators if function else ())]
         return found
 
+    def _action_behind(self, name: str) -> str:
+        """What the method of a generic view calls, as the `get` of `ListAPIView` calls `list`."""
+        views = [each for each in self.mro if each.startswith(REST) and each.endswith("APIView")]
+        for action, (verb, _, word) in ACTIONS.items():
+            if verb.lower() == name and any(word in each for each in views):
+                return action
+        return ""
+
     def verbs(self) -> list[str]:
         """With "" if a class of another library may answer to more."""
-        found = {verb for verb in VERBS if self.declares(verb)}
+        found = {verb for verb in VERBS if self.declares(verb) or self._action_behind(verb)}
         for full in (name for name, owner in zip(self.mro, self.owners, strict=True) if not owner):
             name = full.rpartition(".")[2]
-            if full.startswith(REST) and not name.endswith("Mixin"):
-                found.update(*[v.split() for word, v in _VERBS_OF_REST.items() if word in name])
+            if full.startswith(REST):
+                found.update(_VERBS_OF_REST.get(name, "").split())
             elif full.startswith("django."):
                 known = (
                     v for pattern, v in _VERBS_OF_DJANGO.items() if re.fullmatch(pattern, name)
@@ -222,5 +271,6 @@ class DjangoView(ClassView):
             inner = self.along("dispatch", verb, checks)
             guards = outer + (conditional(inner) if self.varies else inner)
             first = [] if self._is_rest else _of_middleware(self._defaults, guards, self.is_known)
-            found[verb] = first + guards + self.along(action, verb)
+            behind = self.along(called, verb) if (called := self._action_behind(action)) else []
+            found[verb] = first + guards + self.along(action, verb, behind)
         return found

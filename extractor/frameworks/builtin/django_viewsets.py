@@ -5,20 +5,10 @@ from collections.abc import Iterator
 from extractor.frameworks import Code, placeholder
 from extractor.frameworks.builtin.class_views import View
 from extractor.frameworks.builtin.django_settings import ViewDefaults
-from extractor.frameworks.builtin.django_views import DjangoView
+from extractor.frameworks.builtin.django_views import ACTIONS, DjangoView
 from extractor.frameworks.builtin.nesting import methods_in
 from extractor.model.cards import Card
 from extractor.model.declarations import Call, Name, Value
-
-_ACTIONS = {
-    "list": ("GET", False, "List"),
-    "create": ("POST", False, "Create"),
-    "retrieve": ("GET", True, "Retrieve"),
-    "update": ("PUT", True, "Update"),
-    "partial_update": ("PATCH", True, "Update"),
-    "destroy": ("DELETE", True, "Destroy"),
-}
-"""For each action: its method, whether it is on one object, and its mixin."""
 
 
 def viewset_routes(code: Code, card: Card, defaults: ViewDefaults) -> Iterator[tuple[str, View]]:
@@ -29,7 +19,7 @@ def viewset_routes(code: Code, card: Card, defaults: ViewDefaults) -> Iterator[t
     )
     detail, members = f"/<{lookup or 'pk'}>", code.index.members(card)
     bases = {name.rpartition(".")[2] for name in card.mro}
-    for name, (verb, is_detail, mixin) in _ACTIONS.items():
+    for name, (verb, is_detail, mixin) in ACTIONS.items():
         givers = {f"{mixin}ModelMixin", "ModelViewSet", "ReadOnlyModelViewSet" * (verb == "GET")}
         if name in members or bases & givers:
             is_own = name in members and members[name].owner is card
@@ -38,7 +28,7 @@ def viewset_routes(code: Code, card: Card, defaults: ViewDefaults) -> Iterator[t
     if view.foreign_bases("list"):  # A class of another library may add actions.
         yield f"/{placeholder('...')}", View(card, view.guards({"": ""}))
     decorated = [
-        (name, function, decorator)
+        (name, function, code.follow(decorator))
         for name, member in members.items()
         if (function := code.method(member.owner, name))
         for decorator in function.decorators

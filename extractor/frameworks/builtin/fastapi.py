@@ -7,8 +7,9 @@ from msgspec.structs import replace
 
 from extractor.frameworks import Code, Fact, Guard, Handles
 from extractor.frameworks.builtin.nesting import VERBS, Entry, Group, Routers, methods_in
+from extractor.frameworks.code import ADDITIONS
 from extractor.frameworks.facts import Target
-from extractor.frameworks.guards import chosen, conditional, listed, named, unknown
+from extractor.frameworks.guards import by_name, chosen, conditional, listed, named, one_of, unknown
 from extractor.frameworks.spelling import spelled
 from extractor.model.declarations import Call, Dynamic, FunctionDeclaration, Member, Pairs, Value
 
@@ -35,10 +36,9 @@ def read(code: Code) -> Iterator[Fact]:
         for parent in routers.groups(call.receiver):
             prefix = _own(code, parent)[0] + code.text(call.argument(0, "path")).rstrip("/")
             routers.leave_open(parent, prefix, call.callee, call, inherits=False)
-    for call in code.occurring("append", "extend", "insert"):
-        if isinstance(routes := call.receiver, Member) and routes.name == "routes":
-            for parent in routers.groups(routes.owner):
-                routers.leave_open(parent, "", (None, *call.arguments)[-1], call, inherits=False)
+    for owner, call in code.changes("routes"):
+        for parent in routers.groups(owner) if call.word in ADDITIONS else ():
+            routers.leave_open(parent, "", (None, *call.arguments)[-1], call, inherits=False)
     for path in code.paths_with("FastAPI", "APIRouter"):
         for call in code.calls_in(path):
             if (given := call.keywords.get("routes")) and call in routers.groups(call):
@@ -57,16 +57,14 @@ def read(code: Code) -> Iterator[Fact]:
 
 def _replaced(code: Code) -> Iterator[str]:
     """The dependencies that the code overrides, or may take out of a router."""
-    changes = ("__setitem__", "update", "clear", "remove", "pop")
-    for call in code.calls_ending(*changes, "dependency_overrides=", "dependencies="):
-        changed = call.callee if call.word.endswith("=") else call.receiver
-        if isinstance(changed, Member) and changed.name.startswith("dependency_overrides"):
-            given = code.follow(call.argument(0))
-            keys = [key for key, _ in given.pairs] if isinstance(given, Pairs) else [given]
-            yield from (guard.name for key in keys for guard in named(code, key))
-        elif isinstance(changed, Member) and changed.name.startswith("dependencies"):
-            owner = code.origin(changed.owner) or code.origin(getattr(changed.owner, "owner", None))
-            yield from (guard.name for guard in (_own(code, owner)[1] if owner else ()))
+    for _, call in code.changes("dependency_overrides"):
+        given = code.follow(call.argument(0))
+        keys = [key for key, _ in given.pairs] if isinstance(given, Pairs) else [given]
+        yield from (guard.name for key in keys for guard in named(code, key))
+    for owner, call in code.changes("dependencies"):
+        router = code.origin(owner) or code.origin(getattr(owner, "owner", None))
+        if router and call.word not in ADDITIONS:
+            yield from (guard.name for guard in _own(code, router)[1])
 
 
 def _include(code: Code, routers: Routers, parent: Group, call: Call) -> None:
@@ -106,6 +104,7 @@ def _add(
         prefix, guards = ("", ()) if is_plain else _own(code, router)
         own = [] if is_plain else [*_listed(code, call), *_of_parameters(code, function, {})]
         own += code.guards(function, call)
+        own = own if function is target else by_name(function, call, own)
         route = Handles("route", prefix + path, target, call, methods, (*guards, *own), summary)
         routers.add(router, route, inherits=not is_plain)
 
@@ -142,15 +141,18 @@ def _dependency(code: Code, value: Value, declared: Value, seen: _Seen) -> list[
     held = code.follow(value)
     if isinstance(held, Dynamic) and held.text.isidentifier():
         return [unknown(held.text)]
-    held = code.origin(held)
-    if not (held and code.matches(held, "fastapi.Depends", "fastapi.Security")):
-        return []
+    outcomes = [_depended_on(code, each, declared, seen) for each in code.origins(held)]
+    return one_of(outcomes)
 
+
+def _depended_on(code: Code, call: Call, declared: Value, seen: _Seen) -> list[Guard]:
     def read(each: Value) -> list[Guard]:
         made = code.follow(each)
         made = code.result(made) if isinstance(made, Call) else made
         method = Member(made, "__init__" if code.card(made) else "__call__")
         function = code.function(made) or code.function(method)
-        return [*_of_parameters(code, function, seen), *named(code, each)]
+        return by_name(function, call, _of_parameters(code, function, seen)) + named(code, each)
 
-    return chosen(code, held.argument(0, "dependency") or declared, read)
+    if not code.matches(call, "fastapi.Depends", "fastapi.Security"):
+        return []
+    return chosen(code, call.argument(0, "dependency") or declared, read)

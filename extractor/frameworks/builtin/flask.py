@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from extractor.frameworks import Code, Fact, Guard, Handles, placeholder
 from extractor.frameworks.builtin.class_views import ClassView, View, unwrapped
 from extractor.frameworks.builtin.nesting import VERBS, Entry, Group, Routers, methods_in
-from extractor.frameworks.guards import conditional, listed, named
+from extractor.frameworks.guards import by_name, conditional, listed, named
 from extractor.model.declarations import Call, Dynamic, Value
 
 _APPS, _BLUEPRINTS = ("flask.Flask", "quart.Quart"), ("flask*.Blueprint", "quart.Blueprint")
@@ -60,11 +60,24 @@ def _before(code: Code, routers: Routers) -> defaultdict[tuple[Group, str], list
     found = [(call, [Guard(function.name)]) for function, call in code.decorating(*_BEFORE)]
     found += [(call, named(code, call.argument(0, "f"))) for call in code.occurring(*_BEFORE)]
     before: defaultdict[tuple[Group, str], list[Guard]] = defaultdict(list)
+    changed = [
+        g for owner, _ in code.changes("before_request_funcs") for g in routers.groups(owner)
+    ]
+    loaded = _loaded(code) if found else ()
     for call, guards in sorted(found, key=lambda each: (each[0].path, each[0].line)):
         for group in (groups := routers.receivers(call, is_sure=True)):
-            is_sure = len(groups) == 1 and _follows_from(call, group)
+            is_sure = len(groups) == 1 and _follows_from(call, group) and group not in changed
+            is_sure = is_sure and (call.path in loaded or call.path == getattr(group, "path", ""))
             before[group, call.word] += guards if is_sure else conditional(guards)
     return before
+
+
+def _loaded(code: Code) -> set[str | None]:
+    """The files that are always imported. One with routes is taken to be loaded somehow."""
+    imports = [each for module in code.model.modules for each in module.imports]
+    found = {each.path for each in imports if not (each.guarded or each.type_only)}
+    found.update([parent for module in code.model.modules for parent in module.parents])
+    return found | {*code.paths_with("route", "add_url_rule", "register_blueprint")}
 
 
 def _follows_from(call: Call, group: Group) -> bool:
@@ -116,6 +129,6 @@ def _views(code: Code, call: Call) -> Iterator[View]:
             yield View(card, {m: guards + own for m, own in inner.items()} or {"": guards})
         else:  # A view object may name its own methods.
             methods = methods_in(code, given, [] if isinstance(held, (Call, Dynamic)) else ["GET"])
-            yield View(
-                view, dict.fromkeys(methods or [""], guards + code.guards(code.function(view)))
-            )
+            function = code.function(view)
+            guards += by_name(function, call, code.guards(function))
+            yield View(view, dict.fromkeys(methods or [""], guards))

@@ -94,8 +94,8 @@ class Routers(Nesting):
         for each in code.options(value):
             if isinstance(each, Member) and each.name == "router" and not code.origin(each):
                 each = each.owner
-            if (made := code.origin(each)) and code.matches(made, *kinds):
-                found.append(made)
+            if made := [call for call in code.origins(each) if code.matches(call, *kinds)]:
+                found += made
             elif code.matches(each, *kinds):
                 found.append(code.name(each))
         return found

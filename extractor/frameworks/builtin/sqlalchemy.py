@@ -20,6 +20,7 @@ from extractor.frameworks.builtin.sqlalchemy_columns import (
     table_name,
 )
 from extractor.frameworks.facts import Target
+from extractor.graph.grouping import grouped
 from extractor.model.cards import Card
 from extractor.model.declarations import (
     Call,
@@ -121,10 +122,25 @@ class _Mappers:
                 if function and any("declared_attr" in each for each in code.wrappers(function)):
                     result = function.result if function.is_read else Dynamic(name)
                     found[name] = Variable(name, owner.path, function.line, result)
+                elif name not in own:
+                    found.pop(name, None)
+        found |= {each.name: each for each in self._assigned_later.get(card.id, ())}
         if call := self._imperative.get(card.id):
             listed = code.entries(call.keywords.get("properties"))
             found = {name: Variable(name, call.path, call.line, v) for name, v in listed.items()}
         return found
+
+    @cached_property
+    def _assigned_later(self) -> dict[str, list[Variable]]:
+        """As by `User.orders = relationship(...)`, after the class."""
+        code = self._code
+        paths = code.paths_with("Column", "mapped_column", "relationship")
+        setters = [c for path in paths for c in code.file(path).calls if c.word.endswith("=")]
+        return grouped(
+            (card.id, Variable(call.word[:-1], call.path, call.line, call.argument(0)))
+            for call in setters
+            if isinstance(call.argument(0), Call) and (card := code.card(call.receiver))
+        )
 
     def _table_call(self, card: Card) -> Call | None:
         call = self._imperative.get(card.id)

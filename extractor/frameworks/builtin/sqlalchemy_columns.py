@@ -50,16 +50,19 @@ def declared_type(code: Code, annotation: Value) -> Declared:
         if isinstance(alias := code.follow(annotation), (Subscript, Either)):
             annotation = alias
         notes += more
+        # A list is there even if its items may be None.
+        is_outermost = _COLLECTIONS.isdisjoint(wrappers)
         if isinstance(annotation, Subscript) and last_word(annotation.owner) != "Union":
             wrappers.append(last_word(annotation.owner))
+            is_optional |= is_outermost and wrappers[-1] == "Optional"
             annotation = (None, *annotation.arguments)[-1]
         elif isinstance(annotation, (Either, Subscript)):
             options = annotation.options if isinstance(annotation, Either) else annotation.arguments
-            is_optional |= None in options
+            is_optional |= is_outermost and None in options
             annotation = next((each for each in options if each is not None), None)
         else:
             break
-    return Declared(annotation, wrappers, notes, is_optional or "Optional" in wrappers)
+    return Declared(annotation, wrappers, notes, is_optional)
 
 
 def is_table(code: Code, value: Value) -> bool:
@@ -97,11 +100,11 @@ def constrained(code: Code, columns: list[Mapped], arguments: list[Value]) -> li
 def column_of(code: Code, attribute: Variable, *, is_field: bool = False) -> Mapped | None:
     """With `is_field`, a plain annotation is enough, as in SQLModel."""
     declared, value = declared_type(code, attribute.annotation), code.follow(attribute.value)
-    if isinstance(value, Call) and value.word == "deferred":
+    if isinstance(value, Call) and value.word in ("deferred", "column_property"):
         value = value.argument(0)
     calls = [made for each in (*declared.notes, value) if (made := code.origin(each))]
     calls += [made for each in calls if (made := code.origin(each.keywords.get("sa_column")))]
-    calls = [each for each in calls if each.word in ("Column", "mapped_column", "Field")]
+    calls = [c for c in calls if c.word in ("mapped_column", "Field") or _is_column(code, c)]
     is_plain_field = is_field and attribute.name[:1] != "_" and attribute.annotation is not None
     is_bare = (declared.wrappers[:1] == ["Mapped"] and value is None) or (
         is_plain_field
@@ -122,13 +125,13 @@ def column_of(code: Code, attribute: Variable, *, is_field: bool = False) -> Map
         held = code.follow(argument)
         if isinstance(held, str):
             name = held
-        elif isinstance(held, Call) and held.word == "ForeignKey":
-            key = held.argument(0, "column")
+        elif (made := code.origin(held)) and made.word == "ForeignKey":
+            key = made.argument(0, "column")
         else:
             written_type = written_type or argument
     is_key = options.get("primary_key") is True
     # `Column` does not look at the annotation.
-    is_typed = attribute.annotation is not None and all(call.word != "Column" for call in calls)
+    is_typed = attribute.annotation is not None and not any(_is_column(code, c) for c in calls)
     is_nullable = not is_key and (declared.is_optional or not is_typed)
     collection = next((each for each in declared.wrappers if each in _COLLECTIONS), None)
     type_name = written_type.word if isinstance(written_type, Call) else last_word(written_type)
@@ -144,6 +147,10 @@ def column_of(code: Code, attribute: Variable, *, is_field: bool = False) -> Map
         references=_table_of(code, key),
     )
     return Mapped(attribute.name, column)
+
+
+def _is_column(code: Code, call: Call) -> bool:
+    return call.word == "Column" or code.matches(call, "sqlalchemy.Column")
 
 
 def _table_of(code: Code, key: Value) -> str | None:
