@@ -11,10 +11,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from extractor.graph.graph import Graph
+from extractor.graph.grouping import grouped, reachable
 from extractor.graph.index import Defined
 from extractor.graph.members import parent_ids
 from extractor.graph.public import is_public, is_public_member
-from extractor.graph.routes import Edge, reachable
+from extractor.graph.routes import Edge
 from extractor.model.cards import Card, Method
 from extractor.model.definitions import Function
 from extractor.model.tree import EntryPoint, Module
@@ -47,7 +48,7 @@ def unused(graph: Graph, words: Collection[str], languages: Collection[str]) -> 
     """`words` are those of the tests and of other files that are not in the model."""
     reach = _Reach(graph, words)
     edges = list(reach.edges())
-    reached = reachable(edges, [_START])
+    reached = reachable({_START}, grouped(edges))
     found = dict(_unreached(graph, reached, languages))
     users: dict[str, set[str]] = {}
     for user, used in edges:

@@ -43,13 +43,6 @@ def ways_back(edges: Sequence[Edge]) -> Iterator[tuple[Edge, list[Edge]]]:
             yield (start, end), list(pairwise(nx.shortest_path(graph, end, start)))
 
 
-def reachable(edges: Iterable[Edge], starts: Iterable[str]) -> set[str]:
-    """The starts, and every node that they lead to."""
-    graph: nx.DiGraph[str] = nx.DiGraph(list(edges))
-    graph.add_nodes_from(starts := list(starts))
-    return {node for layer in nx.bfs_layers(graph, starts) for node in layer}
-
-
 class Directed(Protocol):
     @property
     def source(self) -> Any: ...

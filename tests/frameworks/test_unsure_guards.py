@@ -59,6 +59,34 @@ def test_only_what_may_be_taken_from_a_class_is_conditional(found, change, state
     assert states == {"checks.A": state, "${permission_classes}": "unknown"}
 
 
+@pytest.mark.parametrize(
+    ("before", "decorator", "after"),
+    [
+        ("CHECKS = [A]", "", "del CHECKS[0]"),
+        (
+            "CHECKS = [A]\ndef public(cls):\n    cls.permission_classes = []\n    return cls",
+            "@public",
+            "",
+        ),
+    ],
+)
+def test_a_guard_that_del_or_a_decorator_takes_away_is_not_certain(found, before, decorator, after):
+    source = "from django.urls import path\nfrom rest_framework.views import APIView\n"
+    source += f"from checks import A\n{before}\n{after}\n{decorator}\nclass Crates(APIView):\n"
+    source += "    permission_classes = CHECKS\n    def get(self, request): ...\n"
+    route = found({"urls.py": source + "urlpatterns = [path('v', Crates.as_view())]"}).handlers
+    assert route["GET /v"].unknown_guards and "checks.A" not in route["GET /v"].guards
+
+
+@pytest.mark.parametrize("head", ["", "def create():"])
+def test_a_view_that_is_wrapped_after_it_was_added_is_not_guarded(found, head):
+    lines = ["app = Flask('site')", "def view(): ...", "app.add_url_rule('/v', view_func=view)"]
+    lines += ["view = need(view)", "app.add_url_rule('/w', view_func=view)"]
+    source = "from flask import Flask\nfrom checks import need\n"
+    routes = found({"main.py": source + ("\n    " if head else "\n").join([head, *lines])})
+    assert (routes.guards("GET /v"), routes.guards("GET /w")) == ([], ["need"])
+
+
 def test_a_decorator_above_an_alias_guards_nothing(found):
     source = "from celery import Celery\napp = Celery()\njob = app.task\n"
     source += "def above(f): ...\n@above\n@job\ndef send(): ...\n"

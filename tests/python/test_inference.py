@@ -275,6 +275,24 @@ def test_a_module_in_disguise_may_have_any_name(model_of, line):
     assert not model_of({"a.py": f"import sys\nclass X: ...\n{line}"}).modules[0].names_complete
 
 
+def test_a_module_has_no_version_and_nothing_for_checkers_unless_it_binds_them(check_sites):
+    host = "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    import json"
+    user = """
+        import host
+        host.__name__, host.__dict__, host.__class__
+        host.__version__  # -> !__version__
+        host.json  # -> !json
+        """
+    check_sites({"host.py": host, "a.py": user})
+
+
+@pytest.mark.parametrize(("category", "notice"), [("FutureWarning", "Old"), ("UserWarning", None)])
+def test_a_helper_that_warns_of_a_deprecation_passes_that_on(model_of, category, notice):
+    source = f"import warnings\ndef _warn(text):\n    warnings.warn(text, {category})\n"
+    functions = model_of({"a.py": source + "def pay():\n    _warn('Old')"}).functions
+    assert functions[-1].deprecated == notice
+
+
 def test_a_proxy_has_the_members_of_both(check_sites):
     source = """
         import host

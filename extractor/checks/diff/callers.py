@@ -12,9 +12,9 @@ from extractor.checks.diff.contracts import (
 from extractor.checks.diff.drafts import Effect, Site, breaks_if
 from extractor.checks.diff.sides import Sides
 from extractor.checks.diff.timing import adapts_to_coroutines, calls_elsewhere
-from extractor.checks.wiring.binding import Arguments, misfit
+from extractor.checks.wiring.binding import misfit
 from extractor.checks.wording import Message
-from extractor.model.binding import bind
+from extractor.model.binding import CallShape, bind
 from extractor.model.cards import Card
 from extractor.model.signatures import Parameter
 from extractor.model.sites import Call
@@ -139,7 +139,7 @@ def replacements(old: Card, new: Card, name: str, sides: Sides) -> Iterator[Site
 
 
 def _misfit(calls: Sequence[Call], extra: int, parameters: Sequence[Parameter]) -> Message | None:
-    shapes = (Arguments(call.positional + extra, call.keywords, call.unpacks) for call in calls)
+    shapes = (CallShape(call.positional + extra, call.keywords, call.unpacks) for call in calls)
     return next((wrong.phrase for each in shapes if (wrong := misfit(each, parameters))), None)
 
 

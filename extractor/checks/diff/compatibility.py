@@ -18,14 +18,13 @@ from extractor.checks.diff.contracts import (
 from extractor.checks.diff.meaning import Meaning
 from extractor.checks.diff.reasons import Reason, Why
 from extractor.checks.wiring.binding import (
-    Arguments,
     fullest_arguments,
     is_required,
     least_arguments,
     misfit,
 )
 from extractor.graph.public import is_private
-from extractor.model.binding import BY_NAME, POSITIONAL, bind
+from extractor.model.binding import BY_NAME, POSITIONAL, CallShape, bind
 from extractor.model.signatures import Parameter, Signature
 from extractor.model.types import NONE, Type
 
@@ -140,7 +139,7 @@ def _misplaced(
     )
 
 
-def _types_given(form: Signature, arguments: Arguments) -> dict[int | str, Type | None]:
+def _types_given(form: Signature, arguments: CallShape) -> dict[int | str, Type | None]:
     """The type of the parameter that each argument of a call goes to."""
     sources = bind(form.parameters, arguments.positional, arguments.keywords).sources
     return {sources[p.name]: p.type_value for p in form.parameters if p.name in sources}

@@ -1,7 +1,6 @@
 """Whether a name in a note is missing from the code, and whether that is certain."""
 
 import difflib
-import re
 from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 
@@ -111,7 +110,7 @@ class Existence:
         names, conventions = graph.member_names(card), graph.conventions(card.language)
         if card.kind == "enum" and wanted.isupper():
             return not names.despite("ancestor", "metaclass", "decorator", "mixin")
-        if conventions.special_name and re.fullmatch(conventions.special_name, wanted):
+        if conventions.is_special(wanted):
             # Those of outside classes are not listed, and a decorator may write some.
             outside = [graph.outside[each] for each in card.mro_ids if each in graph.outside]
             if any(owner.decorators for owner in graph.lineage(card)) or not all(

@@ -7,7 +7,7 @@ from msgspec import Struct
 from extractor.checks.rules.breaches import Breach, Fault
 from extractor.checks.rules.context import Context
 from extractor.graph.graph import Graph
-from extractor.graph.routes import reachable
+from extractor.graph.grouping import grouped, reachable
 from extractor.model.policy import Policy
 from extractor.model.tree import Gap
 
@@ -48,6 +48,6 @@ def _unreadable(graph: Graph, selects: Callable[[str], bool]) -> tuple[Gap, ...]
     if not gaps:
         return ()
     checked = sorted({file.unit for file in model.files if selects(file.path)})
-    units = reachable(graph.unit_dependencies, checked)
+    units = reachable(set(checked), grouped(graph.unit_dependencies))
     beyond = {file.path for file in model.files if file.unit not in units}
     return tuple(gap for gap in gaps if gap.path not in beyond)

@@ -4,17 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from extractor.checks.wording import Message, slots
-from extractor.model.binding import BY_NAME, POSITIONAL, bind
+from extractor.model.binding import BY_NAME, POSITIONAL, CallShape, bind
 from extractor.model.signatures import Parameter
 from extractor.model.sites import Call
-
-
-class Arguments(NamedTuple):
-    """The shape of a call, without its receiver."""
-
-    positional: int = 0
-    keywords: tuple[str, ...] = ()
-    unpacks: tuple[str, ...] = ()
 
 
 class Misfit(NamedTuple):
@@ -24,28 +16,28 @@ class Misfit(NamedTuple):
     parameter: str = ""
 
 
-def arguments_of(call: Call) -> Arguments:
-    return Arguments(call.positional, call.keywords, call.unpacks)
+def arguments_of(call: Call) -> CallShape:
+    return CallShape(call.positional, call.keywords, call.unpacks)
 
 
 def is_required(parameter: Parameter) -> bool:
     return parameter.default is None and not parameter.kind.startswith("var-")
 
 
-def least_arguments(parameters: Sequence[Parameter]) -> Arguments:
+def least_arguments(parameters: Sequence[Parameter]) -> CallShape:
     """The shortest call that fits."""
     required = [each for each in parameters if is_required(each)]
     keywords = tuple(each.name for each in required if each.kind == "keyword-only")
-    return Arguments(len(required) - len(keywords), keywords)
+    return CallShape(len(required) - len(keywords), keywords)
 
 
-def fullest_arguments(parameters: Sequence[Parameter]) -> Arguments:
+def fullest_arguments(parameters: Sequence[Parameter]) -> CallShape:
     """A call that gives every parameter, by position where it can."""
     keywords = tuple(each.name for each in parameters if each.kind == "keyword-only")
-    return Arguments(sum(each.kind in POSITIONAL for each in parameters), keywords)
+    return CallShape(sum(each.kind in POSITIONAL for each in parameters), keywords)
 
 
-def misfit(arguments: Arguments, parameters: Sequence[Parameter]) -> Misfit | None:
+def misfit(arguments: CallShape, parameters: Sequence[Parameter]) -> Misfit | None:
     """The first reason why the call must fail, whatever it unpacks."""
     given, keywords, unpacks = arguments
     bound, kinds = bind(parameters, given, keywords), {each.kind for each in parameters}

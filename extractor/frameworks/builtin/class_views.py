@@ -135,12 +135,24 @@ class ClassView:
             options.append(Dynamic(name))
         return Either(tuple(options)) if options[1:] else options[0]
 
+    def _may_set(self, decorator: Value, name: str) -> bool:
+        """Whether a decorator of the workspace, or a function in it, assigns such an attribute."""
+        function = self.code.function(
+            decorator.callee if isinstance(decorator, Call) else decorator
+        )
+        return function is not None and any(
+            call.word == f"{name}=" and f"{call.within}.".startswith(f"{function.name}.")
+            for call in self.code.file(function.path).calls
+        )
+
     def _class_attribute(self, name: str, default: Value) -> Value:
         """A decorator such as `permission_classes(...)` sets the attribute of its name."""
         for declared in map(self.code.declaration, filter(None, self.owners[: self.end])):
             for decorator in map(self.code.follow, declared.decorators):
                 if isinstance(decorator, Call) and decorator.word == name:
                     return decorator.argument(0, name)
+                if self._may_set(decorator, name):
+                    return Dynamic(name)
             if found := declared.attributes.get(name):
                 return found.on_any_branch() if found.branch else found.value
         return default

@@ -29,8 +29,10 @@ def member_changes(sides: Sides) -> Iterator[Draft]:
     told: dict[object, Draft | None] = {}
     renamed: dict[str, dict[str, str]] = {}
     compared: set[str] = set()
+    untouched = {new.id for _, new in sides.cards} | sides.now.graph.outside.keys()
+    untouched -= {new.id for old, new in sides.cards if _gives(old) != _gives(new)}
     for old, new in sorted(sides.cards, key=lambda pair: len(pair[1].mro_ids)):
-        if sides.is_partly_seen(old, new):
+        if untouched.issuperset((new.id, *new.mro_ids)) or sides.is_partly_seen(old, new):
             continue
         judge, is_api = MemberJudge(old, new, sides), sides.before.api.paths(old)
         conventions = sides.now.graph.conventions(new.language)
@@ -60,6 +62,12 @@ def member_changes(sides: Sides) -> Iterator[Draft]:
         for draft in drafts:
             draft.paths = sides.paths_of(old, new)
         yield from drafts
+
+
+def _gives(card: Card) -> object:
+    """What its members, and those of its subclasses, follow from."""
+    members = card.fields, card.attributes, card.methods, card.served, card.constructor
+    return card.id, card.mro_ids, card.base_types, card.type_variables, members
 
 
 def _may_concern(pair: _Pair, words: Collection[str], conventions: Conventions) -> bool:

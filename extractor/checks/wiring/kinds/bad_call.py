@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from extractor.checks.wiring.binding import Arguments, arguments_of, misfit
+from extractor.checks.wiring.binding import arguments_of, misfit
 from extractor.checks.wiring.linker import Linker
 from extractor.checks.wiring.problems import Certainty, Problem
 from extractor.checks.wiring.suggestions import with_nearest
 from extractor.checks.wording import Message
-from extractor.model.binding import BY_NAME, without_receiver
+from extractor.model.binding import BY_NAME, CallShape, without_receiver
 from extractor.model.cards import Card, Method
 from extractor.model.signatures import Parameter
 from extractor.model.sites import Call
@@ -137,7 +137,7 @@ def _is_for_another_shape(call: Call, card: Card, name: str, linker: Linker) -> 
     )
 
 
-def _may_take(card: Card, name: str, arguments: Arguments, linker: Linker) -> bool:
+def _may_take(card: Card, name: str, arguments: CallShape, linker: Linker) -> bool:
     if not name:
         is_open = card.constructor is None or card.constructor_lenient
         return is_open or not misfit(arguments, card.constructor or ())

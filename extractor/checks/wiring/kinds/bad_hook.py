@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from extractor.checks.wiring.binding import Arguments, misfit
+from extractor.checks.wiring.binding import misfit
 from extractor.checks.wiring.linker import Linker
 from extractor.checks.wiring.problems import Certainty, Problem
 from extractor.checks.wiring.suggestions import with_nearest
 from extractor.checks.wording import Message
 from extractor.frameworks.dispatching import hook_arguments
+from extractor.model.binding import CallShape
 from extractor.model.dispatch import Listener, Send
 
 
@@ -63,7 +64,7 @@ def _unspecified_arguments(listener: Listener, spec: Send, linker: Linker) -> It
 def _misfits(listener: Listener, sends: Sequence[Send], linker: Linker) -> Iterator[Problem]:
     if listener.parameters is None:
         return
-    shapes = [(send, Arguments(send.positional, send.keywords, send.unpacks)) for send in sends]
+    shapes = [(send, CallShape(send.positional, send.keywords, send.unpacks)) for send in sends]
     failing = [(send, why) for send, shape in shapes if (why := misfit(shape, listener.parameters))]
     if not failing:
         return

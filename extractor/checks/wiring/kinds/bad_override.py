@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from extractor.checks.wiring.binding import (
-    Arguments,
     Misfit,
     arguments_of,
     fullest_arguments,
@@ -15,6 +14,7 @@ from extractor.checks.wiring.linker import Linker
 from extractor.checks.wiring.problems import Certainty, Problem
 from extractor.checks.wording import Message
 from extractor.graph.grouping import grouped
+from extractor.model.binding import CallShape
 from extractor.model.cards import Card, Method, OutsideClass
 from extractor.model.signatures import Parameter
 from extractor.model.sites import Call
@@ -148,14 +148,14 @@ def _against_signature(
         # A class method is mostly called on a class that is named, and so is no hook.
         is_hook &= not {"class", "static"} & {*method.sorts} or "abstract" in method.sorts
         # Its callers may give every argument, or give each by name.
-        by_name = Arguments(0, tuple(each.name for each in parameters if is_required(each)))
+        by_name = CallShape(0, tuple(each.name for each in parameters if is_required(each)))
         others = (fullest_arguments(parameters), by_name)
         takes_none = all(_misfit(each, card, override, linker) for each in others)
         is_sure = is_hook and takes_none and not _is_misdeclared(base, method, own, linker)
         certainty = Certainty.CERTAIN if is_sure else Certainty.LIKELY
         if (
             is_open
-            and misfit(Arguments(*least_arguments(parameters)[:2], ("*", "**")), own) is None
+            and misfit(CallShape(*least_arguments(parameters)[:2], ("*", "**")), own) is None
         ):
             certainty = Certainty.POSSIBLE
     elif wrong := _misfit(fullest_arguments(parameters), card, override, linker):
@@ -178,7 +178,7 @@ def _is_misdeclared(base: Base, method: Method, own: Sequence[Parameter], linker
     return bool(given) and all(misfit(each, declared) and not misfit(each, own) for each in given)
 
 
-def _misfit(arguments: Arguments, card: Card, override: Method, linker: Linker) -> Misfit | None:
+def _misfit(arguments: CallShape, card: Card, override: Method, linker: Linker) -> Misfit | None:
     if not _is_plain(override):
         return None
     return misfit(arguments, linker.graph.bound_parameters(card, override))

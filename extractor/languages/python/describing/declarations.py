@@ -6,6 +6,7 @@ before and `more`. Where branches meet, a further version is either of theirs.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from extractor.languages.python import ledger
@@ -76,10 +77,14 @@ def _all_of(tests: Sequence[Value]) -> Value:
     return tests[0] if len(tests) == 1 else Operation("and", tuple(tests[-_MOST_TESTS:]))
 
 
+@cache
+def _watched_as_calls(watched: frozenset[str]) -> set[str]:
+    return {word.removesuffix("()") for word in watched if word.endswith("()")}
+
+
 class _Reader:
     def __init__(self, module: PyModule, knowledge: Knowledge, watched: frozenset[str]) -> None:
         self._module, self._watched = module, watched
-        self._watched_as_calls = {word[:-2] for word in watched if word.endswith("()")}
         self.trees = ValueTrees(module, knowledge)
         self.found = Declarations({}, {}, {}, [])
         self._path = self.trees.path
@@ -107,6 +112,8 @@ class _Reader:
                 match step.value:
                     case ledger.Call():
                         self._call(step.value, scope)
+                    case ledger.Operation("[]", (str(owner), key)):  # As `del` leaves it.
+                        self._call(ledger.Call(f"{owner}.pop", (key,), (), step.line), scope)
                     case ledger.Display("tuple", (str(target), added)):  # `a.b += added`
                         self._call(ledger.Call(f"{target}.extend", (added,), (), step.line), scope)
             elif type(step) is ledger.Exit:
@@ -285,13 +292,20 @@ class _Reader:
         if around.outer or step.name in around.bound:
             self._define(step.name, around)
         scope.functions.add(step.name)
+        if self._may_be_assigned_later(step.name, around):  # Until then, it means the function.
+            around.bound[step.name] = self._held(step.name, around.bound, scope)
+
+    def _may_be_assigned_later(self, name: str, names: Namespace) -> bool:
+        if names.outer:
+            return names.prefix.endswith(".<locals>")
+        return any(type(each.step) is ledger.Assign for each in self._module.scope.at(name))
 
     def _is_watched(self, step: ledger.Function) -> bool:
         """`Framework.watched_calls` has the ways in which it can be."""
         bodies, watched = self._module.bodies, self._watched
         body = bodies.of(step)
         words = [ledger.last_word(each) for each in (*body.callees, *step.decorators)]
-        if not self._watched_as_calls.isdisjoint((*words, *body.callees)):
+        if not _watched_as_calls(watched).isdisjoint((*words, *body.callees)):
             return True
         words += [step.name, *[p.name for p in step.parameters], *[a.name for a in step.attributes]]
         if "super" in body.callees and f".{step.name}" in body.callees:

@@ -33,7 +33,7 @@ from extractor.languages.python.ledger import (
 _CHANGE_A_CONTAINER = frozenset(
     ["add", "append", "extend", "insert", "pop", "remove", "setdefault", "update"]
 )
-_WARNS = re.compile(r"(warnings\.)?warn|(?!log|self\.)[\w.]*(warn_\w*deprecat|deprecat\w*_warn)\w*")
+_WARNS = re.compile(r"(warnings\.)?warn|_warn\w*|warn_\w+|(?!log|self\.)[\w.]*deprecat\w*")
 
 
 class Survey:

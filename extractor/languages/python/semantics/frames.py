@@ -66,6 +66,7 @@ class Observer(Protocol):
     """Is told what each expression touches, in the order of the text."""
 
     def read(self, symbol: Symbol, receiver: Value, usage: Usage) -> None: ...
+    def read_at_run_time(self, module: Value, name: str) -> None: ...
     def read_unknown(self, owner: Value, name: str, usage: Usage) -> None: ...
     def missed_in_all(self, symbol: Symbol, receiver: Value, may_break: bool) -> None: ...
     def stored(self, symbol: Symbol, receiver: Value, name: str) -> None: ...
@@ -174,6 +175,8 @@ class Frame(Place, kw_only=True):
         symbol = inference.member(owner, key, self.scope.module)
         if observer is not None:
             observer.read(symbol, owner, usage)
+            if type(owner) is PyModule:
+                observer.read_at_run_time(owner, key)
         return inference.value_of(symbol, owner, key)
 
     def _member_of_any(self, owners: Sequence[Value], key: str, usage: Usage) -> Value:

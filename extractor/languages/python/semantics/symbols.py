@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from msgspec.structs import replace
 
+from extractor.languages.python.conventions import CONVENTIONS
 from extractor.languages.python.ledger import Assign, ClassStatement, Function, Import
 from extractor.languages.python.semantics import ancestry
 from extractor.languages.python.semantics.attributes import attribute
@@ -40,6 +41,8 @@ from extractor.languages.python.semantics.values import (
     outcomes,
 )
 from extractor.model.cards import card_id
+
+_OF_EVERY_MODULE = CONVENTIONS.module_members | CONVENTIONS.class_members
 
 
 class Symbols:
@@ -131,9 +134,8 @@ class Symbols:
                 return symbol
         return self.of_value(imported(step, importer.scope.end()))
 
-    def absent_at_run_time(self, step: Import, importer: PyModule) -> Symbol | None:
-        """What it imports, if its module has that only under `if TYPE_CHECKING:`."""
-        source, name = importer.interpreter.find(step.module, importer), step.name or ""
+    def absent_at_run_time(self, source: Value, name: str, importer: PyModule) -> Symbol | None:
+        """A name that a module has only under `if TYPE_CHECKING:`."""
         if type(source) is not PyModule or name not in (scope := source.run()).typed:
             return None
         if bindings_in(scope, name) or submodule_of(source, name, importer) or importer.is_stub:
@@ -233,7 +235,7 @@ class Symbols:
                 return replace(
                     self.of_value(value), served_as=(full, card_id(module.file.unit, full))
                 )
-        if isinstance(value, Unknown) and module.file and name[:2] != "__":
+        if isinstance(value, Unknown) and module.file and name not in _OF_EVERY_MODULE:
             return self._unbound(module, name, may_be_certain=True)
         return self.of_value(value)
 

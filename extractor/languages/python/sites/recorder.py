@@ -155,6 +155,12 @@ class Recorder:
         for other in symbol.others:
             self.read(other, receiver, usage)
 
+    def read_at_run_time(
+        self, module: Value, name: str, how: Literal["import", "attribute"] = "attribute"
+    ) -> None:
+        if absent := self._symbols.absent_at_run_time(module, name, self._module):
+            self.miss(absent, how)
+
     def read_unknown(self, owner: Value, name: str, usage: Usage) -> None:
         if usage != "calls" or type(owner) is Either:
             self.mentioned.add(name)

@@ -232,8 +232,8 @@ class Block(Walk):
         symbol = super().importing(step)
         if symbol and symbol.kind == "missing":
             sites.miss(symbol, "import")
-        elif not is_idle and (absent := self.knowledge.symbols.absent_at_run_time(step, module)):
-            sites.miss(absent, "import")
+        elif step.name and not is_idle:
+            sites.read_at_run_time(source, step.name, "import")
         return symbol
 
     def test(self, arm: Arm) -> None:
