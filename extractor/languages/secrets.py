@@ -34,11 +34,14 @@ _LABEL = re.compile(r"[a-z_-]+(?:[.:/][A-Za-z_]\w*)+[.:]?|--[a-z-]+|(?:https?:/)
 _SETTING = re.compile(r"[A-Z]+(?:_[A-Z]+)+")
 _PLACEHOLDER = re.compile(r"\$?\{.*\}|%(?:\(\w+\))?s|\$[A-Z_]+|<.*>|#\{.*\}|\W*|\[\^.*|\w+-?\w* ")
 _RANDOM = re.compile(r"(?=.*\d.*\d)(?=.*[A-Za-z])[\w+/=-]{16,}")
+_MAY_HOLD_ONE = re.compile(r'[@=]|" ?:|KEY-|earer ')
 _WITHIN_TEXT = re.compile(
     r"""://[^\s:/"]*:(?!\d+/)(?P<password>[^\s"/]+|[^\s"@]+)(?=@)"""
     r"|://(?P<token>[\w-]{20,})(?=@)"
     r"|(?:[?&;]|(?:host|dbname|user)=\S+ )(?:\w+_)?(?:password|passwd|pwd|secret|token|api_?key)="
     r"""(?P<parameter>[^\s&;"'`]+)"""
+    r"""|"(?:\w+_)?(?:password|passwd|secret|token|api_?key)" ?: ?"(?P<json>[^\s"]+)(?=")"""
+    r"|\bBearer (?P<bearer>(?=[^\s\d]*\d)[\w.+/=-]{16,})"
     r"|PRIVATE KEY-----(?P<key>[^-]{40,})",
     re.IGNORECASE,
 )
@@ -92,7 +95,7 @@ def looks_random(text: str) -> bool:
 
 
 def without_passwords(text: str, found: list[str]) -> str:
-    """With the password of each URL hidden, and any private key. Adds those to `found`."""
+    """With the passwords of URLs and JSON hidden, and keys and tokens. Adds those to `found`."""
 
     def hide(match: re.Match[str]) -> str:
         group = match.lastgroup or ""
@@ -101,7 +104,7 @@ def without_passwords(text: str, found: list[str]) -> str:
         found.append(match[group])
         return match[0][: match.start(group) - match.start()] + HIDDEN
 
-    return _WITHIN_TEXT.sub(hide, text) if "@" in text or "=" in text or "KEY-" in text else text
+    return _WITHIN_TEXT.sub(hide, text) if _MAY_HOLD_ONE.search(text) else text
 
 
 def _words(name: str) -> list[str]:

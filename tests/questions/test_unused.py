@@ -60,6 +60,7 @@ REACHED = {
     "hook of behave": {"features/environment.py": TARGET + "def before_all(context): target()"},
     "benchmark of asv": {"benchmarks/a.py": "class A:\n def setup(s): ...\n def time_load(s): ..."},
     "template": {"a.py": METHOD.format("") + "def f(): A()\nf()", "page.html": "{{ a.target }}"},
+    "quoted type": {"a.py": "class target: ...\nMany: TypeAlias = 'list[target]'\nprint(Many)"},
     "other platform": {"a.py": TARGET + "import sys\nif sys.platform == 'win32':\n target()"},
     "unresolved call": {"a.py": METHOD.format("") + "def f(x): x.target(A())\nf(1)"},
     "outside base": {"a.py": "import lib\n" + METHOD.format("(lib.Base)")},

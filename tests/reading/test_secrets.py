@@ -23,6 +23,8 @@ PYTHON = [
     'DATABASES = {"default": {"PASSWORD": "oboe"}}',
     'HEADERS = {"Authorization": "Bearer oboe"}',
     'CLIENT = connect(password="oboe", auth=("shop", "oboe"))',
+    'HEADERS = [("X-Auth", "Bearer oboe4410oboe7731")]',
+    """SETTINGS = '{"db_password": "oboe"}' """,
     'ANY = SecretStr("oboe")',
     'URL = "postgres://shop:oboe@db/shop"',
     'URL = "redis://:ob@oboe@db"',

@@ -1,6 +1,8 @@
 """Get each line's tree, and confine what libcst rejects to that line."""
 
+import ast
 import re
+import warnings
 
 from extractor.languages.python.ledger import UnreadStatement
 from extractor.languages.python.reading.expressions import Mentions, ParsedLine
@@ -11,8 +13,7 @@ from extractor.languages.python.reading.lines import (
     syntax_error,
 )
 from extractor.languages.python.reading.repairs import MAX_STATEMENT, repairs, shortened, stand_in
-from extractor.languages.python.reading.shapes import SHAPES, Piece, shape_of
-from extractor.languages.python.reading.suspicion import looks_wrong
+from extractor.languages.python.reading.shapes import SHAPES, Piece, shape_of, whole_statement
 
 _FLAT_IMPORT = re.compile(r"from[\w .]{1,999}\bimport\s*\(?[\w ,]*\)?")
 _DECLARES = re.compile(r"\b(?:class|import)\b")
@@ -54,17 +55,18 @@ def _second_try(line: Line, is_case: bool, mentions: Mentions) -> tuple[Piece, l
     attempts = [*repairs(line), None]
     for code in attempts:
         if code is None:
-            mentions.unread.append(_rejected(line))
+            mentions.unread.append(_rejected(line, is_case))
         text, parts = shape_of(code or stand_in(line), is_case)
         if piece := SHAPES.of([text])[text]:
             return piece, parts
     raise syntax_error("not valid Python", line.number)
 
 
-def _rejected(line: Line) -> UnreadStatement:
-    """Raises UnreadableError if the fault seems to be the line's, not libcst's."""
+def _rejected(line: Line, is_case: bool) -> UnreadStatement:
+    """Raises UnreadableError if the fault is the line's, not libcst's."""
     code = line.code
-    if looks_wrong(code, line.keyword) or line.keyword in ("def", "class", "import", "from"):
+    is_valid = _is_python(whole_statement(f"match x:\n {code}" if is_case else code))
+    if not is_valid or line.keyword in ("def", "class", "import", "from"):
         if code.startswith("<<<<<<<"):
             raise conflict_error(line.number)
         is_old = re.match(r"(print|exec)\s", code)
@@ -74,6 +76,16 @@ def _rejected(line: Line) -> UnreadStatement:
     return UnreadStatement(
         line.number, reason, bool(binds_a_call or _DECLARES.search(code)), _callees(code)
     )
+
+
+def _is_python(statement: str) -> bool:
+    """By the oldest grammar that this runs on, so that every Python gives the same answer."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(statement, feature_version=(3, 11))
+    except (SyntaxError, RecursionError, MemoryError):
+        return False
+    return True
 
 
 def _callees(code: str) -> tuple[str, ...]:

@@ -93,7 +93,7 @@ def _shape_of_a_case(code: str) -> tuple[str, list[str]]:
     return f"match x:\n {''.join(marked)}", parts
 
 
-def _whole_statement(shape: str) -> str:
+def whole_statement(shape: str) -> str:
     """With what a header, a clause or a decorator needs around it."""
     keyword = first_word(shape)
     if shape[-1] == ":":
@@ -127,7 +127,7 @@ class _Shapes:
             self._pieces, self._trees, self._size = {}, {}, 0
         texts: list[str] = []
         new = {
-            shape: _cut(_whole_statement(shape), texts)
+            shape: _cut(whole_statement(shape), texts)
             for shape in dict.fromkeys(shapes)
             if shape not in self._pieces
         }
@@ -136,7 +136,7 @@ class _Shapes:
             self._size += len(shape) // 8
             piece = self._assembled(cut, is_statement=True)
             if piece is None:  # Perhaps it was cut where it should not be.
-                self._parse([statement := _whole_statement(shape)])
+                self._parse([statement := whole_statement(shape)])
                 piece = self._assembled(_uncut(statement), is_statement=True)
             self._pieces[shape] = piece
         return self._pieces

@@ -16,6 +16,7 @@ _DOTTED = re.compile(rf"{_NAME}(?:\.{_NAME})*[.:]{_NAME}(?:\.{_NAME})*")
 _NAME_TEMPLATE = re.compile(r"(\w+_)(?:%s|\{\w*\})\w*")
 # The fields of `%`, of `format` and `string.Template`, and the tags of Jinja and Django.
 _FIELD = re.compile(r"%\(([\w.]+)\)|\$(\w+)|\{[{%]([^{}]*)[%}]\}|\{([\w.\[\]]+)[!:}]")
+_TYPE = re.compile(r"[\w.]+(?:\[| ?\|)[\w.\[\], |]+")
 _WORD = re.compile(_NAME)
 _SEPARATOR = re.compile("[.:]")
 _LOADER = re.compile(
@@ -38,6 +39,8 @@ def mentioned_in(text: str) -> Sequence[str]:
             return (template[1],)
         if _DOTTED.fullmatch(text):
             return _SEPARATOR.split(text)[-1:]
+    if len(text) <= MAX_LENGTH and _TYPE.fullmatch(text):
+        return _WORD.findall(text)
     return [word for field in _FIELD.findall(text) for word in _WORD.findall(" ".join(field))]
 
 
