@@ -146,6 +146,9 @@ class Trails:
         for call in (*graph.model.calls, *graph.model.outside_calls):
             if call.callee.startswith("builtins.") and not call.receiver_id:
                 continue
+            is_inner = call.callee.rpartition(".")[0] == f"{call.caller}.<locals>"
+            if is_inner and call.callee_id not in graph.cards:
+                continue  # What an inner function calls counts as called by the one around it.
             owner = None if call.callee_id in graph.cards else graph.owner(call.callee_id)
             overrides: tuple[str, ...] = ()
             if call.virtual and owner:

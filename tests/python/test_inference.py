@@ -123,6 +123,7 @@ CASES = {
         def maker():
             def add(callback: host.Hook): ...
             return add
+        maker()(print)  # -> a.maker ?()
         @maker()  # -> a.maker
         def by_inner(job):
             job.start()  # -> host.Job.start

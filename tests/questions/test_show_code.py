@@ -4,6 +4,9 @@ import json
 
 import pytest
 
+from extractor.graph.graph import Graph
+from extractor.graph.trails import Trails
+
 FILES = {
     "shop/__init__.py": "from shop.pay import charge",
     "shop/pay.py": """
@@ -103,3 +106,9 @@ def test_the_diagram_has_callers_and_callees(show):
     out = show("charge", "--format", "mermaid").out
     assert '"shop.web.view"' in out and '"shop.pay.Card.save"' in out
     assert out.count("-->") == 3
+
+
+def test_an_inner_function_is_no_stop_of_a_trail(model_of):
+    source = "def pay(): ...\ndef main():\n    def inner():\n        pay()\n    inner()"
+    hops = Trails(Graph(model_of({"a.py": source}))).hops
+    assert [(hop.source.name, hop.target.name) for hop in hops] == [("a.main", "a.pay")]

@@ -308,6 +308,8 @@ class Recorder:
             method = self._symbols.member(callee, "__call__")
             callee = self._inference.value_of(method, callee) if method.kind == "method" else None
         if type(callee) is Callee:
+            if "<locals>" in callee.name and self._is_handed_out(callee):
+                return False  # It mostly wraps what really runs, which is not known.
             owner = call.callee.owner if type(call.callee) is ledger.Attribute else None
             is_super = type(owner) is ledger.Call and owner.callee == "super"
             virtual = may_be_of_a_subclass(callee.receiver) and not is_super
@@ -321,6 +323,11 @@ class Recorder:
         record = self._record(callee, virtual, certain, usage)
         (self.calls if callee.id else self.outside_calls).append(record)
         return True
+
+    def _is_handed_out(self, callee: Callee) -> bool:
+        """Whether it is an inner function of another function than those that the walk is in."""
+        around = callee.name.rpartition(".")[0]
+        return around.endswith("<locals>") and not f"{self.user}.<locals>".startswith(around)
 
     def _record(self, callee: Callee, virtual: bool, certain: bool, usage: Usage) -> Call:
         """Of the call at hand."""
