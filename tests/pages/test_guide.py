@@ -59,7 +59,7 @@ STAGE = '''
             :raises Cracked: If it breaks.
             """
     class Stage(abc.ABC):
-        def __init__(self, limits: Limits, title: str, quiet=False):
+        def __init__(self, limits: Limits, title: str, version: str, quiet=False):
             self.limits = limits
         @abc.abstractmethod
         def fire(self, name: str, /, *, heat: int = HOT) -> Firing: ...
@@ -75,7 +75,7 @@ MINE = """
     import kiln
     class Mine(kiln.Stage):
         def __init__(self):
-            super().__init__(kiln.Limits(True), "mine")
+            super().__init__(kiln.Limits(True), "mine", "1")
         def fire(self, name, /, *, heat=1):
             return Once(stage=self, label=name)
         @property
@@ -251,6 +251,10 @@ def test_a_skeleton_declares_each_project_that_it_imports(generated):
     plugin = "import easy\nclass Mine(easy.Easy):\n def fire(self, name, /, *, heat=1): ..."
     files = workspace(STAGE, plugin) | workspace(STAGE, base, names=["easy"])
     assert 'dependencies = ["easy", "kiln"]' in text_of(generated(files))
+
+
+def test_a_skeleton_gives_a_version_where_one_is_asked_for(generated):
+    assert 'version="0.1.0"' in text_of(generated(workspace(STAGE, MINE)))
 
 
 def test_it_tells_what_plugins_do_and_when_the_host_calls(generated):

@@ -370,3 +370,18 @@ def test_each_way_to_what_has_come_to_warn_is_told(judge, old, new, use):
 def test_what_a_factory_made_may_have_warned_before(judge):
     old, new = "import library\nboth = library.make()", f"import warnings\ndef both(): {WARN}"
     assert judge(old, new, "import kiln\nkiln.both()")["verdict"] == "fine"
+
+
+def test_a_lost_hook_is_named_once(upgrade, dist):
+    host = (
+        "import pluggy\nspec, mark = pluggy.HookspecMarker('kiln'), pluggy.HookimplMarker('kiln')\n"
+    )
+    hooks = "@spec\ndef cool(): ...\n", "@spec\ndef fire(): ...\n"
+    plugin = {"gloss.py": "import kiln\n@kiln.mark\ndef fire(): ..."}
+    files = {
+        **dist("env", "kiln 1.0", {"kiln.py": host + "".join(hooks)}),
+        **dist("next", "kiln 2.0", {"kiln.py": host + hooks[0]}),
+        **dist("env", "gloss 1.0", plugin, ["kiln"]),
+    }
+    (user,) = upgrade(files, *SIDES).report["users"]
+    assert [site["cause"] for site in user["sites"]] == ["kiln.fire is gone"]

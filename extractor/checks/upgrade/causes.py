@@ -18,6 +18,8 @@ _ABOUT_TYPES = ("has another type", "has another result", "has other overloads",
 
 
 def subject_of(change: Change) -> str:
+    if change.kind == "hook" and change.public_name.endswith(f".{change.member}"):
+        return change.public_name  # That of its specification.
     return ".".join(filter(None, (change.public_name, change.member)))
 
 

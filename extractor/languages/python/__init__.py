@@ -1,4 +1,4 @@
-"""Python: `reading` turns bytes into a ledger, and `resolving` turns ledgers into cards."""
+"""Python: `reading` makes a ledger, `semantics` resolves it, and `describing` records it."""
 
 import re
 from collections.abc import Collection, Sequence

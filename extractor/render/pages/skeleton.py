@@ -101,7 +101,7 @@ class Skeleton:
     def _member(self, duty: Declared, recipe: Recipe) -> list[str]:
         part, name = duty.part, duty.word or self._names[recipe]
         if not isinstance(part, Routine):
-            return [f"{name} = {self._spelling.placeholder(part.type_value)}  # TODO"]
+            return [f"{name} = {self._spelling.placeholder(part)}  # TODO"]
         sorts = part.sorts if recipe.family.form is Card else ()
         is_constructor = duty is recipe.duties.constructor
         receiver = [Parameter("cls" if "class" in sorts else "self")]
@@ -142,7 +142,7 @@ class Skeleton:
         if duty.name not in recipe.family.inherited:
             return [*hints, "pass  # TODO"]
         values = {
-            each: each.name if each in accepted else self._spelling.placeholder(each.type_value)
+            each: each.name if each in accepted else self._spelling.placeholder(each)
             for each in _given(part)
             if each in accepted or is_needed(each)
         }
@@ -175,7 +175,7 @@ class Skeleton:
             fitting += ["self"] * bool(base and mentions(each.type_value, base))
             if is_needed(each) and not fitting:
                 fitting = [p.name for p in at_hand if p.type_value == each.type_value]
-                fitting = fitting or [self._spelling.placeholder(each.type_value)]
+                fitting = fitting or [self._spelling.placeholder(each)]
             if fitting and each.kind not in STARS:
                 values[each] = fitting[0]
         return bracketed(f"return {self._names[made]}", arguments(values, by_name=True))
@@ -190,7 +190,7 @@ class Skeleton:
             return spelling.call(callee, parameters) if registrar.is_called else callee
         own = spelling.call(own, recipe.duties.accepted) if registrar.is_called else own
         needed = [each for each in parameters if is_needed(each)] or list(parameters[:1])
-        values = {each: spelling.placeholder(each.type_value) for each in needed}
+        values = {each: spelling.placeholder(each) for each in needed}
         lineage = [self._graph.cards[i] for i in recipe.family.lineage if i in self._graph.cards]
         typed = [p for p in needed if any(mentions(p.type_value, card) for card in lineage)]
         untyped = [each for each in needed if values[each] == "..."]

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from extractor.graph.graph import Graph
 from extractor.graph.grouping import grouped
 from extractor.graph.index import Defined
+from extractor.model.cards import Attribute, Field
 from extractor.model.definitions import Constant
 from extractor.model.signatures import Parameter
 from extractor.model.tree import Module
@@ -29,6 +30,7 @@ _PLACEHOLDERS = {
     "list": "[]",
     "dict": "{}",
 }
+_TEXTS = {"version": '"0.1.0"', "package": "__name__", "module": "__name__"}
 
 
 class Spelling:
@@ -120,9 +122,11 @@ class Spelling:
             return ""
         return _STRING_OR_NAME.sub(lambda each: words.get(each[1], each[0]), text)
 
-    def placeholder(self, kind: Type | None, depth: int = 2) -> str:
-        """A value of the type, so that the file loads. `...` if none is at hand."""
-        for option in reversed(kind.options if kind else ()):
+    def placeholder(self, taker: Parameter | Field | Attribute | Constant, depth: int = 2) -> str:
+        """A value of its type, so that the file loads. `...` if none is at hand."""
+        for option in reversed(taker.type_value.options if taker.type_value else ()):
+            if option.name == "str" and taker.name in _TEXTS:
+                return _TEXTS[taker.name]
             if option.name in _PLACEHOLDERS:
                 return _PLACEHOLDERS[option.name]
             card = self._graph.cards_by_name.get(option.name)
@@ -134,7 +138,7 @@ class Spelling:
 
     def call(self, callee: str, parameters: Sequence[Parameter], depth: int = 1) -> str:
         """With a placeholder for each argument that it needs."""
-        values = {p: self.placeholder(p.type_value, depth) for p in parameters if is_needed(p)}
+        values = {p: self.placeholder(p, depth) for p in parameters if is_needed(p)}
         return f"{callee}({', '.join(arguments(values, by_name=True))})"
 
     def _word_of(self, name: str, module: Module) -> str:

@@ -92,8 +92,10 @@ class ValueTrees:
     def unpacked(self, target: ledger.Expr | None, value: Value) -> Iterator[tuple[str, Value]]:
         """Each name in the target, with its part of the value."""
         if type(target) is ledger.Display and not any(map(ledger.is_starred, target.items)):
+            parts = value.items if isinstance(value, Items) else ()
             for at, item in enumerate(target.items):
-                yield from self.unpacked(item, Subscript(value, (at,)))
+                is_written = len(parts) == len(target.items)
+                yield from self.unpacked(item, parts[at] if is_written else Subscript(value, (at,)))
         else:
             for name in ledger.target_names(target):
                 yield name, value if name == target else Dynamic(name)
