@@ -210,7 +210,10 @@ class MemberJudge:
 
 def _is_untouched(was: ClassMember, now: ClassMember) -> bool:
     """A quick way past most members."""
-    return was.member == now.member and was.id == now.id and not now.owner.type_variables
+    old, new = was.member, now.member
+    if not (isinstance(old, Field) or isinstance(new, Field)):
+        old = replace(old, line=new.line)
+    return old == new and was.id == now.id and not now.owner.type_variables
 
 
 def _noun(member: Member) -> ChangeKind:
