@@ -1,18 +1,9 @@
 """The model's records of what frameworks say about hooks, events and fixtures."""
 
-from collections.abc import Iterable
-
 from extractor.frameworks.facts import Listens, Sends, Specifies
 from extractor.graph.index import Index
-from extractor.model.binding import POSITIONAL
 from extractor.model.declarations import FunctionDeclaration
-from extractor.model.dispatch import Listener, Send
-from extractor.model.signatures import Parameter
-
-
-def hook_arguments(parameters: Iterable[Parameter]) -> tuple[str, ...]:
-    """pluggy passes the positional ones that have no default."""
-    return tuple([p.name for p in parameters if p.kind in POSITIONAL and p.default is None])
+from extractor.model.dispatch import Listener, Send, hook_arguments
 
 
 def send_of(fact: Specifies | Sends, index: Index) -> Send:

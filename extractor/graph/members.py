@@ -52,3 +52,7 @@ def own_members(card: Card) -> Iterator[Member]:
 
 def parent_ids(card: Card) -> tuple[str, ...]:
     return (*card.base_ids, *(mixin.id for mixin in card.mixins))
+
+
+def is_callable(member: Member) -> bool:
+    return isinstance(member, Method) and "property" not in member.sorts

@@ -12,10 +12,12 @@ A send and a listener meet if they have the same kind, channel and key.
 The listeners of a `method` are not listed: they are the methods of that name.
 """
 
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
 
+from extractor.model.binding import POSITIONAL
 from extractor.model.signatures import Parameter
 
 DispatchKind = Literal["hook", "event", "method", "fixture", "option"]
@@ -54,3 +56,8 @@ class Listener(Struct, frozen=True, kw_only=True):
     """True if its host refuses it unless there is a send."""
     optional: bool = False
     """True if it says itself that there may be none."""
+
+
+def hook_arguments(parameters: Iterable[Parameter]) -> tuple[str, ...]:
+    """pluggy passes the positional ones that have no default."""
+    return tuple([p.name for p in parameters if p.kind in POSITIONAL and p.default is None])

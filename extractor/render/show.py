@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from extractor.graph.doubts import Completeness
 from extractor.graph.graph import Graph
-from extractor.graph.members import Member, written
+from extractor.graph.members import Member, is_callable, written
 from extractor.graph.profile import Descendant, Profile
 from extractor.model.cards import Card, Field, Method, Use
 from extractor.model.tables import Table
@@ -96,8 +96,7 @@ def _members(members: Sequence[Member]) -> Iterator[str]:
 
 def _names(members: Sequence[Member]) -> list[str]:
     def name(member: Member) -> str:
-        is_called = isinstance(member, Method) and "property" not in member.sorts
-        return member.name + "()" * is_called
+        return member.name + "()" * is_callable(member)
 
     return textwrap.wrap(", ".join(map(name, members)), WIDTH - 2, break_long_words=False)
 

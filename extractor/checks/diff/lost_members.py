@@ -7,7 +7,7 @@ from extractor.checks.diff.sides import Sides
 from extractor.checks.diff.timing import calls_elsewhere
 from extractor.checks.wording import Message
 from extractor.graph.index import Index
-from extractor.graph.members import ClassMember, Member
+from extractor.graph.members import ClassMember, Member, is_callable
 from extractor.model.cards import Attribute, Card, Method
 from extractor.model.conventions import Conventions
 
@@ -51,10 +51,6 @@ def judge_loss(
             draft.sites += callers.operations(new, name, sides)
     if not is_callable(member):
         draft.sites += untyped_uses.reads(owner, name, sides)
-
-
-def is_callable(member: Member) -> bool:
-    return isinstance(member, Method) and "property" not in member.sorts
 
 
 def _is_still_inherited(was: ClassMember, old: Card, new: Card, sides: Sides) -> bool:

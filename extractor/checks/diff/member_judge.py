@@ -9,14 +9,14 @@ from extractor.checks.diff import callers, overrides, untyped_uses
 from extractor.checks.diff.contracts import Reading
 from extractor.checks.diff.drafts import Draft, subject_of
 from extractor.checks.diff.judging import Held, judge_routine, judge_value
-from extractor.checks.diff.lost_members import is_callable, judge_loss
+from extractor.checks.diff.lost_members import judge_loss
 from extractor.checks.diff.meaning import Value, type_arguments
 from extractor.checks.diff.reasons import Why
 from extractor.checks.diff.report import ChangeKind
 from extractor.checks.diff.side import notice_of
 from extractor.checks.diff.sides import Sides
 from extractor.checks.wording import Message
-from extractor.graph.members import ClassMember, Member, written
+from extractor.graph.members import ClassMember, Member, is_callable, written
 from extractor.graph.public import is_public_member
 from extractor.model.cards import Attribute, Card, Field, Method
 from extractor.model.conventions import Conventions

@@ -47,7 +47,7 @@ def _unreadable(graph: Graph, selects: Callable[[str], bool]) -> tuple[Gap, ...]
     gaps = [gap for gap in model.gaps if gap.kind == "unreadable"]
     if not gaps:
         return ()
-    checked = sorted({file.unit for file in model.files if selects(file.path)})
-    units = reachable(set(checked), grouped(graph.unit_dependencies))
+    checked = {file.unit for file in model.files if selects(file.path)}
+    units = reachable(checked, grouped(graph.unit_dependencies))
     beyond = {file.path for file in model.files if file.unit not in units}
     return tuple(gap for gap in gaps if gap.path not in beyond)

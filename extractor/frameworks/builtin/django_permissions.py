@@ -18,7 +18,7 @@ from extractor.model.declarations import (
     Value,
 )
 
-_CLASSES = "permission_classes"
+CLASSES = "permission_classes"
 
 
 def guards(code: Code, classes: Value) -> list[Guard]:
@@ -50,15 +50,15 @@ def of_class(view: ClassView, verb: str, action: str, default: Value) -> list[Gu
     """Those that are checked before this action, through the methods that the class overrides."""
     code, given = view.code, dict(view.attributes)
     code.library_results["get_permissions"] = lambda call: _inherited(code, call)
-    classes = view.attribute(_CLASSES, default if view.is_known else Dynamic(_CLASSES))
-    stores: list[Value] = [*code.stores(view.card, _CLASSES)] if view.card else []
+    classes = view.attribute(CLASSES, default if view.is_known else Dynamic(CLASSES))
+    stores: list[Value] = [*code.stores(view.card, CLASSES)] if view.card else []
     stores = [each for each in stores if ".get_permissions." not in code.name(each)]
-    found_in_class = view.card and code.index.member(view.card, _CLASSES)
+    found_in_class = view.card and code.index.member(view.card, CLASSES)
     if not (found_in_class and isinstance(found_in_class.member, Method)):  # Else a property.
-        view.attributes[_CLASSES] = Either((classes, *stores)) if stores else classes
+        view.attributes[CLASSES] = Either((classes, *stores)) if stores else classes
     view.attributes["action"] = Dynamic("action") if action in ("", *VERBS) else action
     call = view.call("get_permissions", verb)
-    found = guards(code, call if view.declares(call.word) else Member(call.receiver, _CLASSES))
+    found = guards(code, call if view.declares(call.word) else Member(call.receiver, CLASSES))
     found = view.along("initial", verb, view.along("check_permissions", verb, found))
     view.attributes = given
     return found
@@ -70,4 +70,4 @@ def _inherited(code: Code, call: Call) -> Value:
     is_overridden = isinstance(found, Name) and not found.name.startswith("rest_framework.")
     if is_overridden or not isinstance(own, Instance):
         return call
-    return Member(replace(own, after=""), _CLASSES)
+    return Member(replace(own, after=""), CLASSES)

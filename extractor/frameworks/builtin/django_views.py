@@ -32,7 +32,6 @@ from extractor.model.declarations import (
 )
 
 REST = "rest_framework."
-_CLASSES = "permission_classes"
 _REQUIRED = {"require_GET": ["GET"], "require_POST": ["POST"], "require_safe": ["GET", "HEAD"]}
 _NO_GUARDS = re.compile(
     r"action|api_view|(\w+_classes)|extend_schema(_view)?|swagger_auto_schema|(class|static)method"
@@ -90,8 +89,10 @@ def _view(
     rest = words.index("api_view") if "api_view" in words else len(words)
     guards = guards_of(code, decorators[:rest])
     if inner := [code.follow(each) for each in decorators[rest:]]:
-        own = [each for each in inner if isinstance(each, Call) and each.word == _CLASSES]
-        classes = own[0].argument(0, _CLASSES) if own else defaults.permissions
+        own = [
+            each for each in inner if isinstance(each, Call) and each.word == permissions.CLASSES
+        ]
+        classes = own[0].argument(0, permissions.CLASSES) if own else defaults.permissions
         guards += permissions.guards(code, classes) + guards_of(code, decorators[rest:])
     first = [] if inner else _of_middleware(defaults, guards, is_known=getattr(held, "id", None))
     guards = first + by_name(function, at, guards)
@@ -173,7 +174,7 @@ class DjangoView(ClassView):
         self._is_rest = any(name.startswith(REST) and "View" in name for name in names)
         super().__init__(code, cls, ("django.", REST))
         self._defaults, self.attributes = defaults, dict(options)
-        self._is_rest |= not self.is_known and bool(self.attribute(_CLASSES))
+        self._is_rest |= not self.is_known and bool(self.attribute(permissions.CLASSES))
 
     def is_last(self, name: str) -> bool:
         library = REST if self._is_rest else "django."

@@ -8,9 +8,8 @@ from extractor.checks.wiring.linker import Linker
 from extractor.checks.wiring.problems import Certainty, Problem
 from extractor.checks.wiring.suggestions import with_nearest
 from extractor.checks.wording import Message
-from extractor.frameworks.dispatching import hook_arguments
 from extractor.model.binding import CallShape
-from extractor.model.dispatch import Listener, Send
+from extractor.model.dispatch import Listener, Send, hook_arguments
 
 
 def bad_hooks(linker: Linker) -> Iterator[Problem]:

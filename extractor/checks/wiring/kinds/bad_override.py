@@ -14,6 +14,7 @@ from extractor.checks.wiring.linker import Linker
 from extractor.checks.wiring.problems import Certainty, Problem
 from extractor.checks.wording import Message
 from extractor.graph.grouping import grouped
+from extractor.graph.members import is_callable
 from extractor.model.binding import CallShape
 from extractor.model.cards import Card, Method, OutsideClass
 from extractor.model.signatures import Parameter
@@ -39,7 +40,7 @@ def _by_calls(linker: Linker) -> Iterator[Problem]:
         if class_id not in linker.graph.inherited_by:
             continue
         found = linker.graph.member_at(callee_id)
-        if not found or not isinstance(method := found.member, Method) or not _is_plain(method):
+        if not found or not isinstance(method := found.member, Method) or not is_callable(method):
             continue
         base, shape = found.owner, _shape(method)
         namesakes = linker.graph.methods_named(name)
@@ -137,7 +138,7 @@ def _method(base: Base, name: str, linker: Linker) -> Method | None:
 def _against_signature(
     card: Card, override: Method, base: Base, method: Method, linker: Linker
 ) -> Iterator[Problem]:
-    if override.parameters == method.parameters or not _is_plain(method):
+    if override.parameters == method.parameters or not is_callable(method):
         return
     parameters = linker.graph.bound_parameters(base, method)
     own = linker.graph.bound_parameters(card, override)
@@ -179,13 +180,9 @@ def _is_misdeclared(base: Base, method: Method, own: Sequence[Parameter], linker
 
 
 def _misfit(arguments: CallShape, card: Card, override: Method, linker: Linker) -> Misfit | None:
-    if not _is_plain(override):
+    if not is_callable(override):
         return None
     return misfit(arguments, linker.graph.bound_parameters(card, override))
-
-
-def _is_plain(method: Method) -> bool:
-    return "property" not in method.sorts
 
 
 def _problem(

@@ -90,7 +90,7 @@ def _result_of(function: PyFunction, annotations: Annotations) -> Type | None:
 
 def _type_parameters(function: PyFunction) -> frozenset[str]:
     own = function.node.type_parameters if type(function.node) is ledger.Function else ()
-    return frozenset([each.name for each in own] if own else ())
+    return frozenset([each.name for each in own])
 
 
 def _notice_of(warning: ledger.Expr, function: PyFunction) -> str | None:

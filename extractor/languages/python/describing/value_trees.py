@@ -93,8 +93,8 @@ class ValueTrees:
         """Each name in the target, with its part of the value."""
         if type(target) is ledger.Display and not any(map(ledger.is_starred, target.items)):
             parts = value.items if isinstance(value, Items) else ()
+            is_written = len(parts) == len(target.items)
             for at, item in enumerate(target.items):
-                is_written = len(parts) == len(target.items)
                 yield from self.unpacked(item, parts[at] if is_written else Subscript(value, (at,)))
         else:
             for name in ledger.target_names(target):

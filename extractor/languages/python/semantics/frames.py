@@ -113,7 +113,7 @@ class Frame(Place, kw_only=True):
 
     def defer(self, expr: Expr) -> Lazy:
         if self.observer is not None:
-            value = self.read(expr, "refers") if type(expr) is str else self.evaluate(expr)
+            value = self.evaluate(expr)
         elif type(expr) is Const:
             value = expr.value
         elif type(expr) is str and expr in self.variables and expr not in self.imports:

@@ -79,11 +79,8 @@ def modifiers_given_by(decorator: Expr, place: Place) -> frozenset[str]:
 
 def decorator_names(decorators: Sequence[Expr], place: Place) -> tuple[str, ...]:
     """Qualified, where they can be resolved."""
-    names: tuple[str, ...] = ()
-    for each in decorators:
-        callee = each.callee if type(each) is Call else each
-        names += (name_of(place.evaluate(callee)) or spell(callee),)
-    return names
+    callees = [each.callee if isinstance(each, Call) else each for each in decorators]
+    return tuple([name_of(place.evaluate(callee)) or spell(callee) for callee in callees])
 
 
 def is_wrapped(function: PyFunction) -> bool:

@@ -49,10 +49,6 @@ class Lazy(Struct, AbstractValue, eq=False):
             self._compute, self.busy = None, False
         return self._value
 
-    def peek(self) -> Value:
-        """None unless it is worked out already."""
-        return self._value
-
 
 def forced(value: Value) -> Value:
     return value.get() if type(value) is Lazy else value

@@ -32,7 +32,6 @@ from extractor.languages.python.semantics.types import (
     may_be_of_a_subclass,
 )
 from extractor.languages.python.semantics.values import (
-    UNKNOWN,
     Alias,
     Arguments,
     Either,
@@ -287,7 +286,7 @@ class Recorder:
         if type(callee) is not Callee or type(callee.receiver) is not Instance:
             self._note_named_call(call, frame)
         is_known = False
-        for each in outcomes(callee) if callee is not UNKNOWN else ():
+        for each in outcomes(callee):
             is_known |= self._call(each, each is callee, usage)
         if not is_known:
             word = last_word(call.callee) or "()"
@@ -308,7 +307,7 @@ class Recorder:
             method = self._symbols.member(callee, "__call__")
             callee = self._inference.value_of(method, callee) if method.kind == "method" else None
         if type(callee) is Callee:
-            if "<locals>" in callee.name and self._is_handed_out(callee):
+            if self._is_handed_out(callee):
                 return False  # It mostly wraps what really runs, which is not known.
             owner = call.callee.owner if type(call.callee) is ledger.Attribute else None
             is_super = type(owner) is ledger.Call and owner.callee == "super"

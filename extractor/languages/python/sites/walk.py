@@ -179,8 +179,7 @@ class ModuleWalk:
         sites.expected = expected
 
     def _type_parameters(self, parameters: Sequence[TypeParameter], block: Block) -> None:
-        if parameters:
-            block.hidden |= {each.name for each in parameters}
+        block.hidden |= {each.name for each in parameters}
         for each in parameters:
             for expr in filter(None, (each.bound, each.default)):
                 block.annotate(expr, "refers")

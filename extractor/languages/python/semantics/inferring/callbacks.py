@@ -18,7 +18,6 @@ from extractor.languages.python.semantics.matching import shape_of
 from extractor.languages.python.semantics.objects import PyClass, PyFunction, name_of
 from extractor.languages.python.semantics.substitution import substituted
 from extractor.languages.python.semantics.types import (
-    SELF,
     UNSEEN,
     Callee,
     Instance,
@@ -30,8 +29,8 @@ from extractor.languages.python.semantics.values import UNKNOWN, Arguments, Valu
 from extractor.model.binding import POSITIONAL
 
 _ADDERS = (".add", ".append")
-_THE_FUNCTION = ready(SELF)
-"""Stands among the arguments for the function that is handed over."""
+_THE_FUNCTION = ready(None)
+"""Stands among the arguments for the function that is handed over. Found by identity."""
 
 
 def promised_by_decorator(

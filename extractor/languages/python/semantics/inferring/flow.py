@@ -93,8 +93,7 @@ class Walk:
             frame.observer, frame.outermost = outer.observer, (home, node)
             frame.class_name = home.path[-1] if home.kind == "class" else ""
         self.frame, frame.in_function, self._declared = frame, True, {}
-        if home.type_parameters or node.type_parameters:
-            self.hidden |= {*home.type_parameters, *[p.name for p in node.type_parameters]}
+        self.hidden |= {*home.type_parameters, *[p.name for p in node.type_parameters]}
         function = defined(node, home.end())
         self.own = self.own if outer.in_function and self.own not in names else None
         cls = home.owner if type(home.owner) is PyClass and not outer.in_function else None
@@ -259,9 +258,7 @@ class Walk:
             for other in endings[1:]:
                 if other is not variables and other != variables:
                     for name, value in other.items():
-                        if name not in variables:
-                            variables[name] = value
-                        elif variables[name] is not value:
+                        if variables.setdefault(name, value) is not value:
                             variables[name] = joined((variables[name], value))
             self.frame.variables = variables
         return bool(endings)

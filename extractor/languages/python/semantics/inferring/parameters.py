@@ -31,10 +31,7 @@ from extractor.languages.python.semantics.inferring.callbacks import (
     promised_by_decorator,
 )
 from extractor.languages.python.semantics.inferring.callers import MAX_CALLERS, Caller, Callers
-from extractor.languages.python.semantics.inferring.knowledge import (
-    Knowledge,
-    globals_of,
-)
+from extractor.languages.python.semantics.inferring.knowledge import Knowledge, globals_of
 from extractor.languages.python.semantics.members import owners_of
 from extractor.languages.python.semantics.methods import methods_of
 from extractor.languages.python.semantics.modifiers import is_wrapped
@@ -109,8 +106,7 @@ class Parameters:
     def _inferred(self, function: PyFunction, name: str) -> Value:
         sources = (self._by_hook, self._by_fixture, self._by_decorators, self._by_override)
         for source in (*sources, self._by_callers):
-            found = source(function, name)
-            if found is not UNKNOWN and type(value := self._plain(found)) is not Unknown:
+            if type(value := self._plain(source(function, name))) is not Unknown:
                 return value
         return UNKNOWN
 
