@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from extractor.analysis.cache import open_cache
 from extractor.analysis.kept import KeptFiles
-from extractor.analysis.ledgers import Reader, Searcher, unreadable_gaps
+from extractor.analysis.ledgers import Reader, Searcher, parse_nothing, unreadable_gaps
 from extractor.analysis.options import ReadOptions
 from extractor.analysis.outcomes import file_outcomes
 from extractor.analysis.payloads import refusal_in
@@ -63,21 +63,27 @@ class Builder:
 
     def build(self, workspace: Workspace, state: str = "") -> Model:
         """`state` names another state of a workspace, such as a commit, so that both are cached."""
-        return self.build_each({state: workspace})[0]
+        with Workers() as workers:
+            return self.build_each({state: workspace}, workers)[0]
 
-    def build_each(self, states: Mapping[str, Workspace]) -> list[Model]:
+    def build_each(self, states: Mapping[str, Workspace], workers: Workers) -> list[Model]:
         """They are resolved side by side, each with its share of the processes."""
         jobs = self._options.processes // len(states)
-        with Workers() as workers:
-            read = [self._read(workspace, state, workers) for state, workspace in states.items()]
-            resolve = partial(self._resolve, workers, jobs or 1)
-            resolved = (
-                with_deep_stacks(resolve, read)
-                if jobs
-                else [with_deep_stack(resolve, e) for e in read]
-            )
-        # Only now, so that the records can take the memory of the workers.
-        return list(map(self._model, read, resolved))
+        read = [self._read(workspace, state, workers) for state, workspace in states.items()]
+
+        def model_of(each: _Read) -> Model:
+            resolved = self._resolve(workers, jobs or 1, each)
+            workers.end_idle()  # The records can take their memory.
+            return self._model(each, resolved)
+
+        if not jobs:
+            return [with_deep_stack(model_of, each) for each in read]
+        return with_deep_stacks(model_of, read)
+
+    def get_ready(self, workers: Workers, language: str) -> None:
+        """Let a worker load the parser on a spare core, which takes longer than most parsing."""
+        if self._options.processes > 1:
+            workers.start(parse_nothing, language)
 
     def _read(self, workspace: Workspace, state: str, workers: Workers) -> _Read:
         frameworks = frameworks_of(workspace.config)
@@ -92,6 +98,9 @@ class Builder:
         # The name only keeps workspaces from taking each other's place.
         name = workspace.root.name if workspace.name == "root" else workspace.name
         by_language = grouped((file.language, file) for file in workspace.files)
+        for language in by_language:
+            if len(by_language[language]) >= _FILES_WORTH_OVERLAPPING:
+                self.get_ready(workers, language)
         kept = {
             language: KeptFiles(self._cache, ascii((language, name, settings)), state)
             for language in by_language
@@ -119,7 +128,7 @@ class Builder:
         }
 
     def _model(self, read: _Read, resolved: _Resolved) -> Model:
-        resolutions = [with_deep_stack(self._combined, each) for each in resolved.items()]
+        resolutions = [self._combined(*each) for each in resolved.items()]
         declarations = [each for r in resolutions for each in r.declarations]
         joined = with_public_names(_joined(read.workspace, resolutions, read.unreadable))
         return linked(with_suggestions(with_frameworks(joined, declarations, read.frameworks)))
@@ -131,8 +140,7 @@ class Builder:
             if files.by_path:  # Resolving no file loads the resolver.
                 LANGUAGES[language].resolver(Sources([], lambda _: None, Config(), lambda _: None))
 
-    def _combined(self, resolved: tuple[str, Resolution | list[Part]]) -> Resolution:
-        language, parts = resolved
+    def _combined(self, language: str, parts: Resolution | list[Part]) -> Resolution:
         if isinstance(parts, Resolution):
             return parts
         return LANGUAGES[language].combine(self._open(language, parts))

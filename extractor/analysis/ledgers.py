@@ -154,6 +154,10 @@ def _parse(jobs: Sequence[_Job]) -> list[bytes]:
     return [read_to_payload(LANGUAGES[job.language], job.data) for job in jobs]
 
 
+def parse_nothing(language: str) -> None:
+    read_to_payload(LANGUAGES[language], b"")
+
+
 def _batches(jobs: Sequence[_Job]) -> list[list[_Job]]:
     """The largest files first, so that the workers end together."""
     batches: list[list[_Job]] = []

@@ -65,6 +65,18 @@ class Workers(AbstractContextManager["Workers"]):
         self._pools.append(pool := ThreadPoolExecutor(count))
         return map(_awaited, [pool.submit(ask, item) for item in items])
 
+    def start(self, task: Callable[[Item], object], item: Item) -> None:
+        """Start the first worker ahead of its work, on a task whose result nobody waits for."""
+        if not self._started:
+            self._idle.append(worker := self._take())
+            with suppress(OSError):  # If it has crashed, its next item shows that.
+                worker.tell(task, item)
+
+    def end_idle(self) -> None:
+        with self._lock:
+            while self._idle:
+                self._idle.pop().process.kill()
+
     def _take(self) -> "_Worker":
         with self._lock:
             if self._has_ended:
@@ -103,10 +115,16 @@ class _Worker:
             stderr=subprocess.DEVNULL,
         )
         self._task: object = None
+        self._answers_due = 0
+
+    def tell(self, task: object, item: object) -> None:
+        assert self.process.stdin
+        pickle.dump((None if task is self._task else task, item), self.process.stdin)
+        self.process.stdin.flush()
+        self._task, self._answers_due = task, self._answers_due + 1
 
     def ask(self, task: object, item: object, seconds: float) -> Any:
-        requests, answers = self.process.stdin, self.process.stdout
-        assert requests and answers
+        assert self.process.stdout
         failure = Failure.CRASH
 
         def give_up() -> None:
@@ -116,10 +134,9 @@ class _Worker:
 
         (timer := threading.Timer(seconds, give_up)).start()
         try:
-            pickle.dump((None if task is self._task else task, item), requests)
-            requests.flush()
-            self._task = task
-            return pickle.load(answers)
+            self.tell(task, item)
+            count, self._answers_due = self._answers_due, 0
+            return [pickle.load(self.process.stdout) for _ in range(count)][-1]
         except (OSError, EOFError, pickle.UnpicklingError):
             return failure
         finally:

@@ -12,6 +12,7 @@ from packaging.utils import canonicalize_name
 from extractor.analysis.build import Builder
 from extractor.analysis.cache import open_cache
 from extractor.analysis.options import ReadOptions
+from extractor.analysis.workers import Workers
 from extractor.checks.diff.side import Side
 from extractor.checks.diff.sides import Audience, Sides
 from extractor.checks.upgrade.report import Site, User
@@ -19,13 +20,12 @@ from extractor.checks.upgrade.verdicts import COMPILED, judged, not_judged
 from extractor.checks.wording import Message
 from extractor.graph.graph import Graph
 from extractor.languages import LANGUAGES
-from extractor.languages.base import Skimming
 from extractor.model.conventions import Surroundings
 from extractor.model.pins import Distribution as Pinned
 from extractor.model.pins import Pins
 from extractor.model.tree import Model
-from extractor.project.distributions.callbacks import callbacks
-from extractor.project.distributions.distribution import Distribution
+from extractor.project.distributions.callbacks import skimming
+from extractor.project.distributions.distribution import LANGUAGE, Distribution
 from extractor.project.distributions.reach import Modules, Reach, reach, text_of
 from extractor.project.distributions.resolving import World
 from extractor.project.layout import Workspace
@@ -82,13 +82,15 @@ class Judge:
 
     def _judged(self, before: World, changes: World, only: Collection[str] | None) -> Judgement:
         world = before | changes
-        old, new = (Modules(each.values(), self._cache.recall) for each in (before, world))
-        reached = reach(old, new, changes, self._asked, only)
-        users = [self._user(world[name], changes) for name in reached.users]
-        notes = [*self._notes(world, changes, reached.users)]
-        if not users:
-            return users, notes
-        sides = self._sides(old, new, reached, changes)
+        with Workers() as workers:
+            self._builder.get_ready(workers, LANGUAGE)
+            old, new = Modules(before.values()), Modules(world.values())
+            reached = reach(old, new, changes, self._asked, only)
+            users = [self._user(world[name], changes) for name in reached.users]
+            notes = [*self._notes(world, changes, reached.users)]
+            if not users:
+                return users, notes
+            sides = self._sides(old, new, reached, changes, workers)
         if self._keep:
             self._keep(sides.now.graph)
         present = {top for each in world.values() for top in each.top_names}
@@ -103,17 +105,19 @@ class Judge:
         )
         return verdicts, notes
 
-    def _sides(self, old: Modules, new: Modules, reached: Reach, changes: World) -> Sides:
+    def _sides(
+        self, old: Modules, new: Modules, reached: Reach, changes: World, workers: Workers
+    ) -> Sides:
         pairs = (old, reached.before), (new, reached.now)
         hosts = [side.text(p) for side, paths in pairs for p in paths if side.owner(p) in changes]
         like = self._workspace
         if sum(map(len, hosts)) > BYTES_WORTH_SKIMMING:
             users = (new.text(path) for path in reached.now if new.owner(path) not in changes)
-            like = replace(like, skimming=Skimming(tuple(changes), callbacks(users, hosts)))
+            like = replace(like, skimming=skimming(changes, hosts, users))
         before, now = (
             side.as_workspace(paths, replace(like, pins=_pins(side))) for side, paths in pairs
         )
-        models = self._builder.build_each({"upgrade from": before, "upgrade to": now})
+        models = self._builder.build_each({"upgrade from": before, "upgrade to": now}, workers)
         return Sides(
             _side(old, before, models[0]),
             _side(new, now, models[1]),

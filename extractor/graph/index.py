@@ -38,6 +38,7 @@ class Index:
         self.model = model
         self.around = around or Surroundings()
         self._own_members: dict[str, dict[str, Member]] = {}
+        self._class_members: dict[str, dict[str, ClassMember]] = {}
         self._starred_names: dict[str, dict[str, Module]] = {}
         self._member_names: dict[str, Listing[str]] = {}
 
@@ -190,8 +191,10 @@ class Index:
         """Each `member` that it has, by name, the nearest class's first."""
         found: dict[str, ClassMember] = {}
         for owner in self.lineage(card):
-            own = self.own_members(owner).items()
-            found |= {name: ClassMember(owner, member) for name, member in own if name not in found}
+            if owner.id not in self._class_members:
+                own = self.own_members(owner).items()
+                self._class_members[owner.id] = {name: ClassMember(owner, m) for name, m in own}
+            found = found | self._class_members[owner.id] | found
         return found
 
     def member_names(self, card: Card) -> Listing[str]:

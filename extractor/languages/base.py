@@ -64,8 +64,11 @@ class Skimming(Struct, frozen=True):
     """Units that matter only for what others build on. Few of their bodies need to be walked."""
 
     units: tuple[str, ...] = ()
-    callees: tuple[str, ...] = ()
-    """A body is walked if it calls something by one of these last words."""
+    callees: dict[str, list[str]] = {}
+    """A body is walked if it calls something by one of these last words, and spells one of the
+    texts that go with it. That is "" for a method, and the events for a function that emits."""
+    results: tuple[str, ...] = ()
+    """The names of the functions whose results are inferred."""
 
 
 class Sources(Struct, Generic[LedgerT], frozen=True):

@@ -1,33 +1,51 @@
-"""The calls by which a host may reach its users: of their methods, or to emit their events.
+"""What matters of a host's bodies: the calls of its users' methods, and those that emit events.
 
 With them go the functions whose results a user unpacks, since only their bodies tell the length.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
+from extractor.graph.grouping import grouped
 from extractor.languages import LANGUAGES
+from extractor.languages.base import Skimming
 from extractor.project.distributions.distribution import LANGUAGE
 
-_METHOD = re.compile(rb"[ \t]def (\w+)")
-_REPLACED = re.compile(rb"(?<!\bself)\.(\w+) = ")
-_UNPACKED = re.compile(rb", \*?[\w.]+\)? = (?:await )?[\w.]*?(\w+)\(")
+# Each starts with plain text, which lets the search skip ahead.
+_METHOD = re.compile(rb"def (?<=[ \t]def )(\w+)")
+_REPLACED = re.compile(rb"\.(?<!\bself\.)(\w+) = ")
+_UNPACKED = re.compile(rb", \*?[\w.]+\)? = (?:await )?(?:super\([\w, ]*\))?[\w.]*?(\w+)\(")
 _DEFINED = re.compile(rb"def (\w+)")
-_KEYED_CALL = re.compile(rb"""\b(\w+)\(\s*(?:["']([\w.:-]+)["']|[\w.]*?\b([A-Z_]{3,})\b)""")
+_KEY = re.compile(rb"""\((?<=\w\()\s*+(?:["']([\w.:-]++)["']|(?:\w*+\.)*+([A-Z_]{3,}+)\b)""")
+_WORD = re.compile(rb"\w+")
+_LONGEST_WORD = 100
 
 
-def callbacks(users: Iterable[bytes], hosts: Iterable[bytes]) -> tuple[str, ...]:
-    """The last words of those calls. Both arguments are the texts of files."""
-    callees, keys = set[bytes](), set[bytes]()
+def skimming(units: Iterable[str], hosts: Iterable[bytes], users: Iterable[bytes]) -> Skimming:
+    """`hosts` are the texts of the files of those units."""
+    callees, results, keys = set[bytes](), set[bytes](), set[bytes]()
     for text in users:
-        callees.update(_METHOD.findall(text), _REPLACED.findall(text), _UNPACKED.findall(text))
-        keys.update(key or constant for _, key, constant in _KEYED_CALL.findall(text))
+        callees.update(_METHOD.findall(text), _REPLACED.findall(text))
+        results.update(_UNPACKED.findall(text))
+        keys.update(key or constant for key, constant in _KEY.findall(text))
     # `fire("start")` may call `on_start`.
     keys.update(part for name in callees for part in (name, name.partition(b"_")[2]))
-    defined, emitters = set[bytes](), set[bytes]()
+    defined, events = set[bytes](), set[tuple[bytes, bytes]]()
     for text in hosts:
         defined.update(_DEFINED.findall(text))
-        emitters.update(f for f, key, const in _KEYED_CALL.findall(text) if (key or const) in keys)
-    conventions = LANGUAGES[LANGUAGE].conventions
-    found = {each.decode() for each in callees | (emitters & defined)}
-    return tuple(sorted(found - conventions.constructors))
+        events.update(_calls_with(keys, text))
+    pairs = {(word.decode(), key.decode()) for word, key in events if word in defined}
+    methods = {each.decode() for each in callees} - LANGUAGES[LANGUAGE].conventions.constructors
+    return Skimming(
+        tuple(units),
+        grouped(sorted(pairs | {(method, "") for method in methods})),
+        tuple(sorted(each.decode() for each in results | callees)),
+    )
+
+
+def _calls_with(keys: set[bytes], text: bytes) -> Iterator[tuple[bytes, bytes]]:
+    """The last word of each call whose first argument is one of the keys, and that key."""
+    for found in _KEY.finditer(text):
+        if (key := found[1] or found[2]) in keys:
+            before = text[max(found.start() - _LONGEST_WORD, 0) : found.start()]
+            yield _WORD.findall(before)[-1], key

@@ -76,6 +76,11 @@ def _is_importable(path: str) -> bool:
     return is_plain and is_placed and folders[:1] != ["bin"] and not name.startswith("__editable__")
 
 
+def _is_code(path: str) -> bool:
+    """Most files of some packages are data, such as translations."""
+    return path.endswith((".py", ".pyi", ".pth", *COMPILED)) and "__pycache__/" not in path
+
+
 def _described_by(info: Path) -> Distribution:
     site, found = info.parent, metadata.PathDistribution(info)
     name = canonicalize_name(info.stem.partition("-")[0])
@@ -93,8 +98,9 @@ def _described_by(info: Path) -> Distribution:
             requires_python=str(fields.get("requires_python", "")),
         )
         rows = csv.reader((found.read_text("RECORD") or "").splitlines())
-        places = {row[0]: site / row[0] for row in rows if row and row[0][:1] not in "./"}
-        if not places:
+        listed = [row[0] for row in rows if row and row[0][:1] not in "./"]
+        places = {path: site / path for path in listed if _is_code(path)}
+        if not listed:
             tops = (found.read_text("top_level.txt") or name.replace("-", "_")).split()
             places = _below(site, tops)
         places |= _of_editable(found, name, [p for k, p in places.items() if k.endswith(".pth")])

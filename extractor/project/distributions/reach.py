@@ -4,8 +4,10 @@ Of a host, that is what its users import, and what those modules import as they 
 files stay within reach of the interpreter, which parses one only if a name leads there.
 """
 
+import operator
+import os
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
 from functools import cached_property
@@ -31,8 +33,8 @@ class _Entry(NamedTuple):
 def text_of(place: Path) -> bytes:
     """Empty if it cannot be had. Reading it for the model then says why."""
     try:
-        with open(place, "rb") as file:
-            return file.read(MAX_FILE_BYTES)
+        with open(place, "rb", buffering=0) as file:
+            return file.read(min(os.fstat(file.fileno()).st_size, MAX_FILE_BYTES))
     except OSError:
         return b""
 
@@ -40,7 +42,7 @@ def text_of(place: Path) -> bytes:
 class Modules:
     """The modules of some distributions. Of two files with one path, the first hides the other."""
 
-    def __init__(self, distributions: Iterable[Distribution], memo: Memo) -> None:
+    def __init__(self, distributions: Iterable[Distribution], memo: Memo = operator.call) -> None:
         self._memo = memo
         self.distributions = {each.name: each for each in distributions}
         self._by_path: dict[str, _Entry] = {}
@@ -91,14 +93,13 @@ class Modules:
         scanned: list[str] = []
         waiting, words = list(others), set(tops)
         while words:
-            spelled = b"|".join(re.escape(word.encode()) for word in sorted(words))
-            mention = re.compile(rb"""(?:from|import|,|\(["'])[ \t]*(?:%b)\b""" % spelled)
+            is_in = _mention_of(words)
             found = [
                 name
                 for name in waiting
                 # Within a namespace package, a relative import leads to another distribution.
                 if words & self.distributions[name].top_names
-                or any(mention.search(self.text(path)) for path in self.paths_of(name))
+                or any(is_in(self.text(path)) for path in self.paths_of(name))
             ]
             scanned += (path for name in found for path in self.paths_of(name))
             waiting = [name for name in waiting if name not in found]
@@ -165,6 +166,14 @@ class Modules:
             left_out={},
             gaps=(),
         )
+
+
+def _mention_of(modules: Collection[str]) -> Callable[[bytes], bool]:
+    """A test of whether a text may import one of them."""
+    words = sorted(each.encode() for each in modules)
+    spelled = b"|".join(map(re.escape, words))
+    mention = re.compile(rb"""(?:from|import|,|\(["'])[ \t]*(?:%b)\b""" % spelled)
+    return lambda text: any(word in text for word in words) and bool(mention.search(text))
 
 
 def _names(text: bytes, *, strings: bool = True) -> bytes:

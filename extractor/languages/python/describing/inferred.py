@@ -20,8 +20,8 @@ def inferred_returns(function: PyFunction, inference: Inference) -> Type | None:
     node = function.node
     if type(node) is not Function or node.returns is not None or visibility(node.name) != "public":
         return None
-    module, program = function.place.scope.module, inference.program
-    if module.unit in program.skimmed_units and node.name not in program.callees_of_note:
+    module, skimming = function.place.scope.module, inference.program.skimming
+    if module.unit in skimming.units and node.name not in skimming.results:
         return None
     if not module.bodies.may_return_a_tuple(node):
         return None

@@ -5,14 +5,15 @@ They decide which files are read, and under which names. `from .pay import card`
 
 import re
 
+# The first character is taken and then looked at again, which lets the search skip ahead.
 _MENTION = re.compile(
-    r"""(?P<quotes>\"\"\"|''')(?s:.*?)(?P=quotes)"""
-    r"|(?:^|[;:])[ \t]*(?:from[ \t]+(?P<module>[\w.]+)[ \t]+)?import\b"
+    r"""["'\n;:#](?:(?<=")""(?s:.*?)\"\"\"|(?<=')''(?s:.*?)'''"""
+    r"|(?<=[\n;:])[ \t]*+(?:from[ \t]+(?P<module>[\w.]+)[ \t]+)?import\b"
     r"(?P<names>[ \t]*\([^)]*|(?:\\\r?\n|[^\n#;])*)"
-    r"""|(?P<call>(?:import_module|__import__)\(\s*)?["'](?P<text>\w+(?:[.:]\w+)*)["']"""
-    r"|#.*",
-    re.MULTILINE,
+    r"""|(?<=["'])(?P<text>\w++(?:[.:]\w++)*+)["']"""
+    r"|(?<=#).*)"
 )
+_IMPORTER = re.compile(r"import(?:_module|__(?<=__import__))\(\s*")
 
 
 def imported_names(data: bytes, *, containing: str = "", strings: bool = False) -> set[str]:
@@ -20,14 +21,18 @@ def imported_names(data: bytes, *, containing: str = "", strings: bool = False) 
     if containing and not _may_import(data, containing.encode()):
         return set()
     names: set[str] = set()
-    for found in _MENTION.finditer(data.decode("utf-8-sig", errors="replace")):
+    text = "\n" + data.decode("utf-8-sig", errors="replace")
+    imported = {found.end() for found in _IMPORTER.finditer(text)}
+    for found in _MENTION.finditer(text):
         if found["names"]:
             start = found["module"] or ""
             start += "." * bool(start.strip("."))
             items = re.sub(r"#.*|[(\\]", "", found["names"]).split(",")
             names.update(start + item.split()[0] for item in items if item.strip())
-        elif found["text"] and (found["call"] or (strings and not found["text"].isidentifier())):
-            names.add(found["text"].replace(":", "."))
+        elif (name := found["text"]) and (
+            found.start() in imported or (strings and not name.isidentifier())
+        ):
+            names.add(name.replace(":", "."))
     return {name.removesuffix(".*") for name in names if containing in name}
 
 

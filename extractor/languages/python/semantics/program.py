@@ -49,8 +49,7 @@ class Program:
 
     def __init__(self, sources: Sources[Ledger], matchers: Sequence[Matcher]) -> None:
         self.config, self.hints = sources.config, sources.hints
-        self.skimmed_units = frozenset(sources.skimming.units)
-        self.callees_of_note = frozenset(sources.skimming.callees)
+        self.skimming = sources.skimming
         self.library = Library(sources.config, sources.pins)
         self.matchers: Sequence[Any] = matchers
         self.maker_words = maker_words(matchers)

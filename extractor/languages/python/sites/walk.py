@@ -26,7 +26,7 @@ from extractor.languages.python.sites.recorder import Recorder
 from extractor.languages.python.sites.statements import Block, words_in
 from extractor.model.cards import Use, card_id
 
-_WORD = re.compile(rb"[A-Za-z_]\w+")
+_WORD = re.compile(r"[A-Za-z_]\w+", re.ASCII)
 
 
 class ModuleWalk:
@@ -164,10 +164,15 @@ class ModuleWalk:
                     block.annotations[parameter.name] = parameter.annotation
         if node.returns is not None:
             block.annotate(node.returns, "returns", is_plain=not node.is_quoted)
-        program, body = self._registry.program, self._module.bodies.of(node)
-        if self._module.unit in program.skimmed_units and node.name not in CONVENTIONS.catch_alls:
-            sites.mentioned.update(b" ".join(_WORD.findall(bytes(body.steps))).decode().split())
-            block.callees_of_note = program.callees_of_note.intersection(_resolvable(node, body))
+        skimming, body = self._registry.program.skimming, self._module.bodies.of(node)
+        if self._module.unit in skimming.units and node.name not in CONVENTIONS.catch_alls:
+            text = bytes(body.steps).decode("latin-1")
+            sites.mentioned.update(_WORD.findall(text))
+            block.callees_of_note = {
+                word
+                for word in skimming.callees.keys() & _resolvable(node, body)
+                if any(map(text.__contains__, skimming.callees[word]))
+            }
             if not block.callees_of_note:
                 return
         block.enter(node)
@@ -196,5 +201,7 @@ def _resolvable(node: Function, body: Body) -> Sequence[str]:
     """The last words of its calls, without those on local names whose types nothing declares."""
     if node.returns or any(each.annotation for each in node.parameters):
         return body.words
-    untyped = {*body.local_names, ""} - {"self", "cls"}
+    untyped = set(body.local_names) - {"self", "cls"}
+    if "super" not in body.callees:
+        untyped.add("")  # A call on any result stands as `.pay`, and so does `super().pay()`.
     return [last_word(name) for name in body.callees if name.partition(".")[0] not in untyped]
