@@ -28,6 +28,9 @@ def with_deep_stacks(work: Callable[[A], R], arguments: Sequence[A]) -> list[R]:
         except BaseException as error:
             errors.append(error)
 
+    # CPython keeps frames in blocks of 16 kB, and asks the system for one each time that a call
+    # crosses an edge. A large first frame gets a large block, which has room for the others.
+    run.__code__ = run.__code__.replace(co_stacksize=2**16)
     frames, size = sys.getrecursionlimit(), threading.stack_size(_STACK_BYTES)
     sys.setrecursionlimit(max(frames, _FRAMES))
     threads = [threading.Thread(target=run, args=[n], daemon=True) for n in range(len(arguments))]

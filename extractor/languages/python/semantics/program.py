@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from posixpath import dirname
 from typing import Any, NamedTuple
 
@@ -64,6 +64,7 @@ class Program:
         self.modules: list[PyModule] = []
         self.running: list[PyModule] = []
         self.in_bodies_of: PyModule | None = None
+        self._sight_of = cache(self._find_sight)
 
     def load(self, paths: Collection[str]) -> None:
         """Run these modules. Any other runs only if one of them needs it."""
@@ -107,7 +108,7 @@ class Program:
         self._note(_SIGHT, sight.name, module)
         return sight
 
-    def _sight_of(self, module: PyModule) -> Sight:
+    def _find_sight(self, module: PyModule) -> Sight:
         folder = dirname(module.path)
         for name, key in ((EVERYWHERE, (module.unit, None)), (folder, (module.unit, folder))):
             if module.file and len(self._neighbours[key]) <= MAX_FILES_IN_SIGHT:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from copy import copy
 from functools import cached_property
 
 from extractor.languages.python.conventions import CONVENTIONS
@@ -153,9 +152,10 @@ class ModuleWalk:
         for expr in (*node.decorators, *[each.default for each in node.parameters]):
             if expr is not None:
                 around.visit(expr)
-        block, sites = copy(around), self.sites
+        block, sites = around.copy(), self.sites
         block.annotations = {}
-        self._type_parameters(node.type_parameters, block)
+        if node.type_parameters:
+            self._type_parameters(node.type_parameters, block)
         sites.statement_line = node.line
         for parameter in node.parameters:
             if parameter.annotation is not None:

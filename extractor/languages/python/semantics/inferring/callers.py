@@ -5,7 +5,7 @@ and if those are too, only its own file. That bounds the work, and what an edit 
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from extractor.languages.python.ledger import Call, Function, last_word
@@ -29,21 +29,27 @@ class Callers:
         self._knowledge = knowledge
         self._by_word = cache(_callers_by_word)
         self._marked = cache(self._marked_functions)
+        self._mentioning: dict[object, dict[str, list[PyModule]]] = {}
 
     def naming(self, word: str, module: PyModule) -> list[Caller]:
         """Those that call something of this name, or pass it on. The module's own come first."""
         queries, sight = self._knowledge.queries, self._knowledge.program.sight_of(module)
         queries.note(topic_of(sight.name, word))
         found = self._by_word(module).get(word, []).copy()
-        for each in sight.modules:
-            if each is not module and word in each.bodies.words:
+        if (key := (module.unit, sight.name)) not in self._mentioning:
+            self._mentioning[key] = _by_their_words(sight.modules)
+        for each in self._mentioning[key].get(word, ()):
+            if each is not module:
                 queries.note_module(each)
                 found += self._by_word(each).get(word, ())
         return found
 
     def calls(self, caller: Caller, word: str) -> list[tuple[Call, Frame]]:
-        scope, node = caller
-        return Calls(self._knowledge, scope, word).of(node).calls
+        """The questions about each parameter, and about namesakes, share one walk."""
+        (scope, node), knowledge = caller, self._knowledge
+        return knowledge.queries.borrow(
+            (scope, node and node.body, word), lambda: Calls(knowledge, scope, word).of(node).calls
+        )
 
     def marked(self, decorator: str, name: str) -> list[PyFunction]:
         """The functions of the whole workspace that go by this name, and have such a decorator."""
@@ -72,6 +78,14 @@ def _names_under(node: Function, decorator: str) -> list[str]:
         for each in node.decorators
         if last_word(each.callee if type(each) is Call else each) == decorator
     ]
+
+
+def _by_their_words(modules: Sequence[PyModule]) -> dict[str, list[PyModule]]:
+    found = defaultdict(list)
+    for module in modules if len(modules) > 1 else ():
+        for word in module.bodies.words:
+            found[word].append(module)
+    return found
 
 
 def _callers_by_word(module: PyModule) -> dict[str, list[Caller]]:

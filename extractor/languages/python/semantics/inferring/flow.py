@@ -11,6 +11,7 @@ Subclasses add what they are after: `Survey` what a body returns, stores or pass
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Self
 
 from extractor.languages.python.ledger import (
     OPAQUE,
@@ -81,6 +82,12 @@ class Walk:
         """The name of a method's first parameter."""
         self._declared: _Variables = {}
 
+    def copy(self) -> Self:
+        """To enter a function with. `copy.copy` takes eight times as long."""
+        other = object.__new__(type(self))
+        vars(other).update(vars(self))
+        return other
+
     def enter(self, node: Function) -> None:
         """Become the walk of a function that is defined in the scope of this one."""
         outer, home = self.frame, self.home
@@ -93,7 +100,8 @@ class Walk:
             frame.observer, frame.outermost = outer.observer, (home, node)
             frame.class_name = home.path[-1] if home.kind == "class" else ""
         self.frame, frame.in_function, self._declared = frame, True, {}
-        self.hidden |= {*home.type_parameters, *[p.name for p in node.type_parameters]}
+        if home.type_parameters or node.type_parameters:
+            self.hidden |= {*home.type_parameters, *[p.name for p in node.type_parameters]}
         function = defined(node, home.end())
         self.own = self.own if outer.in_function and self.own not in names else None
         cls = home.owner if type(home.owner) is PyClass and not outer.in_function else None

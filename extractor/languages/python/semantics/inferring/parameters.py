@@ -106,7 +106,8 @@ class Parameters:
     def _inferred(self, function: PyFunction, name: str) -> Value:
         sources = (self._by_hook, self._by_fixture, self._by_decorators, self._by_override)
         for source in (*sources, self._by_callers):
-            if type(value := self._plain(source(function, name))) is not Unknown:
+            value = source(function, name)
+            if value is not UNKNOWN and type(value := self._plain(value)) is not Unknown:
                 return value
         return UNKNOWN
 

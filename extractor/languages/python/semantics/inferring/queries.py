@@ -12,12 +12,14 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
 
 from msgspec import Struct
 
 from extractor.languages.python.semantics.scopes import PyModule
 from extractor.languages.python.semantics.values import CIRCULAR, Value
 
+T = TypeVar("T")
 _CLOSED = sys.maxsize
 
 
@@ -29,6 +31,7 @@ class _Query(Struct, eq=False):
     """The queries that it asked, and the topics that it read."""
     earliest_reached: int = _CLOSED
     answer: Value = CIRCULAR
+    borrowed: tuple[Hashable, Any] | None = None
 
 
 class Queries:
@@ -36,6 +39,7 @@ class Queries:
         self._asked: dict[Hashable, _Query] = {}
         self._open: list[_Query] = []
         self._running = _Query(_CLOSED, None, [])
+        self._to_borrow: dict[Hashable, tuple[_Query, Any]] = {}
 
     def answer(self, question: Hashable, module: PyModule, work: Callable[[], Value]) -> Value:
         """`work` reads the code of `module`, and must leave nothing lazy in its answer."""
@@ -58,12 +62,26 @@ class Queries:
                 answer = work()
             if query.earliest_reached > start:
                 query.answer = answer
+                if query.borrowed:
+                    self._to_borrow[query.borrowed[0]] = query, query.borrowed[1]
         finally:
-            self._running = asker
+            self._running, query.borrowed = asker, None
             if query.earliest_reached >= start:
                 for each in self._open[start:]:
                     each.position = _CLOSED
                 del self._open[start:]
+
+    def borrow(self, name: Hashable, make: Callable[[], T]) -> T:
+        """Something with lazy values in it, which one query after another may work with.
+
+        The next one finds some of them worked out, and so depends on all that this one does. What
+        a query on a circle has worked out holds only there, and is not handed on.
+        """
+        last: tuple[_Query, T] | None = self._to_borrow.pop(name, None)
+        if last:
+            self._running.sources.append(last[0])
+        self._running.borrowed = name, (thing := last[1] if last else make())
+        return thing
 
     def note(self, topic: str) -> None:
         """The answer at hand depends on this. `describing.changes` says which edits touch it."""
@@ -76,6 +94,7 @@ class Queries:
     def take_sources(self) -> tuple[set[str], set[str]]:
         """The paths and the topics behind all that was asked since the last time."""
         pending, self._running.sources = self._running.sources, []
+        self._to_borrow.clear()
         seen: set[_Query | str] = set()
         while pending:
             if (source := pending.pop()) not in seen:

@@ -1,6 +1,5 @@
 """Walks of one body that answer one question. They evaluate only what the answer needs."""
 
-from copy import copy
 from typing import Self
 
 from msgspec import msgpack
@@ -17,7 +16,6 @@ from extractor.languages.python.ledger import (
     Function,
     Lambda,
     Operation,
-    functions_in,
     last_word,
 )
 from extractor.languages.python.semantics.bodies import steps_of, topic_of
@@ -37,6 +35,7 @@ class Survey(Walk):
     def __init__(self, knowledge: Knowledge, home: Scope, word: str = "") -> None:
         super().__init__(knowledge, knowledge.frame(globals_of(home)), home)
         self.word = word
+        self._spelling = word.rpartition("__")[2].encode(errors="replace")  # It may be mangled.
         self.found: list[Value] = []
         self.parameters: dict[str, Value] = {}
         self.given: dict[str, Value] = {}
@@ -59,21 +58,21 @@ class Survey(Walk):
         """What follows the last mention of its word cannot matter."""
         steps = steps_of(self.home.module.bodies.of(node))
         end = len(steps)
-        if self.word and not functions_in(steps):
+        if self.word and not self.home.module.bodies.has_inner_function(node):
             while end and not self.may_mention(steps[end - 1]):
                 end -= 1
         self.walk(steps[:end])
         self.frame.variables = {}
 
     def may_mention(self, part: object) -> bool:
-        """To search its bytes is many times faster than to walk it. A private name is mangled."""
-        return self.word.rpartition("__")[2].encode(errors="replace") in _ENCODER.encode(part)
+        """To search its bytes is many times faster than to walk it."""
+        return self._spelling in _ENCODER.encode(part)
 
     def definition(self, step: Function | ClassStatement) -> Value:
         if type(step) is not Function or not self.frame.in_function:
             return UNKNOWN
         if self.word:
-            inner = copy(self)
+            inner = self.copy()
             inner.enter(step)
             inner.run(step)
         function = self.inner_function(step)
