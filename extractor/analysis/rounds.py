@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
-from msgspec import Struct, msgpack
+from msgspec import Struct
 from msgspec.structs import astuple
 
 from extractor.analysis.ledgers import Reading, Searcher
@@ -93,7 +93,7 @@ class _Describer:
 
     def __init__(self, inputs: Inputs, loaded: Collection[str]) -> None:
         self._inputs, self._loaded = inputs, loaded
-        self._reported: dict[str, bytes] = {}
+        self._reported: dict[str, int] = {}
 
     @cached_property
     def _resolver(self) -> FileResolver:
@@ -105,7 +105,7 @@ class _Describer:
         """Of the lookups, it has those that have grown since the last call."""
         parts = {path: self._resolver.part(path) for path in paths}
         lookups, before = self._resolver.lookups(), self._reported
-        self._reported = {path: msgpack.encode(found) for path, found in lookups.items()}
+        self._reported = {path: sum(map(len, astuple(found))) for path, found in lookups.items()}
         grown = {p: found for p, found in lookups.items() if self._reported[p] != before.get(p)}
         return Outcome(parts, grown, self._inputs.searcher.asked)
 

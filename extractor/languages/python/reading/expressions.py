@@ -105,6 +105,7 @@ class ParsedLine(Struct, eq=False, gc=False):
     """Those of the piece that is being read."""
     _parts: Sequence[str]
     _strings: Sequence[str]
+    """Those of the file. A line that has none of them gets none, and can hold no secret."""
     _mentions: Mentions
     _offsets: list[int] | None = None
     has_quoted_types: bool = False
@@ -133,6 +134,8 @@ class ParsedLine(Struct, eq=False, gc=False):
     ) -> Expr:
         """An expression that is given to a target, whose name may say that it is a secret."""
         value = self.expression(node, depth)
+        if not self._strings:
+            return value
         return self._mentions.secrets.under(target, value, self._line.number, annotation)
 
     def expression(self, node: Any, depth: int = 0) -> Expr:
@@ -269,7 +272,7 @@ class ParsedLine(Struct, eq=False, gc=False):
                 words.append(given.rpartition(".")[2])
         line = self._first_line(node.func) if self._line.breaks else self._line.number
         call = Call(callee, positional, named, line)
-        return self._mentions.secrets.in_call(call) if node.args else call
+        return self._mentions.secrets.in_call(call) if self._strings else call
 
     def _first_line(self, node: Any) -> int:
         """The physical line on which an expression starts, found from its first word."""
@@ -308,7 +311,9 @@ class ParsedLine(Struct, eq=False, gc=False):
 
     def _strings_at(self, position: int) -> Expr:
         """One string, or several that are written side by side."""
-        whole, secrets = self._joined_strings(position), self._mentions.secrets
+        number, secrets = self._parts[position][1:-1], self._mentions.secrets
+        is_one = number.isdigit()
+        whole = self._string(int(number), position, 0) if is_one else self._joined_strings(position)
         if type(whole) is Const:
             text = secrets.in_text(str(whole.value), self._line.number)
             return whole if text is whole.value else Const(text)
@@ -318,11 +323,8 @@ class ParsedLine(Struct, eq=False, gc=False):
         return Operation("f", tuple(secrets.in_formatted([*whole.operands], self._line.number)))
 
     def _joined_strings(self, position: int) -> Expr:
-        word = self._parts[position]
-        if (number := word[1:-1]).isdigit():
-            return self._string(int(number), position, 0)
         parts: list[Expr] = []
-        for each in _NUMBER.finditer(word):
+        for each in _NUMBER.finditer(self._parts[position]):
             part = self._string(int(each[0]), position, each.start())
             parts += part.operands if isinstance(part, Operation) else (part,)
         return _formatted(parts)
@@ -407,7 +409,9 @@ class ParsedLine(Struct, eq=False, gc=False):
         for target in node.comparisons:
             right = self.expression(target.comparator, depth)
             pair = Operation(operator_of(target.operator), (left, right))
-            pairs.append(self._mentions.secrets.in_comparison(pair, self._line.number))
+            if self._strings:
+                pair = self._mentions.secrets.in_comparison(pair, self._line.number)
+            pairs.append(pair)
             # The middle of `a < b < c` is used twice, which nesting must not turn into 2**n.
             left = right if isinstance(right, (str, Const, Attribute)) else OPAQUE
         return pairs[0] if len(pairs) == 1 else Operation("and", tuple(pairs))

@@ -28,10 +28,11 @@ def parse(source: Source) -> tuple[dict[Line, ParsedLine], Mentions]:
             mentions.unread.append(unread)
     shapes = [shape_of(line.code, line in cases) for line in lines]
     pieces = SHAPES.of([text for text, _ in shapes])
-    parsed, strings = {}, source.strings
+    parsed = {}
     for line, (text, parts) in zip(lines, shapes, strict=True):
         if (piece := pieces[text]) is None:
             piece, parts = _second_try(line, line in cases, mentions)
+        strings = source.strings if '"' in line.code else ()
         parsed[line] = ParsedLine(line, piece.tree, piece.fillers, parts, strings, mentions)
     return parsed, mentions
 

@@ -37,6 +37,8 @@ class Secrets:
         self.found: list[Secret] = []
 
     def in_text(self, text: str, line: int) -> str:
+        if text.isidentifier():
+            return text
         passwords: list[str] = []
         text = without_passwords(text, passwords)
         for password in passwords:
