@@ -13,8 +13,9 @@ from extractor.analysis.build import Builder
 from extractor.analysis.cache import open_cache
 from extractor.analysis.options import ReadOptions
 from extractor.analysis.workers import Workers
+from extractor.checks.diff.audience import Audience
 from extractor.checks.diff.side import Side
-from extractor.checks.diff.sides import Audience, Sides
+from extractor.checks.diff.sides import Sides
 from extractor.checks.upgrade.report import Site, User
 from extractor.checks.upgrade.verdicts import COMPILED, judged, not_judged
 from extractor.checks.wording import Message
@@ -100,7 +101,7 @@ class Judge:
             applications=[name for name in self._own if not before[name].unit.distribution],
             compiled={name for each in changes.values() for name in each.compiled},
             is_present=lambda top: top in present or top in sys.stdlib_module_names,
-            definers=lambda word: sorted(new.definers(word, changes) - old.definers(word, changes)),
+            definers=lambda word: new.new_definers(word, changes, old),
             accept=self._workspace.config.accept,
         )
         return verdicts, notes
@@ -118,11 +119,9 @@ class Judge:
             side.as_workspace(paths, replace(like, pins=_pins(side))) for side, paths in pairs
         )
         models = self._builder.build_each({"upgrade from": before, "upgrade to": now}, workers)
-        return Sides(
-            _side(old, before, models[0]),
-            _side(new, now, models[1]),
-            Audience(set(reached.users), reached.words),
-        )
+        units = set(reached.users)
+        sides = _side(old, before, models[0], units), _side(new, now, models[1], units)
+        return Sides(*sides, Audience(units, reached.words, *(side.graph for side in sides)))
 
     def _user(self, found: Distribution, changes: World) -> User:
         excluding = [
@@ -168,12 +167,12 @@ def _pins(modules: Modules) -> Pins:
     return Pins(distributions=tuple(Pinned(name, version) for name, version in versions if version))
 
 
-def _side(modules: Modules, workspace: Workspace, model: Model) -> Side:
+def _side(modules: Modules, workspace: Workspace, model: Model, users: set[str]) -> Side:
     conventions = {name: language.conventions for name, language in LANGUAGES.items()}
     around = Surroundings(conventions, installed=lambda _, name: name in modules)
     stems = (n.replace(".", "/") for each in modules.distributions.values() for n in each.compiled)
     compiled = {stem + end: "compiled" for stem in stems for end in (".py", ".pyi")}
-    return Side(Graph(model, around), partial(_lines, workspace), left_out=compiled)
+    return Side(Graph(model, around), partial(_lines, workspace), left_out=compiled, judged=users)
 
 
 def _lines(workspace: Workspace, path: str) -> list[bytes]:

@@ -39,5 +39,5 @@ class Signature(Struct, frozen=True):
 
 def visibility(name: str) -> Visibility:
     """That which its spelling gives to a name: `_cart` is private, but `__eq__` is not."""
-    is_special = len(name) > 4 and name[:2] == name[-2:] == "__"
-    return "public" if name[:1] != "_" or is_special else "private"
+    is_public = name[:1] != "_" or (len(name) > 4 and name[:2] == name[-2:] == "__")
+    return "public" if is_public else "private"

@@ -210,10 +210,14 @@ class MemberJudge:
 
 def _is_untouched(was: ClassMember, now: ClassMember) -> bool:
     """A quick way past most members."""
-    old, new = was.member, now.member
+    return is_alike(was.member, now.member) and was.id == now.id and not now.owner.type_variables
+
+
+def is_alike(old: Member, new: Member) -> bool:
+    """It may have moved to another line."""
     if not (isinstance(old, Field) or isinstance(new, Field)):
         old = replace(old, line=new.line)
-    return old == new and was.id == now.id and not now.owner.type_variables
+    return old == new
 
 
 def _noun(member: Member) -> ChangeKind:

@@ -1,7 +1,7 @@
 """One of the two models of a diff."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 
 from extractor.checks.diff.api import Api
@@ -28,7 +28,7 @@ class Side:
 
     `lines` reads a file, and `secrets` its hidden values. `left_out` has the reason for each path
     that was skipped, and `unread` for each further file that could not be read. `public` is the
-    config's key.
+    config's key. With `judged`, only the problems of those units are looked for.
     """
 
     def __init__(
@@ -40,10 +40,11 @@ class Side:
         unread: Iterable[Gap] = (),
         secrets: Callable[[str], Sequence[Secret]] = lambda path: (),
         public: Sequence[str] | None = None,
+        judged: Collection[str] | None = None,
     ) -> None:
         self.graph, self.model, self.lines = graph, graph.model, cache(lines)
         self.api = Api(graph, public)
-        self.linker = Linker(graph, files or Files(), Certainty.POSSIBLE)
+        self.linker = Linker(graph, files or Files(), Certainty.POSSIBLE, judged)
         self.left_out, self.secrets = left_out or {}, cache(secrets)
         self.paths = {file.path for file in self.model.files}
         gaps = reversed((*self.model.gaps, *unread))

@@ -5,10 +5,11 @@ before, wherever it is defined and however little of it is left. Only what no pa
 by likeness.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
+from extractor.checks.diff.audience import Audience
 from extractor.checks.diff.contracts import Reading
 from extractor.checks.diff.drafts import Subject, subject_of
 from extractor.checks.diff.files import PairedFiles
@@ -23,12 +24,6 @@ from extractor.model.definitions import Constant, Function
 from extractor.model.tree import Module
 
 D = TypeVar("D", Card, Function, Constant)
-
-
-class Audience(NamedTuple):
-    units: Collection[str]
-    words: Collection[str]
-    """All that their text has."""
 
 
 class Sides(PairedFiles):

@@ -27,9 +27,17 @@ class Files(NamedTuple):
 class Linker:
     """One model, asked for the problems of at least the certainty `least`."""
 
-    def __init__(self, graph: Graph, files: Files, least: Certainty = Certainty.CERTAIN) -> None:
+    def __init__(
+        self,
+        graph: Graph,
+        files: Files,
+        least: Certainty = Certainty.CERTAIN,
+        units: Collection[str] | None = None,
+    ) -> None:
         self.graph, self.model = graph, graph.model
         self.files, self.least = files, least
+        self.judged = {p for p, unit in graph.unit_of.items() if units is None or unit in units}
+        """The source files whose problems are asked for: those of the `units`, or else all."""
 
     # Classes and their members.
 

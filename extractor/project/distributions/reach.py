@@ -132,19 +132,24 @@ class Modules:
             pending = {name for path in paths for name in self.imported(path, on_loading=True)}
         return found
 
-    def definers(self, word: str, owners: Iterable[str]) -> set[str]:
-        """The modules whose text defines a name at its top level, or that have it as their own."""
+    def new_definers(self, word: str, owners: Iterable[str], before: "Modules") -> list[str]:
+        """The modules that have come to define a name at their top level, or to have it."""
+        present = (self.distributions[name] for name in owners if name in self.distributions)
+        found = self._definers(word, (file.path for each in present for file in each.files))
+        modules = {name for each in found for name in (each, each.rpartition(".")[0])}
+        return sorted(found - before._definers(word, before.paths_named(modules)))
+
+    def _definers(self, word: str, paths: Iterable[str]) -> set[str]:
         spelled = re.escape(word.encode())
         pattern = re.compile(
             rb"(?m)^(?:(?:async def|def|class) %b\b|%b *[:=])" % (spelled, spelled)
         )
         found = set()
-        present = (self.distributions[name] for name in owners if name in self.distributions)
-        for file in (file for each in present for file in each.files):
-            name = module_name(file)
+        for path in paths:
+            name = module_name(self._by_path[path].file)
             if name.endswith(f".{word}"):
                 found.add(name)
-            elif word.encode() in (text := self.text(file.path)) and pattern.search(text):
+            elif word.encode() in (text := self.text(path)) and pattern.search(text):
                 found.add(f"{name}.{word}")
         return found
 

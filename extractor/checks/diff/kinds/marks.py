@@ -17,6 +17,7 @@ from extractor.checks.wording import Message
 from extractor.graph.grouping import grouped
 
 _ASSIGNED = re.compile(rb"[^#]*?(?<!\bself)\.(_\w+) *(?::[^=]*)?=[^=]")
+_PRIVATE = re.compile(rb"\._\w+")
 
 
 def lost_marks(sides: Sides) -> Iterator[Draft]:
@@ -24,9 +25,11 @@ def lost_marks(sides: Sides) -> Iterator[Draft]:
     users = grouped((used, user) for user, used in now.graph.unit_dependencies)
     for module in before.model.modules:
         unit, path = sides.unit_today(module.unit), sides.path_today(module.path)
-        if unit not in users or (path in now.paths and not sides.is_edited(path)):
-            continue
         word = module.name.partition(".")[0].strip("_").lower().encode()
+        if unit not in users or not _may_leave_one(word, before.lines(module.path)):
+            continue
+        if path in now.paths and not sides.is_edited(path):
+            continue
         for line, text in enumerate(before.lines(module.path), 1):
             if word in text and (found := _ASSIGNED.match(text)) and word in found[1].lower():
                 name = found[1].decode()
@@ -45,6 +48,10 @@ def lost_marks(sides: Sides) -> Iterator[Draft]:
                         members=(name,),
                         sites=sites,
                     )
+
+
+def _may_leave_one(word: bytes, lines: list[bytes]) -> bool:
+    return any(word in name.lower() for name in _PRIVATE.findall(b"\n".join(lines)))
 
 
 def _lines_with(name: str, path: str, side: Side) -> list[int]:

@@ -6,21 +6,21 @@ base is no change.
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
+from extractor.checks.diff.audience import Audience
 from extractor.checks.diff.drafts import Draft, subject_of
 from extractor.checks.diff.kinds.ancestry import is_in_doubt
 from extractor.checks.diff.kinds.constructors import constructor_changes
-from extractor.checks.diff.member_judge import MemberJudge
+from extractor.checks.diff.member_judge import MemberJudge, is_alike
 from extractor.checks.diff.pairing import pair_members
 from extractor.checks.diff.reasons import Why
 from extractor.checks.diff.side import Side
 from extractor.checks.diff.sides import Sides
 from extractor.checks.wording import Message
-from extractor.graph.members import ClassMember, Member, is_hook
+from extractor.graph.members import ClassMember, Member
 from extractor.graph.public import is_private
-from extractor.model.cards import Card, Field, Method
-from extractor.model.conventions import Conventions
+from extractor.model.cards import Card, Method
 
 _Pair = tuple[ClassMember | None, ClassMember | None]
 
@@ -34,12 +34,13 @@ def member_changes(sides: Sides) -> Iterator[Draft]:
     for old, new in sorted(sides.cards, key=lambda pair: len(pair[1].mro_ids)):
         if untouched.issuperset((new.id, *new.mro_ids)) or sides.is_partly_seen(old, new):
             continue
+        if not _may_concern_class(old, new, sides):
+            continue
         judge, is_api = MemberJudge(old, new, sides), sides.before.api.paths(old)
-        conventions = sides.now.graph.conventions(new.language)
         drafts: list[Draft] = []
         renamed[old.id] = _renames(old, new)
         for was, now in _matched(old, new, renamed, sides):
-            if sides.audience and not _may_concern((was, now), sides.audience.words, conventions):
+            if sides.audience and not _may_concern(was, now, old, new, sides.audience):
                 continue
             is_inherited = all(each.owner.unit != new.unit for each in (was, now) if each)
             if sides.audience and is_inherited and was and was.id in compared:
@@ -70,12 +71,22 @@ def _gives(card: Card) -> object:
     return card.id, card.mro_ids, card.base_types, card.type_variables, members
 
 
-def _may_concern(pair: _Pair, words: Collection[str], conventions: Conventions) -> bool:
-    """Fields, special members and what is left to subclasses also concern code that is silent."""
-    for _, member in filter(None, pair):
-        if member.name in words or type(member) is Field or conventions.is_special(member.name):
-            return True
-    return pair[1] is not None and is_hook(pair[1].member)
+def _may_concern_class(old: Card, new: Card, sides: Sides) -> bool:
+    if not (audience := sides.audience) or audience.knows(old) or audience.knows(new):
+        return True
+    today = sides.now.graph.own_members(new)
+    return any(
+        audience.may_ask_for(name) and not (name in today and is_alike(member, today[name]))
+        for name, member in sides.before.graph.own_members(old).items()
+    )
+
+
+def _may_concern(
+    was: ClassMember | None, now: ClassMember | None, old: Card, new: Card, audience: Audience
+) -> bool:
+    if not (audience.knows(old) or audience.knows(new)):
+        return was is not None and audience.may_ask_for(was.member.name)
+    return any(audience.may_rely_on(each.member, new) for each in (was, now) if each)
 
 
 def _mark_as_api(draft: Draft, aliases: tuple[str, ...]) -> None:

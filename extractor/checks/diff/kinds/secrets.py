@@ -19,7 +19,7 @@ from extractor.model.secrets import HIDDEN
 
 def secret_changes(sides: Sides) -> Iterator[Draft]:
     """One that comes or goes shows in the model, and is told by the other kinds."""
-    for old, new in sides.pairs:
+    for old, new in () if sides.audience else sides.pairs:  # No site depends on one.
         if not (_has_secret(new) and _has_secret(old)):
             continue
         if sides.before.lines(old.path) == sides.now.lines(new.path):

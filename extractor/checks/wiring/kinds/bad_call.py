@@ -26,7 +26,8 @@ class _Callee(NamedTuple):
 
 
 def bad_calls(linker: Linker) -> Iterator[Problem]:
-    calls = (*linker.model.calls, *_of_generated_constructors(linker))
+    every = (*linker.model.calls, *_of_generated_constructors(linker))
+    calls = [call for call in every if call.path in linker.judged]
     first_calls = {_shape(call): call for call in calls}
     bad = {
         shape

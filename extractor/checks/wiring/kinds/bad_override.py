@@ -43,8 +43,12 @@ def _by_calls(linker: Linker) -> Iterator[Problem]:
         if not found or not isinstance(method := found.member, Method) or not is_callable(method):
             continue
         base, shape = found.owner, _shape(method)
-        namesakes = linker.graph.methods_named(name)
-        if all(m.parameters == method.parameters and m.sorts == method.sorts for _, m in namesakes):
+        if not any(
+            _shape(other) != shape
+            for card, other in linker.graph.methods_named(name)
+            if card.path in linker.judged
+            and (other.parameters, other.sorts) != (method.parameters, method.sorts)
+        ):
             continue
         differing = [each for each in linker.overrides(base, name) if _shape(each[1]) != shape]
         for call in sites if differing else ():
@@ -114,7 +118,7 @@ def _by_signatures(linker: Linker) -> Iterator[Problem]:
     graph = linker.graph
     pinned = {name: known for name, known in graph.outside.items() if known.methods}
     for card in linker.model.cards:
-        if len(card.mro_ids) < 2:
+        if len(card.mro_ids) < 2 or card.path not in linker.judged:
             continue
         constructors = linker.graph.conventions(card.language).constructors
         for override in card.methods:

@@ -17,7 +17,8 @@ _SIGNS_OF_ANOTHER_CLASS = 3
 def missing_names(linker: Linker) -> Iterator[Problem]:
     lacked = grouped(((m.path, m.owner_id), m.name) for m in linker.model.missing_names)
     for missing in linker.model.missing_names:
-        if not missing.certain and linker.least is Certainty.CERTAIN:
+        is_in_doubt = not missing.certain and linker.least is Certainty.CERTAIN
+        if is_in_doubt or missing.path not in linker.judged:
             continue
         card = linker.graph.cards.get(missing.owner_id or "")
         certainty = _of_member(missing, card, linker) if card else _of_global(missing, linker)

@@ -89,7 +89,12 @@ def _logical_lines(code: str) -> list[Line]:
         start = number = number + 1
         if not physical:
             continue
-        stripped = physical.strip(_BLANKS)
+        stripped = physical.lstrip(" ")
+        if not (depth or brackets) and stripped.isprintable():  # As most lines are.
+            if stripped:
+                lines.append(Line(start, stripped.rstrip(), "", len(physical) - len(stripped)))
+            continue
+        stripped = stripped.strip(_BLANKS)
         if HIDDEN_NEWLINE in physical:
             start += physical.count(HIDDEN_NEWLINE, 0, physical.find(stripped[:1]))
             number += physical.count(HIDDEN_NEWLINE)
@@ -161,11 +166,11 @@ def _nested(lines: list[Line]) -> list[Line]:
             if len(widths) > MAX_INDENTS + 1:
                 reason = f"blocks nest deeper than the limit of {MAX_INDENTS}; flatten them"
                 raise UnreadableError(reason, line.number)
-        while width < widths[-1]:
-            widths.pop()
-            blocks.pop()
-        if width != widths[-1]:
-            raise syntax_error("the indentation fits no block", line.number)
+        elif width != widths[-1]:
+            if width not in widths:
+                raise syntax_error("the indentation fits no block", line.number)
+            kept = widths.index(width) + 1
+            del widths[kept:], blocks[kept:]
         blocks[-1].append(line)
         header = line if line.code[-1] == ":" else None
     if header:

@@ -23,9 +23,8 @@ _CALLEE = re.compile(r"\b(\w++)\s*+\(")
 def parse(source: Source) -> tuple[dict[Line, ParsedLine], Mentions]:
     lines, mentions = source.in_order, Mentions()
     cases = {case for line in lines if line.keyword == "match" for case in line.block}
-    for line in lines:
-        if len(line.code) > MAX_STATEMENT and (unread := _shorten(line)):
-            mentions.unread.append(unread)
+    too_long = [line for line in lines if len(line.code) > MAX_STATEMENT]
+    mentions.unread += filter(None, map(_shorten, too_long))
     shapes = [shape_of(line.code, line in cases) for line in lines]
     pieces = SHAPES.of([text for text, _ in shapes])
     parsed = {}
