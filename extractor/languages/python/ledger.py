@@ -13,7 +13,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import Literal, TypeAlias, final
 
-from msgspec import Raw, Struct
+from msgspec import Raw, Struct, msgpack
 from msgspec.structs import astuple
 
 
@@ -363,6 +363,10 @@ def parts_of(whole: object) -> Iterator[object]:
             pending += part
         elif isinstance(part, Struct):
             pending += astuple(part)
+
+
+encoded = msgpack.Encoder().encode
+"""Bytes with all names and strings of a part of a ledger. A search is far quicker than a walk."""
 
 
 def functions_in(steps: Sequence[Step]) -> list[Function]:

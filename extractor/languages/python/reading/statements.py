@@ -6,7 +6,7 @@ from itertools import count
 from typing import Any
 
 import libcst as cst
-from msgspec import Raw, Struct, msgpack
+from msgspec import Raw, Struct
 
 from extractor.languages.python.deprecation import deprecation_note
 from extractor.languages.python.docstrings import cleaned, summary
@@ -35,6 +35,7 @@ from extractor.languages.python.ledger import (
     Step,
     Try,
     TypeParameter,
+    encoded,
 )
 from extractor.languages.python.reading import functions
 from extractor.languages.python.reading.expressions import Mentions, ParsedLine, operator_of
@@ -59,7 +60,6 @@ _DYNAMIC_NAMES = (
     "__path__=",
     "declare_namespace",
 )
-_ENCODER = msgpack.Encoder()
 _NEEDS_NO_INSTANCE = re.compile("classmethod|staticmethod")
 
 
@@ -352,7 +352,7 @@ class _Walker:
             self.codes[self._positions[line] : self._positions[last] + 1] = [""] * len(lines)
         self.bodies.append(
             Body(
-                Raw(_ENCODER.encode(body)),
+                Raw(encoded(body)),
                 len(lines),
                 tuple(sorted(local)),
                 tuple(dict.fromkeys(mentions.callees[callees:])),

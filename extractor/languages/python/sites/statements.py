@@ -30,6 +30,7 @@ from extractor.languages.python.semantics.scopes import PyModule, Scope
 from extractor.languages.python.semantics.types import Symbol
 from extractor.languages.python.semantics.values import Outside, Value, forced, outcomes
 from extractor.languages.python.sites.recorder import ABSENCES, Recorder
+from extractor.languages.python.sites.skimming import is_of_note
 from extractor.languages.python.sites.version_guards import VersionGuards
 from extractor.model.cards import UseKind
 
@@ -91,15 +92,7 @@ class Block(Walk):
 
     def _skim(self, step: Step) -> bool:
         """Unobserved, a statement only binds its names, to values that are worked out on demand."""
-        written: object = step
-        if type(step) is If:
-            written = tuple([arm.test for arm in step.arms])
-        elif type(step) is Loop or type(step) is Try:
-            written = step.source if type(step) is Loop else None
-        is_noted = type(step) is Function or any(
-            type(part) is Call and last_word(part.callee) in (self.callees_of_note or ())
-            for part in parts_of(written)
-        )
+        is_noted = is_of_note(step, self.callees_of_note or ())
         around, self.frame.observer = self.frame.observer, self._sites if is_noted else None
         self._sites.statement_line = step.line
         goes_on = Walk.step(self, step)

@@ -1,17 +1,13 @@
 """Walk each function and class of a module, and say whose each use and call is."""
 
-import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from extractor.languages.python.conventions import CONVENTIONS
 from extractor.languages.python.ledger import (
-    Body,
     ClassStatement,
     Function,
     Operation,
     TypeParameter,
-    last_word,
 )
 from extractor.languages.python.semantics.inferring.inference import Inference
 from extractor.languages.python.semantics.inferring.knowledge import globals_of
@@ -22,10 +18,9 @@ from extractor.languages.python.semantics.scopes import PyModule, Scope
 from extractor.languages.python.semantics.types import Callee, possibly
 from extractor.languages.python.semantics.values import UNKNOWN, Value
 from extractor.languages.python.sites.recorder import Recorder
+from extractor.languages.python.sites.skimming import Skimmer
 from extractor.languages.python.sites.statements import Block, words_in
 from extractor.model.cards import Use, card_id
-
-_WORD = re.compile(r"[A-Za-z_]\w+", re.ASCII)
 
 
 class ModuleWalk:
@@ -35,6 +30,8 @@ class ModuleWalk:
         self._module, self._inference = module, inference
         self._registry = inference.symbols.registry
         self.sites = Recorder(module, inference)
+        skimming = inference.program.skimming
+        self._skimmer = Skimmer(module, skimming) if module.unit in skimming.units else None
         self.other_paths: set[str] = set()
         """The files that hold the text of its classes, or of their methods."""
 
@@ -53,6 +50,7 @@ class ModuleWalk:
         scope = self._module.scope
         self.sites.uses = []
         self._block(scope).walk(self._module.ledger.body)
+        self.sites.mentioned.update(self._skimmer.words() if self._skimmer else ())
         return tuple(dict.fromkeys(self.sites.uses))
 
     def uses_of_class(self, entry: Entry) -> tuple[Use, ...]:
@@ -147,13 +145,16 @@ class ModuleWalk:
         return own if cls and not step.decorators else possibly(own) if cls else UNKNOWN
 
     def _function(self, node: Function, around: Block, own: Callee | None = None) -> None:
+        callees = self._skimmer.callees_of_note(node) if self._skimmer else None
+        if callees is not None and not callees:
+            return
         if own and node.decorators:
             self.sites.dispatches.note_decorator(node.decorators[-1], own, node.line, around.frame)
         for expr in (*node.decorators, *[each.default for each in node.parameters]):
             if expr is not None:
                 around.visit(expr)
         block, sites = around.copy(), self.sites
-        block.annotations = {}
+        block.annotations, block.callees_of_note = {}, callees
         if node.type_parameters:
             self._type_parameters(node.type_parameters, block)
         sites.statement_line = node.line
@@ -164,17 +165,6 @@ class ModuleWalk:
                     block.annotations[parameter.name] = parameter.annotation
         if node.returns is not None:
             block.annotate(node.returns, "returns", is_plain=not node.is_quoted)
-        skimming, body = self._registry.program.skimming, self._module.bodies.of(node)
-        if self._module.unit in skimming.units and node.name not in CONVENTIONS.catch_alls:
-            text = bytes(body.steps).decode("latin-1")
-            sites.mentioned.update(_WORD.findall(text))
-            block.callees_of_note = {
-                word
-                for word in skimming.callees.keys() & _resolvable(node, body)
-                if any(map(text.__contains__, skimming.callees[word]))
-            }
-            if not block.callees_of_note:
-                return
         block.enter(node)
         if block.callees_of_note:  # To infer these takes long, and makes no call certain.
             plain = [p.name for p in node.parameters if not p.annotation and p.name != block.own]
@@ -195,13 +185,3 @@ class ModuleWalk:
         before = sites.user, sites.user_id, sites.via
         sites.user, sites.user_id, sites.via = name, known_as, via
         return before
-
-
-def _resolvable(node: Function, body: Body) -> Sequence[str]:
-    """The last words of its calls, without those on local names whose types nothing declares."""
-    if node.returns or any(each.annotation for each in node.parameters):
-        return body.words
-    untyped = set(body.local_names) - {"self", "cls"}
-    if "super" not in body.callees:
-        untyped.add("")  # A call on any result stands as `.pay`, and so does `super().pay()`.
-    return [last_word(name) for name in body.callees if name.partition(".")[0] not in untyped]

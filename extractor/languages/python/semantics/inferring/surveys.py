@@ -2,8 +2,6 @@
 
 from typing import Self
 
-from msgspec import msgpack
-
 from extractor.languages.python.ledger import (
     Assign,
     Attribute,
@@ -16,6 +14,7 @@ from extractor.languages.python.ledger import (
     Function,
     Lambda,
     Operation,
+    encoded,
     last_word,
 )
 from extractor.languages.python.semantics.bodies import steps_of, topic_of
@@ -25,8 +24,6 @@ from extractor.languages.python.semantics.inferring.knowledge import Knowledge, 
 from extractor.languages.python.semantics.scopes import Scope, mangled
 from extractor.languages.python.semantics.types import possibly
 from extractor.languages.python.semantics.values import UNKNOWN, Value
-
-_ENCODER = msgpack.Encoder()
 
 
 class Survey(Walk):
@@ -65,8 +62,7 @@ class Survey(Walk):
         self.frame.variables = {}
 
     def may_mention(self, part: object) -> bool:
-        """To search its bytes is many times faster than to walk it."""
-        return self._spelling in _ENCODER.encode(part)
+        return self._spelling in encoded(part)
 
     def definition(self, step: Function | ClassStatement) -> Value:
         if type(step) is not Function or not self.frame.in_function:

@@ -1,0 +1,73 @@
+"""Which statements of a large host are worth walking, when only its users are judged."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from extractor.languages.base import Skimming
+from extractor.languages.python.conventions import CONVENTIONS
+from extractor.languages.python.ledger import (
+    Body,
+    Call,
+    Function,
+    If,
+    Loop,
+    Step,
+    Try,
+    encoded,
+    last_word,
+    parts_of,
+)
+from extractor.languages.python.semantics.scopes import PyModule
+
+_WORD = re.compile(r"[A-Za-z_]\w+")
+_ONLY_WORDS = bytes(code if bytes([code]).isalnum() or code == 95 else 32 for code in range(256))
+
+
+class Skimmer:
+    """For one module."""
+
+    def __init__(self, module: PyModule, skimming: Skimming) -> None:
+        self._module, self._callees = module, skimming.callees
+        self._texts: list[bytes] = []
+
+    def callees_of_note(self, node: Function) -> set[str] | None:
+        """Those that its body may call. None if all of the body matters."""
+        if node.name in CONVENTIONS.catch_alls:
+            return None
+        body = self._module.bodies.of(node)
+        self._texts.append(text := bytes(body.steps))
+        return {
+            word
+            for word in self._callees.keys() & _resolvable(node, body)
+            if any(key.encode() in text for key in self._callees[word])
+        }
+
+    def words(self) -> list[str]:
+        """Those of the bodies so far. Any of them may mean something, as few were walked."""
+        distinct = set(b" ".join(self._texts).translate(_ONLY_WORDS).split())
+        return _WORD.findall(b" ".join(distinct).decode())
+
+
+def is_of_note(step: Step, callees: Collection[str]) -> bool:
+    """The blocks within it are judged by themselves."""
+    written: object = step
+    if type(step) is Function:
+        return True
+    if type(step) is If:
+        written = tuple([arm.test for arm in step.arms])
+    elif type(step) is Loop or type(step) is Try:
+        written = step.source if type(step) is Loop else None
+    text = encoded(written)
+    return any(word.encode() in text for word in callees) and any(
+        type(part) is Call and last_word(part.callee) in callees for part in parts_of(written)
+    )
+
+
+def _resolvable(node: Function, body: Body) -> Sequence[str]:
+    """The last words of its calls, without those on local names whose types nothing declares."""
+    if node.returns or any(each.annotation for each in node.parameters):
+        return body.words
+    untyped = set(body.local_names) - {"self", "cls"}
+    if "super" not in body.callees:
+        untyped.add("")  # A call on any result stands as `.pay`, and so does `super().pay()`.
+    return [last_word(name) for name in body.callees if name.partition(".")[0] not in untyped]
