@@ -2,8 +2,10 @@
 
 import gc
 import pickle
+from collections.abc import Callable
 from contextlib import suppress
-from typing import IO
+from inspect import isroutine
+from typing import IO, Any
 
 from extractor.languages.stack import with_deep_stack
 
@@ -12,11 +14,13 @@ def serve(requests: IO[bytes], answers: IO[bytes]) -> None:
     """It returns when the requests end. An error ends the process, which is its answer."""
 
     def answer(_: None) -> None:
+        task: Callable[[Any], object] = repr
         while True:
             new_task, item = pickle.load(requests)
             if new_task:
-                task = new_task
-                gc.collect()  # What the last task worked out may form cycles.
+                had_state, task = not isroutine(task), new_task
+                if had_state:
+                    gc.collect()  # What it worked out may form cycles.
             pickle.dump(task(item), answers)
             answers.flush()
 

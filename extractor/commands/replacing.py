@@ -121,7 +121,7 @@ class Judge:
         models = self._builder.build_each({"upgrade from": before, "upgrade to": now}, workers)
         units = set(reached.users)
         sides = _side(old, before, models[0], units), _side(new, now, models[1], units)
-        return Sides(*sides, Audience(units, reached.words, *(side.graph for side in sides)))
+        return Sides(*sides, Audience(units, reached.words, sides[0].graph, sides[1].graph))
 
     def _user(self, found: Distribution, changes: World) -> User:
         excluding = [

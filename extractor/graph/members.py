@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from extractor.model.cards import Attribute, Card, Field, Method
 
 Member = Field | Attribute | Method
@@ -25,6 +27,17 @@ class ClassMember(NamedTuple):
     @property
     def id(self) -> str:
         return f"{self.owner.id}.{self.member.name}"
+
+
+MemberPair = tuple[ClassMember | None, ClassMember | None]
+"""A member of before and the same of today. One of them may be missing."""
+
+
+def is_alike(old: Member, new: Member | None) -> bool:
+    """It may have moved to another line."""
+    if new and not (isinstance(old, Field) or isinstance(new, Field)):
+        old = replace(old, line=new.line)
+    return old == new
 
 
 def written(member: Member) -> str:

@@ -67,8 +67,8 @@ class Skimming(Struct, frozen=True):
     callees: dict[str, list[str]] = {}
     """A body is walked if it calls something by one of these last words, and spells one of the
     texts that go with it. That is "" for a method, and the events for a function that emits."""
-    results: tuple[str, ...] = ()
-    """The names of the functions whose results are inferred."""
+    results: dict[str, None] = {}
+    """The names of the functions whose results are inferred. Unlike a set, it has one order."""
 
 
 class Sources(Struct, Generic[LedgerT], frozen=True):

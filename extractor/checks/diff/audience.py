@@ -1,37 +1,60 @@
 """The units for whose sake two releases are compared. Most of a host cannot concern them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from extractor.graph.graph import Graph
-from extractor.graph.members import Member, is_hook
+from extractor.graph.index import Defined
+from extractor.graph.members import MemberPair, is_alike, is_hook
 from extractor.model.cards import Card, Field
 
 
 class Audience:
-    def __init__(self, units: Collection[str], words: Collection[str], *sides: Graph) -> None:
+    def __init__(self, units: Collection[str], words: set[str], before: Graph, now: Graph) -> None:
         """`words` are all that their text has."""
-        self.units, self._words, self._graph = units, words, sides[-1]
-        self._known_classes: set[str] = set()
-        self._asked_of_unknown_objects: set[str] = set()
-        for graph in sides:
+        self.units, self._words, self._before, self._now = units, words, before, now
+        self._known: set[str] = set()
+        """The ids of what they define, name or are seen to handle, and of its ancestors."""
+        self._asked_of_any_object: set[str] = set()
+        for graph in before, now:
             paths = {path for path, unit in graph.unit_of.items() if unit in units}
-            for holder in map(graph.holder, set(_ids_used_in(paths, graph))):
-                self._known_classes.update(holder.mro_ids if isinstance(holder, Card) else ())
-            self._asked_of_unknown_objects.update(_names_asked_in(paths, graph))
+            for used in filter(None, map(graph.holder, set(_ids_used_in(paths, graph)))):
+                self._known.update(used.mro_ids if isinstance(used, Card) else [used.id])
+            self._asked_of_any_object.update(_names_asked_in(paths, graph))
 
-    def knows(self, card: Card) -> bool:
-        """Whether they name it or a subclass, or are seen to handle such an object."""
-        return card.id in self._known_classes
-
-    def may_ask_for(self, name: str) -> bool:
-        """On an object that may be of any class."""
-        return name in self._asked_of_unknown_objects
-
-    def may_rely_on(self, member: Member, card: Card) -> bool:
-        """Fields, special members and what is left to subclasses also concern silent code."""
-        if member.name in self._words or type(member) is Field or is_hook(member):
+    def may_mind(self, old: Defined, new: Defined) -> bool:
+        if self._knows(old, new):
             return True
-        return self._graph.conventions(card.language).is_special(member.name)
+        if not (isinstance(old, Card) and isinstance(new, Card)):
+            return old.short_name in self._words
+        today = self._now.own_members(new)
+        return any(
+            name in self._asked_of_any_object and not is_alike(member, today.get(name))
+            for name, member in self._before.own_members(old).items()
+        )
+
+    def members_minded(
+        self, old: Card, new: Card, pairs: Iterable[MemberPair]
+    ) -> Iterator[MemberPair]:
+        """Fields, special members and what is left to subclasses also concern silent code."""
+        if not self._knows(old, new):
+            asked = self._asked_of_any_object
+            yield from ((was, now) for was, now in pairs if was and was.member.name in asked)
+            return
+        is_special = self._now.conventions(new.language).is_special
+        for pair in pairs:
+            for _, member in filter(None, pair):
+                name = member.name
+                if (
+                    name in self._words
+                    or type(member) is Field
+                    or is_hook(member)
+                    or is_special(name)
+                ):
+                    yield pair
+                    break
+
+    def _knows(self, old: Defined, new: Defined) -> bool:
+        return old.id in self._known or new.id in self._known
 
 
 def _ids_used_in(paths: set[str], graph: Graph) -> Iterator[str | None]:
@@ -40,6 +63,7 @@ def _ids_used_in(paths: set[str], graph: Graph) -> Iterator[str | None]:
         module = graph.modules[path]
         yield from module.exports.values()
         yield from (use.id for use in module.uses)
+        yield from (each.id for each in graph.definitions_in(path))
         for card in graph.cards_in(path):
             yield from (card.id, *(use.id for use in card.uses))
     for call in model.calls:

@@ -16,7 +16,7 @@ from extractor.checks.diff.report import ChangeKind
 from extractor.checks.diff.side import notice_of
 from extractor.checks.diff.sides import Sides
 from extractor.checks.wording import Message
-from extractor.graph.members import ClassMember, Member, is_callable, written
+from extractor.graph.members import ClassMember, Member, is_alike, is_callable, written
 from extractor.graph.public import is_public_member
 from extractor.model.cards import Attribute, Card, Field, Method
 from extractor.model.conventions import Conventions
@@ -211,13 +211,6 @@ class MemberJudge:
 def _is_untouched(was: ClassMember, now: ClassMember) -> bool:
     """A quick way past most members."""
     return is_alike(was.member, now.member) and was.id == now.id and not now.owner.type_variables
-
-
-def is_alike(old: Member, new: Member) -> bool:
-    """It may have moved to another line."""
-    if not (isinstance(old, Field) or isinstance(new, Field)):
-        old = replace(old, line=new.line)
-    return old == new
 
 
 def _noun(member: Member) -> ChangeKind:

@@ -47,6 +47,10 @@ class Sides(PairedFiles):
         today = {was.id: (was, each) for was, each in reversed(every)}.values()
         self._ids = {was.id: each.id for was, each in today if was.id != each.id}
         self.meaning = Meaning(now.graph, list(today))
+        if audience:
+            self.cards = [pair for pair in self.cards if audience.may_mind(*pair)]
+            self.functions = [pair for pair in self.functions if audience.may_mind(*pair)]
+            self.constants = [pair for pair in self.constants if audience.may_mind(*pair)]
 
     def _successors(self, old: D) -> Iterator[D]:
         """What its paths lead to today."""

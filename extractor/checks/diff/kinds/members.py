@@ -8,21 +8,18 @@ base is no change.
 from collections import Counter
 from collections.abc import Iterator
 
-from extractor.checks.diff.audience import Audience
 from extractor.checks.diff.drafts import Draft, subject_of
 from extractor.checks.diff.kinds.ancestry import is_in_doubt
 from extractor.checks.diff.kinds.constructors import constructor_changes
-from extractor.checks.diff.member_judge import MemberJudge, is_alike
+from extractor.checks.diff.member_judge import MemberJudge
 from extractor.checks.diff.pairing import pair_members
 from extractor.checks.diff.reasons import Why
 from extractor.checks.diff.side import Side
 from extractor.checks.diff.sides import Sides
 from extractor.checks.wording import Message
-from extractor.graph.members import ClassMember, Member
+from extractor.graph.members import ClassMember, Member, MemberPair
 from extractor.graph.public import is_private
 from extractor.model.cards import Card, Method
-
-_Pair = tuple[ClassMember | None, ClassMember | None]
 
 
 def member_changes(sides: Sides) -> Iterator[Draft]:
@@ -34,14 +31,11 @@ def member_changes(sides: Sides) -> Iterator[Draft]:
     for old, new in sorted(sides.cards, key=lambda pair: len(pair[1].mro_ids)):
         if untouched.issuperset((new.id, *new.mro_ids)) or sides.is_partly_seen(old, new):
             continue
-        if not _may_concern_class(old, new, sides):
-            continue
         judge, is_api = MemberJudge(old, new, sides), sides.before.api.paths(old)
         drafts: list[Draft] = []
         renamed[old.id] = _renames(old, new)
-        for was, now in _matched(old, new, renamed, sides):
-            if sides.audience and not _may_concern(was, now, old, new, sides.audience):
-                continue
+        pairs = _matched(old, new, renamed, sides)
+        for was, now in sides.audience.members_minded(old, new, pairs) if sides.audience else pairs:
             is_inherited = all(each.owner.unit != new.unit for each in (was, now) if each)
             if sides.audience and is_inherited and was and was.id in compared:
                 continue  # It is told as a change of the host.
@@ -69,24 +63,6 @@ def _gives(card: Card) -> object:
     """What its members, and those of its subclasses, follow from."""
     members = card.fields, card.attributes, card.methods, card.served, card.constructor
     return card.id, card.mro_ids, card.base_types, card.type_variables, members
-
-
-def _may_concern_class(old: Card, new: Card, sides: Sides) -> bool:
-    if not (audience := sides.audience) or audience.knows(old) or audience.knows(new):
-        return True
-    today = sides.now.graph.own_members(new)
-    return any(
-        audience.may_ask_for(name) and not (name in today and is_alike(member, today[name]))
-        for name, member in sides.before.graph.own_members(old).items()
-    )
-
-
-def _may_concern(
-    was: ClassMember | None, now: ClassMember | None, old: Card, new: Card, audience: Audience
-) -> bool:
-    if not (audience.knows(old) or audience.knows(new)):
-        return was is not None and audience.may_ask_for(was.member.name)
-    return any(audience.may_rely_on(each.member, new) for each in (was, now) if each)
 
 
 def _mark_as_api(draft: Draft, aliases: tuple[str, ...]) -> None:
@@ -132,7 +108,7 @@ def _renames(old: Card, new: Card) -> dict[str, str]:
 
 def _matched(
     old: Card, new: Card, renamed: dict[str, dict[str, str]], sides: Sides
-) -> Iterator[_Pair]:
+) -> Iterator[MemberPair]:
     """What comes or goes with an ancestor is told with the parents."""
     olds, news = _members(old, new, sides.before), _members(new, old, sides.now)
     if is_in_doubt(old, new, sides):
