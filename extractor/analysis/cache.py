@@ -61,8 +61,9 @@ class Cache:
             return
         with suppress(OSError):
             path = Path(self._path(key))
-            os.makedirs(self._folder, mode=0o700, exist_ok=True)
-            path.parent.mkdir(exist_ok=True)
+            if not os.path.isdir(os.path.dirname(path)):
+                os.makedirs(self._folder, mode=0o700, exist_ok=True)
+                path.parent.mkdir(exist_ok=True)
             replace_file(path, _checksum(key, value) + value, durable=False)
             self._count(_blocks(4 + len(value)))
 

@@ -125,7 +125,7 @@ class Index:
 
     def lineage(self, card: Card) -> list[Card]:
         """The class and its ancestors of the workspace, in the order of member lookup."""
-        return [self.cards[each] for each in card.mro_ids if each in self.cards] or [card]
+        return list(filter(None, map(self.cards.get, card.mro_ids))) or [card]
 
     def subclasses(self, class_id: str) -> list[Card]:
         """At any depth: the cards that have it in their order of member lookup."""

@@ -1,6 +1,5 @@
 """The members and parents of a class, as they are written."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -57,10 +56,8 @@ def is_hook(member: Member) -> bool:
     return member.default == "NotImplemented"
 
 
-def own_members(card: Card) -> Iterator[Member]:
-    yield from (field for field in card.fields if field.origin is None)
-    yield from card.attributes
-    yield from card.methods
+def own_members(card: Card) -> list[Member]:
+    return [*[each for each in card.fields if each.origin is None], *card.attributes, *card.methods]
 
 
 def parent_ids(card: Card) -> tuple[str, ...]:

@@ -120,8 +120,10 @@ class Names:
 
     def _enter(self, name: str) -> Steps:
         path = steps(name)
-        for size in range(len(path)):
-            self._inside[path[:size]].add(path[size])
+        for size in reversed(range(len(path))):
+            if path[size] in (words := self._inside[path[:size]]):
+                break
+            words.add(path[size])
         return path
 
     def _follow(self, scope: Steps, rest: Steps) -> Iterator[Stop]:

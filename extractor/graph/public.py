@@ -13,8 +13,9 @@ So `shop._pay.Card` is public once `shop/__init__.py` imports it: its public nam
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from extractor.graph.grouping import grouped
@@ -27,12 +28,12 @@ from extractor.model.tree import Model, Module
 
 D = TypeVar("D", Card, Function, Constant)
 
-_SEPARATORS = re.compile(r"[.:/]+")
+_WITH_UNDERSCORE = re.compile(r"_(?<![^.:/]_)[^.:/]*")
 
 
 def is_private(path: str) -> bool:
     """By rules 1 and 2, for a name or a path."""
-    return "_" in path and any(visibility(name) != "public" for name in _SEPARATORS.split(path))
+    return "_" in path and "private" in map(visibility, _WITH_UNDERSCORE.findall(path))
 
 
 def is_public_member(member: Member) -> bool:
@@ -60,7 +61,7 @@ def with_public_names(model: Model) -> Model:
     )
 
 
-class _Path(NamedTuple):
+class _Path(Struct):
     text: str
     module: Module
     is_public: bool
@@ -79,8 +80,11 @@ class _Paths:
 
     def added_to(self, defined: D) -> D:
         paths = list(self._paths(defined))
+        if len(paths) == 1:
+            name = defined.name
+            return replace(defined, public_name=name, public_names=(name,) * paths[0].is_public)
         own = [path for path in paths if path.module.unit == defined.unit]
-        best = min(own, key=lambda path: _rank(path, defined)) if len(own) > 1 else paths[0]
+        best = min(own, key=lambda path: _rank(path, defined))
         public = sorted({path.text for path in paths if path.is_public})
         return replace(defined, public_name=best.text, public_names=tuple(public))
 
@@ -93,9 +97,10 @@ class _Paths:
             is_offered = module.path in self._public and not is_private(name)
             yield _Path(f"{module.name}.{name}", module, is_offered)
         if outer := self._cards.get(defined.id.rpartition(".")[0]):
-            for text, module, is_offered in self._paths(outer):
-                is_offered &= defined.visibility == "public" and "@" not in defined.short_name
-                yield _Path(f"{text}.{defined.short_name}", module, is_offered)
+            is_offered = defined.visibility == "public" and "@" not in defined.short_name
+            for path in self._paths(outer):
+                text = f"{path.text}.{defined.short_name}"
+                yield _Path(text, path.module, path.is_public and is_offered)
 
 
 def _rank(path: _Path, defined: Defined) -> tuple[object, ...]:

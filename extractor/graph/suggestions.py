@@ -7,13 +7,14 @@
 That is no proof, so none of the calls that it gives is certain.
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from operator import attrgetter
 
 from msgspec.structs import replace
 
-from extractor.graph.grouping import grouped
 from extractor.graph.index import Index
+from extractor.graph.members import own_members
 from extractor.model.cards import Card, Method
 from extractor.model.sites import Access, Call, UntypedParameter
 from extractor.model.tree import Model
@@ -26,16 +27,20 @@ def with_suggestions(model: Model) -> Model:
     if not model.untyped_parameters:
         return model
     index = Index(model)
-    cards = [card for card in model.cards if not card.local]
-    declarers = grouped((name, card) for card in cards for name in index.own_members(card))
+    asked = {read.name for parameter in model.untyped_parameters for read in parameter.reads}
+    declarers: dict[str, set[str]] = defaultdict(set)
+    for card in model.cards:
+        for member in () if card.local else own_members(card):
+            if member.name in asked:
+                declarers[member.name].add(card.id)
     found: dict[frozenset[str], Card | None] = {}
     parameters, sites = [], list[Call | Access]()
     for parameter in model.untyped_parameters:
         names = frozenset([read.name for read in parameter.reads])
         if names not in found:
             found[names] = _only_class_with(names, declarers, index)
-        parameters.append(replace(parameter, suggested=card.id if (card := found[names]) else None))
-        sites += _sites(parameter, card, index) if card else ()
+        parameters.append(replace(parameter, suggested=only.id if (only := found[names]) else None))
+        sites += _sites(parameter, only, index) if only else ()
     calls = [*model.calls, *dict.fromkeys([each for each in sites if type(each) is Call])]
     accesses = [*model.accesses, *dict.fromkeys([each for each in sites if type(each) is Access])]
     return replace(
@@ -47,16 +52,16 @@ def with_suggestions(model: Model) -> Model:
 
 
 def _only_class_with(
-    names: Collection[str], declarers: dict[str, list[Card]], index: Index
+    names: Collection[str], declarers: dict[str, set[str]], index: Index
 ) -> Card | None:
     """Its subclasses have them too, and do not count as others."""
     if not all(name in declarers for name in names):
         return None
-    rarest = min(names, key=lambda name: (len(declarers[name]), name))
-    candidates = [c for card in declarers[rarest] for c in (card, *index.subclasses(card.id))]
-    wanted = [{card.id for card in declarers[name]} for name in names]
-    having = {c.id: c for c in candidates if not any(ids.isdisjoint(c.mro_ids) for ids in wanted)}
-    highest = [card for card in having.values() if having.keys().isdisjoint(card.mro_ids[1:])]
+    below = index.inherited_by
+    having = set.intersection(
+        *[declarers[name].union(*[below.get(i, ()) for i in declarers[name]]) for name in names]
+    )
+    highest = [card for i in having if having.isdisjoint((card := index.cards[i]).mro_ids[1:])]
     return highest[0] if len(highest) == 1 else None
 
 

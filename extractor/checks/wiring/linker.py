@@ -103,11 +103,14 @@ class Linker:
     def overrides(self, card: Card, name: str) -> Iterator[tuple[Card, Method]]:
         """Each other method that a call of `name` on an object of this type may run."""
         own = self.graph.member(card, name)
-        seen = {own.owner.id} if own else set()
+        others = {each.id for each, _ in self.graph.methods_named(name)}
+        others -= {own.owner.id} if own else set()
         for subclass in self.graph.subclasses(card.id):
-            found = self.graph.member(subclass, name)
-            if found and found.owner.id not in seen and isinstance(found.member, Method):
-                seen.add(found.owner.id)
+            found = (
+                None if others.isdisjoint(subclass.mro_ids) else self.graph.member(subclass, name)
+            )
+            if found and found.owner.id in others and isinstance(found.member, Method):
+                others.remove(found.owner.id)
                 yield found.owner, found.member
 
     # Modules.

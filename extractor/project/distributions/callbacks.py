@@ -39,7 +39,7 @@ def skimming(units: Iterable[str], hosts: Iterable[bytes], users: Iterable[bytes
     return Skimming(
         tuple(units),
         grouped(sorted(pairs | {(method, "") for method in methods})),
-        dict.fromkeys(sorted(each.decode() for each in results | callees)),
+        dict.fromkeys(sorted(each.decode() for each in results)),
     )
 
 
