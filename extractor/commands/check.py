@@ -41,7 +41,8 @@ def check(
     workspace = analysis.workspace
     inner_configs = folders_with_config(workspace)
     chosen = [name for name in get_args(Evaluator) if not only or name in only]
-    run = _Run(analysis)
+    # The pages need roles, and the other evaluators then share their indexes.
+    run = _Run(analysis.with_roles if "drift" in chosen else analysis)
     evaluators: dict[Evaluator, Callable[[], list[Verdict]]] = {
         "drift": lambda: run.drift(options),
         "coverage": lambda: run.coverage(fail_under),

@@ -46,6 +46,7 @@ class Analysis:
     model: Model
     options: ReadOptions | None = None
     """How to read what lies on its search paths. Without them, that is left alone."""
+    has_roles: bool = False
 
     @cached_property
     def with_hosts(self) -> Graph:
@@ -69,7 +70,9 @@ class Analysis:
 
     @cached_property
     def with_roles(self) -> "Analysis":
-        return Analysis(self.workspace, with_roles(self.model, self.patterns), self.options)
+        if self.has_roles:
+            return self
+        return Analysis(self.workspace, with_roles(self.model, self.patterns), self.options, True)
 
     @cached_property
     def surroundings(self) -> Surroundings:

@@ -16,7 +16,6 @@ from extractor.render.pages.site import Site
 
 class Printer:
     def __init__(self, analysis: Analysis, options: ReadOptions) -> None:
-        """`analysis` has no roles yet."""
         self._workspace = workspace = analysis.workspace
         self._templates_in = cache(partial(read_templates, workspace.root))
         site = Site(analysis.with_roles.graph, workspace.config)

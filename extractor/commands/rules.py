@@ -20,7 +20,7 @@ from extractor.render.terminal import one_line
 
 
 def rules_verdicts(analysis: Analysis, folders_with_config: list[str]) -> list[Verdict]:
-    """Judge the whole workspace, which has no roles yet. Report on what PATH selects."""
+    """Judge the whole workspace. Report on what PATH selects."""
     workspace, config = analysis.workspace, analysis.workspace.config_file
     setting = Setting(
         workspace_name=workspace.name,

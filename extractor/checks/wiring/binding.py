@@ -40,6 +40,12 @@ def fullest_arguments(parameters: Sequence[Parameter]) -> CallShape:
 def misfit(arguments: CallShape, parameters: Sequence[Parameter]) -> Misfit | None:
     """The first reason why the call must fail, whatever it unpacks."""
     given, keywords, unpacks = arguments
+    if (
+        not keywords
+        and given == len(parameters)
+        and (not given or parameters[-1].kind in POSITIONAL)
+    ):
+        return None  # As most calls do, it fills them all in turn.
     bound, kinds = bind(parameters, given, keywords), {each.kind for each in parameters}
     for keyword in bound.spare_keywords if "var-keyword" not in kinds else ():
         is_positional = any(each.name == keyword and each.kind in POSITIONAL for each in parameters)

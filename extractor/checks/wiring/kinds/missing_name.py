@@ -1,6 +1,7 @@
 """An import, an attribute or a dotted string leads to a workspace name that does not exist."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from extractor.checks.wiring.linker import Linker
 from extractor.checks.wiring.problems import Certainty, Doubt, Problem
@@ -100,9 +101,9 @@ def _of_member(missing: MissingName, card: Card, linker: Linker) -> Certainty:
     if not may_be_subclass or certainty is Certainty.POSSIBLE:
         return certainty
     family = linker.family(card)
-    lacking = [each for each in family if not _supplies(each, missing.name, card, linker)]
-    if len(lacking) < len(family):
-        is_met = any(map(linker.is_used_as_it_is, lacking))
+    supplies = partial(_supplies, name=missing.name, asked=card, linker=linker)
+    if any(map(supplies, family)):
+        is_met = any(linker.is_used_as_it_is(each) and not supplies(each) for each in family)
         return Certainty.LIKELY if is_met else Certainty.POSSIBLE
     if linker.class_around(missing.user, missing.path) is card:
         is_whole = any(_stands_alone(each, linker) for each in family)
