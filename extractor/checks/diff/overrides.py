@@ -20,14 +20,16 @@ from extractor.model.sites import Call
 def of_lost_hook(old: Card, new: Card, name: str, successor: str, sides: Sides) -> Iterator[Site]:
     """Overrides of a member that the base has no more. `successor` is its new name, if any."""
     before, now = sides.before, sides.now
-    is_still_asked_for = any(
+    if not (overrides := list(_overrides(new, name, sides))):
+        return
+    is_still_asked_for = now.may_mean(new.path, name) or any(
         each.name == name and each.owner_id == new.id and now.graph.unit_of[each.path] == new.unit
         for each in now.model.missing_names
-    ) or any(module.path == new.path for module in now.mentions.get(name, ()))
+    )
     was_dispatched = any(
         call.path == old.path or call.certain for call in before.dispatches(old, name)
     )
-    for found in _overrides(new, name, sides):
+    for found in overrides:
         followed = now.graph.member(found.owner, successor)
         if followed and followed.owner.id not in new.mro_ids:
             continue

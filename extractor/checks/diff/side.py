@@ -67,6 +67,17 @@ class Side:
         text = b"\n".join(self.lines(path)).decode(errors="replace")
         return not text or "\0" in text or not set(re.findall(r"\w+", text)).isdisjoint(words)
 
+    def may_mean(self, path: str, word: str) -> bool:
+        """Whether a file may mean something by a word, as an attribute of an unknown object.
+
+        The bodies of a file that is not judged may have been skimmed, so there the text tells.
+        """
+        is_mentioned = word in self.graph.modules[path].mentions
+        if is_mentioned or path in self.linker.judged:
+            return is_mentioned
+        written = re.compile(rb"""[^#]*[."']%b\b""" % re.escape(word.encode()))
+        return any(written.match(line) for line in self.lines(path) if word.encode() in line)
+
     def has_name(self, name: str, unit: str) -> bool:
         """Whether a qualified name leads anywhere, be it out of the workspace."""
         holder, _, word = name.rpartition(".")

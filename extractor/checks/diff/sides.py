@@ -125,7 +125,7 @@ class Sides(PairedFiles):
                 function = graph.functions.get(graph.id_in(module, omission.name))
                 if (
                     not function
-                    or name in module.mentions
+                    or self.now.may_mean(module.path, name)
                     or graph.unresolved_calls_within(function)
                 ):
                     return True

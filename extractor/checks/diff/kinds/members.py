@@ -78,7 +78,7 @@ def _no_longer_served(old: Card, new: Card, sides: Sides) -> Iterator[Draft]:
     """The names that its `__getattr__` answered for."""
     graph = sides.now.graph
     for name, notice in old.served.items():
-        is_open = not new.served and name in graph.modules[new.path].mentions
+        is_open = not new.served and sides.now.may_mean(new.path, name)
         if not (name in graph.member_names(new).known or is_open):
             yield Draft(
                 "attribute",

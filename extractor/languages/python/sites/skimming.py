@@ -1,6 +1,5 @@
 """Which statements of a large host are worth walking, when only its users are judged."""
 
-import re
 from collections.abc import Collection, Sequence
 
 from extractor.languages.base import Skimming
@@ -19,33 +18,17 @@ from extractor.languages.python.ledger import (
 )
 from extractor.languages.python.semantics.scopes import PyModule
 
-_WORD = re.compile(r"[A-Za-z_]\w+")
-_ONLY_WORDS = bytes(code if bytes([code]).isalnum() or code == 95 else 32 for code in range(256))
 
-
-class Skimmer:
-    """For one module."""
-
-    def __init__(self, module: PyModule, skimming: Skimming) -> None:
-        self._module, self._callees = module, skimming.callees
-        self._texts: list[bytes] = []
-
-    def callees_of_note(self, node: Function) -> set[str] | None:
-        """Those that its body may call. None if all of the body matters."""
-        if node.name in CONVENTIONS.catch_alls:
-            return None
-        body = self._module.bodies.of(node)
-        self._texts.append(text := bytes(body.steps))
-        return {
-            word
-            for word in self._callees.keys() & _resolvable(node, body)
-            if any(key.encode() in text for key in self._callees[word])
-        }
-
-    def words(self) -> list[str]:
-        """Those of the bodies so far. Any of them may mean something, as few were walked."""
-        distinct = set(b" ".join(self._texts).translate(_ONLY_WORDS).split())
-        return _WORD.findall(b" ".join(distinct).decode())
+def callees_of_note(node: Function, module: PyModule, skimming: Skimming) -> set[str] | None:
+    """Those that its body may call. None if all of the body matters."""
+    if module.unit not in skimming.units or node.name in CONVENTIONS.catch_alls:
+        return None
+    body = module.bodies.of(node)
+    return {
+        word
+        for word in skimming.callees.keys() & _resolvable(node, body)
+        if any(key.encode() in bytes(body.steps) for key in skimming.callees[word])
+    }
 
 
 def is_of_note(step: Step, callees: Collection[str]) -> bool:

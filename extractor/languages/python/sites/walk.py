@@ -18,7 +18,7 @@ from extractor.languages.python.semantics.scopes import PyModule, Scope
 from extractor.languages.python.semantics.types import Callee, possibly
 from extractor.languages.python.semantics.values import UNKNOWN, Value
 from extractor.languages.python.sites.recorder import Recorder
-from extractor.languages.python.sites.skimming import Skimmer
+from extractor.languages.python.sites.skimming import callees_of_note
 from extractor.languages.python.sites.statements import Block, words_in
 from extractor.model.cards import Use, card_id
 
@@ -30,8 +30,6 @@ class ModuleWalk:
         self._module, self._inference = module, inference
         self._registry = inference.symbols.registry
         self.sites = Recorder(module, inference)
-        skimming = inference.program.skimming
-        self._skimmer = Skimmer(module, skimming) if module.unit in skimming.units else None
         self.other_paths: set[str] = set()
         """The files that hold the text of its classes, or of their methods."""
 
@@ -50,7 +48,6 @@ class ModuleWalk:
         scope = self._module.scope
         self.sites.uses = []
         self._block(scope).walk(self._module.ledger.body)
-        self.sites.mentioned.update(self._skimmer.words() if self._skimmer else ())
         return tuple(dict.fromkeys(self.sites.uses))
 
     def uses_of_class(self, entry: Entry) -> tuple[Use, ...]:
@@ -145,7 +142,7 @@ class ModuleWalk:
         return own if cls and not step.decorators else possibly(own) if cls else UNKNOWN
 
     def _function(self, node: Function, around: Block, own: Callee | None = None) -> None:
-        callees = self._skimmer.callees_of_note(node) if self._skimmer else None
+        callees = callees_of_note(node, self._module, self._registry.program.skimming)
         if callees is not None and not callees:
             return
         if own and node.decorators:
