@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from extractor.analysis.cache import open_cache
 from extractor.analysis.kept import KeptFiles
-from extractor.analysis.ledgers import Reader, Searcher, parse_nothing, unreadable_gaps
+from extractor.analysis.ledgers import Reader, Searcher, load_parser, unreadable_gaps
 from extractor.analysis.options import ReadOptions
 from extractor.analysis.outcomes import file_outcomes
 from extractor.analysis.payloads import refusal_in
@@ -80,11 +80,6 @@ class Builder:
             return [with_deep_stack(model_of, each) for each in read]
         return with_deep_stacks(model_of, read)
 
-    def get_ready(self, workers: Workers, language: str) -> None:
-        """Let a worker load the parser on a spare core, which takes longer than most parsing."""
-        if self._options.processes > 1:
-            workers.start(parse_nothing, language)
-
     def _read(self, workspace: Workspace, state: str, workers: Workers) -> _Read:
         frameworks = frameworks_of(workspace.config)
         watched = sorted({word for each in frameworks for word in each.watched_calls})
@@ -100,7 +95,7 @@ class Builder:
         by_language = grouped((file.language, file) for file in workspace.files)
         for language in by_language:
             if len(by_language[language]) >= _FILES_WORTH_OVERLAPPING:
-                self.get_ready(workers, language)
+                load_parser(workers, language, self._options, 1)
         kept = {
             language: KeptFiles(self._cache, ascii((language, name, settings)), state)
             for language in by_language

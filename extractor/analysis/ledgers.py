@@ -131,6 +131,12 @@ class Searcher(Generic[LedgerT]):
         return Reading(refusal("there is no such file"))
 
 
+def load_parser(workers: Workers, language: str, options: ReadOptions, count: int) -> None:
+    """Let some workers load it on the spare cores. That takes longer than parsing an edit."""
+    if options.processes > 1:
+        workers.start(_parse, [_Job(b"", "", language, b"")], count)
+
+
 def unreadable_gaps(readings: dict[str, Reading]) -> list[Gap]:
     refusals = {path: refusal_in(each.payload) for path, each in readings.items()}
     return [Gap(path, why.line, why.reason, "unreadable") for path, why in refusals.items() if why]
@@ -152,10 +158,6 @@ def _look_up(cache: Cache, language: str, place: bytes) -> Reading | _Job:
 
 def _parse(jobs: Sequence[_Job]) -> list[bytes]:
     return [read_to_payload(LANGUAGES[job.language], job.data) for job in jobs]
-
-
-def parse_nothing(language: str) -> None:
-    read_to_payload(LANGUAGES[language], b"")
 
 
 def _batches(jobs: Sequence[_Job]) -> list[list[_Job]]:

@@ -65,10 +65,10 @@ class Workers(AbstractContextManager["Workers"]):
         self._pools.append(pool := ThreadPoolExecutor(count))
         return map(_awaited, [pool.submit(ask, item) for item in items])
 
-    def start(self, task: Callable[[Item], object], item: Item) -> None:
-        """Start the first worker ahead of its work, on a task whose result nobody waits for."""
-        if not self._started:
-            self._idle.append(worker := self._take())
+    def start(self, task: Callable[[Item], object], item: Item, count: int) -> None:
+        """Start the first workers ahead of their work, on a task whose result nobody waits for."""
+        for worker in [self._take() for _ in range(0 if self._started else count)]:
+            self._idle.append(worker)
             with suppress(OSError):  # If it has crashed, its next item shows that.
                 worker.tell(task, item)
 

@@ -26,7 +26,7 @@ from extractor.model.pins import Distribution as Pinned
 from extractor.model.pins import Pins
 from extractor.model.tree import Model
 from extractor.project.distributions.callbacks import skimming
-from extractor.project.distributions.distribution import LANGUAGE, Distribution
+from extractor.project.distributions.distribution import Distribution
 from extractor.project.distributions.reach import Modules, Reach, reach, text_of
 from extractor.project.distributions.resolving import World
 from extractor.project.layout import Workspace
@@ -45,6 +45,7 @@ class Judge:
         self,
         workspace: Workspace,
         options: ReadOptions,
+        workers: Workers,
         markers: Mapping[str, str],
         own: Collection[str],
         asked: Collection[str],
@@ -54,7 +55,7 @@ class Judge:
         self._workspace = replace(workspace, config=config)
         self._builder, self._cache = Builder(options), open_cache(options)
         self._markers, self._own, self._asked = markers, sorted(own), sorted(asked)
-        self._keep = keep
+        self._workers, self._keep = workers, keep
         self._digests: dict[Distribution, str] = {}
 
     def __call__(
@@ -83,15 +84,13 @@ class Judge:
 
     def _judged(self, before: World, changes: World, only: Collection[str] | None) -> Judgement:
         world = before | changes
-        with Workers() as workers:
-            self._builder.get_ready(workers, LANGUAGE)
-            old, new = Modules(before.values()), Modules(world.values())
-            reached = reach(old, new, changes, self._asked, only)
-            users = [self._user(world[name], changes) for name in reached.users]
-            notes = [*self._notes(world, changes, reached.users)]
-            if not users:
-                return users, notes
-            sides = self._sides(old, new, reached, changes, workers)
+        old, new = Modules(before.values()), Modules(world.values())
+        reached = reach(old, new, changes, self._asked, only)
+        users = [self._user(world[name], changes) for name in reached.users]
+        notes = [*self._notes(world, changes, reached.users)]
+        if not users:
+            return users, notes
+        sides = self._sides(old, new, reached, changes)
         if self._keep:
             self._keep(sides.now.graph)
         present = {top for each in world.values() for top in each.top_names}
@@ -106,9 +105,7 @@ class Judge:
         )
         return verdicts, notes
 
-    def _sides(
-        self, old: Modules, new: Modules, reached: Reach, changes: World, workers: Workers
-    ) -> Sides:
+    def _sides(self, old: Modules, new: Modules, reached: Reach, changes: World) -> Sides:
         pairs = (old, reached.before), (new, reached.now)
         hosts = [side.text(p) for side, paths in pairs for p in paths if side.owner(p) in changes]
         like = self._workspace
@@ -118,9 +115,11 @@ class Judge:
         before, now = (
             side.as_workspace(paths, replace(like, pins=_pins(side))) for side, paths in pairs
         )
-        models = self._builder.build_each({"upgrade from": before, "upgrade to": now}, workers)
+        models = self._builder.build_each(
+            {"upgrade from": before, "upgrade to": now}, self._workers
+        )
         units = set(reached.users)
-        sides = _side(old, before, models[0], units), _side(new, now, models[1], units)
+        sides = _side(old, models[0], units), _side(new, models[1], units)
         return Sides(*sides, Audience(units, reached.words, sides[0].graph, sides[1].graph))
 
     def _user(self, found: Distribution, changes: World) -> User:
@@ -167,13 +166,13 @@ def _pins(modules: Modules) -> Pins:
     return Pins(distributions=tuple(Pinned(name, version) for name, version in versions if version))
 
 
-def _side(modules: Modules, workspace: Workspace, model: Model, users: set[str]) -> Side:
+def _side(modules: Modules, model: Model, users: set[str]) -> Side:
     conventions = {name: language.conventions for name, language in LANGUAGES.items()}
     around = Surroundings(conventions, installed=lambda _, name: name in modules)
     stems = (n.replace(".", "/") for each in modules.distributions.values() for n in each.compiled)
     compiled = {stem + end: "compiled" for stem in stems for end in (".py", ".pyi")}
-    return Side(Graph(model, around), partial(_lines, workspace), left_out=compiled, judged=users)
+    return Side(Graph(model, around), partial(_lines, modules), left_out=compiled, judged=users)
 
 
-def _lines(workspace: Workspace, path: str) -> list[bytes]:
-    return text_of(workspace.stand_ins[path]).splitlines() if path in workspace.stand_ins else []
+def _lines(modules: Modules, path: str) -> list[bytes]:
+    return modules.text(path).splitlines()

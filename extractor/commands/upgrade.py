@@ -10,7 +10,9 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
 from extractor.analysis.cache import open_cache
+from extractor.analysis.ledgers import load_parser
 from extractor.analysis.options import ReadOptions
+from extractor.analysis.workers import Workers
 from extractor.checks.upgrade.report import VERDICTS, HostVersion, Replacement, Report, User
 from extractor.checks.wording import Message
 from extractor.commands.replacing import Judge
@@ -20,7 +22,7 @@ from extractor.graph.grouping import reachable
 from extractor.languages.environments import default_folder
 from extractor.model.errors import SystemModelError
 from extractor.project.discovery import open_workspace
-from extractor.project.distributions.distribution import Distribution, of_workspace
+from extractor.project.distributions.distribution import LANGUAGE, Distribution, of_workspace
 from extractor.project.distributions.resolving import Resolver, World
 from extractor.project.distributions.sources import Found
 from extractor.project.git.checkout import place_in_repository
@@ -47,7 +49,8 @@ def upgrade(
     wanted = _range(question.range) if question.range is not None else None
     workspace = open_workspace(path, WalkOptions(open_cache(options).recall, submodules=True))
     starts = question.start or [str(default_folder(_nearby(workspace)))]
-    with open_resolver(workspace, starts, options, tell) as resolver:
+    with Workers() as workers, open_resolver(workspace, starts, options, tell) as resolver:
+        load_parser(workers, LANGUAGE, options, count=2)  # One for each side.
         start, to, users = map(resolver.open, (starts, question.to, question.users))
         before = resolver.resolve(start, {})
         to.distributions = _releases(
@@ -56,7 +59,8 @@ def upgrade(
         own = _own(workspace, before, [*start.distributions, *to.distributions])
         given = resolver.resolve(users, own | before, "users", hosts=to.names)
         before = own | {name: each for name, each in (before | given).items() if name not in own}
-        judge = Judge(workspace, options, resolver.markers, own.keys(), {*own, *users.names}, keep)
+        asked = {*own, *users.names}
+        judge = Judge(workspace, options, workers, resolver.markers, own.keys(), asked, keep)
         if wanted:
             report = _over_a_range(wanted, before, own, resolver, judge)
         else:

@@ -30,8 +30,8 @@ class Conventions(NamedTuple):
     """Those of the built-in values that all code handles: strings, collections and files."""
     members_by_origin: Mapping[str, tuple[str, ...]] = {}
     """All that a kind of class, a flag, a metaclass or an outside ancestor adds."""
-    special_name: str | None = None
-    """A regular expression for the members that `OutsideClass.members` does not list."""
+    special_name: re.Pattern[str] | None = None
+    """For the members that `OutsideClass.members` does not list."""
     catch_alls: frozenset[str] = frozenset()
     """Members that can supply any other name."""
     receiver_is_parameter: bool = False
@@ -70,7 +70,7 @@ class Conventions(NamedTuple):
     """The member without which any other descriptor gives way to an assignment."""
 
     def is_special(self, name: str) -> bool:
-        return bool(self.special_name and re.fullmatch(self.special_name, name))
+        return bool(self.special_name and self.special_name.fullmatch(name))
 
     def is_operator(self, name: str) -> bool:
         """Whether the language calls this method by itself, and so names no argument."""

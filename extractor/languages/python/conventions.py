@@ -1,5 +1,7 @@
 """What rules and references must know of Python."""
 
+import re
+
 from extractor.model.conventions import Conventions
 
 
@@ -72,7 +74,7 @@ CONVENTIONS = Conventions(
         "namedtuple": ("_asdict", "_field_defaults", "_fields", "_make", "_replace"),
         "slots": _special("slots"),
     },
-    special_name=r"__\w+__",
+    special_name=re.compile(r"__\w+__"),
     catch_alls=frozenset({"__getattr__", "__getattribute__"}),
     receiver_is_parameter=True,
     constructors=frozenset({"__init__", "__new__"}),

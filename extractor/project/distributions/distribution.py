@@ -1,6 +1,5 @@
 """One distribution, wherever it came from, and a checkout as distributions."""
 
-import re
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -80,7 +79,7 @@ def applies(requirement: Requirement, environment: Mapping[str, str]) -> bool:
 
 
 def module_name(file: SourceFile) -> str:
-    return re.sub(r"(/__init__)?\.\w+\Z", "", file.import_path).replace("/", ".")
+    return file.import_path.rpartition(".")[0].removesuffix("/__init__").replace("/", ".")
 
 
 def of_workspace(workspace: Workspace, *, as_installed: bool) -> Iterator[Distribution]:

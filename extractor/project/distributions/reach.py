@@ -22,7 +22,9 @@ from extractor.project.distributions.distribution import LANGUAGE, Distribution,
 from extractor.project.layout import MAX_FILE_BYTES, Workspace
 
 _PYTHON = LANGUAGES[LANGUAGE]
-_FUNCTION = re.compile(rb"^([ \t]*)(?:async )?def (?!__getattr__).*\n(?:\1[ \t)].*\n|\r?\n)*", re.M)
+_FUNCTION = re.compile(
+    rb"\n([ \t]*+)(?:async )?def (?!__getattr__).*+(?:\n(?:\1[ \t)].*+|\r?(?=\n)))*+"
+)
 
 
 class _Entry(NamedTuple):
@@ -51,6 +53,8 @@ class Modules:
                 self._by_path.setdefault(file.path, _Entry(each, file))
         self._by_name = grouped((module_name(e.file), e) for e in self._by_path.values())
         self._names: dict[tuple[str, bool], set[str]] = {}
+        self._texts: dict[str, bytes] = {}
+        """Those whose imports were asked for. Most of them are read again, and few of the rest."""
 
     def __contains__(self, name: str) -> bool:
         return name in self._by_name or name in self._compiled
@@ -71,13 +75,15 @@ class Modules:
         return self._by_path[path].owner.name
 
     def text(self, path: str) -> bytes:
+        if path not in self._by_path:
+            return b""
         owner, file = self._by_path[path]
-        return text_of(owner.files[file])
+        return self._texts.get(path) or text_of(owner.files[file])
 
     def imported(self, path: str, *, on_loading: bool = False) -> set[str]:
         """The dotted names that a file imports or spells, and all that they start with."""
         if (path, on_loading) not in self._names:
-            file, text = self._by_path[path].file, self.text(path)
+            file, text = self._by_path[path].file, self._texts.setdefault(path, self.text(path))
             written = self._memo(_names_on_loading if on_loading else _names, text)
             package = file.import_path.split("/")[:-1]
             names = {".".join(package)}
@@ -186,7 +192,7 @@ def _names(text: bytes, *, strings: bool = True) -> bytes:
 
 
 def _names_on_loading(text: bytes) -> bytes:
-    return _names(_FUNCTION.sub(b"", text), strings=False)
+    return _names(_FUNCTION.sub(b"", b"\n" + text), strings=False)
 
 
 def _starts(name: str) -> Iterator[str]:
