@@ -20,7 +20,6 @@ from extractor.model.tree import Module
 
 Steps = tuple[str, ...]
 
-_SEPARATOR = re.compile(r"\.|::|#")
 _MOST_SIMILAR = 5
 
 
@@ -35,7 +34,7 @@ class Stop(NamedTuple):
 
 
 def steps(name: str) -> Steps:
-    return tuple(_SEPARATOR.split(name.removeprefix("::")))
+    return tuple(name.removeprefix("::").replace("::", ".").replace("#", ".").split("."))
 
 
 class Names:

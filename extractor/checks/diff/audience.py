@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterable, Iterator
 
 from extractor.graph.graph import Graph
 from extractor.graph.index import Defined
-from extractor.graph.members import MemberPair, is_alike, is_hook
+from extractor.graph.members import ClassMember, MemberPair, is_alike, is_hook
 from extractor.model.cards import Card, Field
+from extractor.model.conventions import Conventions
 
 
 class Audience:
@@ -15,6 +16,7 @@ class Audience:
         self._known: set[str] = set()
         """The ids of what they define, name or are seen to handle, and of its ancestors."""
         self._asked_of_any_object: set[str] = set()
+        self._compared: set[int] = set()
         for graph in before, now:
             paths = {path for path, unit in graph.unit_of.items() if unit in units}
             for used in filter(None, map(graph.holder, set(_ids_used_in(paths, graph)))):
@@ -35,23 +37,33 @@ class Audience:
     def members_minded(
         self, old: Card, new: Card, pairs: Iterable[MemberPair]
     ) -> Iterator[MemberPair]:
+        """What a user inherits is told once, as a change of the host. So bases must come first."""
+        is_known, conventions = self._knows(old, new), self._now.conventions(new.language)
+        for was, now in pairs:
+            is_compared = was and id(was.member) in self._compared
+            if was and is_compared and new.unit not in (was.owner.unit, now and now.owner.unit):
+                continue
+            if is_known:
+                is_minded = self._may_rely_on(was, conventions) or self._may_rely_on(
+                    now, conventions
+                )
+            else:
+                is_minded = was is not None and was.member.name in self._asked_of_any_object
+            if is_minded:
+                self._compared.add(id(was and was.member))
+                yield was, now
+
+    def _may_rely_on(self, found: ClassMember | None, conventions: Conventions) -> bool:
         """Fields, special members and what is left to subclasses also concern silent code."""
-        if not self._knows(old, new):
-            asked = self._asked_of_any_object
-            yield from ((was, now) for was, now in pairs if was and was.member.name in asked)
-            return
-        is_special = self._now.conventions(new.language).is_special
-        for pair in pairs:
-            for _, member in filter(None, pair):
-                name = member.name
-                if (
-                    name in self._words
-                    or type(member) is Field
-                    or is_hook(member)
-                    or is_special(name)
-                ):
-                    yield pair
-                    break
+        if found is None:
+            return False
+        member, name = found.member, found.member.name
+        return (
+            name in self._words
+            or type(member) is Field
+            or is_hook(member)
+            or conventions.is_special(name)
+        )
 
     def _knows(self, old: Defined, new: Defined) -> bool:
         return old.id in self._known or new.id in self._known

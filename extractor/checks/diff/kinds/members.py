@@ -25,7 +25,6 @@ from extractor.model.cards import Card, Method
 def member_changes(sides: Sides) -> Iterator[Draft]:
     told: dict[object, Draft | None] = {}
     renamed: dict[str, dict[str, str]] = {}
-    compared: set[str] = set()
     untouched = {new.id for _, new in sides.cards} | sides.now.graph.outside.keys()
     untouched -= {new.id for old, new in sides.cards if _gives(old) != _gives(new)}
     for old, new in sorted(sides.cards, key=lambda pair: len(pair[1].mro_ids)):
@@ -36,11 +35,7 @@ def member_changes(sides: Sides) -> Iterator[Draft]:
         renamed[old.id] = _renames(old, new)
         pairs = _matched(old, new, renamed, sides)
         for was, now in sides.audience.members_minded(old, new, pairs) if sides.audience else pairs:
-            is_inherited = all(each.owner.unit != new.unit for each in (was, now) if each)
-            if sides.audience and is_inherited and was and was.id in compared:
-                continue  # It is told as a change of the host.
-            compared.add(was.id if was else "")
-            was_key, now_key = (each and id(each.member) for each in (was, now))
+            was_key, now_key = was and id(was.member), now and id(now.member)
             if (key := (was_key, now_key, *judge.new_arguments(was, now))) not in told:
                 told[key] = judge.change(was, now)
                 told.setdefault((None, now_key), None)  # It is no addition to a subclass.
