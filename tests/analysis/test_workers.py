@@ -78,8 +78,27 @@ def test_a_worker_parses_an_edit_to_a_large_workspace(tree, run, started, monkey
     cache = ("--cache-dir", tree(FILES).with_name("cache"), "--jobs", jobs)
     run("extract", tree(FILES), *cache)
     root = tree({"m0.py": "class C(KeyError): pass"})
-    assert run("extract", root, *cache) == run("extract", root, "--no-cache")
+    expected = run("extract", root, "--no-cache")
+    started.clear()
+    assert run("extract", root, *cache) == expected
     assert len(started) == count
+
+
+def test_workers_that_were_started_early_take_the_work_and_skip_their_first_answer(started):
+    with Workers() as pool:
+        pool.start(len, "abc", count=2)
+        pool.start(len, "abc", count=2)
+        assert list(pool.map(int, ["1", "2", "3"], count=2)) == [1, 2, 3]
+    assert len(started) == 2
+
+
+def test_idle_workers_can_be_ended_and_others_take_later_work(started):
+    with Workers() as pool:
+        assert list(pool.map(int, ["1"], count=1)) == [1]
+        pool.end_idle()
+        started[0].wait()
+        assert list(pool.map(int, ["2"], count=1)) == [2]
+    assert len(started) == 2
 
 
 def test_files_are_resolved_here_if_a_worker_dies(tree, run, monkeypatch):
