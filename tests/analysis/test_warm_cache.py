@@ -138,6 +138,7 @@ INFERRED = {
         ["def load(module, name):"],
         [" return getattr(import_module('kiln.' + module), name)", " return name"],
         ["def _check(thing):\n thing.fire()\n thing.cut()"],
+        ["def _pair(one, other):\n one.fire()\n other.cut()"],
     ],
     "kiln/work.py": [
         [None, "", "", "", "\n"],
@@ -145,6 +146,7 @@ INFERRED = {
         [" shelf.Shelf(parts.Pot())", " shelf.Shelf(parts.Tile())", " pass"],
         [" make._check(parts.Tile())", " make._check(make.fresh(1))", " print(make._check)", ""],
         [" make.fresh(1)().fire()"],
+        [" made = make.fresh(parts.Tile())\n make._pair(made, made)"],
     ],
     "kiln/hooks.py": [
         [None, "", "", ""],

@@ -187,10 +187,31 @@ def test_a_mark_that_the_host_no_longer_leaves_is_missed(judge):
     assert judge(old, new, guarded)["verdict"] == "fine"
 
 
-@pytest.mark.parametrize("limit", [0, 10**6], ids=["skimmed", "whole"])
-def test_the_calls_and_events_by_which_a_host_reaches_a_plugin_are_seen(judge, monkeypatch, limit):
-    monkeypatch.setattr("extractor.commands.replacing.BYTES_WORTH_SKIMMING", limit)
-    monkeypatch.setenv("SYSTEM_MODEL_CACHE_DIR", f"cache-{limit}")
+@pytest.fixture(params=[0, 10**6], ids=["skimmed", "whole"])
+def either_size(request, monkeypatch):
+    monkeypatch.setattr("extractor.commands.replacing.BYTES_WORTH_SKIMMING", request.param)
+    monkeypatch.setenv("SYSTEM_MODEL_CACHE_DIR", f"cache-{request.param}")
+
+
+@pytest.mark.usefixtures("either_size")
+@pytest.mark.parametrize("call", ["size()", "super().size()", "self.size()"])
+def test_a_longer_result_breaks_a_plugin_that_unpacks_it(judge, call):
+    host = "def size():\n return {0}\nclass Kiln:\n def size(self):\n  return {0}"
+    plugin = f"from kiln import Kiln, size\nclass Mine(Kiln):\n def go(self):\n  a, b = {call}"
+    user = judge(host.format("1, 2"), host.format("1, 2, 3"), plugin)
+    assert [(site["line"], site["level"]) for site in user["sites"]] == [(4, "broken")]
+
+
+@pytest.mark.usefixtures("either_size")
+def test_a_member_that_a_plugin_gets_only_through_a_result_is_missed(judge):
+    host = "class _Shelf:\n def {}(self): ...\ndef shelf():\n return _Shelf()"
+    plugin = "import kiln\ndef go():\n kiln.shelf().take()"
+    user = judge(host.format("take"), host.format("fetch"), plugin)
+    assert [(site["line"], site["level"]) for site in user["sites"]] == [(3, "broken")]
+
+
+@pytest.mark.usefixtures("either_size")
+def test_the_calls_and_events_by_which_a_host_reaches_a_plugin_are_seen(judge):
     host = """
         class Kiln:
             def run(self):
