@@ -345,14 +345,24 @@ def test_what_fails_later_fails_no_import(upgrade, dist, old, new, plugin, use, 
     assert done.users["glaze"]["sites"][0]["when"] == "call"
 
 
-def test_a_new_factory_only_may_meet_a_subclass(judge):
-    old = "class File:\n  def __init__(self, a): ..."
-    new = """
-        class File:
-            def __init__(self, a, b=1): ...
-            @classmethod
-            def generated(cls): return cls(1, b=2)
-        """
+@pytest.mark.usefixtures("either_size")
+@pytest.mark.parametrize(
+    "factory",
+    [
+        "@classmethod\n def made(cls): return cls(1, b=2)",
+        "@classmethod\n def made(cls) -> 'File': return cls(1, b=2)",
+        "def copy(self): return self.__class__(1, b=2)",
+        "def copy(self): return type(self)(1, b=2)",
+        "def made(self, kind: 'type[File]'): return kind(1, b=2)",
+        "kind: 'type[File]'\n def made(self): return self.kind(1, b=2)",
+        "def kind(self) -> 'type[File]': ...\n def made(self): return self.kind()(1, b=2)",
+        "def copy(self):\n  kind = type(self)\n  return kind(1, b=2)",
+        "def copy(self):\n  kind = self.__class__\n  return kind(1, b=2)",
+    ],
+)
+def test_a_new_factory_only_may_meet_a_subclass(judge, factory):
+    old = "class File:\n def __init__(self, a): ..."
+    new = f"class File:\n def __init__(self, a, b=1): ...\n {factory}"
     plugin = "import kiln\nclass Own(kiln.File):\n  def __init__(self, a): ..."
     assert judge(old, new, plugin)["verdict"] == "may-break"
 
