@@ -367,6 +367,15 @@ def test_a_new_factory_only_may_meet_a_subclass(judge, factory):
     assert judge(old, new, plugin)["verdict"] == "may-break"
 
 
+@pytest.mark.usefixtures("either_size")
+@pytest.mark.parametrize("returns", ["", " -> int"])
+def test_a_hook_is_seen_to_be_called_where_a_variable_has_its_name(judge, returns):
+    host = "class Kiln:\n def heat(self{0}): ...\n def fire(self){1}:\n  heat = self.heat({2})"
+    plugin = "import kiln\nclass Own(kiln.Kiln):\n def heat(self): ..."
+    user = judge(host.format("", returns, ""), host.format(", to=0", returns, "9"), plugin)
+    assert user["verdict"] == "broken"
+
+
 def test_a_relative_import_leads_through_a_namespace_package(judge):
     old, new = {"pots/kiln.py": "def warm(): ..."}, {"pots/kiln.py": ""}
     assert judge(old, new, {"pots/glaze.py": "from .kiln import warm"})["verdict"] == "broken"

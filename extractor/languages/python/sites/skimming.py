@@ -46,12 +46,12 @@ def is_of_note(step: Step, callees: Collection[str]) -> bool:
     )
 
 
-def _resolvable(node: Function, body: Body) -> Collection[str]:
+def _resolvable(node: Function, body: Body) -> set[str]:
     """The last words of its calls, without those on local names whose types nothing declares."""
-    if node.returns or any(each.annotation for each in node.parameters):
-        return (*body.words, *body.callees)  # The words leave out local names, such as `cls`.
-    untyped = {f"{name}." for name in body.local_names} - {"self.", "cls."}
-    if "super" not in body.callees:
-        untyped.add(".")  # A call on any result stands as `.pay`, and so does `super().pay()`.
+    untyped = set[str]()
+    if not (node.returns or any(each.annotation for each in node.parameters)):
+        untyped = {f"{name}." for name in body.local_names} - {"self.", "cls."}
+        if "super" not in body.callees:
+            untyped.add(".")  # A call on any result stands as `.pay`, and so does `super().pay()`.
     named = {last_word(name) for name in body.callees if name[: name.find(".") + 1] not in untyped}
     return named | {""}.intersection(body.words)  # A callee that is no name is only among these.
