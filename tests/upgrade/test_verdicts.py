@@ -376,6 +376,32 @@ def test_a_hook_is_seen_to_be_called_where_a_variable_has_its_name(judge, return
     assert user["verdict"] == "broken"
 
 
+@pytest.mark.parametrize(("decorator", "verdict"), [("", "broken"), ("@loom.adapt", "may-break")])
+@pytest.mark.parametrize(
+    ("old", "new", "use"),
+    [
+        ("def", "async def", "def go(): kiln.fire()"),
+        ("async def", "def", "async def go(): await kiln.fire()"),
+    ],
+)
+def test_a_new_decorator_may_keep_a_call_in_time(judge, old, new, use, decorator, verdict):
+    hosts = f"{old} fire(): ...", f"import loom\n{decorator}\n{new} fire(): ..."
+    assert judge(*hosts, f"import kiln\n{use}")["verdict"] == verdict
+
+
+@pytest.mark.parametrize(("decorator", "verdict"), [("", "broken"), ("@loom.adapt", "may-break")])
+def test_a_decorator_may_run_an_override_that_is_still_async(judge, decorator, verdict):
+    host = "class Kiln:\n {0}def heat(self): ...\n {0}def fire(self): {1}self.heat()"
+    plugin = f"import kiln, loom\nclass Own(kiln.Kiln):\n {decorator}\n async def heat(self): ..."
+    assert judge(host.format("async ", "await "), host.format("", ""), plugin)["verdict"] == verdict
+
+
+def test_a_guess_hides_no_other_doubt_about_its_line(judge):
+    old, new = "def fire(a, b): ...", "import loom\n@loom.adapt\nasync def fire(b, a): ..."
+    [site] = judge(old, new, "import kiln\ndef go(): kiln.fire(1, 2)")["sites"]
+    assert (site["level"], site["message"]) == ("may-break", "glaze.go does not await kiln.fire")
+
+
 def test_a_relative_import_leads_through_a_namespace_package(judge):
     old, new = {"pots/kiln.py": "def warm(): ..."}, {"pots/kiln.py": ""}
     assert judge(old, new, {"pots/glaze.py": "from .kiln import warm"})["verdict"] == "broken"

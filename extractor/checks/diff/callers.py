@@ -63,7 +63,9 @@ def _of_new_timing(call: Call, old: Contract, new: Contract, sides: Sides) -> It
     if (old if is_async else new).gives_awaitable:
         return
     hands_it_on = call.caller.rpartition(".")[2] == new.name  # As an override may, to its caller.
-    if is_async:
+    if new.wrappers and new.wrappers != old.wrappers:
+        effect: Effect = "may break"  # The decorator may run the coroutine, or make one.
+    elif is_async:
         may_be_ready = hands_it_on or adapts_to_coroutines(call.caller_id or "", sides.now.graph)
         effect = "may break" if may_be_ready else _unless_edited(call, sides)
     else:

@@ -83,7 +83,8 @@ class _Accepted:
 
 def _change(draft: Draft, accepted: _Accepted, sides: Sides) -> Change:
     def at_each_place(effect: str) -> dict[tuple[str, int], Site]:
-        found = {(s.path, s.line): s for s in reversed(draft.sites) if s.effect == effect}
+        guesses_last = sorted(draft.sites, key=lambda site: site.doubt == "guess")
+        found = {(s.path, s.line): s for s in reversed(guesses_last) if s.effect == effect}
         return dict(sorted(found.items()))
 
     def consequence(site: Site) -> Consequence:

@@ -75,14 +75,14 @@ def of_changed_hook(card: Card, old: Contract, new: Contract, sides: Sides) -> I
 
 def _is_mistimed(found: ClassMember, own: Contract, calls: list[Call], sides: Sides) -> bool | None:
     """Whether a plain override is awaited, or an async one is not. None if that is not known."""
-    graph = sides.now.graph
+    graph, may_wrap = sides.now.graph, isinstance(found.member, Method) and found.member.wrapped
     if "async" in own.sorts:
         callers = {call.caller_id or "" for call in calls if not call.awaited}
-        return any(not adapts_to_coroutines(each, graph) for each in callers) or None
+        is_dropped = any(not adapts_to_coroutines(each, graph) for each in callers)
+        return (is_dropped and not may_wrap) or None
     callees = (graph.routine(c.callee_id) for c in graph.calls_by(found.id) if not c.awaited)
     if own.gives_awaitable or any(each and "async" in each.sorts for each in callees):
         return False
-    may_wrap = isinstance(found.member, Method) and found.member.wrapped
     may_be_adapted = sides.is_edited(found.owner.path) and calls_elsewhere(found.id, graph)
     return (any(call.awaited for call in calls) and not (may_wrap or may_be_adapted)) or None
 
