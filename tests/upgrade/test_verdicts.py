@@ -402,6 +402,23 @@ def test_a_guess_hides_no_other_doubt_about_its_line(judge):
     assert (site["level"], site["message"]) == ("may-break", "glaze.go does not await kiln.fire")
 
 
+@pytest.mark.parametrize(
+    ("maker", "verdict"), [("functools.cached_property", "fine"), ("property", "may-break")]
+)
+def test_a_property_that_a_call_makes_may_cache(judge, maker, verdict):
+    new = f"import functools\nclass Kiln:\n def _get(self): return 1\n heat = {maker}(_get)"
+    plugin = "import kiln\nkiln.Kiln().heat = 2"
+    assert judge("class Kiln:\n heat = 1", new, plugin)["verdict"] == verdict
+
+
+@pytest.mark.parametrize(("name", "verdict"), [("__eq__", "fine"), ("equals", "may-break")])
+def test_a_special_method_runs_although_no_code_calls_it(judge, name, verdict):
+    new = f"class Kiln:\n def {name}(self, other): ..."
+    old = f"{new}\n def _differs(self, other): return not self.{name}(other)"
+    plugin = f"import kiln\nclass Own(kiln.Kiln):\n def {name}(self, other): ..."
+    assert judge(old, new, plugin)["verdict"] == verdict
+
+
 def test_a_relative_import_leads_through_a_namespace_package(judge):
     old, new = {"pots/kiln.py": "def warm(): ..."}, {"pots/kiln.py": ""}
     assert judge(old, new, {"pots/glaze.py": "from .kiln import warm"})["verdict"] == "broken"

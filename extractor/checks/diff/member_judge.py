@@ -192,8 +192,8 @@ class MemberJudge:
             and not _is_writable(new, Reading(sides.now.graph, owner))
         ):
             sites = callers.assignments(owner, name, sides)
-            if new.wrapped and not new.decorators:
-                # Of `name = wrap(getter)`, the model does not say whether it caches.
+            if new.wrapped and not new.written_decorators:
+                # The call that makes it may give it a setter, as `name.setter(store)` does.
                 draft.sites += (each._replace(effect="may break") for each in sites)
                 return
             is_frozen = "frozen" in self._old.flags or self._old.kind == "namedtuple"

@@ -16,6 +16,7 @@ def dropped_hooks(sides: Sides) -> Iterator[Draft]:
             was_called = any(call.virtual for call in before.graph.calls_of(f"{old.id}.{name}"))
             if (
                 not was_called
+                or now.graph.conventions(new.language).is_special(name)  # The language calls it.
                 or name in now.unresolved_calls
                 or sides.may_depend_on_unread(new.path, name)
             ):

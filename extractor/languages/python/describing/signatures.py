@@ -56,9 +56,11 @@ def callable_fields(
             fields["decorators"] = decorator_names(node.decorators, function.place)
             fields["written_decorators"] = tuple([spell(each) for each in node.decorators])
     # `name = wrap(name)` is a decorator too.
-    fields["wrapped"] = (
-        is_wrapped(function) or type(scope.current[key][0].value.expr) is ledger.Call
-    )
+    binding = scope.current[key][0]
+    wrapper = binding.value.expr if type(binding.value.expr) is ledger.Call else None
+    fields["wrapped"] = wrapper is not None or is_wrapped(function)
+    if wrapper and "property" in function.sorts:  # Its kind tells whether it can be assigned.
+        fields.setdefault("decorators", decorator_names([wrapper], binding.place))
     return fields
 
 
