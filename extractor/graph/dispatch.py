@@ -5,6 +5,7 @@ from functools import cached_property
 
 from extractor.graph.grouping import grouped
 from extractor.graph.index import Index
+from extractor.graph.members import is_callable
 from extractor.model.dispatch import DispatchKind, Listener, Send
 
 Address = tuple[DispatchKind, str, str]
@@ -44,7 +45,7 @@ class Dispatch:
     def _methods(self) -> Iterator[Listener]:
         for kind, channel, key in self.sends:
             for card, method in self._index.methods_named(key) if kind == "method" else ():
-                if "property" not in method.sorts and (not channel or channel in card.mro_ids):
+                if is_callable(method) and (not channel or channel in card.mro_ids):
                     parameters = tuple(self._index.bound_parameters(card, method))
                     yield Listener(
                         kind=kind,

@@ -194,6 +194,7 @@ class Index:
             if owner.id not in self._class_members:
                 own = self.own_members(owner).items()
                 self._class_members[owner.id] = {name: ClassMember(owner, m) for name, m in own}
+            # The nearer class keeps both its place and its member.
             found = found | self._class_members[owner.id] | found
         return found
 

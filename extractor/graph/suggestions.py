@@ -14,7 +14,7 @@ from operator import attrgetter
 from msgspec.structs import replace
 
 from extractor.graph.index import Index
-from extractor.graph.members import own_members
+from extractor.graph.members import is_callable, own_members
 from extractor.model.cards import Card, Method
 from extractor.model.sites import Access, Call, UntypedParameter
 from extractor.model.tree import Model
@@ -70,7 +70,7 @@ def _sites(parameter: UntypedParameter, card: Card, index: Index) -> Iterator[Ca
         owner = next(index.declarers(card, read.name))
         name, known_as = f"{owner.name}.{read.name}", f"{owner.id}.{read.name}"
         member = index.own_members(owner).get(read.name)
-        if read.call and isinstance(member, Method) and "property" not in member.sorts:
+        if read.call and isinstance(member, Method) and is_callable(member):
             bound = "static" not in member.sorts
             yield replace(
                 read.call, callee=name, callee_id=known_as, bound=bound, receiver_id=card.id

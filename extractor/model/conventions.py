@@ -62,8 +62,8 @@ class Conventions(NamedTuple):
     """The prefixes of the functions that may be handed a coroutine."""
     call_operator: str = ""
     """The special member that a call of an object runs."""
-    positional_name: str | None = None
-    """A regular expression for the parameters that callers are not meant to name."""
+    positional_name: re.Pattern[str] | None = None
+    """For the parameters that callers are not meant to name."""
     property_class: str = ""
     """Its objects refuse an assignment unless they have a setter."""
     descriptor_setter: str = ""

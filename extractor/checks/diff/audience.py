@@ -44,19 +44,15 @@ class Audience:
             if was and is_compared and new.unit not in (was.owner.unit, now and now.owner.unit):
                 continue
             if is_known:
-                is_minded = self._may_rely_on(was, conventions) or self._may_rely_on(
-                    now, conventions
-                )
+                is_minded = any(self._may_rely_on(each, conventions) for each in (was, now) if each)
             else:
                 is_minded = was is not None and was.member.name in self._asked_of_any_object
             if is_minded:
                 self._compared.add(id(was and was.member))
                 yield was, now
 
-    def _may_rely_on(self, found: ClassMember | None, conventions: Conventions) -> bool:
+    def _may_rely_on(self, found: ClassMember, conventions: Conventions) -> bool:
         """Fields, special members and what is left to subclasses also concern silent code."""
-        if found is None:
-            return False
         member, name = found.member, found.member.name
         return (
             name in self._words

@@ -1,6 +1,5 @@
 """What a caller sees of a function, a method or a class, and how that differs between the sides."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -70,9 +69,7 @@ class Reading(NamedTuple):
             default, evaluated = self.value(each.default, each.evaluated)
             declared = self.type(each.type_value, *types)
             read = replace(each, default=default, evaluated=evaluated, type_value=declared)
-            found.append(
-                _by_position(read) if pattern and re.fullmatch(pattern, each.name) else read
-            )
+            found.append(_by_position(read) if pattern and pattern.fullmatch(each.name) else read)
         return tuple(found)
 
     def contract(self, routine: Routine) -> Contract:

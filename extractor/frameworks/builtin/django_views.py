@@ -246,7 +246,7 @@ class DjangoView(ClassView):
         is_open = (
             not found
             or not self.is_known
-            or any(e[-5:] != "Mixin" for e in self.foreign_bases("get"))
+            or not all(each.endswith("Mixin") for each in self.foreign_bases("get"))
         )
         return [verb.upper() for verb in VERBS if verb in found] + [""] * is_open
 

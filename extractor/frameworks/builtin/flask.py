@@ -21,7 +21,7 @@ def read(code: Code) -> Iterator[Fact]:
     before = _before(code, routers)
     for function, call in code.decorating("route", *VERBS[:5], of_any=True):
         given = call.word if call.word in VERBS else code.keyword(call, "methods")
-        guards = [each for each in code.guards(function, call) if each.name[-6:] != ".route"]
+        guards = [g for g in code.guards(function, call) if not g.name.endswith(".route")]
         view = View(function, dict.fromkeys(methods_in(code, given, ["GET"]) or [""], guards))
         _add(code, routers, call, view)
     for call in code.occurring("add_url_rule"):

@@ -95,7 +95,7 @@ CONVENTIONS = Conventions(
     awaitable_types=tuple(_AWAITABLES.split()),
     coroutine_runners=tuple(_COROUTINE_RUNNERS.split()),
     call_operator="__call__",
-    positional_name=r"__\w+(?<!__)",
+    positional_name=re.compile(r"__\w+(?<!__)"),
     property_class="builtins.property",
     descriptor_setter="__set__",
 )

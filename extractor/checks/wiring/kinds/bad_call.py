@@ -10,6 +10,7 @@ from extractor.checks.wiring.linker import Linker
 from extractor.checks.wiring.problems import Certainty, Problem
 from extractor.checks.wiring.suggestions import with_nearest
 from extractor.checks.wording import Message
+from extractor.graph.members import is_callable
 from extractor.model.binding import BY_NAME, CallShape, without_receiver
 from extractor.model.cards import Card, Method
 from extractor.model.signatures import Parameter
@@ -72,7 +73,7 @@ def _callee(call: Call, linker: Linker) -> _Callee | None:
         is_lenient = card.constructor_lenient or bool(card.variants)
         return _Callee(card.id, "", card.language, card.constructor, is_lenient)
     found = linker.graph.member_at(call.callee_id)
-    if not found or not isinstance(method := found.member, Method) or "property" in method.sorts:
+    if not found or not isinstance(method := found.member, Method) or not is_callable(method):
         return None
     card = found.owner
     parameters = without_receiver(method.parameters) if call.bound else method.parameters
@@ -143,7 +144,7 @@ def _may_take(card: Card, name: str, arguments: CallShape, linker: Linker) -> bo
         is_open = card.constructor is None or card.constructor_lenient
         return is_open or not misfit(arguments, card.constructor or ())
     found = linker.graph.member(card, name)
-    if not found or not isinstance(method := found.member, Method) or "property" in method.sorts:
+    if not found or not isinstance(method := found.member, Method) or not is_callable(method):
         return True
     return not misfit(arguments, linker.graph.bound_parameters(found.owner, method))
 

@@ -24,10 +24,11 @@ def callees_of_note(node: Function, module: PyModule, skimming: Skimming) -> set
     if module.unit not in skimming.units or node.name in CONVENTIONS.catch_alls:
         return None
     body = module.bodies.of(node)
+    text = bytes(body.steps)
     return {
         word
         for word in skimming.callees.keys() & _resolvable(node, body)
-        if any(key.encode() in bytes(body.steps) for key in skimming.callees[word])
+        if any(key.encode() in text for key in skimming.callees[word])
     }
 
 
