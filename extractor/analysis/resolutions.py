@@ -9,7 +9,8 @@ The cache keeps each file's records with what was looked up for it. After an edi
     a file below the search paths         all files
 
 Nothing records what a file below the search paths has read, and it may import the workspace. So
-where one was found, an edit to a declaration resolves all files too.
+where one was found, an edit to a declaration resolves all files too. It does the same where a host
+is skimmed, since the classes of all its users decide what is walked.
 """
 
 from collections.abc import Mapping
@@ -77,7 +78,7 @@ class Update:
         is_lost = any(
             p in self._before and not self._cache.get(self._before[p].ledger_key) for p in edited
         )
-        if is_lost or (changed and any(self._searched.values())):
+        if is_lost or (changed and self._reads_all_declarations()):
             changed.update(self._files)
         elif others and (moved or any(p.endswith(self._language.package_marks) for p in changed)):
             resolver = self._language.resolver(self._inputs.sources())
@@ -88,6 +89,10 @@ class Update:
                 elif _has_new_answers(resolver, path, asked.by_bodies):
                     changes.answered_anew.add(path)
         return changes
+
+    def _reads_all_declarations(self) -> bool:
+        """Any file may change a class that was searched for, or override a skimmed method."""
+        return any(self._searched.values()) or bool(self._inputs.settings.skimming.units)
 
     def _edit_of(self, path: str, *, is_moved: bool) -> Edit:
         stored = self._cache.get(self._before[path].ledger_key) if path in self._before else None
@@ -107,8 +112,8 @@ class Update:
         files, before, readings = self._files, self._before, self._inputs.readings
         known, needed, changed = Dependencies(before), set[str](), changes.declared
         while True:
-            if has_found_any := any(self._searched.values()):
-                needed |= files.keys()  # Any of them may change a class that was found.
+            if is_all_needed := self._reads_all_declarations():
+                needed |= files.keys()
             affected = known.readers_of(changed)
             stale = known.stale(affected, changes) & files.keys()
             loaded = known.read_by(stale | needed) & files.keys()
@@ -122,7 +127,7 @@ class Update:
                 if path not in affected
                 and not each.influenced_by <= before[path].lookups.influenced_by
             }
-            if not has_found_any and any(self._searched.values()) and files.keys() - affected:
+            if not is_all_needed and self._reads_all_declarations() and files.keys() - affected:
                 changed |= files.keys()
             elif unloaded := (read & files.keys()) - loaded:
                 needed |= unloaded  # Read out of turn, a file only seems to be influenced.

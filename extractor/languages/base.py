@@ -64,11 +64,17 @@ class Skimming(Struct, frozen=True):
     """Units that matter only for what others build on. Few of their bodies need to be walked."""
 
     units: tuple[str, ...] = ()
-    callees: dict[str, list[str]] = {}
-    """A body is walked if it calls something by one of these last words, and spells one of the
-    texts that go with it. That is "" for a method, and the events for a function that emits."""
+    callees: dict[str, None] = {}
+    """The last words of the calls that may run a user's code, apart from its overrides.
+
+    Unlike a set, a dictionary has one order.
+    """
+    events: dict[str, list[str]] = {}
+    """For the name of each function that may emit, the events that users may listen to."""
     results: dict[str, None] = {}
-    """The names of the functions whose results are inferred. Unlike a set, it has one order."""
+    """The names of the functions whose results are inferred."""
+    awaited: dict[str, None] = {}
+    """The last words of the calls that users await."""
 
 
 class Sources(Struct, Generic[LedgerT], frozen=True):

@@ -1,6 +1,7 @@
-"""What matters of a host's bodies: the calls of its users' methods, and those that emit events.
+"""What the text of users tells of the bodies of a host that matter to them.
 
-With them go the functions whose results a user unpacks, since only their bodies tell the length.
+Those call a constructor, a method that a user replaces, or a function that emits an event. With them
+go the functions whose results a user unpacks or awaits. Overrides are found later, from the classes.
 """
 
 import re
@@ -15,6 +16,7 @@ from extractor.project.distributions.distribution import LANGUAGE
 _METHOD = re.compile(rb"def (?<=[ \t]def )(\w+)")
 _REPLACED = re.compile(rb"\.(?<!\bself\.)(\w+) = ")
 _UNPACKED = re.compile(rb", \*?[\w.]+\)? = (?:await )?(?:super\([\w, ]*\))?[\w.]*?(\w+)\(")
+_AWAITED = re.compile(rb"await (?:super\([\w, ]*\))?[\w.]*?(\w+)\(")
 _DEFINED = re.compile(rb"def (\w+)")
 _KEY = re.compile(rb"""\((?<=\w\()\s*+(?:["']([\w.:-]++)["']|(?:\w*+\.)*+([A-Z_]{3,}+)\b)""")
 _ANY_SUBCLASS = re.compile(rb"ype\[|ype\(self\)|__class__(?!\.)")
@@ -25,26 +27,35 @@ _LONGEST_WORD = 100
 
 def skimming(units: Iterable[str], hosts: Sequence[bytes], users: Iterable[bytes]) -> Skimming:
     """`hosts` are the texts of the files of those units."""
-    callees, results, keys = set[bytes](), set[bytes](), set[bytes]()
+    methods, replaced, results, awaited, keys = (set[bytes]() for _ in range(5))
     for text in users:
-        callees.update(_METHOD.findall(text), _REPLACED.findall(text))
+        methods.update(_METHOD.findall(text))
+        replaced.update(_REPLACED.findall(text))
         results.update(_UNPACKED.findall(text))
+        awaited.update(_AWAITED.findall(text))
         keys.update(key or constant for key, constant in _KEY.findall(text))
     # `fire("start")` may call `on_start`.
-    keys.update(part for name in callees for part in (name, name.partition(b"_")[2]))
+    keys.update(part for name in methods | replaced for part in (name, name.partition(b"_")[2]))
     defined, events = set[bytes](), set[tuple[bytes, bytes]]()
     for text in hosts:
         defined.update(_DEFINED.findall(text))
         events.update(_calls_with(keys, text))
     pairs = {(word.decode(), key.decode()) for word, key in events if word in defined}
-    methods = {each.decode() for each in callees}
-    if not methods.isdisjoint(constructors := LANGUAGES[LANGUAGE].conventions.constructors):
-        methods = methods - constructors | _words_for_any_subclass(hosts)
+    constructors = LANGUAGES[LANGUAGE].conventions.constructors
+    words = _decoded(replaced & defined).keys() - constructors
+    if not constructors.isdisjoint(_decoded(methods | replaced)):
+        words |= _words_for_any_subclass(hosts)
     return Skimming(
         tuple(units),
-        grouped(sorted(pairs | {(method, "") for method in methods})),
-        dict.fromkeys(sorted(each.decode() for each in results)),
+        dict.fromkeys(sorted(words)),
+        grouped(sorted(pairs)),
+        _decoded(results),
+        _decoded(awaited),
     )
+
+
+def _decoded(words: Iterable[bytes]) -> dict[str, None]:
+    return dict.fromkeys(sorted(each.decode() for each in words))
 
 
 def _calls_with(keys: set[bytes], text: bytes) -> Iterator[tuple[bytes, bytes]]:

@@ -29,6 +29,7 @@ from extractor.project.projects import names_in
 
 COMPILED = (".so", ".pyd", ".pyc")
 _METADATA = (".dist-info", ".egg-info")
+_FIELDS = ("Name", "Version", "Requires-Python")
 _NO_PACKAGES = ("__pycache__", "bin")
 
 
@@ -85,8 +86,9 @@ def _described_by(info: Path) -> Distribution:
     site, found = info.parent, metadata.PathDistribution(info)
     name = canonicalize_name(info.stem.partition("-")[0])
     try:
-        fields = found.metadata.json
-        name = canonicalize_name(str(fields.get("name") or name))
+        fields = found.metadata
+        written, version, python = ((fields.get_all(key) or [""])[0] for key in _FIELDS)
+        name = canonicalize_name(written or name)
         path = f"{info.name}/entry_points.txt"
         points = sorted((each.group, each.name, each.value) for each in found.entry_points)
         unit = Unit(
@@ -94,8 +96,8 @@ def _described_by(info: Path) -> Distribution:
             f"{name}.dist-info",
             entry_points=tuple(EntryPoint(*each, path) for each in points),
             distribution=name,
-            version=str(fields.get("version", "")) or None,
-            requires_python=str(fields.get("requires_python", "")),
+            version=version or None,
+            requires_python=python,
         )
         rows = csv.reader((found.read_text("RECORD") or "").splitlines())
         listed = [row[0] for row in rows if row and row[0][:1] not in "./"]
@@ -104,7 +106,7 @@ def _described_by(info: Path) -> Distribution:
             tops = (found.read_text("top_level.txt") or name.replace("-", "_")).split()
             places = _below(site, tops)
         places |= _of_editable(found, name, [p for k, p in places.items() if k.endswith(".pth")])
-        requirements = parsed_requirements(found.requires or ())
+        requirements = parsed_requirements(fields.get_all("Requires-Dist") or found.requires or ())
     except (OSError, ValueError, TypeError, csv.Error, SystemModelError) as error:
         problem = f"its metadata in {info.name} cannot be read ({error}); install it again"
         return Distribution(Unit(name, info.name, distribution=name), problem=problem)

@@ -20,6 +20,7 @@ from extractor.languages.python.semantics.inferring.inference import Inference
 from extractor.languages.python.semantics.program import Program
 from extractor.languages.python.semantics.registry import Registry
 from extractor.languages.python.semantics.scopes import PyModule
+from extractor.languages.python.sites.skimming import Skimmer
 from extractor.languages.python.sites.walk import ModuleWalk
 
 
@@ -31,14 +32,15 @@ class Describer:
         self._cards = Cards(self._inference)
         self._modules = Modules(program, self._inference.symbols)
         self._outside = OutsideRecords(self._registry)
-        self._program = program
+        self._program, self._skimmer = program, Skimmer(self._inference)
         self._causes: Causes = {}
         # Now, since describing one file may run more of another.
         self._uncarded = {each: uncarded_sites(each, self._registry) for each in program.modules}
 
     def describe(self, module: PyModule) -> tuple[DescribedFile, tuple[str, ...]]:
         """Its records, and the other files whose lines they hold."""
-        walk, entries = ModuleWalk(module, self._inference), self._registry.entries_in(module)
+        walk = ModuleWalk(module, self._inference, self._skimmer)
+        entries = self._registry.entries_in(module)
         with self._program.reading_bodies_of(module):
             uses_of_classes = [walk.uses_of_class(entry) for entry in entries]
             uses, sites = walk.uses_of_module(), walk.sites

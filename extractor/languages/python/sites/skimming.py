@@ -1,14 +1,23 @@
-"""Which statements of a large host are worth walking, when only its users are judged."""
+"""Which statements of a large host are worth walking, when only its users are judged.
 
+    class Mine(host.Store):         in the host, `self.save(...)` and `store.save(...)` are of note,
+        def save(self): ...         if `Store` has `save`;
+        def tidy(self): ...         and `x.tidy()` only where the code asks whether it is there
+"""
+
+from collections import defaultdict
 from collections.abc import Collection
+from functools import cached_property
 
-from extractor.languages.base import Skimming
 from extractor.languages.python.conventions import CONVENTIONS
 from extractor.languages.python.ledger import (
+    Assign,
     Body,
     Call,
+    Const,
     Function,
     If,
+    Import,
     Loop,
     Step,
     Try,
@@ -16,20 +25,94 @@ from extractor.languages.python.ledger import (
     last_word,
     parts_of,
 )
+from extractor.languages.python.semantics import ancestry
+from extractor.languages.python.semantics.inferring.knowledge import Knowledge
+from extractor.languages.python.semantics.inferring.relays import relay_of
+from extractor.languages.python.semantics.members import owners_of
+from extractor.languages.python.semantics.methods import definitions, methods_of
+from extractor.languages.python.semantics.objects import Class, PyClass, PyFunction
 from extractor.languages.python.semantics.scopes import PyModule
 
 
-def callees_of_note(node: Function, module: PyModule, skimming: Skimming) -> set[str] | None:
-    """Those that its body may call. None if all of the body matters."""
-    if module.unit not in skimming.units or node.name in CONVENTIONS.catch_alls:
-        return None
-    body = module.bodies.of(node)
-    text = bytes(body.steps)
-    return {
-        word
-        for word in skimming.callees.keys() & _resolvable(node, body)
-        if any(key.encode() in text for key in skimming.callees[word])
-    }
+class Skimmer:
+    """What it finds of note depends on the declarations of all files."""
+
+    def __init__(self, knowledge: Knowledge) -> None:
+        skimming, classes = knowledge.program.skimming, knowledge.symbols.registry.entries
+        self._knowledge, self._skimming = knowledge, skimming
+        self._always = {*skimming.callees}
+        self._undeclared: set[str] = set()
+        """The methods of users' subclasses that the host's class lacks."""
+        self._async_overrides: set[str] = set()
+        """Those that are async, where the host's is plain."""
+        for cls in classes if skimming.units else ():
+            if not self._is_hosts(cls) and any(map(self._is_hosts, ancestry.mro(cls))):
+                self._note_hooks_of(cls)
+        self._words = self._always.union(self._undeclared, skimming.events)
+
+    def _is_hosts(self, cls: Class) -> bool:
+        return type(cls) is PyClass and cls.place.scope.module.unit in self._skimming.units
+
+    def _note_hooks_of(self, cls: PyClass) -> None:
+        """Those that it gets from users, and those that the host leaves to it."""
+        for owner in ancestry.mro(cls):
+            is_hosts = self._is_hosts(owner)
+            for name, method in methods_of(owner).items() if type(owner) is PyClass else ():
+                is_stub = type(method.node) is Function and method.node.not_implemented
+                if name in CONVENTIONS.constructors or (is_hosts and not is_stub):
+                    continue
+                declarers = [each for each in owners_of(cls, name) if self._is_hosts(each)]
+                (self._always if declarers else self._undeclared).add(name)
+                if "async" in method.sorts and not all(_is_async(e, name) for e in declarers):
+                    self._async_overrides.add(name)
+
+    def callees_of_note(
+        self, node: Function, module: PyModule, cls: PyClass | None
+    ) -> set[str] | None:
+        """Those that its body may call. None if all of the body matters."""
+        if module.unit not in self._skimming.units or node.name in CONVENTIONS.catch_alls:
+            return None
+        body, found = module.bodies.of(node), set[str]()
+        if named := [name for name in body.callees if name.rpartition(".")[2] in self._words]:
+            words, text = _resolvable(named, node, body, module), bytes(body.steps)
+            found = {w for w in words if w in self._always or self._may_reach_a_user(w, text)}
+        if "" in self._always and _may_call_a_subclass(body, module):
+            found.add("")
+        # Its other calls tell whether it gives an awaitable, or has a library run one.
+        is_awaited = node.name in self._skimming.awaited and not node.is_async
+        if is_awaited or found & self._async_overrides:
+            return None
+        if cls and not ancestry.is_complete(cls) and node.name in map(last_word, body.callees):
+            found.add(node.name)  # That call shows that an unknown base has the method too.
+        return found
+
+    def only_binds(self, step: Step, module: PyModule) -> bool:
+        """Whether a statement outside functions is a host's, and does no more than bind names."""
+        if module.unit not in self._skimming.units or type(step) is not Assign:
+            return module.unit in self._skimming.units and type(step) is Import
+        is_plain = all(type(each) is str and "." not in each for each in step.targets)
+        return is_plain and not _calls_any(step.value, self._words)
+
+    def _may_reach_a_user(self, word: str, body: bytes) -> bool:
+        """By a method that the body expects or asks for, or by an event that it names."""
+        signs = f"self.{word}", f"cls.{word}", Const(word), "AttributeError"
+        if word in self._undeclared and any(encoded(each) in body for each in signs):
+            return True
+        return any(each.encode() in body for each in self._skimming.events.get(word, ())) and any(
+            relay_of(self._knowledge, each) for each in self._emitters.get(word, ())
+        )
+
+    @cached_property
+    def _emitters(self) -> dict[str, list[PyFunction]]:
+        """The functions that have the name of one."""
+        names, found = self._skimming.events.keys(), defaultdict(list)
+        for cls in self._knowledge.symbols.registry.entries:
+            for name in sorted(names & methods_of(cls).keys()):
+                found[name].append(methods_of(cls)[name])
+        for module in self._knowledge.program.modules:
+            for name in sorted(names & module.scope.current.keys()):
+                found[name] += definitions(module.scope, name)
+        return found
 
 
 def is_of_note(step: Step, callees: Collection[str]) -> bool:
@@ -42,17 +125,36 @@ def is_of_note(step: Step, callees: Collection[str]) -> bool:
     elif type(step) is Loop or type(step) is Try:
         written = step.source if type(step) is Loop else None
     text = encoded(written)
-    return any(word.encode() in text for word in callees) and any(
-        type(part) is Call and last_word(part.callee) in callees for part in parts_of(written)
-    )
+    return any(word.encode() in text for word in callees) and _calls_any(written, callees)
 
 
-def _resolvable(node: Function, body: Body) -> set[str]:
-    """The last words of its calls, without those on local names whose types nothing declares."""
+def _calls_any(written: object, words: Collection[str]) -> bool:
+    return any(type(each) is Call and last_word(each.callee) in words for each in parts_of(written))
+
+
+def _resolvable(callees: list[str], node: Function, body: Body, module: PyModule) -> set[str]:
+    """Their last words, without built-in functions, and calls on names of no declared type."""
     untyped = set[str]()
     if not (node.returns or any(each.annotation for each in node.parameters)):
         untyped = {f"{name}." for name in body.local_names} - {"self.", "cls."}
         if "super" not in body.callees:
             untyped.add(".")  # A call on any result stands as `.pay`, and so does `super().pay()`.
-    named = {last_word(name) for name in body.callees if name[: name.find(".") + 1] not in untyped}
-    return named | {""}.intersection(body.words)  # A callee that is no name is only among these.
+    builtin = module.interpreter.library.builtin
+    return {
+        last_word(name)
+        for name in callees
+        if name[: name.find(".") + 1] not in untyped
+        and ("." in name or name in body.local_names or not builtin(name))
+    }
+
+
+def _may_call_a_subclass(body: Body, module: PyModule) -> bool:
+    """By no name, as in `type(self)(...)`, or in `self.kind()(...)` where types are declared."""
+    if "" not in body.words:
+        return False
+    return "type" in body.words or any(each.returns for each in module.bodies.functions)
+
+
+def _is_async(cls: Class, name: str) -> bool:
+    method = methods_of(cls).get(name) if type(cls) is PyClass else None
+    return method is not None and "async" in method.sorts

@@ -30,7 +30,7 @@ from extractor.languages.python.semantics.scopes import PyModule, Scope
 from extractor.languages.python.semantics.types import Symbol
 from extractor.languages.python.semantics.values import Outside, Value, forced, outcomes
 from extractor.languages.python.sites.recorder import ABSENCES, Recorder
-from extractor.languages.python.sites.skimming import is_of_note
+from extractor.languages.python.sites.skimming import Skimmer, is_of_note
 from extractor.languages.python.sites.version_guards import VersionGuards
 from extractor.model.cards import UseKind
 
@@ -44,12 +44,14 @@ class Block(Walk):
         self,
         knowledge: Knowledge,
         sites: Recorder,
+        skimmer: Skimmer,
         home: Scope,
         define: Callable[[Function | ClassStatement, "Block"], Value],
         names_from: Scope | None = None,
     ) -> None:
         super().__init__(knowledge, knowledge.frame(names_from or home), home)
         self.frame.observer, self._sites, self._define = sites, sites, define
+        self._skimmer = skimmer
         self.frame.class_name = home.path[-1] if home.kind == "class" else ""
         self.annotations: dict[str, Expr] = {}
         """Those of the parameters."""
@@ -78,7 +80,7 @@ class Block(Walk):
             if is_cut_off:
                 sites.mentioned.update(words_in(step, self.home.module))
             elif self.callees_of_note is not None:
-                goes_on &= self._skim(step)
+                goes_on &= self._skim(step, is_noted=is_of_note(step, self.callees_of_note))
             elif type(step) is If:
                 answers = [a.test and sites.guards.answer(a.test, self.frame) for a in step.arms]
                 is_decided = self.frame.in_function and bool in map(type, answers)
@@ -90,9 +92,8 @@ class Block(Walk):
         sites.in_doubt, sites.expected = around
         return goes_on
 
-    def _skim(self, step: Step) -> bool:
+    def _skim(self, step: Step, *, is_noted: bool) -> bool:
         """Unobserved, a statement only binds its names, to values that are worked out on demand."""
-        is_noted = is_of_note(step, self.callees_of_note or ())
         around, self.frame.observer = self.frame.observer, self._sites if is_noted else None
         self._sites.statement_line = step.line
         goes_on = Walk.step(self, step)
@@ -137,6 +138,8 @@ class Block(Walk):
         if is_idle and type(step) not in (Import, If):
             self._sites.mentioned.update(words_in(step, self.home.module))
             return True
+        if not self.frame.in_function and self._skimmer.only_binds(step, self.home.module):
+            return self._skim(step, is_noted=False)
         return super().step(step)
 
     def definition(self, step: Function | ClassStatement) -> Value:
@@ -212,6 +215,9 @@ class Block(Walk):
 
     def importing(self, step: Import) -> Symbol | None:
         module, sites = self.home.module, self._sites
+        if self.frame.observer is None:
+            is_global = self.home.kind == "module" and not self.frame.in_function
+            return None if is_global else super().importing(step)
         source = module.interpreter.find(step.module, module)
         is_idle = step.line in module.idle_lines and step.line not in self._insisted
         if is_idle and step.line not in module.typing_lines:

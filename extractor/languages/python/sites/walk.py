@@ -18,7 +18,7 @@ from extractor.languages.python.semantics.scopes import PyModule, Scope
 from extractor.languages.python.semantics.types import Callee, possibly
 from extractor.languages.python.semantics.values import UNKNOWN, Value
 from extractor.languages.python.sites.recorder import Recorder
-from extractor.languages.python.sites.skimming import callees_of_note
+from extractor.languages.python.sites.skimming import Skimmer
 from extractor.languages.python.sites.statements import Block, words_in
 from extractor.model.cards import Use, card_id
 
@@ -26,8 +26,8 @@ from extractor.model.cards import Use, card_id
 class ModuleWalk:
     """`sites` has all that the module's own text holds."""
 
-    def __init__(self, module: PyModule, inference: Inference) -> None:
-        self._module, self._inference = module, inference
+    def __init__(self, module: PyModule, inference: Inference, skimmer: Skimmer) -> None:
+        self._module, self._inference, self._skimmer = module, inference, skimmer
         self._registry = inference.symbols.registry
         self.sites = Recorder(module, inference)
         self.other_paths: set[str] = set()
@@ -77,11 +77,11 @@ class ModuleWalk:
         return tuple(dict.fromkeys([use for use in uses if use.id != entry.id]))
 
     def _block(self, scope: Scope, names_from: Scope | None = None) -> Block:
-        return Block(self._inference, self.sites, scope, self._enter, names_from)
+        return Block(self._inference, self.sites, self._skimmer, scope, self._enter, names_from)
 
     def _walk_of(self, module: PyModule) -> "ModuleWalk":
         """One whose calls are thrown away, as they are on record where they are written."""
-        walk = ModuleWalk(module, self._inference)
+        walk = ModuleWalk(module, self._inference, self._skimmer)
         self.other_paths.add(walk.sites.path)
         return walk
 
@@ -142,7 +142,7 @@ class ModuleWalk:
         return own if cls and not step.decorators else possibly(own) if cls else UNKNOWN
 
     def _function(self, node: Function, around: Block, own: Callee | None = None) -> None:
-        callees = callees_of_note(node, self._module, self._registry.program.skimming)
+        callees = self._skimmer.callees_of_note(node, self._module, self.sites.own_class)
         if callees is not None and not callees:
             return
         if own and node.decorators:
