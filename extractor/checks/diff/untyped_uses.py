@@ -38,14 +38,16 @@ def reads(card: Card, name: str, sides: Sides) -> Iterator[Site]:
     graph = sides.now.graph
     earlier = {sides.path_today(module.path) for module in sides.before.mentions.get(name, ())}
     paths = earlier.intersection(module.path for module in sides.now.mentions.get(name, ()))
-    read = re.compile(rb"[^#]*[\w)\]]\.%b\b(?!\s*\()" % re.escape(name.encode()))
+    read = re.compile(rb"[^#]*[\w)\]]\.%b\b(?!\s*\()" % re.escape(word := name.encode()))
     # A class's reads of its own attributes are not recorded, but are never of an unknown object.
-    own = re.compile(rb"\b(self|cls)\.%b\b" % re.escape(name.encode()))
+    own = re.compile(rb"\b(self|cls)\.%b\b" % re.escape(word))
     for path in sorted(path for path in paths if _is_near(path, card, sides)):
         module = graph.modules[path]
         known = sides.now.lines_with_known_member.get((path, name), ())
         for line, text in enumerate(sides.now.lines(path), 1):
-            if read.match(own.sub(b"", _PLAIN_STRING.sub(b"", text))) and line not in known:
+            if line in known or word not in text:
+                continue
+            if read.match(own.sub(b"", _PLAIN_STRING.sub(b"", text))):
                 message = Message("{} reads {} on an object of unknown type", (module.name, name))
                 yield Site("may break", message, path, line, _doubt(card, name, path, line, sides))
 

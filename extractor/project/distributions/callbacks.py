@@ -19,7 +19,7 @@ _UNPACKED = re.compile(rb", \*?[\w.]+\)? = (?:await )?(?:super\([\w, ]*\))?[\w.]
 _AWAITED = re.compile(rb"await (?:super\([\w, ]*\))?[\w.]*?(\w+)\(")
 _DEFINED = re.compile(rb"def (\w+)")
 _KEY = re.compile(rb"""\((?<=\w\()\s*+(?:["']([\w.:-]++)["']|(?:\w*+\.)*+([A-Z_]{3,}+)\b)""")
-_ANY_SUBCLASS = re.compile(rb"ype\[|ype\(self\)|__class__(?!\.)")
+_ANY_SUBCLASS = re.compile(rb"ype(?:\[|\(self\))"), re.compile(rb"__class__(?!\.)")
 _WORD = re.compile(rb"\w+")
 _DECLARED = re.compile(rb"\b(\w+)(?::| =) \S*\Z")
 _LONGEST_WORD = 100
@@ -67,7 +67,7 @@ def _calls_with(keys: set[bytes], text: bytes) -> Iterator[tuple[bytes, bytes]]:
 
 def _words_for_any_subclass(hosts: Iterable[bytes]) -> set[str]:
     """A call by one of these may run a user's constructor. "" is for `type(self)(...)`."""
-    places = (found for text in hosts for found in _ANY_SUBCLASS.finditer(text))
+    places = (found for text in hosts for each in _ANY_SUBCLASS for found in each.finditer(text))
     names = (name.decode() for found in places for name in _DECLARED.findall(_before(found)))
     return {"cls", "__class__", "", *names}
 

@@ -25,6 +25,7 @@ _PYTHON = LANGUAGES[LANGUAGE]
 _FUNCTION = re.compile(
     rb"\n([ \t]*+)(?:async )?def (?!__getattr__).*+(?:\n(?:\1[ \t)].*+|\r?(?=\n)))*+"
 )
+_WORDS_ALONE = re.sub(rb"\W", b" ", bytes(range(256)))
 
 
 class _Entry(NamedTuple):
@@ -254,7 +255,8 @@ def reach(
     own |= {path for path in imported if _is_test(path) and now.owner(path) in users}
     own |= {path for path in now.packages_around(own) if now.owner(path) not in changed}
     named = {name for path in own for name in now.imported(path)} | tops
-    words = {word.decode() for path in own for word in set(re.findall(rb"\w+", now.text(path)))}
+    text = b" ".join(map(now.text, own)).translate(_WORDS_ALONE)
+    words = {word.decode() for word in set(text.split())}
     # What one side reaches, the other must have too, or it would seem to be gone.
     while (more := before.loaded_by(named, hosts) | now.loaded_by(named, hosts)) - named:
         named |= more
