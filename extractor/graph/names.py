@@ -49,10 +49,11 @@ class Names:
         for each in defined:
             self._declared[self._enter(each.name)].append(each)
         for module in model.modules:
-            self._declared[self._enter(module.name)].append(module)
+            self._declared[scope := self._enter(module.name)].append(module)
             for word, target_id in module.exports.items():
                 if target := index.definition(target_id):
-                    self._aliases[self._enter(f"{module.name}.{word}")][steps(target.name)] = None
+                    self._inside[scope].add(word)
+                    self._aliases[*scope, word][steps(target.name)] = None
 
     def find(self, name: str) -> list[list[Named]]:
         """What a name may mean, best reading first: as defined, as reachable, and as an ending."""

@@ -376,6 +376,122 @@ def test_a_hook_is_seen_to_be_called_where_a_variable_has_its_name(judge, return
     assert user["verdict"] == "broken"
 
 
+@pytest.mark.usefixtures("either_size")
+def test_a_hook_that_comes_to_be_left_to_subclasses_may_break_them(judge):
+    host = "class Kiln:\n def fire(self): self.heat()\n def heat(self): {}"
+    plugin = "import kiln\nclass Own(kiln.Kiln): ...\nOwn().fire()"
+    user = judge(host.format("return 1"), host.format("raise NotImplementedError"), plugin)
+    assert places(user) == [("glaze.py", 2, "may-break", "call")]
+
+
+@pytest.mark.usefixtures("either_size")
+@pytest.mark.parametrize(
+    ("body", "verdict"), [("return loom.later()", "may-break"), ("return 1", "broken")]
+)
+def test_a_function_that_is_no_longer_async_may_still_give_an_awaitable(judge, body, verdict):
+    new = f"import loom\ndef fire():\n {body}"
+    plugin = "import kiln\nasync def go(): await kiln.fire()"
+    assert judge("async def fire(): ...", new, plugin)["verdict"] == verdict
+
+
+@pytest.mark.usefixtures("either_size")
+@pytest.mark.parametrize(
+    ("then", "verdict"), [("asyncio.ensure_future(done)", "may-break"), ("print(done)", "broken")]
+)
+def test_a_host_may_run_an_override_that_is_still_async(judge, then, verdict):
+    old = "class Kiln:\n async def heat(self): ...\n async def fire(self): await self.heat()"
+    new = "class Kiln:\n def heat(self): ...\n def fire(self):\n  done = self.heat()"
+    plugin = "import kiln\nclass Own(kiln.Kiln):\n async def heat(self): ..."
+    assert judge(old, f"import asyncio\n{new}\n  {then}", plugin)["verdict"] == verdict
+
+
+@pytest.mark.usefixtures("either_size")
+@pytest.mark.parametrize(
+    ("call", "verdict"),
+    [
+        ("if hasattr(kiln, 'heat'): kiln.heat()", "may-break"),
+        ("try: kiln.heat()\n except AttributeError: ...", "may-break"),
+        ("kiln.fire()", "broken"),
+    ],
+)
+def test_a_hook_that_is_gone_may_still_be_asked_for_in_another_file(judge, call, verdict):
+    old = {"kiln/__init__.py": "class Kiln:\n def fire(self): self.heat()\n def heat(self): ..."}
+    new = {
+        "kiln/__init__.py": "class Kiln:\n def fire(self): ...\nfrom . import shop",
+        "kiln/shop.py": f"from . import Kiln\ndef run(kiln: Kiln):\n {call}",
+    }
+    plugin = "import kiln\nclass Own(kiln.Kiln):\n def heat(self): ..."
+    assert judge(old, new, plugin)["verdict"] == verdict
+
+
+@pytest.mark.usefixtures("either_size")
+def test_a_method_that_goes_back_to_an_unknown_base_may_still_be_overridden(judge):
+    host = "import loom\nclass Kiln(loom.make()):\n size = 1\n {}"
+    old = host.format("def heat(self): super().heat()")
+    plugin = "import kiln\nclass Own(kiln.Kiln):\n def heat(self): ..."
+    assert judge(old, host.format(""), plugin)["verdict"] == "fine"
+
+
+@pytest.mark.usefixtures("either_size")
+def test_a_signal_of_the_host_s_own_making_is_seen_to_be_sent(judge):
+    host = """
+        class Signal:
+            def connect(self, receiver): self.receivers.append(receiver)
+            def send(self, **data):
+                for receiver in self.receivers: receiver(**data)
+        fired = Signal()
+        def fire(): fired.send({}=3)
+        """
+    plugin = "import kiln\n@kiln.fired.connect\ndef note(heat): ..."
+    assert judge(host.format("heat"), host.format("level"), plugin)["verdict"] == "broken"
+
+
+@pytest.mark.usefixtures("either_size")
+def test_a_named_tuple_that_a_plugin_only_unpacks_may_not_grow(judge):
+    host = "import typing\nclass Size(typing.NamedTuple):\n a: int\n {}\ndef size() -> Size: ..."
+    user = judge(host.format(""), host.format("b: int = 0"), "import kiln\na, = kiln.size()")
+    assert user["verdict"] == "broken"
+
+
+@pytest.mark.usefixtures("either_size")
+def test_a_shorter_result_may_break_a_plugin_that_takes_an_item(judge):
+    host = "def size(of): return 1, 2{}"
+    user = judge(host.format(", 3"), host.format(""), "import kiln\nkiln.size('pot')[2]")
+    assert user["verdict"] == "may-break"
+
+
+@pytest.mark.usefixtures("either_size")
+@pytest.mark.parametrize(
+    "plugin",
+    [
+        "class Mixin:\n def heat(self): ...\nclass Own(Mixin, kiln.Kiln): ...",
+        "def make():\n class Own(kiln.Kiln):\n  def heat(self): ...\n return Own",
+        "def heat(self): ...\nkiln.Kiln.heat = heat",
+    ],
+)
+def test_a_hook_may_come_from_a_mixin_a_local_class_or_a_patch(judge, plugin):
+    host = "class Kiln:\n def heat(self{}): ...\n def fire(self): self.heat({})"
+    user = judge(host.format("", ""), host.format(", to=0", "9"), f"import kiln\n{plugin}")
+    assert user["verdict"] == "broken"
+
+
+@pytest.mark.usefixtures("either_size")
+def test_a_hook_may_be_called_as_the_host_loads(judge):
+    host = "class Kiln:\n def heat(self{}): ...\nKILN: Kiln = find()\nHEAT = KILN.heat({})"
+    plugin = "import kiln\nclass Own(kiln.Kiln):\n def heat(self): ..."
+    [site] = judge(host.format("", ""), host.format(", to=0", "9"), plugin)["sites"]
+    assert site["message"].endswith("as at kiln/__init__.py:4")
+
+
+@pytest.mark.usefixtures("either_size")
+def test_a_new_base_of_a_plugin_is_judged_with_a_warm_cache(judge):
+    host = "class Kiln:\n def heat(self{}): ...\n def fire(self): self.heat({})"
+    hosts = host.format("", ""), host.format(", to=0", "9")
+    plugin = "import kiln\nclass Own({}):\n def heat(self): ..."
+    verdicts = [judge(*hosts, plugin.format(base))["verdict"] for base in ("", "kiln.Kiln")]
+    assert verdicts == ["fine", "broken"]
+
+
 @pytest.mark.parametrize(("decorator", "verdict"), [("", "broken"), ("@loom.adapt", "may-break")])
 @pytest.mark.parametrize(
     ("old", "new", "use"),

@@ -74,8 +74,11 @@ def _ids_used_in(paths: set[str], graph: Graph) -> Iterator[str | None]:
         yield from (each.id for each in graph.definitions_in(path))
         for card in graph.cards_in(path):
             yield from (card.id, *(use.id for use in card.uses))
-    for call in model.calls:
-        yield from (call.callee_id, call.receiver_id) if call.path in paths else ()
+    for call in (each for each in model.calls if each.path in paths):
+        yield from (call.callee_id, call.receiver_id)
+        routine = graph.routine(call.callee_id) if call.unpacked_into else None
+        if routine and routine.returns_value and routine.returns_value.name in graph.cards_by_name:
+            yield graph.cards_by_name[routine.returns_value.name].id
     yield from (each.member_id for each in model.accesses if each.path in paths)
     yield from (each.owner_id for each in model.missing_names if each.path in paths)
 

@@ -164,9 +164,12 @@ class MemberJudge:
             receiver = len(now.parameters) < len(new.parameters)
             draft.sites += callers.of_new_contract(calls, was, now, sides, receiver=receiver)
             affects_calls = draft.reason and draft.reason.code not in _ABOUT_TYPES
-            if affects_calls and new.name not in self._conventions.constructors:
-                draft.sites += callers.replacements(self._old, owner, new.name, sides)
-                draft.sites += untyped_uses.calls(self._old, new.name, sides)
+            if new.name not in self._conventions.constructors:
+                # Even a new optional parameter breaks a replacement, once a call gives it.
+                replacements = callers.replacements(self._old, owner, new.name, sides)
+                draft.sites += (s for s in replacements if affects_calls or s.effect == "breaks")
+                if affects_calls:
+                    draft.sites += untyped_uses.calls(self._old, new.name, sides)
         elif new.not_implemented > old.not_implemented:
             draft.message = Message("method is now left to subclasses: {}", (new.name,))
             return True

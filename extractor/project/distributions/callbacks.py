@@ -1,7 +1,7 @@
 """What the text of users tells of the bodies of a host that matter to them.
 
 Those call a constructor, a method that a user replaces, or a function that emits an event. With them
-go the functions whose results a user unpacks or awaits. Overrides are found later, from the classes.
+go the functions whose results a user unpacks, indexes or awaits. Overrides are found later.
 """
 
 import re
@@ -16,6 +16,8 @@ from extractor.project.distributions.distribution import LANGUAGE
 _METHOD = re.compile(rb"def (?<=[ \t]def )(\w+)")
 _REPLACED = re.compile(rb"\.(?<!\bself\.)(\w+) = ")
 _UNPACKED = re.compile(rb", \*?[\w.]+\)? = (?:await )?(?:super\([\w, ]*\))?[\w.]*?(\w+)\(")
+_INDEXED = re.compile(rb"\)\[-?\d")
+_CALLED = re.compile(rb"(\w+)\([^()]*\Z")
 _AWAITED = re.compile(rb"await (?:super\([\w, ]*\))?[\w.]*?(\w+)\(")
 _DEFINED = re.compile(rb"def (\w+)")
 _KEY = re.compile(rb"""\((?<=\w\()\s*+(?:["']([\w.:-]++)["']|(?:\w*+\.)*+([A-Z_]{3,}+)\b)""")
@@ -32,6 +34,7 @@ def skimming(units: Iterable[str], hosts: Sequence[bytes], users: Iterable[bytes
         methods.update(_METHOD.findall(text))
         replaced.update(_REPLACED.findall(text))
         results.update(_UNPACKED.findall(text))
+        results.update(w for at in _INDEXED.finditer(text) for w in _CALLED.findall(_before(at)))
         awaited.update(_AWAITED.findall(text))
         keys.update(key or constant for key, constant in _KEY.findall(text))
     # `fire("start")` may call `on_start`.

@@ -17,7 +17,7 @@ from extractor.checks.diff.reasons import Why
 from extractor.checks.diff.side import Side
 from extractor.checks.diff.sides import Sides
 from extractor.checks.wording import Message
-from extractor.graph.members import ClassMember, Member, MemberPair
+from extractor.graph.members import ClassMember, Member, MemberPair, is_alike
 from extractor.graph.public import is_private
 from extractor.model.cards import Card, Method
 
@@ -25,6 +25,7 @@ from extractor.model.cards import Card, Method
 def member_changes(sides: Sides) -> Iterator[Draft]:
     told: dict[object, Draft | None] = {}
     renamed: dict[str, dict[str, str]] = {}
+    as_before: dict[str, set[str]] = {}
     untouched = {new.id for _, new in sides.cards} | sides.now.graph.outside.keys()
     untouched -= {new.id for old, new in sides.cards if _gives(old) != _gives(new)}
     for old, new in sorted(sides.cards, key=lambda pair: len(pair[1].mro_ids)):
@@ -33,7 +34,8 @@ def member_changes(sides: Sides) -> Iterator[Draft]:
         judge, is_api = MemberJudge(old, new, sides), sides.before.api.paths(old)
         drafts: list[Draft] = []
         renamed[old.id] = _renames(old, new)
-        pairs = _matched(old, new, renamed, sides)
+        as_before[old.id] = _names_as_before(old, new, sides)
+        pairs = _matched(old, new, renamed, as_before, sides)
         for was, now in sides.audience.members_minded(old, new, pairs) if sides.audience else pairs:
             was_key, now_key = was and id(was.member), now and id(now.member)
             if (key := (was_key, now_key, *judge.new_arguments(was, now))) not in told:
@@ -101,8 +103,20 @@ def _renames(old: Card, new: Card) -> dict[str, str]:
     return {name: member.name for name, member in found.items()}
 
 
+def _names_as_before(old: Card, new: Card, sides: Sides) -> set[str]:
+    """Of its own members. A subclass may give those of a generic class another meaning."""
+    if old.id != new.id or new.type_variables:
+        return set()
+    today, before = sides.now.graph.own_members(new), sides.before.graph.own_members(old)
+    return {name for name, member in before.items() if is_alike(member, today.get(name))}
+
+
 def _matched(
-    old: Card, new: Card, renamed: dict[str, dict[str, str]], sides: Sides
+    old: Card,
+    new: Card,
+    renamed: dict[str, dict[str, str]],
+    as_before: dict[str, set[str]],
+    sides: Sides,
 ) -> Iterator[MemberPair]:
     """What comes or goes with an ancestor is told with the parents."""
     olds, news = _members(old, new, sides.before), _members(new, old, sides.now)
@@ -111,6 +125,9 @@ def _matched(
     kept = {new.id, *set(new.mro_ids).intersection(sides.ids_today(old.mro_ids))}
     taken = set(olds)
     for key, was in olds.items():
+        owner = was.owner.id
+        if key in as_before.get(owner, ()) and key in news and news[key].owner.id == owner:
+            continue
         successor = renamed.get(was.owner.id, {}).get(key, "")
         has_stayed = key in news and news[key].owner.id == sides.id_today(was.owner.id)
         if not has_stayed and successor in news and successor not in taken:

@@ -24,7 +24,7 @@ from extractor.model.dispatch import Listener, Send
 
 _User = tuple[str, str | None]
 # Another method of a signal may take a function too, such as one that handles errors.
-_CONNECTS = re.compile(r"connect|subscribe|register|listen|add(_(listener|receiver|callback))?")
+CONNECTS = re.compile(r"connect|subscribe|register|listen|add(_(listener|receiver|callback))?")
 
 
 class Dispatches:
@@ -39,7 +39,7 @@ class Dispatches:
     ) -> None:
         """For the innermost one, before it is visited."""
         self._decorating = decorator, function
-        if type(decorator) is str and _CONNECTS.fullmatch(ledger.last_word(decorator)):
+        if type(decorator) is str and CONNECTS.fullmatch(ledger.last_word(decorator)):
             adder = forced(frame.snapshot().evaluate(decorator))
             if type(adder) is Callee and adder.function:
                 self._connect(decorator, adder, function, line, frame)
@@ -61,7 +61,7 @@ class Dispatches:
                     self._listen(listener, self._channel(emitter), key, call.line)
         if not callee.bound or type(call.callee) is not str:
             return
-        if _CONNECTS.fullmatch(ledger.last_word(call.callee)):
+        if CONNECTS.fullmatch(ledger.last_word(call.callee)):
             if listener := self._listener(call, arguments.get(0), frame, user):
                 self._connect(call.callee, callee, listener, call.line, frame)
         elif any(each.kind[:1] == "*" for each in callee.function.node.parameters):

@@ -7,8 +7,8 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from functools import cached_property
 
+from extractor.languages.base import Skimming
 from extractor.languages.python.conventions import CONVENTIONS
 from extractor.languages.python.ledger import (
     Assign,
@@ -32,6 +32,7 @@ from extractor.languages.python.semantics.members import owners_of
 from extractor.languages.python.semantics.methods import definitions, methods_of
 from extractor.languages.python.semantics.objects import Class, PyClass, PyFunction
 from extractor.languages.python.semantics.scopes import PyModule
+from extractor.languages.python.sites.dispatches import CONNECTS
 
 
 class Skimmer:
@@ -48,7 +49,8 @@ class Skimmer:
         for cls in classes if skimming.units else ():
             if not self._is_hosts(cls) and any(map(self._is_hosts, ancestry.mro(cls))):
                 self._note_hooks_of(cls)
-        self._words = self._always.union(self._undeclared, skimming.events)
+        self._emitters = _emitters(knowledge, skimming) if skimming.units else {}
+        self._words = self._always.union(self._undeclared, self._emitters)
 
     def _is_hosts(self, cls: Class) -> bool:
         return type(cls) is PyClass and cls.place.scope.module.unit in self._skimming.units
@@ -94,25 +96,29 @@ class Skimmer:
         return is_plain and not _calls_any(step.value, self._words)
 
     def _may_reach_a_user(self, word: str, body: bytes) -> bool:
-        """By a method that the body expects or asks for, or by an event that it names."""
+        """By a method that the body expects or asks for, an event that it names, or a signal."""
         signs = f"self.{word}", f"cls.{word}", Const(word), "AttributeError"
         if word in self._undeclared and any(encoded(each) in body for each in signs):
             return True
-        return any(each.encode() in body for each in self._skimming.events.get(word, ())) and any(
-            relay_of(self._knowledge, each) for each in self._emitters.get(word, ())
-        )
+        is_named = any(each.encode() in body for each in self._skimming.events.get(word, ()))
+        relays = (relay_of(self._knowledge, each) for each in self._emitters.get(word, ()))
+        return any(each and (is_named or each.kind == "signal") for each in relays)
 
-    @cached_property
-    def _emitters(self) -> dict[str, list[PyFunction]]:
-        """The functions that have the name of one."""
-        names, found = self._skimming.events.keys(), defaultdict(list)
-        for cls in self._knowledge.symbols.registry.entries:
-            for name in sorted(names & methods_of(cls).keys()):
-                found[name].append(methods_of(cls)[name])
-        for module in self._knowledge.program.modules:
-            for name in sorted(names & module.scope.current.keys()):
-                found[name] += definitions(module.scope, name)
-        return found
+
+def _emitters(knowledge: Knowledge, skimming: Skimming) -> dict[str, list[PyFunction]]:
+    """By name, the functions that may send a user's event, or be the method of a signal."""
+    found = defaultdict(list)
+    for cls in knowledge.symbols.registry.entries:
+        methods = methods_of(cls)
+        is_signal = any(map(CONNECTS.fullmatch, methods))
+        for name, method in methods.items():
+            takes_any = is_signal and any("*" in each.kind for each in method.node.parameters)
+            if name in skimming.events or (takes_any and name not in CONVENTIONS.constructors):
+                found[name].append(method)
+    for module in knowledge.program.modules:
+        for name in sorted(skimming.events.keys() & module.scope.current.keys()):
+            found[name] += definitions(module.scope, name)
+    return found
 
 
 def is_of_note(step: Step, callees: Collection[str]) -> bool:
