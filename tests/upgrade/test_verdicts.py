@@ -425,10 +425,10 @@ def test_a_hook_that_is_gone_may_still_be_asked_for_in_another_file(judge, call,
 
 
 @pytest.mark.usefixtures("either_size")
-def test_a_method_that_goes_back_to_an_unknown_base_may_still_be_overridden(judge):
+def test_a_method_that_goes_back_to_an_unknown_base_is_still_there(judge):
     host = "import loom\nclass Kiln(loom.make()):\n size = 1\n {}"
     old = host.format("def heat(self): super().heat()")
-    plugin = "import kiln\nclass Own(kiln.Kiln):\n def heat(self): ..."
+    plugin = "import kiln\ndef go(): kiln.Kiln().heat()"
     assert judge(old, host.format(""), plugin)["verdict"] == "fine"
 
 

@@ -1,7 +1,7 @@
 """What the text of users tells of the bodies of a host that matter to them.
 
-Those call a constructor, a method that a user replaces, or a function that emits an event. With them
-go the functions whose results a user unpacks, indexes or awaits. Overrides are found later.
+Those call a constructor, a method that a user replaces, or a function that emits an event. With
+them go the functions whose results a user unpacks, indexes or awaits. Overrides are found later.
 """
 
 import re

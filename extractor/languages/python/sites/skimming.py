@@ -1,8 +1,10 @@
 """Which statements of a large host are worth walking, when only its users are judged.
 
-    class Mine(host.Store):         in the host, `self.save(...)` and `store.save(...)` are of note,
-        def save(self): ...         if `Store` has `save`;
-        def tidy(self): ...         and `x.tidy()` only where the code asks whether it is there
+    class Mine(host.Store):
+        def save(self): ...      `Store` has it too, so any call of `save` in the host is of note
+        def tidy(self): ...      `Store` lacks it, so only `self.tidy()` is, or one that is guarded
+
+So are the calls that may build a user's class, send its event, or run what it has patched in.
 """
 
 from collections import defaultdict
