@@ -114,7 +114,7 @@ def accuracy(root: Path) -> None:
     print("", *notes, "", sep="\n")
 
 
-def speed(root: Path, rounds: int = 3) -> None:
+def speed(root: Path, rounds: int = 15) -> None:
     """The commands take turns, so that a change in the machine's load meets all of them."""
     truth_of(folder := root / "django")
     walls: dict[str, list[float]] = {"ty, twice on each plugin": [], "cold": [], "again": []}
