@@ -64,6 +64,7 @@ class Program:
         self.modules: list[PyModule] = []
         self.running: list[PyModule] = []
         self.in_bodies_of: PyModule | None = None
+        self._modules_found: dict[tuple[str, PyModule, bool], Value] = {}
         self._sight_of = cache(self._find_sight)
 
     def load(self, paths: Collection[str]) -> None:
@@ -76,10 +77,13 @@ class Program:
         self.stars.index(self.modules)
 
     def find(self, name: str, importer: PyModule) -> Value:
+        if known := self._modules_found.get(key := (name, importer, importer is self.in_bodies_of)):
+            return known
         found = self.finder.find(name, importer)
         self._note(name, _described(found), importer)
         if type(found) is Outside and found.name.partition(".")[0] in self.finder.top_names:
             return self._installed(found, importer)
+        self._modules_found[key] = found
         return found
 
     def _installed(self, absent: Outside, importer: PyModule) -> Value:
