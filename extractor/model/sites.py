@@ -58,7 +58,7 @@ class Access(Struct, frozen=True, gc=False):
     member_id: str
     assigns: bool = False
     certain: bool = True
-    """False if only the use of the object suggests its class."""
+    """False if only the use of the object suggests its class, or if an assignment is guarded."""
 
 
 class Read(Struct, frozen=True, gc=False):

@@ -100,3 +100,51 @@ def test_code_that_asks_first_is_fine(judge, body):
 )
 def test_a_fallback_that_runs_has_to_work(judge, body):
     assert judge(OLD, NEW, f"import kiln\ndef go():\n {body}")["verdict"] == "broken"
+
+
+@pytest.mark.parametrize(
+    ("body", "verdict"),
+    [
+        ("if hasattr(oven, '_heat'): oven._heat = 1\n else: oven.heat = 1", "fine"),
+        ("try: oven.heat = 1\n except AttributeError: oven._heat = 1", "fine"),
+        ("if hasattr(oven, 'glow'): oven.glow = 1\n else: oven.heat = 1", "broken"),
+        ("if hasattr(oven, '_last'): oven._last = 1\n else: oven.heat = 1", "broken"),
+    ],
+)
+def test_an_assignment_may_be_ready_for_a_read_only_member(judge, body, verdict):
+    old = "class Kiln:\n def __init__(self): self.heat = 0"
+    new = """
+        class Kiln:
+            def __init__(self): self._heat = 0
+            def fire(self): self._last = 0
+            @property
+            def heat(self): return self._heat
+        """
+    plugin = f"import kiln\ndef go(oven: kiln.Kiln):\n {body}"
+    assert judge(old, new, plugin)["verdict"] == verdict
+
+
+def test_a_library_is_followed_for_a_base_but_not_from_a_body(upgrade, dist):
+    plugin = "import kiln, loom.warp\nclass Own(loom.Frame, kiln.Kiln):\n def go(self):\n  {}"
+    files = {
+        **dist(
+            "env", "kiln 1", {"kiln.py": "class Kiln:\n def warm(self): ...\n def cool(self): ..."}
+        ),
+        **dist("next", "kiln 2", {"kiln.py": "class Kiln: ..."}),
+        **dist(
+            "env",
+            "loom 1",
+            {
+                "loom/__init__.py": "class Frame:\n def warm(self): ...",
+                "loom/warp.py": "def wind(): ...",
+            },
+        ),
+        **dist(
+            "env",
+            "glaze 1",
+            {"glaze.py": plugin.format("self.warm(), loom.warp.wind()\n  self.cool()")},
+            ["kiln"],
+        ),
+    }
+    sites = upgrade(files, "--from", "env", "--to", "next").users["glaze"]["sites"]
+    assert [(site["line"], site["level"]) for site in sites] == [(5, "broken")]

@@ -271,6 +271,39 @@ def test_a_cause_has_what_the_host_offers_now(judge, old, new, offer):
     assert user["sites"][0]["offers"] == offer
 
 
+@pytest.mark.parametrize(
+    ("module", "cause", "offer"),
+    [
+        ("from kiln.pots import *", "kiln.core.pots is gone", "It came from kiln.pots."),
+        ("from kiln.pots import Pot, lid", "kiln.core.pots is gone", "It came from kiln.pots."),
+        ("class Pot: ...", "kiln.core is gone", None),
+    ],
+)
+def test_a_module_of_a_lost_package_is_told_once(judge, module, cause, offer):
+    kept = {
+        "kiln/__init__.py": "",
+        "kiln/pots/__init__.py": "class Pot: ...",
+        "kiln/pots/lid.py": "",
+    }
+    old = {**kept, "kiln/core/__init__.py": "", "kiln/core/pots.py": module}
+    [site] = judge(old, kept, "from kiln.core.pots import Pot")["sites"]
+    assert (site["cause"], site["offers"]) == (cause, offer)
+
+
+@pytest.mark.parametrize(
+    ("namesake", "offer"),
+    [
+        ("kiln/shop/tools.py", "There is now kiln.shop.tools."),
+        ("kiln/tests/tools.py", None),
+        ("sample/tools.py", None),
+    ],
+)
+def test_a_lost_module_has_no_successor_in_tests_or_other_packages(judge, namesake, offer):
+    old = {"kiln/__init__.py": "", "kiln/tools.py": "def warm(): ..."}
+    [site] = judge(old, {"kiln/__init__.py": "", namesake: ""}, "import kiln.tools")["sites"]
+    assert site["offers"] == offer
+
+
 def test_a_deprecated_class_module_or_parameter_is_told(judge):
     old = "class Pot:\n def __init__(self): ...\ndef fire(heat=None, level=None): ..."
     new = """

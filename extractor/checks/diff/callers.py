@@ -13,6 +13,7 @@ from extractor.checks.diff.drafts import Effect, Site, breaks_if
 from extractor.checks.diff.sides import Sides
 from extractor.checks.diff.timing import adapts_to_coroutines, calls_elsewhere
 from extractor.checks.wiring.binding import misfit
+from extractor.checks.wiring.problems import Doubt
 from extractor.checks.wording import Message
 from extractor.model.binding import CallShape, bind
 from extractor.model.cards import Card
@@ -196,7 +197,8 @@ def assignments(card: Card, name: str, sides: Sides) -> Iterator[Site]:
     for access in sides.now.graph.accesses_of(f"{card.id}.{name}"):
         if access.assigns:
             message = Message("{} assigns {}, which is now read-only", (access.user, name))
-            yield Site(breaks_if(access.certain), message, access.path, access.line)
+            doubt: Doubt = "" if access.certain else "ready"
+            yield Site(breaks_if(access.certain), message, access.path, access.line, doubt)
 
 
 def reads(card: Card, name: str, sides: Sides) -> Iterator[Site]:

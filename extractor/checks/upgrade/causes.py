@@ -2,16 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from itertools import islice
+from os.path import commonprefix
 
 from extractor.checks.diff.report import Change
 from extractor.checks.diff.side import notice_of
 from extractor.checks.diff.sides import Sides
 from extractor.checks.wording import Message, slots
 from extractor.graph.public import is_private
+from extractor.model.tree import Module
 
 Definers = Callable[[str], Sequence[str]]
 """Where the hosts have come to define a word, be it in a file that the model lacks."""
 
+GONE = "{} is gone"
 _LONGEST_SIGNATURE = 160
 _MOST_NAMESAKES = 2
 _ABOUT_TYPES = ("has another type", "has another result", "has other overloads", "may have")
@@ -26,13 +29,13 @@ def subject_of(change: Change) -> str:
 def cause_of(change: Change) -> Message:
     subject, brief = subject_of(change), _without_types(change.brief)
     if change.kind in ("moved", "renamed") and change.old:
-        return Message("{} is gone", (change.old.rpartition(":")[2],))
+        return Message(GONE, (change.old.rpartition(":")[2],))
     if change.kind == "deprecation":
         part = next((each for each in change.message.quoted[:1] if each.endswith("=…)")), "")
         return Message("{} is deprecated", (subject + part[part.find("(") :],))
     if _is_a_loss(change):
         noun = "the option " if str(brief).startswith("option") else ""
-        return Message(f"{noun}{{}} is gone", (change.member or "" if noun else subject,))
+        return Message(noun + GONE, (change.member or "" if noun else subject,))
     if brief.template.startswith("{} ") and subject.endswith(f".{brief.quoted[0]}"):
         return Message(brief.template, (subject, *brief.quoted[1:]))
     return Message(f"{{}}: {brief.template}", (change.public_name, *brief.quoted))
@@ -70,11 +73,27 @@ def offer_of(change: Change, sides: Sides, definers: Definers) -> Message | None
     if change.kind == "name" and module:
         for each in (each for each in module.imports if word in each.names and not each.path):
             return Message("It came from {}.", (each.name,))
+    if module and module.name == change.name and (source := _forwarded_to(module, sides)):
+        return Message("It came from {}.", (source,))
     if change.kind in ("name", "removed"):
-        found = sorted(definers(word), key=lambda name: (is_private(name), len(name)))
+        top = change.name.partition(".")[0]
+        # Many packages have a module of the same name, such as `utils`.
+        is_module = bool(module and module.name == change.name)
+        found = [each for each in definers(word) if not is_module or each.startswith(f"{top}.")]
+        found.sort(key=lambda name: (is_private(name), len(name)))
         if 0 < len(found) <= _MOST_NAMESAKES:
             return Message(f"There is now {slots(found)}.", tuple(found))
     return None
+
+
+def _forwarded_to(module: Module, sides: Sides) -> str | None:
+    """For a module that defined nothing, and took its names from a module or package that lasts."""
+    if module.functions or sides.before.graph.cards_in(module.path):
+        return None
+    present = sides.now.graph.modules_by_name
+    sources = [each.name.split(".") for each in module.imports if each.name in present]
+    shared = ".".join(commonprefix(sources))
+    return shared if shared in present and not module.name.startswith(f"{shared}.") else None
 
 
 def _last_notice(change: Change, sides: Sides) -> str | None:

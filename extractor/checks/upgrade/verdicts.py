@@ -1,13 +1,14 @@
 """From the two sides of an upgrade to one verdict for each user."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import permutations
 
 from msgspec.structs import replace
 from packaging.utils import canonicalize_name
 
 from extractor.checks.diff.compare import compare
 from extractor.checks.diff.sides import Sides
-from extractor.checks.upgrade.causes import Definers
+from extractor.checks.upgrade.causes import GONE, Definers
 from extractor.checks.upgrade.chains import chained
 from extractor.checks.upgrade.places import Places
 from extractor.checks.upgrade.report import FAILING, VERDICTS, Site, User
@@ -47,7 +48,7 @@ def judged(
 
 def _with_verdict(user: User, found: Iterable[Site], because: str | None) -> User:
     first: dict[object, Site] = {}
-    for site in sorted([*user.sites, *found], key=_gravity):
+    for site in sorted([*user.sites, *_one_loss_each(found)], key=_gravity):
         first.setdefault((site.path, site.line, site.message), site)
     broken = {(site.path, site.line) for site in first.values() if site.level == "broken"}
     sites = [s for s in first.values() if s.level == "broken" or (s.path, s.line) not in broken]
@@ -59,6 +60,18 @@ def _with_verdict(user: User, found: Iterable[Site], because: str | None) -> Use
         accepted=bool(because) or (bool(failing) and all(site.accepted for site in failing)),
         accepted_because=because,
     )
+
+
+def _one_loss_each(sites: Iterable[Site]) -> Iterator[Site]:
+    """A line that imports a module of a lost package is told once: with the module if that has a
+    successor, or else with the package."""
+    for same in grouped(((s.path, s.line, s.level), s) for s in sites).values():
+        lost = {s.cause.quoted[0]: s for s in same if s.cause.template == GONE}
+        for outer, inner in permutations(lost, 2):
+            told_twice = lost[outer if lost[inner].offers else inner]
+            if inner.startswith(f"{outer}.") and told_twice in same:
+                same.remove(told_twice)
+        yield from same
 
 
 def _gravity(site: Site) -> tuple[object, ...]:

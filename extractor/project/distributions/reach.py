@@ -142,7 +142,7 @@ class Modules:
     def new_definers(self, word: str, owners: Iterable[str], before: "Modules") -> list[str]:
         """The modules that have come to define a name at their top level, or to have it."""
         present = (self.distributions[name] for name in owners if name in self.distributions)
-        found = self._definers(word, (file.path for each in present for file in each.files))
+        found = self._definers(word, (p for each in present for p in self.paths_of(each.name)))
         modules = {name for each in found for name in (each, each.rpartition(".")[0])}
         return sorted(found - before._definers(word, before.paths_named(modules)))
 

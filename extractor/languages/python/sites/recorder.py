@@ -189,8 +189,9 @@ class Recorder:
     def _access(self, symbol: Symbol, assigns: bool = False) -> None:
         if symbol.id and (symbol.owner is not self.own_class or symbol.kind != "attribute"):
             at = self.path, self.line
+            may_fail = assigns and (self.in_doubt or "AttributeError" in self.expected)
             self.accesses.append(
-                Access(self.user, symbol.name, *at, self.user_id, symbol.id, assigns)
+                Access(self.user, symbol.name, *at, self.user_id, symbol.id, assigns, not may_fail)
             )
 
     def _thrown(self, thrown: Value, kind: Literal["raises", "catches"], depth: int = 3) -> None:

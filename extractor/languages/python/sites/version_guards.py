@@ -19,6 +19,7 @@ from extractor.languages.python.ledger import (
     Call,
     Const,
     Expr,
+    Function,
     Import,
     Operation,
     Step,
@@ -27,6 +28,7 @@ from extractor.languages.python.ledger import (
 from extractor.languages.python.semantics.constants import truth
 from extractor.languages.python.semantics.frames import Frame
 from extractor.languages.python.semantics.guards import is_for_checkers_only
+from extractor.languages.python.semantics.methods import assigned_attributes
 from extractor.languages.python.semantics.names import bindings_in, bindings_of
 from extractor.languages.python.semantics.objects import PyClass, PyFunction, name_of
 from extractor.languages.python.semantics.releases import is_about_releases
@@ -85,6 +87,7 @@ class VersionGuards:
                     symbol = frame.inference.member(owner, name, self._module)
                     is_foreign = symbol.id and not symbol.id.startswith(f"{self._module.unit}:")
                     is_lasting = symbol.kind != "attribute" or type(owner) is PyClass
+                    is_lasting = is_lasting or _is_set_by_constructor(name, symbol.owner)
                     return True if is_foreign and is_lasting else None
             case str() if test not in frame.variables and test.isupper() and self._module.ledger:
                 choices = bindings_of(test, place := self._module.scope.end())
@@ -164,6 +167,11 @@ class VersionGuards:
         if type(module) is Outside:
             return not self._module.interpreter.library.has_module(module.name)
         return type(module) is PyModule and module.unit != self._module.unit
+
+
+def _is_set_by_constructor(name: str, owner: Value) -> bool:
+    stores = assigned_attributes(owner).get(name, ()) if type(owner) is PyClass else ()
+    return any(type(f.node) is Function and f.node.name == "__init__" for f, _ in stores)
 
 
 @lru_cache(maxsize=8192)
