@@ -102,6 +102,21 @@ def test_a_fallback_that_runs_has_to_work(judge, body):
     assert judge(OLD, NEW, f"import kiln\ndef go():\n {body}")["verdict"] == "broken"
 
 
+@pytest.mark.parametrize("around", ["{}", "def go():\n {}"])
+@pytest.mark.parametrize(
+    ("test", "verdict"),
+    [
+        ("kiln.version_info[0] < 3", "broken"),
+        ("loom.__version__ > '2' or kiln.version_info[0] < 3", "may-break"),
+        ("loom.__version__ < '2' and kiln.version_info[0] < 3", "may-break"),
+        ("hasattr(kiln, 'version_info') and kiln.version_info[0] < 3", "fine"),
+    ],
+)
+def test_a_guard_on_the_version_has_to_work_itself(judge, around, test, verdict):
+    plugin = "import kiln, loom\n" + around.format(f"if {test}: pass")
+    assert judge("version_info = (1, 0)", "", plugin)["verdict"] == verdict
+
+
 @pytest.mark.parametrize(
     ("body", "verdict"),
     [

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from itertools import islice
-from os.path import commonprefix
 
 from extractor.checks.diff.report import Change
 from extractor.checks.diff.side import notice_of
 from extractor.checks.diff.sides import Sides
+from extractor.checks.globs import prefixes
 from extractor.checks.wording import Message, slots
 from extractor.graph.public import is_private
 from extractor.model.tree import Module
@@ -91,8 +91,8 @@ def _forwarded_to(module: Module, sides: Sides) -> str | None:
     if module.functions or sides.before.graph.cards_in(module.path):
         return None
     present = sides.now.graph.modules_by_name
-    sources = [each.name.split(".") for each in module.imports if each.name in present]
-    shared = ".".join(commonprefix(sources))
+    sources = [{*prefixes(each.name)} for each in module.imports if each.name in present]
+    shared = max(set.intersection(*sources), key=len, default="") if sources else ""
     return shared if shared in present and not module.name.startswith(f"{shared}.") else None
 
 

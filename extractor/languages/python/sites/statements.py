@@ -59,6 +59,8 @@ class Block(Walk):
         """In a body that is skimmed, only the statements that call one of these are recorded."""
         self._fallbacks: set[int] = set()
         """The ids of the blocks that are for a library without something which this one has."""
+        self._undecided_test: Arm | None = None
+        """The arm after whose test the code is in doubt."""
         self._insisted: set[int] = set()
         """The lines of the imports in a `try` whose handlers only raise another error."""
         self._tried: dict[int, list[str]] = {}
@@ -108,7 +110,11 @@ class Block(Walk):
             if taken or has is False:
                 self._fallbacks.add(id(arm.body))
             taken = arm if has else taken
-        sites.in_doubt |= is_undecided
+        first = step.arms[0]
+        if is_undecided and not (type(first.test) is Operation and first.test.operator == "or"):
+            self._undecided_test = first  # It runs whatever it answers, so it has to work.
+        else:
+            sites.in_doubt |= is_undecided
         goes_on = self.step(step)
         if taken and Exit in map(type, taken.body):
             sites.expected |= ABSENCES
@@ -238,6 +244,8 @@ class Block(Walk):
     def test(self, arm: Arm) -> None:
         self._sites.statement_line = arm.line
         super().test(arm)
+        if arm is self._undecided_test:
+            self._sites.in_doubt, self._undecided_test = True, None
 
     def attempt(self, step: Try) -> bool:
         sites, around = self._sites, self._sites.expected
