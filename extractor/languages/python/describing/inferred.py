@@ -21,7 +21,7 @@ def inferred_returns(function: PyFunction, inference: Inference) -> Type | None:
     if type(node) is not Function or node.returns is not None or visibility(node.name) != "public":
         return None
     module, skimming = function.place.scope.module, inference.program.skimming
-    if module.unit in skimming.units and node.name not in skimming.results:
+    if skimming.units and node.name not in skimming.results:
         return None
     if not module.bodies.may_return_a_tuple(node):
         return None

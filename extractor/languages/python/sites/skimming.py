@@ -8,9 +8,8 @@ So are the calls that may build a user's class, send its event, or run what it h
 """
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence, Set
 
-from extractor.languages.base import Skimming
 from extractor.languages.python.conventions import CONVENTIONS
 from extractor.languages.python.ledger import (
     Assign,
@@ -48,26 +47,31 @@ class Skimmer:
         """The methods of users' subclasses that the host's class lacks."""
         self._async_overrides: set[str] = set()
         """Those that are async, where the host's is plain."""
+        hosts: dict[PyClass, None] = {}
         for cls in classes if skimming.units else ():
-            if not self._is_hosts(cls) and any(map(self._is_hosts, ancestry.mro(cls))):
-                self._note_hooks_of(cls)
-        self._emitters = _emitters(knowledge, skimming) if skimming.units else {}
-        self._words = self._always.union(self._undeclared, self._emitters)
+            if not self._is_hosts(cls) and (own := self._hosts_among(ancestry.mro(cls))):
+                self._note_overrides(cls)
+                hosts |= dict.fromkeys(own)
+        self._always.update(name for cls in hosts for name in _stubs_of(cls))
+        self._emitters = _emitters(knowledge, skimming.events.keys())
+        self._senders = _senders(classes) if skimming.units else {}
+        self._words = self._always.union(self._undeclared, self._emitters, self._senders)
 
-    def _is_hosts(self, cls: Class) -> bool:
-        return type(cls) is PyClass and cls.place.scope.module.unit in self._skimming.units
+    def _is_hosts(self, cls: PyClass) -> bool:
+        return cls.place.scope.module.unit in self._skimming.units
 
-    def _note_hooks_of(self, cls: PyClass) -> None:
-        """Those that it gets from users, and those that the host leaves to it."""
+    def _hosts_among(self, classes: Sequence[Class]) -> list[PyClass]:
+        return [each for each in classes if type(each) is PyClass and self._is_hosts(each)]
+
+    def _note_overrides(self, cls: PyClass) -> None:
+        """Its own, and those of its other bases."""
         for owner in ancestry.mro(cls):
-            is_hosts = self._is_hosts(owner)
-            for name, method in methods_of(owner).items() if type(owner) is PyClass else ():
-                is_stub = type(method.node) is Function and method.node.not_implemented
-                if name in CONVENTIONS.constructors or (is_hosts and not is_stub):
-                    continue
-                declarers = [each for each in owners_of(cls, name) if self._is_hosts(each)]
+            if type(owner) is not PyClass or self._is_hosts(owner):
+                continue
+            for name in methods_of(owner).keys() - CONVENTIONS.constructors:
+                declarers = self._hosts_among(owners_of(cls, name))
                 (self._always if declarers else self._undeclared).add(name)
-                if "async" in method.sorts and not all(_is_async(e, name) for e in declarers):
+                if _is_async(owner, name) and not all(_is_async(e, name) for e in declarers):
                     self._async_overrides.add(name)
 
     def callees_of_note(
@@ -103,23 +107,41 @@ class Skimmer:
         if word in self._undeclared and any(encoded(each) in body for each in signs):
             return True
         is_named = any(each.encode() in body for each in self._skimming.events.get(word, ()))
-        relays = (relay_of(self._knowledge, each) for each in self._emitters.get(word, ()))
-        return any(each and (is_named or each.kind == "signal") for each in relays)
+        if is_named and any(relay_of(self._knowledge, e) for e in self._emitters.get(word, ())):
+            return True
+        relays = [relay_of(self._knowledge, each) for each in self._senders.get(word, ())]
+        return any(each and each.kind == "signal" for each in relays)
 
 
-def _emitters(knowledge: Knowledge, skimming: Skimming) -> dict[str, list[PyFunction]]:
-    """By name, the functions that may send a user's event, or be the method of a signal."""
+def _stubs_of(cls: PyClass) -> set[str]:
+    """The methods that it leaves to its subclasses."""
+    nodes = {name: method.node for name, method in methods_of(cls).items()}
+    found = {
+        name for name, node in nodes.items() if type(node) is Function and node.not_implemented
+    }
+    return found - CONVENTIONS.constructors
+
+
+def _emitters(knowledge: Knowledge, names: Set[str]) -> dict[str, list[PyFunction]]:
+    """The functions and methods of these names."""
     found = defaultdict(list)
-    for cls in knowledge.symbols.registry.entries:
-        methods = methods_of(cls)
-        is_signal = any(map(CONNECTS.fullmatch, methods))
-        for name, method in methods.items():
-            takes_any = is_signal and any("*" in each.kind for each in method.node.parameters)
-            if name in skimming.events or (takes_any and name not in CONVENTIONS.constructors):
-                found[name].append(method)
-    for module in knowledge.program.modules:
-        for name in sorted(skimming.events.keys() & module.scope.current.keys()):
+    for cls in knowledge.symbols.registry.entries if names else ():
+        for name in names & methods_of(cls).keys():
+            found[name].append(methods_of(cls)[name])
+    for module in knowledge.program.modules if names else ():
+        for name in names & module.scope.current.keys():
             found[name] += definitions(module.scope, name)
+    return found
+
+
+def _senders(classes: Iterable[PyClass]) -> dict[str, list[PyFunction]]:
+    """By name, the methods that take any arguments, of the classes that may be signals."""
+    found = defaultdict(list)
+    for methods in map(methods_of, classes):
+        for name, method in methods.items() if any(map(CONNECTS.fullmatch, methods)) else ():
+            takes_any = any("*" in each.kind for each in method.node.parameters)
+            if takes_any and name not in CONVENTIONS.constructors:
+                found[name].append(method)
     return found
 
 
@@ -163,6 +185,6 @@ def _may_call_a_subclass(body: Body, module: PyModule) -> bool:
     return "type" in body.words or any(each.returns for each in module.bodies.functions)
 
 
-def _is_async(cls: Class, name: str) -> bool:
-    method = methods_of(cls).get(name) if type(cls) is PyClass else None
+def _is_async(cls: PyClass, name: str) -> bool:
+    method = methods_of(cls).get(name)
     return method is not None and "async" in method.sorts
