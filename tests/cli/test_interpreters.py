@@ -5,6 +5,7 @@ dependencies of system-model.
 """
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -43,3 +44,11 @@ def test_another_process_gives_the_same_bytes(tree, run, python):
         there = subprocess.run(command, cwd=CHECKOUT, capture_output=True, encoding="utf-8")
         here = run(*words, root)
         assert (there.returncode, there.stdout, there.stderr) == (here.code, here.out, here.err)
+
+
+def test_no_pattern_repeats_a_group_possessively():
+    """Before 3.11.5, as on Debian 12, `(?:ab?c)*+` matches wrongly. `(?>(?:ab?c)*)` does not."""
+    files = list((CHECKOUT / "extractor").rglob("*.py"))
+    repeat = re.compile(r"(?<!\\)\)(?:[*+?]|\{+[\d,]+\}+)\+")
+    assert files and repeat.search("(?:ab?c)*+")
+    assert [file.name for file in files if repeat.search(file.read_text("utf-8"))] == []

@@ -23,7 +23,7 @@ from extractor.project.layout import MAX_FILE_BYTES, Workspace
 
 _PYTHON = LANGUAGES[LANGUAGE]
 _FUNCTION = re.compile(
-    rb"\n([ \t]*+)(?:async )?def (?!__getattr__).*+(?:\n(?:\1[ \t)].*+|\r?(?=\n)))*+"
+    rb"\n([ \t]*+)(?:async )?def (?!__getattr__).*+(?>(?:\n(?:\1[ \t)].*+|\r?(?=\n)))*)"
 )
 _WORDS_ALONE = re.sub(rb"\W", b" ", bytes(range(256)))
 

@@ -39,8 +39,8 @@ _ENDS = rf"[A-Za-z_0-9]*+(?!{NAME_CHARACTER})"
 # A soft keyword is no name, nor is the end of `1.e5`.
 _NO_NAME = rf"(?:{_KEYWORDS}|match|case|type|lazy)\b|{_CONSTANT}\.|(?<=\d\.)[eEjJ]"
 _NAME = rf"{_STARTS}(?<=(?!{_NO_NAME})[A-Za-z_]){_ENDS}"
-_ATTRIBUTES = rf"(?:\.(?!(?:{_KEYWORDS}|{_CONSTANT})\b)[A-Za-z_]{_ENDS})*+"
-_STRINGS = r'(?<=")\d++"(?:\s*+"\d++")*+'
+_ATTRIBUTES = rf"(?>(?:\.(?!(?:{_KEYWORDS}|{_CONSTANT})\b)[A-Za-z_]{_ENDS})*)"
+_STRINGS = r'(?<=")\d++"(?>(?:\s*+"\d++")*)'
 _INTEGER = rf"{_STARTS}(?<!\..)(?<![eE][-+].)(?:(?<=0)|(?<=[1-9])\d{{0,8}}+)(?!\.|{NAME_CHARACTER})"
 _WORD = re.compile(rf"({_FIRST}(?:{_NAME}{_ATTRIBUTES}|{_STRINGS}|{_INTEGER}))")
 _WORD_OF_A_CASE = re.compile(rf"({_FIRST}(?:(?<=(?!{_CONSTANT}\b).){_NAME}|{_STRINGS}))")

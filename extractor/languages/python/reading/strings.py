@@ -25,8 +25,8 @@ _PLAIN_REST = {
     quote: re.compile(pattern.replace("Q", quote[0]), re.DOTALL)
     for mark in "'\""
     for quote, pattern in (
-        (mark, r"[^Q\\\n]*+(?:\\.[^Q\\\n]*+)*+Q"),
-        (mark * 3, r"[^Q\\]*+(?:(?:\\.|Q(?!QQ))[^Q\\]*+)*+QQQ"),
+        (mark, r"[^Q\\\n]*+(?>(?:\\.[^Q\\\n]*+)*)Q"),
+        (mark * 3, r"[^Q\\]*+(?>(?:(?:\\.|Q(?!QQ))[^Q\\]*+)*)QQQ"),
     )
 }
 _IN_TEXT = re.compile(r"""[\\{}"'\n]""")
