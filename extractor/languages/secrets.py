@@ -34,7 +34,7 @@ _LABEL = re.compile(r"[a-z_-]+(?:[.:/][A-Za-z_]\w*)+[.:]?|--[a-z-]+|(?:https?:/)
 _SETTING = re.compile(r"[A-Z]+(?:_[A-Z]+)+")
 _PLACEHOLDER = re.compile(r"\$?\{.*\}|%(?:\(\w+\))?s|\$[A-Z_]+|<.*>|#\{.*\}|\W*|\[\^.*|\w+-?\w* ")
 _RANDOM = re.compile(r"(?=.*\d.*\d)(?=.*[A-Za-z])[\w+/=-]{16,}")
-_MAY_HOLD_ONE = re.compile(r'@|=(?<=[dntyDNTY]=)|" ?:|KEY-|earer ')
+_MAY_HOLD_ONE = re.compile(r'[@=]|" ?:|KEY-|earer ')
 _WITHIN_TEXT = re.compile(
     r"""://[^\s:/"]*:(?!\d+/)(?P<password>[^\s"/]+|[^\s"@]+)(?=@)"""
     r"|://(?P<token>[\w-]{20,})(?=@)"

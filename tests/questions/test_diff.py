@@ -333,3 +333,9 @@ def test_of_a_very_long_value_the_message_quotes_where_it_differs(tree, run):
     assert said.index("1499, -1, 1501") < said.index("1499, 1500, 1501")
     [change] = json.loads(run(*command, "--format", "json").out)["changes"]
     assert change["old"] == table
+
+
+def test_a_ruby_method_is_not_hidden_by_a_class_method_of_its_name(changes):
+    source = "class A\n def pay({}); end\n def self.pay; end\nend"
+    before, now = ({"a.rb": source.format(parameters)} for parameters in ("a", "a, b"))
+    assert changes(before, now) == ["A: method changed: pay(a, b) (was pay(a))"]

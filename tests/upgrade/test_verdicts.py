@@ -304,6 +304,16 @@ def test_a_lost_module_has_no_successor_in_tests_or_other_packages(judge, namesa
     assert site["offers"] == offer
 
 
+def test_a_lost_reexport_is_told_with_the_place_of_its_definition(judge):
+    new = {"kiln/__init__.py": "from . import heat", "kiln/heat.py": "def warm(): ..."}
+    old = {**new, "kiln/__init__.py": "from .heat import warm"}
+    [site] = judge(old, new, "from kiln import warm")["sites"]
+    assert (site["cause"], site["offers"]) == (
+        "kiln.warm is gone",
+        "It is still at kiln.heat.warm.",
+    )
+
+
 def test_a_deprecated_class_module_or_parameter_is_told(judge):
     old = "class Pot:\n def __init__(self): ...\ndef fire(heat=None, level=None): ..."
     new = """

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from itertools import islice
 
+from extractor.checks.diff.reasons import Why
 from extractor.checks.diff.report import Change
 from extractor.checks.diff.side import notice_of
 from extractor.checks.diff.sides import Sides
@@ -30,6 +31,8 @@ def cause_of(change: Change) -> Message:
     subject, brief = subject_of(change), _without_types(change.brief)
     if change.kind in ("moved", "renamed") and change.old:
         return Message(GONE, (change.old.rpartition(":")[2],))
+    if path := _lost_path(change):
+        return Message(GONE, (path,))
     if change.kind == "deprecation":
         part = next((each for each in change.message.quoted[:1] if each.endswith("=…)")), "")
         return Message("{} is deprecated", (subject + part[part.find("(") :],))
@@ -39,6 +42,14 @@ def cause_of(change: Change) -> Message:
     if brief.template.startswith("{} ") and subject.endswith(f".{brief.quoted[0]}"):
         return Message(brief.template, (subject, *brief.quoted[1:]))
     return Message(f"{{}}: {brief.template}", (change.public_name, *brief.quoted))
+
+
+def _lost_path(change: Change) -> str | None:
+    """Of a definition that stays where it is, but is no longer offered under that path."""
+    if change.kind != "name" or change.reason_code != Why.NAME_REMOVED.code or not change.new:
+        return None
+    lost = set((change.old or "").split(", ")).difference(change.new.split(", "))
+    return min(sorted(lost), key=len, default=None)
 
 
 def _without_types(brief: Message) -> Message:
@@ -58,6 +69,8 @@ def _is_a_loss(change: Change) -> bool:
 def offer_of(change: Change, sides: Sides, definers: Definers) -> Message | None:
     if change.kind == "deprecation":
         return Message("The host says: {}", (change.new,)) if change.new else None
+    if _lost_path(change):
+        return Message("It is still at {}.", (change.name,))
     if change.kind in ("moved", "renamed"):
         return Message("There is now {}.", (change.name,))
     if not _is_a_loss(change):

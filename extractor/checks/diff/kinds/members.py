@@ -21,11 +21,14 @@ from extractor.graph.members import ClassMember, Member, MemberPair, is_alike
 from extractor.graph.public import is_private
 from extractor.model.cards import Card, Method
 
+_Identities = tuple[int, int]
+"""Those of a member of before, and of the same today."""
+
 
 def member_changes(sides: Sides) -> Iterator[Draft]:
     told: dict[object, Draft | None] = {}
     renamed: dict[str, dict[str, str]] = {}
-    as_before: dict[str, set[str]] = {}
+    as_before: set[_Identities] = set()
     untouched = {new.id for _, new in sides.cards} | sides.now.graph.outside.keys()
     untouched -= {new.id for old, new in sides.cards if _gives(old) != _gives(new)}
     for old, new in sorted(sides.cards, key=lambda pair: len(pair[1].mro_ids)):
@@ -34,7 +37,7 @@ def member_changes(sides: Sides) -> Iterator[Draft]:
         judge, is_api = MemberJudge(old, new, sides), sides.before.api.paths(old)
         drafts: list[Draft] = []
         renamed[old.id] = _renames(old, new)
-        as_before[old.id] = _names_as_before(old, new, sides)
+        as_before.update(_members_as_before(old, new, sides))
         pairs = _matched(old, new, renamed, as_before, sides)
         for was, now in sides.audience.members_minded(old, new, pairs) if sides.audience else pairs:
             was_key, now_key = was and id(was.member), now and id(now.member)
@@ -103,19 +106,19 @@ def _renames(old: Card, new: Card) -> dict[str, str]:
     return {name: member.name for name, member in found.items()}
 
 
-def _names_as_before(old: Card, new: Card, sides: Sides) -> set[str]:
+def _members_as_before(old: Card, new: Card, sides: Sides) -> list[_Identities]:
     """Of its own members. A subclass may give those of a generic class another meaning."""
     if old.id != new.id or new.type_variables:
-        return set()
+        return []
     today, before = sides.now.graph.own_members(new), sides.before.graph.own_members(old)
-    return {name for name, member in before.items() if is_alike(member, today.get(name))}
+    return [(id(m), id(today[n])) for n, m in before.items() if is_alike(m, today.get(n))]
 
 
 def _matched(
     old: Card,
     new: Card,
     renamed: dict[str, dict[str, str]],
-    as_before: dict[str, set[str]],
+    as_before: set[_Identities],
     sides: Sides,
 ) -> Iterator[MemberPair]:
     """What comes or goes with an ancestor is told with the parents."""
@@ -125,8 +128,7 @@ def _matched(
     kept = {new.id, *set(new.mro_ids).intersection(sides.ids_today(old.mro_ids))}
     taken = set(olds)
     for key, was in olds.items():
-        owner = was.owner.id
-        if key in as_before.get(owner, ()) and key in news and news[key].owner.id == owner:
+        if key in news and (id(was.member), id(news[key].member)) in as_before:
             continue
         successor = renamed.get(was.owner.id, {}).get(key, "")
         has_stayed = key in news and news[key].owner.id == sides.id_today(was.owner.id)
