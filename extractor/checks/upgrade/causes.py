@@ -86,13 +86,13 @@ def offer_of(change: Change, sides: Sides, definers: Definers) -> Message | None
     if change.kind == "name" and module:
         for each in (each for each in module.imports if word in each.names and not each.path):
             return Message("It came from {}.", (each.name,))
-    if module and module.name == change.name and (source := _forwarded_to(module, sides)):
+    lost_module = module if module and module.name == change.name else None
+    if lost_module and (source := _forwarded_to(lost_module, sides)):
         return Message("It came from {}.", (source,))
     if change.kind in ("name", "removed"):
         top = change.name.partition(".")[0]
         # Many packages have a module of the same name, such as `utils`.
-        is_module = bool(module and module.name == change.name)
-        found = [each for each in definers(word) if not is_module or each.startswith(f"{top}.")]
+        found = [each for each in definers(word) if not lost_module or each.startswith(f"{top}.")]
         found.sort(key=lambda name: (is_private(name), len(name)))
         if 0 < len(found) <= _MOST_NAMESAKES:
             return Message(f"There is now {slots(found)}.", tuple(found))

@@ -304,8 +304,7 @@ class _Reader:
         """`Framework.watched_calls` has the ways in which it can be."""
         bodies, watched = self._module.bodies, self._watched
         body = bodies.of(step)
-        words = [each.rpartition(".")[2] for each in body.callees]
-        words += map(ledger.last_word, step.decorators)
+        words = [ledger.last_word(each) for each in (*body.callees, *step.decorators)]
         if not _watched_as_calls(watched).isdisjoint((*words, *body.callees)):
             return True
         words += [step.name, *[p.name for p in step.parameters], *[a.name for a in step.attributes]]

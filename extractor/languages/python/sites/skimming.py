@@ -47,12 +47,12 @@ class Skimmer:
         """The methods of users' subclasses that the host's class lacks."""
         self._async_overrides: set[str] = set()
         """Those that are async, where the host's is plain."""
-        hosts: dict[PyClass, None] = {}
+        extended: set[PyClass] = set()
         for cls in classes if skimming.units else ():
-            if not self._is_hosts(cls) and (own := self._hosts_among(ancestry.mro(cls))):
+            if not self._is_hosts(cls) and (bases := self._hosts_among(ancestry.mro(cls))):
                 self._note_overrides(cls)
-                hosts |= dict.fromkeys(own)
-        self._always.update(name for cls in hosts for name in _stubs_of(cls))
+                extended.update(bases)
+        self._always.update(name for cls in extended for name in _stubs_of(cls))
         self._emitters = _emitters(knowledge, skimming.events.keys())
         self._senders = _senders(classes) if skimming.units else {}
         self._words = self._always.union(self._undeclared, self._emitters, self._senders)
@@ -81,7 +81,7 @@ class Skimmer:
         if module.unit not in self._skimming.units or node.name in CONVENTIONS.catch_alls:
             return None
         body, found = module.bodies.of(node), set[str]()
-        if named := [name for name in body.callees if name.rpartition(".")[2] in self._words]:
+        if named := [name for name in body.callees if last_word(name) in self._words]:
             words, text = _resolvable(named, node, body, module), bytes(body.steps)
             found = {w for w in words if w in self._always or self._may_reach_a_user(w, text)}
         if "" in self._always and _may_call_a_subclass(body, module):
@@ -96,8 +96,10 @@ class Skimmer:
 
     def only_binds(self, step: Step, module: PyModule) -> bool:
         """Whether a statement outside functions is a host's, and does no more than bind names."""
-        if module.unit not in self._skimming.units or type(step) is not Assign:
-            return module.unit in self._skimming.units and type(step) is Import
+        if module.unit not in self._skimming.units:
+            return False
+        if type(step) is not Assign:
+            return type(step) is Import
         is_plain = all(type(each) is str and "." not in each for each in step.targets)
         return is_plain and not _calls_any(step.value, self._words)
 
