@@ -21,7 +21,6 @@ from extractor.checks.upgrade.verdicts import COMPILED, judged, not_judged
 from extractor.checks.wording import Message
 from extractor.graph.graph import Graph
 from extractor.languages import LANGUAGES
-from extractor.languages.base import Skimming
 from extractor.model.conventions import Surroundings
 from extractor.model.pins import Distribution as Pinned
 from extractor.model.pins import Pins
@@ -109,12 +108,10 @@ class Judge:
     def _sides(self, old: Modules, new: Modules, reached: Reach, changes: World) -> Sides:
         pairs = (old, reached.before), (new, reached.now)
         hosts = [side.text(p) for side, paths in pairs for p in paths if side.owner(p) in changes]
-        users = (new.text(path) for path in reached.now if new.owner(path) not in changes)
-        is_large = sum(map(len, hosts)) > BYTES_WORTH_SKIMMING
-        skimmed = skimming(changes, hosts, users) if is_large else Skimming()
-        like = replace(
-            self._workspace, skimming=structs.replace(skimmed, leaves_out_libraries=True)
-        )
+        like = self._workspace
+        if sum(map(len, hosts)) > BYTES_WORTH_SKIMMING:
+            users = (new.text(path) for path in reached.now if new.owner(path) not in changes)
+            like = replace(like, skimming=skimming(changes, hosts, users))
         before, now = (
             side.as_workspace(paths, replace(like, pins=_pins(side))) for side, paths in pairs
         )

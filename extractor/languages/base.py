@@ -75,11 +75,6 @@ class Skimming(Struct, frozen=True):
     """The names of the functions whose results are inferred."""
     awaited: dict[str, None] = {}
     """The last words of the calls that users await."""
-    leaves_out_libraries: bool = False
-    """Whether bodies take a package that is only searched for unknown. Declarations follow it.
-
-    Then no gap tells of a call in a function that may make a class, since that would read it too.
-    """
 
 
 class Sources(Struct, Generic[LedgerT], frozen=True):

@@ -139,7 +139,7 @@ def test_an_assignment_may_be_ready_for_a_read_only_member(judge, body, verdict)
     assert judge(old, new, plugin)["verdict"] == verdict
 
 
-def test_a_library_is_followed_for_a_base_but_not_from_a_body(upgrade, dist):
+def test_a_library_is_followed_for_a_base(upgrade, dist):
     plugin = "import kiln, loom.warp\nclass Own(loom.Frame, kiln.Kiln):\n def go(self):\n  {}"
     files = {
         **dist(
@@ -163,3 +163,14 @@ def test_a_library_is_followed_for_a_base_but_not_from_a_body(upgrade, dist):
     }
     sites = upgrade(files, "--from", "env", "--to", "next").users["glaze"]["sites"]
     assert [(site["line"], site["level"]) for site in sites] == [(5, "broken")]
+
+
+def test_an_object_is_followed_through_a_library(upgrade, dist):
+    plugin = "import kiln, loom\ndef go(): loom.same(kiln.Kiln()).cool()"
+    files = {
+        **dist("env", "kiln 1", {"kiln.py": "class Kiln:\n def cool(self): ..."}),
+        **dist("next", "kiln 2", {"kiln.py": "class Kiln: ..."}),
+        **dist("env", "loom 1", {"loom.py": "def same(thing): return thing"}),
+        **dist("env", "glaze 1", {"glaze.py": plugin}, ["kiln"]),
+    }
+    assert upgrade(files, "--from", "env", "--to", "next").verdicts == {"glaze": "broken"}

@@ -114,7 +114,7 @@ def _sources(step: ledger.Import, importer: PyModule) -> list[tuple[Value, str |
     source = importer.interpreter.find(step.module, importer)
     if step.name is None or not isinstance(source, PyModule):
         return [(source, step.name, step.name not in (None, "*"))]
-    if not source.is_package or source.is_left_out:
+    if not source.is_package:
         return [(source, step.name, False)]
     if step.name == "*":
         listed = source.run().at("__all__")

@@ -82,7 +82,6 @@ class Finder:
     def __init__(self, interpreter: Interpreter, sources: Sources[Ledger]) -> None:
         self._interpreter, self._search = interpreter, sources.search
         self._finds = sources.finds or sources.search
-        self._leaves_out_libraries = sources.skimming.leaves_out_libraries
         self._by_name: dict[str, dict[str | None, PyModule]] = defaultdict(dict)
         self._by_path: dict[str, PyModule] = {}
         self._script_folders: set[tuple[str | None, str]] = set()
@@ -234,5 +233,4 @@ class Finder:
             partial(self._search, path),
             is_package="/" in ending,
             is_stub=ending.endswith(".pyi"),
-            is_left_out=self._leaves_out_libraries and name.partition(".")[0] not in self.top_names,
         )

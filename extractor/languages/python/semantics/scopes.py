@@ -269,13 +269,10 @@ class PyModule(AbstractValue):
         *,
         is_package: bool = False,
         is_stub: bool = False,
-        is_left_out: bool = False,
     ) -> None:
         self.interpreter, self.name, self.unit = interpreter, name, unit
         self._read, self.file, self.path = read, file, file.path if file else ""
         self.is_package, self.is_stub = is_package, is_stub
-        self.is_left_out = is_left_out
-        """Whether it is read only for declarations. To bodies, it is outside the tree."""
         self.package = name if is_package else name.rpartition(".")[0]
         self.scope = Scope("module", self)
         self.progress: Literal["new", "running", "done"] = "new"

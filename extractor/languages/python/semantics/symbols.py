@@ -128,8 +128,6 @@ class Symbols:
         if step.name is None:
             return self.of_value(imported(step, importer.scope.end()))
         source = importer.interpreter.find(step.module, importer)
-        if type(source) is PyModule and source.is_left_out:
-            return self.of_value(self.registry.library.get(f"{source.name}.{step.name}"))
         if isinstance(source, PyModule) and source.file:
             symbol = self._of_module(source, step.name, importer)
             if symbol is not UNKNOWN_SYMBOL:
@@ -138,9 +136,8 @@ class Symbols:
 
     def absent_at_run_time(self, source: Value, name: str, importer: PyModule) -> Symbol | None:
         """A name that a module has only under `if TYPE_CHECKING:`."""
-        if type(source) is not PyModule or source.is_left_out or name not in source.run().typed:
+        if type(source) is not PyModule or name not in (scope := source.run()).typed:
             return None
-        scope = source.scope
         if bindings_in(scope, name) or submodule_of(source, name, importer) or importer.is_stub:
             return None
         is_closed = source.ledger and name not in source.ledger.global_names
@@ -164,8 +161,6 @@ class Symbols:
     def _of_one_value(self, value: Value) -> Symbol:
         if isinstance(value, Alias):
             value = value.origin
-        if type(value) is PyModule and value.is_left_out:
-            value = self.registry.library.get(value.name)
         if isinstance(value, PyClass) and (entry := self.registry.entries.get(value)):
             return Symbol("class", value, entry.name, entry.id)
         if isinstance(value, PyFunction) and (name := name_of(value)):

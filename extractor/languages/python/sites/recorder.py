@@ -353,8 +353,6 @@ class Recorder:
         )
 
     def _note_named_call(self, call: ledger.Call, frame: Frame) -> None:
-        if frame.in_function and self._registry.program.skimming.leaves_out_libraries:
-            return
         name = call.callee
         if type(name) is ledger.Operation and name.operator == "[]":
             name = name.operands[0]

@@ -7,7 +7,7 @@ from extractor.languages.python.ledger import Call, Const, last_word, parts_of
 from extractor.languages.python.semantics.scopes import PyModule
 from extractor.languages.python.semantics.symbols import Symbols
 from extractor.languages.python.semantics.types import Symbol
-from extractor.languages.python.semantics.values import Unknown
+from extractor.languages.python.semantics.values import Unknown, Value
 
 MAX_LENGTH = 200
 
@@ -49,7 +49,7 @@ def named_by(text: str, module: PyModule, symbols: Symbols) -> Iterator[Symbol]:
     if len(text) > MAX_LENGTH or not _DOTTED.fullmatch(text):
         return
     first, *rest = _SEPARATOR.split(text)
-    owner = symbols.of_value(module.interpreter.find(first, module)).value
+    owner: Value = module.interpreter.find(first, module)
     if not isinstance(owner, PyModule) or owner.name != first:
         return
     for left, name in enumerate(rest, 1 - len(rest)):
