@@ -27,7 +27,7 @@ from extractor.model.pins import Pins
 from extractor.model.tree import Model
 from extractor.project.distributions.callbacks import skimming
 from extractor.project.distributions.distribution import Distribution
-from extractor.project.distributions.reach import Modules, Reach, reach, text_of
+from extractor.project.distributions.reach import Modules, Reach, reach, reach_further, text_of
 from extractor.project.distributions.resolving import World
 from extractor.project.layout import Workspace
 
@@ -91,6 +91,9 @@ class Judge:
         if not users:
             return users, notes
         sides = self._sides(old, new, reached, changes)
+        # A host may hand out an object of a class whose module it imports only then.
+        while reached != (further := reach_further(reached, old, new, changes, _unmodelled(sides))):
+            sides = self._sides(old, new, reached := further, changes)
         if self._keep:
             self._keep(sides.now.graph)
         present = {top for each in world.values() for top in each.top_names}
@@ -158,6 +161,16 @@ class Judge:
                 yield Message("The compiled modules of {} were not read.", (name,))
             if name in self._asked and name not in (*users, *changes, *self._own):
                 yield Message("{} imports nothing that is replaced.", (name,))
+
+
+def _unmodelled(sides: Sides) -> Iterator[str]:
+    """The names of what users call, read or extend, and of which the models have no record."""
+    for side in sides.before, sides.now:
+        model, paths = side.model, side.linker.judged
+        yield from (call.callee for call in model.outside_calls if call.path in paths)
+        yield from (word for each in model.modules if each.path in paths for word in each.mentions)
+        ancestors = {each for card in model.cards if card.path in paths for each in card.mro_ids}
+        yield from ancestors & side.graph.outside.keys()
 
 
 def _pins(modules: Modules) -> Pins:

@@ -111,7 +111,8 @@ class Module(Struct, frozen=True, kw_only=True):
     uses: tuple[Use, ...] = ()
     mentions: tuple[str, ...] = ()
     """Words that may refer to something of the workspace: attributes of unknown objects, strings,
-    and the names in code that the target rules out."""
+    and the names in code that the target rules out. Also each class on the search paths of whose
+    objects it reads a member."""
     inactive: tuple[Inactive, ...] = ()
     role: str | None = None
     role_basis: str = ""

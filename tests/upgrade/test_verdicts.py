@@ -627,3 +627,55 @@ def test_a_lost_hook_is_named_once(upgrade, dist):
     }
     (user,) = upgrade(files, *SIDES).report["users"]
     assert [site["cause"] for site in user["sites"]] == ["kiln.fire is gone"]
+
+
+_WARNING_OVEN = f"import warnings\nclass Oven:\n def __init__(self): {WARN}"
+
+
+@pytest.mark.parametrize(
+    ("oven", "hot", "verdict"),
+    [
+        ("class Oven: ...", "", "fine"),
+        ("class Stove: ...", "", "broken"),
+        (_WARNING_OVEN, "", "deprecated"),
+        ("from .hot import Stove as Oven", "class Stove: ...", "fine"),
+        ("from .hot import *", _WARNING_OVEN, "deprecated"),
+    ],
+)
+def test_what_only_a_string_names_is_followed_to_its_definition(judge, oven, hot, verdict):
+    old = {"kiln/__init__.py": "", "kiln/oven.py": "class Oven: ..."}
+    new = {"kiln/__init__.py": "", "kiln/oven.py": oven, "kiln/hot.py": hot}
+    assert judge(old, new, "import kiln\nBACKEND = 'kiln.oven.Oven'")["verdict"] == verdict
+
+
+@pytest.mark.usefixtures("either_size")
+@pytest.mark.parametrize("oven", ["kiln.import_string('kiln.oven.Oven')()", "kiln.new_oven()"])
+@pytest.mark.parametrize(
+    ("fire", "use", "verdict"),
+    [
+        ("def fire(self, heat=0): ...", "fire()", "fine"),
+        ("def burn(self): ...", "fire()", "broken"),
+        ("def burn(self): ...", "fire", "broken"),
+        ("def fire(self, heat): ...", "fire()", "broken"),
+        (f"def fire(self): {WARN}", "fire()", "deprecated"),
+    ],
+)
+def test_a_class_that_the_host_loads_late_is_judged_with_its_bases(judge, oven, fire, use, verdict):
+    def host(method):
+        loaders = """
+            from importlib import import_module
+            def import_string(path):
+                module, name = path.rsplit(".", 1)
+                return getattr(import_module(module), name)
+            def new_oven():
+                from .oven import Oven
+                return Oven()
+            """
+        return {
+            "kiln/__init__.py": loaders,
+            "kiln/oven.py": "from .base import Base\nclass Oven(Base): ...",
+            "kiln/base.py": f"import warnings\nclass Base:\n {method}",
+        }
+
+    plugin = f"import kiln\ndef go():\n {oven}.{use}"
+    assert judge(host("def fire(self): ..."), host(fire), plugin)["verdict"] == verdict

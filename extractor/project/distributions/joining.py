@@ -39,7 +39,7 @@ def installed_hosts(plugin: Workspace) -> Workspace:
     units = {unit.name for unit in plugin.units}
     others = {name: each for name, each in others.items() if name not in units}
     modules = Modules([*own.values(), *others.values()], plugin.walk_options.memo)
-    named = {name for each in own.values() for f in each.files for name in modules.imported(f.path)}
+    named = {name for each in own.values() for f in each.files for name in modules.named_in(f.path)}
     paths = modules.paths_named(modules.loaded_by(named, others))
     hosts = modules.as_workspace({path for path in paths if modules.owner(path) in others}, plugin)
     return _seen_from(plugin, hosts, None)

@@ -1,7 +1,8 @@
 """Which files of a world a question needs, told from their text before any is parsed.
 
-Of a host, that is what its users import, and what those modules import as they load. All other
-files stay within reach of the interpreter, which parses one only if a name leads there.
+Of a host, that is what its users import, what those modules import as they load, and the modules
+that define what a string names. All other files stay within reach of the interpreter, which parses
+one only if a name leads there.
 """
 
 import operator
@@ -26,6 +27,7 @@ _FUNCTION = re.compile(
     rb"\n([ \t]*+)(?:async )?def (?!__getattr__).*+(?>(?:\n(?:\1[ \t)].*+|\r?(?=\n)))*)"
 )
 _WORDS_ALONE = re.sub(rb"\W", b" ", bytes(range(256)))
+_Scan = Callable[[bytes], bytes]
 
 
 class _Entry(NamedTuple):
@@ -53,7 +55,7 @@ class Modules:
             for file in each.files:
                 self._by_path.setdefault(file.path, _Entry(each, file))
         self._by_name = grouped((module_name(e.file), e) for e in self._by_path.values())
-        self._names: dict[tuple[str, bool], set[str]] = {}
+        self._names: dict[tuple[str, _Scan], set[str]] = {}
         self._texts: dict[str, bytes] = {}
         """Those whose imports were asked for. Most of them are read again, and few of the rest."""
 
@@ -81,19 +83,25 @@ class Modules:
         owner, file = self._by_path[path]
         return self._texts.get(path) or text_of(owner.files[file])
 
-    def imported(self, path: str, *, on_loading: bool = False) -> set[str]:
-        """The dotted names that a file imports or spells, and all that they start with."""
-        if (path, on_loading) not in self._names:
+    def named_in(self, path: str) -> set[str]:
+        """The dotted names that a file imports or has as strings, and all that they start with."""
+        return self._scanned(path, _names)
+
+    def imported_by(self, path: str) -> set[str]:
+        """Likewise, without the strings."""
+        return self._scanned(path, _imports)
+
+    def _scanned(self, path: str, scan: _Scan) -> set[str]:
+        if (path, scan) not in self._names:
             file, text = self._by_path[path].file, self._texts.setdefault(path, self.text(path))
-            written = self._memo(_names_on_loading if on_loading else _names, text)
             package = file.import_path.split("/")[:-1]
             names = {".".join(package)}
-            for name in written.decode().split():
+            for name in self._memo(scan, text).decode().split():
                 climb = len(name) - len(name.lstrip("."))
                 start = package[: len(package) - climb + 1] if climb else []
                 names.add(".".join([*start, name[climb:]]).rstrip("."))
-            self._names[path, on_loading] = {s for name in names for s in _starts(name)}
-        return self._names[path, on_loading]
+            self._names[path, scan] = {s for name in names for s in _starts(name)}
+        return self._names[path, scan]
 
     def importers(self, tops: Collection[str], others: Collection[str]) -> dict[str, set[str]]:
         """For each of the other distributions, the files that lead to these top-level names."""
@@ -111,11 +119,11 @@ class Modules:
             scanned += (path for name in found for path in self.paths_of(name))
             waiting = [name for name in waiting if name not in found]
             words = {top for name in found for top in self.distributions[name].top_names}
-        direct = {path for path in scanned if not self.imported(path).isdisjoint(tops)}
+        direct = {path for path in scanned if not self.named_in(path).isdisjoint(tops)}
         backwards = grouped(
             (to, at)
             for at in scanned
-            for to in self.paths_named(self.imported(at))
+            for to in self.paths_named(self.named_in(at))
             # In a large library, imports in functions lead from anywhere to anywhere.
             if self.owner(to) != self.owner(at) or self._loads(at, to)
         )
@@ -123,7 +131,7 @@ class Modules:
         return {name: set(paths) for name, paths in sorted(by_owner.items())}
 
     def _loads(self, path: str, other: str) -> bool:
-        return module_name(self._by_path[other].file) in self.imported(path, on_loading=True)
+        return module_name(self._by_path[other].file) in self._scanned(path, _imports_on_loading)
 
     def packages_around(self, paths: Iterable[str]) -> set[str]:
         names = (module_name(self._by_path[path].file) for path in paths)
@@ -133,11 +141,18 @@ class Modules:
         """Those modules of the owners that are named, and those that they load."""
         found: set[str] = set()
         pending = set(names)
-        while pending := {name for name in pending - found if self._is_of(name, owners)}:
+        while pending := {name for name in pending - found if self.is_of(name, owners)}:
             found |= pending
             paths = self.paths_named(pending)
-            pending = {name for path in paths for name in self.imported(path, on_loading=True)}
+            pending = {name for path in paths for name in self._scanned(path, _imports_on_loading)}
         return found
+
+    def passing_on(self, names: Iterable[str]) -> Iterator[str]:
+        """The modules below which some of these names lie, but which do not define them."""
+        for module, _, word in (name.rpartition(".") for name in names if name not in self):
+            defines = re.compile(rb"(?m)^(?:def|class) %b\b" % re.escape(word.encode())).search
+            if not all(defines(self.text(path)) for path in self.paths_named([module])):
+                yield module
 
     def new_definers(self, word: str, owners: Iterable[str], before: "Modules") -> list[str]:
         """The modules that have come to define a name at their top level, or to have it."""
@@ -160,7 +175,7 @@ class Modules:
                 found.add(f"{name}.{word}")
         return found
 
-    def _is_of(self, name: str, owners: Collection[str]) -> bool:
+    def is_of(self, name: str, owners: Collection[str]) -> bool:
         return any(each.owner.name in owners for each in self._by_name.get(name, ()))
 
     def as_workspace(self, paths: Collection[str], like: Workspace) -> Workspace:
@@ -192,8 +207,12 @@ def _names(text: bytes, *, strings: bool = True) -> bytes:
     return " ".join(sorted(_PYTHON.imported_names(text, containing="", strings=strings))).encode()
 
 
-def _names_on_loading(text: bytes) -> bytes:
-    return _names(_FUNCTION.sub(b"", b"\n" + text), strings=False)
+def _imports(text: bytes) -> bytes:
+    return _names(text, strings=False)
+
+
+def _imports_on_loading(text: bytes) -> bytes:
+    return _imports(_FUNCTION.sub(b"", b"\n" + text))
 
 
 def _starts(name: str) -> Iterator[str]:
@@ -234,7 +253,7 @@ def reach(
     others = [name for name in now.distributions if name not in changed]
     if only is not None:
         paths = now.paths_named(
-            n for each in only for p in now.paths_of(each) for n in now.imported(p)
+            n for each in only for p in now.paths_of(each) for n in now.named_in(p)
         )
         required = {name: each.required_names for name, each in now.distributions.items()}
         needed = reachable({*only, *map(now.owner, paths)}, required)
@@ -251,16 +270,48 @@ def reach(
         if name in leading or is_loaded or is_opaque:
             users.append(name)
             own.update(now.paths_of(name) if is_plugin or name in whole else leading[name])
-    imported = now.paths_named({name for path in own for name in now.imported(path)})
+    imported = now.paths_named({name for path in own for name in now.named_in(path)})
     own |= {path for path in imported if _is_test(path) and now.owner(path) in users}
     own |= {path for path in now.packages_around(own) if now.owner(path) not in changed}
-    named = {name for path in own for name in now.imported(path)} | tops
     text = b" ".join(map(now.text, own)).translate(_WORDS_ALONE)
     words = {word.decode() for word in set(text.split())}
-    # What one side reaches, the other must have too, or it would seem to be gone.
-    while (more := before.loaded_by(named, hosts) | now.loaded_by(named, hosts)) - named:
-        named |= more
-    return Reach(users, own | before.paths_named(more), own | now.paths_named(more), words)
+    modules = _modules_of_hosts(own, (before, now), changed, tops)
+    return Reach(users, own | before.paths_named(modules), own | now.paths_named(modules), words)
+
+
+def _modules_of_hosts(
+    users: Collection[str], sides: tuple[Modules, Modules], hosts: Collection[str], tops: set[str]
+) -> set[str]:
+    named = {name for path in users for name in sides[1].imported_by(path)} | tops
+    spelled = {name for path in users for name in sides[1].named_in(path)} - named
+    spelled = {name for name in spelled if name.partition(".")[0] in tops}
+    named.update(module for side in sides for module in side.passing_on(spelled))
+    spelled = {name for side in sides for name in spelled if side.is_of(name, hosts)}
+    return _loaded_by(named, sides, hosts) | spelled
+
+
+def _loaded_by(names: set[str], sides: Iterable[Modules], hosts: Collection[str]) -> set[str]:
+    """What one side loads, the other must have too, or it would seem to be gone."""
+    while (loaded := {name for side in sides for name in side.loaded_by(names, hosts)}) - names:
+        names = names | loaded
+    return loaded
+
+
+def reach_further(
+    reached: Reach, before: Modules, now: Modules, hosts: Collection[str], names: Iterable[str]
+) -> Reach:
+    """With the modules of the hosts in which these names lie, if it lacks them."""
+    lacking = {
+        module
+        for module in {start for name in names for start in _starts(name)}
+        for side, paths in ((before, reached.before), (now, reached.now))
+        if side.is_of(module, hosts) and not side.paths_named([module]) <= paths
+    }
+    modules = _loaded_by(lacking, (before, now), hosts)
+    return reached._replace(
+        before=reached.before | before.paths_named(modules),
+        now=reached.now | now.paths_named(modules),
+    )
 
 
 def _top_names(side: Modules, name: str) -> set[str]:

@@ -139,6 +139,9 @@ class Recorder:
         elif kind in ("attribute", "property", "method"):
             if kind != "method" or usage != "calls":
                 self._access(symbol)
+            cls = None if symbol.id else class_of(receiver)
+            if type(cls) is PyClass and not cls.place.scope.module.file:
+                self.mentioned.add(name_of(cls))
         elif kind == "missing":
             self.miss(symbol, "attribute", receiver)
             self.mentioned.add(symbol.name)
