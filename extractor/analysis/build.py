@@ -67,9 +67,15 @@ class Builder:
             return self.build_each({state: workspace}, workers)[0]
 
     def build_each(self, states: Mapping[str, Workspace], workers: Workers) -> list[Model]:
-        """They are resolved side by side, each with its share of the processes."""
+        """They are resolved side by side, each with its share of the processes.
+
+        Two start at opposite ends, so that a library which both need is parsed only by the first.
+        """
         jobs = self._options.processes // len(states)
-        read = [self._read(workspace, state, workers) for state, workspace in states.items()]
+        read = [
+            self._read(workspace, state, workers, backwards=(len(states) - at) % 2 == 0)
+            for at, (state, workspace) in enumerate(states.items())
+        ]
 
         def model_of(each: _Read) -> Model:
             resolved = self._resolve(workers, jobs or 1, each)
@@ -80,7 +86,7 @@ class Builder:
             return [with_deep_stack(model_of, each) for each in read]
         return with_deep_stacks(model_of, read)
 
-    def _read(self, workspace: Workspace, state: str, workers: Workers) -> _Read:
+    def _read(self, workspace: Workspace, state: str, workers: Workers, *, backwards: bool) -> _Read:
         frameworks = frameworks_of(workspace.config)
         watched = sorted({word for each in frameworks for word in each.watched_calls})
         settings = Settings(
@@ -109,9 +115,8 @@ class Builder:
             if not all(refusal_in(readings[path].payload) for path in files):
                 places = workspace.search_paths, self._cache, workspace.searched
                 searcher = Searcher[Any](language, *places)
-                inputs.append(
-                    (Inputs(language, files, readings, searcher, settings), kept[language])
-                )
+                given = Inputs(language, files, readings, searcher, settings, backwards)
+                inputs.append((given, kept[language]))
         return _Read(workspace, frameworks, inputs, unreadable_gaps(readings))
 
     def _resolve(self, workers: Workers, jobs: int, read: _Read) -> _Resolved:

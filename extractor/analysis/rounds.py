@@ -41,6 +41,8 @@ class Inputs(Struct, frozen=True):
     readings: dict[str, Reading]
     searcher: Searcher[Any]
     settings: Settings
+    backwards: bool = False
+    """Whether its last files are described first. The result is the same."""
 
     def sources(self) -> Sources[Any]:
         """Its ledgers are decoded when they are first asked for, which needs a deep stack."""
@@ -103,7 +105,8 @@ class _Describer:
 
     def __call__(self, paths: Sequence[str]) -> Outcome:
         """Of the lookups, it has those that have grown since the last call."""
-        parts = {path: self._resolver.part(path) for path in paths}
+        in_order = reversed(paths) if self._inputs.backwards else paths
+        parts = {path: self._resolver.part(path) for path in in_order}
         lookups, before = self._resolver.lookups(), self._reported
         self._reported = {path: sum(map(len, astuple(found))) for path, found in lookups.items()}
         grown = {p: found for p, found in lookups.items() if self._reported[p] != before.get(p)}

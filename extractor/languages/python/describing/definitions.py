@@ -63,8 +63,12 @@ def _alias(name: str, scope: Scope, inference: Inference) -> Type | None:
 
 def _own_symbols(module: PyModule, inference: Inference, kind: str) -> Iterator[tuple[str, Symbol]]:
     """Those that it defines under their own name, even as a fallback for an import."""
-    for name in module.scope.current | module.scope.annotations:
-        symbol = inference.symbols.global_name(name, module.scope)
+    scope = module.scope
+    for name in scope.current | scope.annotations:
+        is_imported = all(type(each.step) is ledger.Import for each in scope.at(name))
+        if is_imported and name not in scope.annotations:
+            continue
+        symbol = inference.symbols.global_name(name, scope)
         for each in (symbol, *symbol.others):
             if each.kind == kind and each.name == f"{module.name}.{name}":
                 yield name, each

@@ -8,7 +8,7 @@ from extractor.languages.python.describing.served import served_by
 from extractor.languages.python.describing.signatures import notice_on_import
 from extractor.languages.python.semantics.names import bindings_in
 from extractor.languages.python.semantics.program import Program
-from extractor.languages.python.semantics.scopes import PyModule
+from extractor.languages.python.semantics.scopes import Binding, PyModule
 from extractor.languages.python.semantics.serving import refuses
 from extractor.languages.python.semantics.symbols import Symbols
 from extractor.languages.python.sites.recorder import Recorder
@@ -76,9 +76,12 @@ class Modules:
         scope, offered = module.scope, self._program.stars.exports(module)
         lazy = scope.typed if "__getattr__" in scope.current else {}
         starred = self._starred_names(module) if module.is_package and scope.stars else ()
+        is_skimmed = module.unit in self._program.skimming.units
         exports, reexports = {}, []
         for name in sorted({*scope.current, *lazy, *offered.listed, *starred}):
             choices = bindings_in(scope, name) or lazy.get(name, ())
+            if is_skimmed and choices and all(map(_is_from_a_search_path, choices)):
+                continue  # To learn that it has no record would take parsing its file.
             symbol = (
                 self._symbols.of_bindings(choices)
                 if choices
@@ -117,6 +120,14 @@ def _may_answer_to_any_name(module: PyModule) -> bool:
     bound = module.scope.current
     is_disguised = "__class__" in bound or module.name in module.installs
     return is_disguised or ("__getattr__" in bound and not refuses(module.scope))
+
+
+def _is_from_a_search_path(binding: Binding) -> bool:
+    step, importer = binding.step, binding.place.scope.module
+    if type(step) is not ledger.Import or step.name is None:
+        return False
+    source = importer.interpreter.find(step.module, importer)
+    return type(source) is PyModule and not (source.file or source.is_package)
 
 
 def _is_marked(step: ledger.Step | None) -> bool:

@@ -142,7 +142,8 @@ class Registry:
     def _classes_in(self, binding: Binding, holders: set[str]) -> list[PyClass]:
         """`holders` are the names that held a class before: a call may hand that back."""
         expr = binding.value.expr
-        if type(expr) in _NEVER_A_CLASS:
+        # To work out a version may take reading a large library.
+        if type(expr) in _NEVER_A_CLASS or binding.name == "__version__":
             return []
         is_new = binding.name not in holders
         if type(expr) is Call and is_new and not may_give(expr, binding.place):
