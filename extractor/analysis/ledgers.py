@@ -17,7 +17,7 @@ from extractor.project.layout import MAX_FILE_BYTES, Workspace
 
 SECONDS_PER_FILE = 120.0
 _BYTES_PER_WORKER = 300_000  # With less to parse, starting a process costs more than it saves.
-_BYTES_PER_BATCH = 50_000  # A worker would idle between small files.
+_BYTES_PER_BATCH = 40_000  # A worker would idle between small files.
 
 
 class Reading(NamedTuple):
@@ -161,15 +161,16 @@ def _parse(jobs: Sequence[_Job]) -> list[bytes]:
 
 
 def _batches(jobs: Sequence[_Job]) -> list[list[_Job]]:
-    """The largest files first, so that the workers end together."""
+    """The largest files and batches first, so that the workers end together."""
     batches: list[list[_Job]] = []
-    room = 0
+    room, left = 0, sum(len(job.data) for job in jobs)
     for job in sorted(jobs, key=lambda job: -len(job.data)):
         if room <= 0:
             batches.append([])
-            room = _BYTES_PER_BATCH
+            room = min(max(left // 16, _BYTES_PER_BATCH), 4 * _BYTES_PER_BATCH)
         batches[-1].append(job)
         room -= len(job.data) + 1000
+        left -= len(job.data)
     return batches
 
 

@@ -72,7 +72,7 @@ def _changes_by_page(
     before: Mapping[str, str], after: Mapping[str, str], read_back: ReadBack
 ) -> dict[str, list[str]]:
     def side(pages: Mapping[str, str]) -> Side:
-        return Side(Graph(read_back(pages)), lambda name: pages.get(name, "").encode().splitlines())
+        return Side(Graph(read_back(pages)), lambda name: pages.get(name, "").encode())
 
     sides = Sides(side(before), side(after))
     drafts = [

@@ -91,9 +91,9 @@ def _side(
     if apart:
         analysis = Analysis(workspace, analysis.selected)
         unread = [gap for gap in unread if workspace.selects(gap.path)]
-    lines, secrets = partial(_lines, workspace), partial(_secrets, workspace)
+    text, secrets = partial(_text, workspace), partial(_secrets, workspace)
     return Side(
-        analysis.graph, lines, files_of(analysis), workspace.left_out, unread, secrets, public
+        analysis.graph, text, files_of(analysis), workspace.left_out, unread, secrets, public
     )
 
 
@@ -104,9 +104,8 @@ def _secrets(workspace: Workspace, path: str) -> list[Secret]:
     return found
 
 
-def _lines(workspace: Workspace, path: str) -> list[bytes]:
-    """Without their ends, which git may have changed on their way to the disk."""
+def _text(workspace: Workspace, path: str) -> bytes:
     try:
-        return workspace.place_of(path).read_bytes().splitlines()
+        return workspace.place_of(path).read_bytes()
     except OSError:
-        return []
+        return b""

@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from hashlib import sha256
 
 from msgspec import msgpack, structs
@@ -184,8 +183,4 @@ def _side(modules: Modules, model: Model, users: set[str]) -> Side:
     around = Surroundings(conventions, installed=lambda _, name: name in modules)
     stems = (n.replace(".", "/") for each in modules.distributions.values() for n in each.compiled)
     compiled = {stem + end: "compiled" for stem in stems for end in (".py", ".pyi")}
-    return Side(Graph(model, around), partial(_lines, modules), left_out=compiled, judged=users)
-
-
-def _lines(modules: Modules, path: str) -> list[bytes]:
-    return modules.text(path).splitlines()
+    return Side(Graph(model, around), modules.text, left_out=compiled, judged=users)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from extractor.graph.graph import Graph
 from extractor.graph.index import Defined
-from extractor.graph.members import ClassMember, MemberPair, is_alike, is_hook
+from extractor.graph.members import ClassMember, MemberPair, is_alike, is_hook, own_members
 from extractor.model.cards import Card, Field
 from extractor.model.conventions import Conventions
 
@@ -38,6 +38,8 @@ class Audience:
         self, old: Card, new: Card, pairs: Iterable[MemberPair]
     ) -> Iterator[MemberPair]:
         """What a user inherits is told once, as a change of the host. So bases must come first."""
+        if new.unit in self.units and _only_inherits_changes(old, new):
+            return
         is_known, conventions = self._knows(old, new), self._now.conventions(new.language)
         for was, now in pairs:
             is_compared = was and id(was.member) in self._compared
@@ -63,6 +65,12 @@ class Audience:
 
     def _knows(self, old: Defined, new: Defined) -> bool:
         return old.id in self._known or new.id in self._known
+
+
+def _only_inherits_changes(old: Card, new: Card) -> bool:
+    """From one base, to which it gives no type arguments."""
+    is_plain = len(new.base_ids) == 1 and not new.base_types
+    return is_plain and (old.base_ids, own_members(old)) == (new.base_ids, own_members(new))
 
 
 def _ids_used_in(paths: set[str], graph: Graph) -> Iterator[str | None]:

@@ -33,7 +33,10 @@ class PairedFiles:
 
     def is_edited(self, path: str) -> bool:
         old_path = self._paths_before.get(path)
-        return old_path is None or self.before.lines(old_path) != self.now.lines(path)
+        if old_path is None:
+            return True
+        differs = self.before.text(old_path) != self.now.text(path)
+        return differs and self.before.lines(old_path) != self.now.lines(path)
 
     def paths_of(self, old: Defined, new: Defined) -> tuple[str, ...]:
         return (*map(self.path_today, paths(old)), *paths(new))

@@ -26,7 +26,7 @@ def notice_of(record: object) -> str | None:
 class Side:
     """A model, and what the model does not hold of its files.
 
-    `lines` reads a file, and `secrets` its hidden values. `left_out` has the reason for each path
+    `text` reads a file, and `secrets` its hidden values. `left_out` has the reason for each path
     that was skipped, and `unread` for each further file that could not be read. `public` is the
     config's key. With `judged`, only the problems of those units are looked for.
     """
@@ -34,7 +34,7 @@ class Side:
     def __init__(
         self,
         graph: Graph,
-        lines: Callable[[str], list[bytes]],
+        text: Callable[[str], bytes],
         files: Files | None = None,
         left_out: Mapping[str, str] | None = None,
         unread: Iterable[Gap] = (),
@@ -42,7 +42,9 @@ class Side:
         public: Sequence[str] | None = None,
         judged: Collection[str] | None = None,
     ) -> None:
-        self.graph, self.model, self.lines = graph, graph.model, cache(lines)
+        self.graph, self.model, self.text = graph, graph.model, cache(text)
+        self.lines = cache(lambda path: self.text(path).splitlines())
+        """Without their ends, which git may have changed on their way to the disk."""
         self.api = Api(graph, public)
         self.linker = Linker(graph, files or Files(), Certainty.POSSIBLE, judged)
         self.left_out, self.secrets = left_out or {}, cache(secrets)
@@ -64,7 +66,7 @@ class Side:
 
     def may_hold(self, path: str, words: Iterable[str]) -> bool:
         """Whether a file's text has one of the words, or cannot even be had."""
-        text = b"\n".join(self.lines(path)).decode(errors="replace")
+        text = self.text(path).decode(errors="replace")
         return not text or "\0" in text or not set(re.findall(r"\w+", text)).isdisjoint(words)
 
     def may_mean(self, path: str, word: str) -> bool:

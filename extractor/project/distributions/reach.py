@@ -11,7 +11,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import replace
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,6 +56,7 @@ class Modules:
                 self._by_path.setdefault(file.path, _Entry(each, file))
         self._by_name = grouped((module_name(e.file), e) for e in self._by_path.values())
         self._names: dict[tuple[str, _Scan], set[str]] = {}
+        self.paths_of = cache(self._paths_of)
         self._texts: dict[str, bytes] = {}
         """Those whose imports were asked for. Most of them are read again, and few of the rest."""
 
@@ -66,7 +67,7 @@ class Modules:
     def _compiled(self) -> set[str]:
         return {name for each in self.distributions.values() for name in each.compiled}
 
-    def paths_of(self, name: str) -> list[str]:
+    def _paths_of(self, name: str) -> list[str]:
         """The files of a distribution, without its tests."""
         paths = [f.path for f in self.distributions[name].files if self._by_path[f.path].file is f]
         return [path for path in paths if not _is_test(path)] or paths

@@ -26,7 +26,7 @@ def lost_marks(sides: Sides) -> Iterator[Draft]:
     for module in before.model.modules:
         unit, path = sides.unit_today(module.unit), sides.path_today(module.path)
         word = module.name.partition(".")[0].strip("_").lower().encode()
-        if unit not in users or not _may_leave_one(word, before.lines(module.path)):
+        if unit not in users or not _may_leave_one(word, before.text(module.path)):
             continue
         if path in now.paths and not sides.is_edited(path):
             continue
@@ -50,8 +50,8 @@ def lost_marks(sides: Sides) -> Iterator[Draft]:
                     )
 
 
-def _may_leave_one(word: bytes, lines: list[bytes]) -> bool:
-    return any(word in name.lower() for name in _PRIVATE.findall(b"\n".join(lines)))
+def _may_leave_one(word: bytes, text: bytes) -> bool:
+    return word in b" ".join(_PRIVATE.findall(text)).lower()
 
 
 def _lines_with(name: str, path: str, side: Side) -> list[int]:
