@@ -6,6 +6,8 @@ from itertools import chain
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from extractor.analysis.cache import open_cache
 from extractor.analysis.kept import KeptFiles
 from extractor.analysis.ledgers import Reader, Searcher, load_parser, unreadable_gaps
@@ -14,20 +16,19 @@ from extractor.analysis.outcomes import file_outcomes
 from extractor.analysis.payloads import refusal_in
 from extractor.analysis.pinned import with_pinned_members
 from extractor.analysis.resolutions import Update, resolved_as_a_whole
-from extractor.analysis.rounds import Inputs, Settings
+from extractor.analysis.rounds import Inputs, Settings, load_resolver
 from extractor.analysis.workers import Workers
 from extractor.frameworks.applying import with_frameworks
-from extractor.frameworks.catalogue import frameworks_of
+from extractor.frameworks.catalogue import frameworks_of, watched_calls
 from extractor.frameworks.facts import Framework
 from extractor.graph.grouping import grouped
 from extractor.graph.links import linked
 from extractor.graph.public import with_public_names
 from extractor.graph.suggestions import with_suggestions
 from extractor.languages import LANGUAGES
-from extractor.languages.base import Resolution, Sources
+from extractor.languages.base import Resolution
 from extractor.languages.resolver import Part
 from extractor.languages.stack import with_deep_stack, with_deep_stacks
-from extractor.model.config import Config
 from extractor.model.tree import Gap, Model
 from extractor.project.layout import Workspace
 from extractor.project.loose import with_loose_marked
@@ -86,22 +87,25 @@ class Builder:
             return [with_deep_stack(model_of, each) for each in read]
         return with_deep_stacks(model_of, read)
 
-    def _read(self, workspace: Workspace, state: str, workers: Workers, *, backwards: bool) -> _Read:
+    def _read(
+        self, workspace: Workspace, state: str, workers: Workers, *, backwards: bool
+    ) -> _Read:
         frameworks = frameworks_of(workspace.config)
-        watched = sorted({word for each in frameworks for word in each.watched_calls})
+        # The routes and commands of a host do not concern its users.
+        in_hosts = watched_calls(frameworks, handlers=False) if workspace.skimming.units else []
         settings = Settings(
             workspace.config,
             workspace.pins,
-            watched,
+            watched_calls(frameworks),
             [hint for each in frameworks for hint in each.hints],
-            workspace.skimming,
+            replace(workspace.skimming, watched_calls=tuple(in_hosts)),
         )
         # The name only keeps workspaces from taking each other's place.
         name = workspace.root.name if workspace.name == "root" else workspace.name
         by_language = grouped((file.language, file) for file in workspace.files)
         for language in by_language:
             if len(by_language[language]) >= _FILES_WORTH_OVERLAPPING:
-                load_parser(workers, language, self._options, 1)
+                load_parser(workers, language, self._options)
         kept = {
             language: KeptFiles(self._cache, ascii((language, name, settings)), state)
             for language in by_language
@@ -137,8 +141,8 @@ class Builder:
         """After a small edit nearly all are needed, and this takes as long as loading a parser."""
         for language, files in kept.items():
             self._open(language, [each.part for each in files.by_path.values() if each.part])
-            if files.by_path:  # Resolving no file loads the resolver.
-                LANGUAGES[language].resolver(Sources([], lambda _: None, Config(), lambda _: None))
+            if files.by_path:
+                load_resolver(language)
 
     def _combined(self, language: str, parts: Resolution | list[Part]) -> Resolution:
         if isinstance(parts, Resolution):

@@ -131,10 +131,10 @@ class Searcher(Generic[LedgerT]):
         return Reading(refusal("there is no such file"))
 
 
-def load_parser(workers: Workers, language: str, options: ReadOptions, count: int) -> None:
-    """Let some workers load it on the spare cores. That takes longer than parsing an edit."""
+def load_parser(workers: Workers, language: str, options: ReadOptions) -> None:
+    """Let a worker load it on a spare core. That takes longer than parsing an edit."""
     if options.processes > 1:
-        workers.start(_parse, [_Job(b"", "", language, b"")], count)
+        workers.start(_parse, [_Job(b"", "", language, b"")], count=1)
 
 
 def unreadable_gaps(readings: dict[str, Reading]) -> list[Gap]:

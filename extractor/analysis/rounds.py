@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from extractor.analysis.ledgers import Reading, Searcher
-from extractor.analysis.payloads import ledger_in
+from extractor.analysis.payloads import ledger_in, read_to_payload
 from extractor.analysis.workers import Failure, Workers
 from extractor.languages import LANGUAGES
 from extractor.languages.base import Skimming, SourceFile, Sources
@@ -68,6 +68,17 @@ class Outcome(Struct):
     lookups: dict[str, Lookups] = {}
     searched: dict[str, str] = {}
     """The key of each path that was looked for below the search paths."""
+
+
+def load_resolver(language: str) -> None:
+    """By resolving no file."""
+    LANGUAGES[language].resolver(Sources([], lambda _: None, Config(), lambda _: None))
+
+
+def load_language(language: str) -> None:
+    """Its parser and its resolver."""
+    read_to_payload(LANGUAGES[language], b"")
+    load_resolver(language)
 
 
 def run_round(

@@ -10,8 +10,8 @@ from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
 from extractor.analysis.cache import open_cache
-from extractor.analysis.ledgers import load_parser
 from extractor.analysis.options import ReadOptions
+from extractor.analysis.rounds import load_language
 from extractor.analysis.workers import Workers
 from extractor.checks.upgrade.report import VERDICTS, HostVersion, Replacement, Report, User
 from extractor.checks.wording import Message
@@ -50,7 +50,8 @@ def upgrade(
     workspace = open_workspace(path, WalkOptions(open_cache(options).recall, submodules=True))
     starts = question.start or [str(default_folder(_nearby(workspace)))]
     with Workers() as workers, open_resolver(workspace, starts, options, tell) as resolver:
-        load_parser(workers, LANGUAGE, options, count=2)  # One for each side.
+        if options.processes > 1:
+            workers.start(load_language, LANGUAGE, count=2)  # One for each side.
         start, to, users = map(resolver.open, (starts, question.to, question.users))
         before = resolver.resolve(start, {})
         to.distributions = _releases(

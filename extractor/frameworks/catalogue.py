@@ -1,8 +1,8 @@
 """The frameworks that apply under a config: built in, described there, or installed."""
 
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Callable, Iterable
 from importlib import import_module
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -16,16 +16,21 @@ from extractor.model.hints import Hint
 ENTRY_POINT_GROUP = "system_model.frameworks"
 
 
-def _read(module: str, code: Code) -> Iterable[Fact]:
-    facts: Iterable[Fact] = import_module(f"extractor.frameworks.builtin.{module}").read(code)
-    return facts
+class _Reader(NamedTuple):
+    """Its file is imported only once it has something to read."""
+
+    module: str
+
+    def __call__(self, code: Code) -> Iterable[Fact]:
+        read: Callable[[Code], Iterable[Fact]]
+        read = import_module(f"extractor.frameworks.builtin.{self.module}").read
+        return read(code)
 
 
 def _built_in(
     module: str, libraries: str, watched_calls: str = "", hints: tuple[Hint, ...] = ()
 ) -> Framework:
-    """Its file is imported only once it has something to read."""
-    name, read = module.partition("_")[0], partial(_read, module)
+    name, read = module.partition("_")[0], _Reader(module)
     return Framework(name, read, tuple(libraries.split()), tuple(watched_calls.split()), hints)
 
 
@@ -81,6 +86,18 @@ BUILT_IN = (
     _built_in("rails_models", "ruby"),
     _built_in("rails_routes", "ruby"),
 )
+_ONLY_FOR_HANDLERS = ("django_routes", "fastapi", "flask", "click", "celery")
+
+
+def watched_calls(frameworks: Iterable[Framework], *, handlers: bool = True) -> list[str]:
+    """Without `handlers`, not those by which only routes, commands and tasks are found."""
+    wanted = (
+        each
+        for each in frameworks
+        if handlers
+        or not (isinstance(each.read, _Reader) and each.read.module in _ONLY_FOR_HANDLERS)
+    )
+    return sorted({word for each in wanted for word in each.watched_calls})
 
 
 def frameworks_of(config: Config) -> list[Framework]:

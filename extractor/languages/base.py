@@ -75,6 +75,8 @@ class Skimming(Struct, frozen=True):
     """The names of the functions whose results are inferred."""
     awaited: dict[str, None] = {}
     """The last words of the calls that users await."""
+    watched_calls: tuple[str, ...] = ()
+    """Those of the frameworks that also apply within these units."""
 
 
 class Sources(Struct, Generic[LedgerT], frozen=True):
