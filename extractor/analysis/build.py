@@ -74,7 +74,7 @@ class Builder:
         """
         jobs = self._options.processes // len(states)
         read = [
-            self._read(workspace, state, workers, backwards=(len(states) - at) % 2 == 0)
+            self._read(workspace, state, workers, backwards=at % 2 == 1)
             for at, (state, workspace) in enumerate(states.items())
         ]
 

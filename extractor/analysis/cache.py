@@ -10,7 +10,7 @@ import sys
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from hashlib import sha256
 from pathlib import Path
 
@@ -37,7 +37,12 @@ class Cache:
         """The inputs are anything that msgpack can hold. The first says what is made from them."""
         if not self.is_on:
             return ""
-        return sha256(_program_digest() + msgpack.encode(inputs)).hexdigest()[:40]
+        return sha256(self._program + msgpack.encode(inputs)).hexdigest()[:40]
+
+    @cached_property
+    def _program(self) -> bytes:
+        """Kept here, it goes to a worker along with the cache."""
+        return _program_digest()
 
     def recall(self, compute: Callable[[bytes], bytes], data: bytes) -> bytes:
         """What a pure function gives for the data."""
