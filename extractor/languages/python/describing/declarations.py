@@ -4,7 +4,7 @@ Each assignment is a new version of its variable, so `urlpatterns += more` is th
 before and `more`. Where branches meet, a further version is either of theirs.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
@@ -78,8 +78,11 @@ def _all_of(tests: Sequence[Value]) -> Value:
 
 
 @cache
-def _watched_as_calls(watched: frozenset[str]) -> set[str]:
-    return {word.removesuffix("()") for word in watched if word.endswith("()")}
+def _test_of_calls(watched: frozenset[str]) -> Callable[[str], bool]:
+    """It tells whether a callee is watched, and remembers that."""
+    as_calls = {word.removesuffix("()") for word in watched if word.endswith("()")}
+    words = watched | as_calls
+    return cache(lambda callee: callee in as_calls or ledger.last_word(callee) in words)
 
 
 class _Reader:
@@ -304,10 +307,11 @@ class _Reader:
         """`Framework.watched_calls` has the ways in which it can be."""
         bodies, watched = self._module.bodies, self._watched
         body = bodies.of(step)
-        words = [ledger.last_word(each) for each in (*body.callees, *step.decorators)]
-        if not _watched_as_calls(watched).isdisjoint((*words, *body.callees)):
+        is_watched_call = _test_of_calls(watched)
+        decorators = map(ledger.last_word, step.decorators)
+        if any(map(is_watched_call, body.callees)) or any(map(is_watched_call, decorators)):
             return True
-        words += [step.name, *[p.name for p in step.parameters], *[a.name for a in step.attributes]]
+        words = [step.name, *[p.name for p in step.parameters], *[a.name for a in step.attributes]]
         if "super" in body.callees and f".{step.name}" in body.callees:
             words.append(f"super.{step.name}")
         for inner in ledger.functions_in(steps_of(body)) if bodies.has_inner_function(step) else ():

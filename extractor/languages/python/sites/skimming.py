@@ -9,12 +9,14 @@ So are the calls that may build a user's class, send its event, or run what it h
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence, Set
+from functools import cache
 
 from extractor.languages.python.conventions import CONVENTIONS
 from extractor.languages.python.ledger import (
     Assign,
     Body,
     Call,
+    ClassStatement,
     Const,
     Function,
     If,
@@ -56,6 +58,7 @@ class Skimmer:
         self._emitters = _emitters(knowledge, skimming.events.keys())
         self._senders = _senders(classes) if skimming.units else {}
         self._words = self._always.union(self._undeclared, self._emitters, self._senders)
+        self._is_a_word_of_note = cache(lambda callee: last_word(callee) in self._words)
 
     def _is_hosts(self, cls: PyClass) -> bool:
         return cls.place.scope.module.unit in self._skimming.units
@@ -81,7 +84,7 @@ class Skimmer:
         if module.unit not in self._skimming.units or node.name in CONVENTIONS.catch_alls:
             return None
         body, found = module.bodies.of(node), set[str]()
-        if named := [name for name in body.callees if last_word(name) in self._words]:
+        if named := [*filter(self._is_a_word_of_note, body.callees)]:
             words, text = _resolvable(named, node, body, module), bytes(body.steps)
             found = {w for w in words if w in self._always or self._may_reach_a_user(w, text)}
         if "" in self._always and _may_call_a_subclass(body, module):
@@ -93,6 +96,16 @@ class Skimmer:
         if cls and not ancestry.is_complete(cls) and node.name in map(last_word, body.callees):
             found.add(node.name)  # That call shows that an unknown base has the method too.
         return found
+
+    def steps_of_note(
+        self, steps: Sequence[Step], module: PyModule, cls: PyClass | None
+    ) -> Sequence[Step]:
+        """Of a module or a class. Where all else only binds names, some of its functions."""
+        others = (each for each in steps if type(each) not in (Function, ClassStatement))
+        if module.unit in self._skimming.units and all(self.only_binds(e, module) for e in others):
+            functions = (each for each in steps if type(each) is Function)
+            return [each for each in functions if self.callees_of_note(each, module, cls) != set()]
+        return steps
 
     def only_binds(self, step: Step, module: PyModule) -> bool:
         """Whether a statement outside functions is a host's, and does no more than bind names."""

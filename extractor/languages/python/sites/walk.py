@@ -47,7 +47,8 @@ class ModuleWalk:
         assert self._module.ledger
         scope = self._module.scope
         self.sites.uses = []
-        self._block(scope).walk(self._module.ledger.body)
+        steps = self._skimmer.steps_of_note(self._module.ledger.body, self._module, None)
+        self._block(scope).walk(steps)
         return tuple(dict.fromkeys(self.sites.uses))
 
     def uses_of_class(self, entry: Entry) -> tuple[Use, ...]:
@@ -91,9 +92,9 @@ class ModuleWalk:
         around = cls.place.scope
         outer_user = self._become(entry.name, entry.id, "")
         sites.statement_line = statement.line
-        heading = self._block(around)
-        self._heading(statement, heading)
-        self._block(cls.body(), globals_of(cls.body())).walk(statement.body)
+        self._heading(statement, self._block(around))
+        if steps := self._skimmer.steps_of_note(statement.body, self._module, cls):
+            self._block(cls.body(), globals_of(cls.body())).walk(steps)
         self._become(*outer_user)
         sites.own_class = None
         return sites.uses
