@@ -45,15 +45,10 @@ class Names:
         defined: list[Defined] = [*model.cards, *model.functions, *model.constants]
         self._declared: dict[Steps, list[Defined | Module]] = defaultdict(list)
         self._inside: dict[Steps, set[str]] = defaultdict(set)
-        self._aliases: dict[Steps, dict[Steps, None]] = defaultdict(dict)
         for each in defined:
             self._declared[self._enter(each.name)].append(each)
         for module in model.modules:
-            self._declared[scope := self._enter(module.name)].append(module)
-            for word, target_id in module.exports.items():
-                if target := index.definition(target_id):
-                    self._inside[scope].add(word)
-                    self._aliases[*scope, word][steps(target.name)] = None
+            self._declared[self._enter(module.name)].append(module)
 
     def find(self, name: str) -> list[list[Named]]:
         """What a name may mean, best reading first: as defined, as reachable, and as an ending."""
@@ -88,7 +83,8 @@ class Names:
 
     def within(self, scope: Steps) -> set[str]:
         """The words under which something is defined or offered directly below this name."""
-        return set(self._inside.get(scope, ()))
+        offered = {word for module in self._modules_at(scope) for word in module.exports}
+        return {*self._inside.get(scope, ()), *(w for w in offered if self._aliases(scope, w))}
 
     def cards_called(self, short_name: str) -> Sequence[Card]:
         return self._index.cards_by_short_name.get(short_name, ())
@@ -135,10 +131,9 @@ class Names:
 
     def _step(self, scope: Steps, word: str) -> list[Steps]:
         """A word may be a submodule and a re-export at once."""
-        inner = (*scope, word)
-        if word in self._inside.get(scope, ()):
-            is_real = inner in self._declared or inner in self._inside
-            return [inner] * is_real + list(self._aliases.get(inner, ()))
+        own = [(*scope, word)] if word in self._inside.get(scope, ()) else []
+        if found := own + self._aliases(scope, word):
+            return found
         owners = (
             each for card in self._cards_at(scope) for each in self._index.declarers(card, word)
         )
@@ -147,6 +142,14 @@ class Names:
     def _reached(self, stops: Iterator[Stop] | list[Stop]) -> list[Named]:
         scopes = dict.fromkeys(scope for scope, rest in stops if not rest)
         return [each for scope in scopes for each in self.at(scope)]
+
+    def _aliases(self, scope: Steps, word: str) -> list[Steps]:
+        """Where what a module re-exports under the word is defined."""
+        ids = (module.exports.get(word) for module in self._modules_at(scope))
+        return [*dict.fromkeys(steps(e.name) for e in map(self._index.definition, ids) if e)]
+
+    def _modules_at(self, scope: Steps) -> list[Module]:
+        return [each for each in self._declared.get(scope, ()) if isinstance(each, Module)]
 
     def _cards_at(self, scope: Steps) -> list[Card]:
         return [each for each in self._declared.get(scope, ()) if isinstance(each, Card)]

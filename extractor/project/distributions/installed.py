@@ -9,7 +9,6 @@ from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
 from urllib.parse import urlsplit
-from urllib.request import url2pathname
 
 from msgspec import structs
 from packaging.utils import canonicalize_name
@@ -117,6 +116,8 @@ def _of_editable(found: metadata.Distribution, name: str, links: list[Path]) -> 
     """The project's own files say best what it installs. Some editables only add to the path."""
     origin = json.loads(found.read_text("direct_url.json") or "{}")
     if origin.get("dir_info", {}).get("editable"):
+        from urllib.request import url2pathname  # It takes long to load.
+
         own = _checkout(Path(url2pathname(urlsplit(origin.get("url", "")).path)))
         for each in (each for each in own if each.name == name or len(own) == 1):
             return {file.import_path: place for file, place in each.files.items()}
