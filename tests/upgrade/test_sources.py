@@ -228,3 +228,11 @@ def test_a_list_of_users_that_names_none_does_not_pass(upgrade, env, wheel):
     files = env | {"users.txt": "# none yet\n"}
     done = upgrade(files, "--from", "env", "--to", wheel("kiln 2.0", NEW), "--users", "users.txt")
     assert (done.code, "users.txt: it names nothing" in done.err) == (2, True)
+
+
+def test_a_project_file_that_a_wheel_installed_makes_no_checkout_of_a_site(
+    upgrade, dist, wheel, env
+):
+    stray = {"sloppy.py": "", "pyproject.toml": "[project]\nname = 'sloppy'"}
+    files = {**env, **dist("env", "sloppy 1.0", stray), **dist("next", "kiln 2.0", NEW)}
+    assert upgrade(files, "--from", "env", "--to", "next").verdicts == {"gloss": "broken"}

@@ -679,3 +679,11 @@ def test_a_class_that_the_host_loads_late_is_judged_with_its_bases(judge, oven, 
 
     plugin = f"import kiln\ndef go():\n {oven}.{use}"
     assert judge(host("def fire(self): ..."), host(fire), plugin)["verdict"] == verdict
+
+
+def test_a_lost_name_of_a_package_is_not_said_to_come_from_that_package(judge):
+    kept = {"kiln/a.py": "", "kiln/b.py": ""}
+    old = {**kept, "kiln/__init__.py": "from . import a, b\n__version__ = '1'"}
+    new = {**kept, "kiln/__init__.py": "from . import a, b"}
+    [site] = judge(old, new, "from kiln import __version__")["sites"]
+    assert (site["cause"], site["offers"]) == ("kiln.__version__ is gone", None)

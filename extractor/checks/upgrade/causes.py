@@ -86,7 +86,7 @@ def offer_of(change: Change, sides: Sides, definers: Definers) -> Message | None
     if change.kind == "name" and module:
         for each in (each for each in module.imports if word in each.names and not each.path):
             return Message("It came from {}.", (each.name,))
-    lost_module = module if module and module.name == change.name else None
+    lost_module = module if module and module.name == subject_of(change) else None
     if lost_module and (source := _forwarded_to(lost_module, sides)):
         return Message("It came from {}.", (source,))
     if change.kind in ("name", "removed"):

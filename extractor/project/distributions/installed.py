@@ -24,7 +24,7 @@ from extractor.project.distributions.distribution import (
     of_workspace,
     parsed_requirements,
 )
-from extractor.project.projects import names_in
+from extractor.project.projects import is_project, names_in
 
 COMPILED = (".so", ".pyd", ".pyc")
 _METADATA = (".dist-info", ".egg-info")
@@ -34,6 +34,17 @@ _NO_PACKAGES = ("__pycache__", "bin")
 
 def has_metadata(folder: Path) -> bool:
     return any(name.endswith(_METADATA) for name in names_in(folder))
+
+
+def is_own_project(folder: Path) -> bool:
+    """Whether it has a project file, other than one that a careless wheel installed there."""
+    names = {*names_in(folder)}
+    if not is_project(folder, names):
+        return False
+    for info in [name for name in names if name.endswith(".dist-info")]:
+        with suppress(OSError, ValueError, csv.Error):
+            names.difference_update(_listed_by(metadata.PathDistribution(folder / info)))
+    return is_project(folder, names)
 
 
 def installed_in(site: Path) -> list[Distribution]:
@@ -98,8 +109,7 @@ def _described_by(info: Path) -> Distribution:
             version=version or None,
             requires_python=python,
         )
-        rows = csv.reader((found.read_text("RECORD") or "").splitlines())
-        listed = [row[0] for row in rows if row and row[0][:1] not in "./"]
+        listed = _listed_by(found)
         places = {path: site / path for path in listed if _is_code(path)}
         if not listed:
             tops = (found.read_text("top_level.txt") or name.replace("-", "_")).split()
@@ -110,6 +120,12 @@ def _described_by(info: Path) -> Distribution:
         problem = f"its metadata in {info.name} cannot be read ({error}); install it again"
         return Distribution(Unit(name, info.name, distribution=name), problem=problem)
     return replace(with_files(unit, places), requirements=requirements)
+
+
+def _listed_by(found: metadata.Distribution) -> list[str]:
+    """Its files within the site."""
+    rows = csv.reader((found.read_text("RECORD") or "").splitlines())
+    return [row[0] for row in rows if row and row[0][:1] not in "./"]
 
 
 def _of_editable(found: metadata.Distribution, name: str, links: list[Path]) -> dict[str, Path]:

@@ -20,7 +20,7 @@ from extractor.project.discovery import open_workspace
 from extractor.project.distributions import archives
 from extractor.project.distributions.distribution import Distribution, of_workspace
 from extractor.project.distributions.fetching import Fetcher, without_credentials
-from extractor.project.distributions.installed import has_metadata, installed_in
+from extractor.project.distributions.installed import has_metadata, installed_in, is_own_project
 from extractor.project.projects import is_project, names_in
 from extractor.project.validation import read_text
 
@@ -58,11 +58,10 @@ def sites_in(folder: Path) -> list[Path]:
     """None for a checkout, though it may hold an `.egg-info`."""
     if sites := site_folders(folder):
         return sites
-    if is_project(folder) or (folder.name == "src" and is_project(folder.parent)):
+    if is_own_project(folder) or (folder.name == "src" and is_project(folder.parent)):
         return []
     inner = [folder] if has_metadata(folder) else [folder / n for n in sorted(names_in(folder))]
-    sites = [each for each in inner if has_metadata(each) and not is_project(each)]
-    return sites if not any(map(is_project, inner)) else []
+    return [] if any(map(is_own_project, inner)) else [*filter(has_metadata, inner)]
 
 
 def is_checkout(source: str) -> bool:
