@@ -1,9 +1,9 @@
 """The frameworks that apply under a config: built in, described there, or installed."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from importlib import import_module
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from extractor.frameworks.builtin import django_types, pytest, sqlalchemy_types
@@ -16,15 +16,15 @@ from extractor.model.hints import Hint
 ENTRY_POINT_GROUP = "system_model.frameworks"
 
 
-class _Reader(NamedTuple):
+class _Reader(Struct, frozen=True):
     """Its file is imported only once it has something to read."""
 
     module: str
 
     def __call__(self, code: Code) -> Iterable[Fact]:
-        read: Callable[[Code], Iterable[Fact]]
-        read = import_module(f"extractor.frameworks.builtin.{self.module}").read
-        return read(code)
+        module = import_module(f"extractor.frameworks.builtin.{self.module}")
+        facts: Iterable[Fact] = module.read(code)
+        return facts
 
 
 def _built_in(

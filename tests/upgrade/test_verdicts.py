@@ -368,6 +368,23 @@ def test_a_lambda_runs_when_it_is_called(judge):
 
 
 @pytest.mark.parametrize(
+    ("statement", "when"),
+    [
+        ("X = kiln.warm(key=lambda: kiln.cool())", "import"),
+        ("X = kiln.cool(key=lambda: kiln.warm())", "call"),
+        ("X = [lambda: 'é', kiln.warm]", "import"),
+        ("X = lambda heat=kiln.warm(): heat", "import"),
+        ("class Pot:\n X = kiln.warm(\n  lambda: 1,\n )", "import"),
+        ("X = kiln.warm()  # no lambda", "import"),
+    ],
+)
+def test_what_stands_beside_a_lambda_runs_on_import(judge, statement, when):
+    cool = "def cool(key=None): ..."
+    [site] = judge(f"{cool}\ndef warm(key=None): ...", cool, f"import kiln\n{statement}")["sites"]
+    assert site["when"] == when
+
+
+@pytest.mark.parametrize(
     ("old", "new", "plugin", "use", "verdict"),
     [
         (*RENAMED, "class Glaze(kiln.Kiln):\n  label = 2", "glaze.Glaze()", "fine"),

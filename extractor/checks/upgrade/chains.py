@@ -34,7 +34,7 @@ def chained(
     failing: dict[str, Site] = {}
     for site in sites:
         if site.level == "broken" and site.path in graph.modules:
-            failing.setdefault(places.code_at(site.path, site.line), site)
+            failing.setdefault(places.code_at(site.path, site.line, site.message), site)
     pending = list(failing)
     for code in pending:
         last = failing[code]
@@ -42,7 +42,7 @@ def chained(
         for link in links.get(code, ()):
             site, within = last, link.path
             if link.line is not None:
-                within = places.code_at(link.path, link.line)
+                within = places.code_at(link.path, link.line, link.message)
                 site = replace(
                     last,
                     path=link.path,

@@ -2,16 +2,16 @@
 
 import re
 from collections.abc import Collection
-from functools import cached_property
-from itertools import takewhile
+from functools import cache, cached_property
 
 from extractor.checks.diff.precautions import headings_around
 from extractor.checks.diff.report import Difference
 from extractor.checks.diff.side import Side
+from extractor.checks.upgrade.lambdas import is_in_one, lambda_bodies
+from extractor.checks.wording import Message
 from extractor.graph.grouping import grouped, reachable
 from extractor.model.tree import Module
 
-_STATEMENT = re.compile(rb"\s*([\w.]+(: .*)? = |@|(class|def|async def|import|from) )|\w")
 _ONE_LINER = re.compile(rb".*\)( *->.*)?: +[^#\s]")
 _MAIN_GUARD = re.compile(rb"""if +__name__ *== *["']__main__""")
 _LOADED_BY_HOSTS = {"django": ("admin", "apps", "models")}
@@ -29,12 +29,13 @@ class Places:
         applications: Collection[str],
     ) -> None:
         self._graph, self._lines = side.graph, side.lines
+        self._lambdas = cache(lambda path: lambda_bodies(side.text(path)))
         self._users, self._applications = users, applications
         sites = [s for each in difference.changes for s in (*each.broken_sites, *each.may_break)]
         self._declarations = {(s.path, s.line) for s in sites if s.later}
         self._declarations -= {(s.path, s.line) for s in sites if s.breaks and not s.later}
 
-    def code_at(self, path: str, line: int) -> str:
+    def code_at(self, path: str, line: int, message: Message) -> str:
         """The id of the code that fails with a line, or the path if it runs on import."""
         module = self._graph.modules.get(path)
         if module is None:
@@ -46,18 +47,11 @@ class Places:
         if not any(each.line == line and not each.in_function for each in module.imports):
             if (code := self._function_at(path, line)) != path:
                 return code
-            if self._has_a_lambda(path, line):
+            text = b"".join(self._lines(path)[line - 1 : line])
+            if is_in_one(self._lambdas(path), line, text, message.quoted):
                 return apart
         is_script = any(map(_MAIN_GUARD.match, headings_around(self._lines(path), line)))
         return apart if is_script else path
-
-    def _has_a_lambda(self, path: str, line: int) -> bool:
-        """Whether the statement around a line has. It may take several lines for one."""
-        lines, start = self._lines(path), line
-        while start > 1 and not _STATEMENT.match(lines[start - 1]):
-            start -= 1
-        rest = takewhile(lambda text: not _STATEMENT.match(text), lines[line:])
-        return any(re.search(rb"\blambda\b", text) for text in (*lines[start - 1 : line], *rest))
 
     def _function_at(self, path: str, line: int) -> str:
         above = sorted(each for each in self._functions.get(path, ()) if each[0] <= line)

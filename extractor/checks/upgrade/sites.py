@@ -55,16 +55,17 @@ class Sites:
         is_explained = change.kind != "wiring"
         has_forms = is_explained and change.kind != "deprecation"
         cause = cause_of(change) if is_explained else found.message
+        told = cause if level == "deprecated" else message
         return Site(
             path=path,
             line=found.line,
             level=level,
-            message=cause if level == "deprecated" else message,
+            message=told,
             cause=cause,
             offers=self._offer_of(change) if is_explained else None,
             old=change.old if has_forms else None,
             new=change.new if has_forms else None,
-            when="import" if self._places.code_at(path, found.line) == path else "call",
+            when="import" if self._places.code_at(path, found.line, told) == path else "call",
             optional=is_optional,
             private=is_explained and is_private(subject_of(change)),
             accepted=found.accepted,
