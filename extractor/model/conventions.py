@@ -58,6 +58,8 @@ class Conventions(NamedTuple):
     """The endings of those whose values can."""
     awaitable_types: tuple[str, ...] = ()
     """The endings of those that an `async` function gives."""
+    await_operator: str = ""
+    """The special member that makes any other object awaitable."""
     coroutine_runners: tuple[str, ...] = ()
     """The prefixes of the functions that may be handed a coroutine."""
     call_operator: str = ""

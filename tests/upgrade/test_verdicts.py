@@ -704,3 +704,62 @@ def test_a_lost_name_of_a_package_is_not_said_to_come_from_that_package(judge):
     new = {**kept, "kiln/__init__.py": "from . import a, b"}
     [site] = judge(old, new, "from kiln import __version__")["sites"]
     assert (site["cause"], site["offers"]) == ("kiln.__version__ is gone", None)
+
+
+@pytest.mark.parametrize(
+    ("later", "verdict"),
+    [
+        ("class Later:\n def __await__(self): ...", "fine"),
+        ("import typing\nclass Later(typing.Awaitable[int], typing.Protocol): ...", "fine"),
+        ("class Later: ...", "broken"),
+    ],
+)
+def test_a_function_that_is_no_longer_async_may_give_an_awaitable_of_its_own(judge, later, verdict):
+    plugin = "import kiln\nasync def go():\n await kiln.warm()"
+    user = judge("async def warm(): ...", f"{later}\ndef warm() -> Later: ...", plugin)
+    assert user["verdict"] == verdict
+
+
+@pytest.mark.parametrize(("name", "verdict"), [("get", "fine"), ("__repr__", "may-break")])
+def test_a_standard_mixin_does_what_its_lost_override_did(judge, name, verdict):
+    host = "import typing\nclass Rack(typing.Mapping):\n{}"
+    plugin = f"import kiln\ndef go(rack: kiln.Rack):\n rack.{name}()"
+    assert (
+        judge(host.format(f" def {name}(self): ..."), host.format(" pass"), plugin)["verdict"]
+        == verdict
+    )
+
+
+@pytest.mark.parametrize(("call", "verdict"), [("fire_up()", "fine"), ("x.fire_up()", "may-break")])
+def test_the_call_of_a_callback_is_none_of_a_lost_method(judge, call, verdict):
+    plugin = f"import kiln\ndef go(fire_up):\n x = fire_up.load()\n {call}"
+    user = judge("class Kiln:\n def fire_up(self): ...", "class Kiln: ...", plugin)
+    assert user["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("takes", "verdict"), [("heat=0", "fine"), ("heat=0, time=0", "may-break")]
+)
+def test_an_old_misfit_is_not_new_for_a_new_base(judge, takes, verdict):
+    kiln = "class Kiln{}:\n def fire(self, heat=0): ..."
+    base = f"class Base:\n def fire(self, {takes}): ...\n"
+    plugin = "import kiln\nclass Own(kiln.Kiln):\n def fire(self): ..."
+    assert judge(kiln.format(""), base + kiln.format("(Base)"), plugin)["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("path", "verdict"),
+    [("glaze/linux/helper.so", "fine"), ("glaze/helper.so", "not-judged")],
+)
+def test_a_shared_library_outside_packages_is_no_module(judge, path, verdict):
+    assert judge("", "X = 1", {"glaze/__init__.py": "import kiln", path: ""})["verdict"] == verdict
+
+
+def test_a_tool_that_only_carries_stubs_of_the_host_is_no_user(upgrade, dist):
+    stubs = {"lint/__init__.py": "", "lint/stubs/more.pyi": "from kiln import warm"}
+    files = {
+        **dist("env", "kiln 1.0", {"kiln.py": "def warm(): ..."}),
+        **dist("next", "kiln 2.0", {"kiln.py": ""}),
+        **dist("env", "lint 1.0", stubs),
+    }
+    assert upgrade(files, *SIDES).verdicts == {}

@@ -149,6 +149,7 @@ def _misfit(calls: Sequence[Call], extra: int, parameters: Sequence[Parameter]) 
 def of_uncovered(old: Card, name: str, sides: Sides) -> Iterator[Site]:
     """The calls that led to a method before, and now lead to the one that it overrode."""
     model = sides.now.model
+    abstract_modules = sides.now.graph.conventions(old.language).abstract_modules
     callers = {call.caller for call in sides.before.graph.calls_of(f"{old.id}.{name}")}
     earlier = sides.before.model
     others = {
@@ -160,7 +161,9 @@ def of_uncovered(old: Card, name: str, sides: Sides) -> Iterator[Site]:
         is_new = call.caller in callers and (call.caller, call.callee) not in others
         if is_new and call.callee.endswith(f".{name}"):
             message = Message("{} now calls {}", (call.caller, call.callee))
-            yield Site("may break", message, call.path, call.line)
+            # A method such as `Mapping.get` is made to do what its overrides do.
+            is_alike = call.callee.startswith(abstract_modules)
+            yield Site("may break", message, call.path, call.line, "guess" if is_alike else "")
     yield from of_uncallable(old, name, sides, Message("which it now inherits"), "may break")
 
 

@@ -84,8 +84,14 @@ class Reading(NamedTuple):
             routine.sorts,
             routine.inferred_returns,
             routine.written_decorators * routine.wrapped,
-            any(each.name.endswith(self.conventions.awaitable_types) for each in options),
+            any(self._is_awaitable(each.name) for each in options),
         )
+
+    def _is_awaitable(self, name: str) -> bool:
+        card, conventions = self.graph.cards_by_name.get(name), self.conventions
+        if card and self.graph.member(card, conventions.await_operator):
+            return True
+        return any(e.endswith(conventions.awaitable_types) for e in (card.mro if card else [name]))
 
     def _signature(self, form: Signature | Routine, routine: Routine) -> Signature:
         """As it is called."""

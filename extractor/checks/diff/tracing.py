@@ -42,6 +42,8 @@ def with_broken_sites(drafts: list[Draft], sides: Sides) -> list[Draft]:
             continue
         if not blamed[problem] and _has_only_come_into_sight(problem, sides):
             continue
+        if _only_has_a_new_base(problem, sides):
+            continue
         draft = blamed[problem] or unexplained.setdefault(
             (problem.path, problem.subject), _of_its_own(problem, sides)
         )
@@ -97,6 +99,19 @@ def _has_only_come_into_sight(problem: Problem, sides: Sides) -> bool:
     )
     is_unresolved |= any(m.path == problem.path for m in before.mentions.get(problem.member, ()))
     return is_unresolved and not before.linker.has(old, problem.member)
+
+
+def _only_has_a_new_base(problem: Problem, sides: Sides) -> bool:
+    """An override fails a new declaration of its method just as it did the old one."""
+    if problem.code != "bad-override" or not problem.member:
+        return False
+    old = sides.card_before.get(problem.owner)
+    return not (old and problem.member in sides.before.graph.own_members(old)) and any(
+        (each.subject, each.message.template, each.parameter)
+        == (problem.subject, problem.message.template, problem.parameter)
+        and each.certainty >= problem.certainty
+        for each in sides.before.problems
+    )
 
 
 def _of_its_own(problem: Problem, sides: Sides) -> Draft:

@@ -9,6 +9,7 @@ from extractor.checks.diff.sides import Sides
 from extractor.checks.wiring.problems import Doubt
 from extractor.checks.wording import Message
 from extractor.model.cards import Card
+from extractor.model.sites import UnresolvedCall
 
 _PLAIN_STRING = re.compile(rb"([\"'])[^\"'{]*\1")
 
@@ -21,7 +22,11 @@ def calls(card: Card, name: str, sides: Sides) -> Iterator[Site]:
     if _is_common(card, name, sides):  # Then the use of the object must suggest the class.
         earlier &= suggested
     for call in sides.now.unresolved_calls.get(name, ()):
-        if call.caller in earlier and _is_near(call.path, card, sides):
+        if (
+            call.caller in earlier
+            and _is_near(call.path, card, sides)
+            and not _is_bare(call, sides)
+        ):
             message = Message("{} calls {} on an object of unknown type", (call.caller, name))
             doubt = (
                 "" if call.caller in suggested else _doubt(card, name, call.path, call.line, sides)
@@ -29,6 +34,16 @@ def calls(card: Card, name: str, sides: Sides) -> Iterator[Site]:
             if any(each.caller == call.caller for each in judged):
                 doubt = "guess"  # As a call of the class that it suggests, it is judged by itself.
             yield Site("may break", message, call.path, call.line, doubt)
+
+
+def _is_bare(call: UnresolvedCall, sides: Sides) -> bool:
+    """Whether it calls a variable, such as a callback, and so no member of that name."""
+    graph = sides.now.graph
+    if not graph.conventions(graph.modules[call.path].language).receiver_is_parameter:
+        return False  # There, it may be a call on the caller's own object.
+    text = b"".join(sides.now.lines(call.path)[call.line - 1 : call.line])
+    before = re.findall(rb"(\.?)\b%b\(" % re.escape(call.name.encode()), text)
+    return bool(before) and not any(before)
 
 
 def reads(card: Card, name: str, sides: Sides) -> Iterator[Site]:

@@ -93,6 +93,7 @@ CONVENTIONS = Conventions(
     data_types=frozenset({"None", "str", "bytes", "int", "float", "bool"}),
     callable_types=("Callable", "type"),
     awaitable_types=tuple(_AWAITABLES.split()),
+    await_operator="__await__",
     coroutine_runners=tuple(_COROUTINE_RUNNERS.split()),
     call_operator="__call__",
     positional_name=re.compile(r"__\w+(?<!__)"),

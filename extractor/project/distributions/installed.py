@@ -3,7 +3,7 @@
 import csv
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from importlib import metadata
@@ -74,10 +74,19 @@ def with_files(unit: Unit, places: dict[str, Path]) -> Distribution:
         for path, place in sorted(modules.items())
         if path.endswith(".py") or (path.endswith(".pyi") and path[:-1] not in modules)
     }
-    stems = {path.partition(".")[0] for path in modules if path.endswith(COMPILED)}
+    stems = {path.partition(".")[0] for path in modules if _is_compiled_module(path, places)}
     stems -= {file.path.partition(".")[0] for file in sources}
     compiled = sorted(stem.removesuffix("/__init__").replace("/", ".") for stem in stems)
     return Distribution(unit, sources, compiled=tuple(compiled))
+
+
+def _is_compiled_module(path: str, others: Collection[str]) -> bool:
+    """A `.so` with no tag, in a folder that is no package, is a library for something else."""
+    folder, _, name = path.rpartition("/")
+    is_plain_library = (
+        name.partition(".")[2] == "so" and folder and f"{folder}/__init__.py" not in others
+    )
+    return name.endswith(COMPILED) and not is_plain_library
 
 
 def _is_importable(path: str) -> bool:

@@ -268,9 +268,12 @@ def reach(
         groups = tuple(entry.group for entry in each.unit.entry_points)
         is_loaded = any(group.startswith(tuple(tops)) for group in groups) and is_plugin
         is_opaque = (each.problem and (is_plugin or name in whole)) or (each.compiled and is_plugin)
-        if name in leading or is_loaded or is_opaque:
+        is_whole = is_plugin or name in whole
+        # A tool may carry the stubs of a host, which never run.
+        files = [path for path in leading.get(name, ()) if is_whole or not path.endswith(".pyi")]
+        if files or is_loaded or is_opaque:
             users.append(name)
-            own.update(now.paths_of(name) if is_plugin or name in whole else leading[name])
+            own.update(now.paths_of(name) if is_whole else files)
     imported = now.paths_named({name for path in own for name in now.named_in(path)})
     own |= {path for path in imported if _is_test(path) and now.owner(path) in users}
     own |= {path for path in now.packages_around(own) if now.owner(path) not in changed}
