@@ -14,6 +14,8 @@ class Conventions(NamedTuple):
     can_pin: bool = False
     """True if `pin` can learn the classes of its libraries."""
     is_standard_module: Callable[[str], bool] | None = None
+    is_standard_member: Callable[[str], bool] | None = None
+    """Whether a class of the standard library has a method of that name."""
     entry_point_readers: frozenset[str] = frozenset()
     """The last words of the functions that look up a group of entry points."""
     catch_keyword: str = "except"

@@ -763,3 +763,58 @@ def test_a_tool_that_only_carries_stubs_of_the_host_is_no_user(upgrade, dist):
         **dist("env", "lint 1.0", stubs),
     }
     assert upgrade(files, *SIDES).verdicts == {}
+
+
+@pytest.mark.parametrize(
+    ("namespace", "verdict"), [("sys._getframe(1).f_globals", "may-break"), ("{}", "broken")]
+)
+def test_a_helper_may_give_a_package_its_names_lazily(judge, namespace, verdict):
+    lazy = f"import sys\ndef install():\n def __getattr__(name): ...\n {namespace}[0] = __getattr__"
+    kept = {"kiln/heat.py": "def warm(): ...", "kiln/_lazy.py": lazy}
+    old = {**kept, "kiln/__init__.py": "from .heat import warm"}
+    new = {**kept, "kiln/__init__.py": "from ._lazy import install\ninstall()"}
+    assert judge(old, new, "from kiln import warm")["verdict"] == verdict
+
+
+@pytest.mark.parametrize(
+    ("meta", "own", "verdict"),
+    [
+        ("type", "kiln.Kiln, metaclass=abc.ABCMeta", "broken"),
+        ("type", "kiln.Kiln, abc.ABC", "broken"),
+        ("type", "kiln.Kiln", "fine"),
+        ("abc.ABCMeta", "abc.ABC, kiln.Kiln", "fine"),
+        ("other.Meta", "kiln.Kiln, abc.ABC", "fine"),
+    ],
+)
+def test_a_new_metaclass_may_not_go_with_that_of_a_plugin(judge, meta, own, verdict):
+    new = f"import abc, other\nclass Meta({meta}): ...\nclass Kiln(metaclass=Meta): ..."
+    user = judge("class Kiln: ...", new, f"import abc, kiln\nclass Own({own}): ...")
+    assert places(user) == [("glaze.py", 2, "broken", "import")] * (verdict == "broken")
+
+
+def test_a_name_that_the_standard_library_has_too_is_only_a_likeness(judge):
+    plugin = "import kiln\ndef go(x):\n x.load().set_result(1)"
+    user = judge("class Kiln:\n def set_result(self, a): ...", "class Kiln: ...", plugin)
+    assert user["verdict"] == "fine"
+
+
+def test_a_name_from_another_package_is_lost_under_the_name_that_was_used(judge):
+    old = {
+        "kiln/__init__.py": "from clay import warm\n__all__ = ['warm']",
+        "clay.py": "def warm(): ...",
+    }
+    [site] = judge(old, {"kiln/__init__.py": "", "clay.py": ""}, "from kiln import warm")["sites"]
+    assert site["cause"] == "kiln.warm is gone"
+
+
+def test_other_types_are_no_cause_beside_what_makes_a_call_fail(judge):
+    old, new = "class A:\n @staticmethod\n def f(a): ...", "class A:\n def f(self, a: int): ..."
+    [site] = judge(old, new, "import kiln\nkiln.A.f(1)")["sites"]
+    assert site["cause"] == "kiln.A.f is no longer static"
+
+
+def test_a_hook_that_is_no_longer_called_has_no_new_form(judge):
+    host = "class Kiln:\n def fire(self): {}\n def heat(self): ..."
+    plugin = "import kiln\nclass Own(kiln.Kiln):\n def heat(self): ..."
+    [site] = judge(host.format("self.heat()"), host.format("..."), plugin)["sites"]
+    assert (site["level"], site["offers"]) == ("may-break", None)

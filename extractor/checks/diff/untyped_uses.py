@@ -93,7 +93,9 @@ def _doubt(card: Card, name: str, path: str, line: int, sides: Sides) -> Doubt:
     owners = sides.now.declarers_of.get(name, ())
     kin = {sides.id_today(card.id), *card.mro_ids}
     is_shared = any(each.id not in kin and card.id not in each.mro_ids for each in owners)
-    return "guess" if is_shared or "_" not in name.strip("_") else ""
+    is_standard = sides.now.graph.conventions(card.language).is_standard_member
+    is_plain = is_shared or "_" not in name.strip("_") or (is_standard and is_standard(name))
+    return "guess" if is_plain else ""
 
 
 def _is_common(card: Card, name: str, sides: Sides) -> bool:

@@ -8,6 +8,7 @@ from extractor.checks.diff.report import Change
 from extractor.checks.diff.side import notice_of
 from extractor.checks.diff.sides import Sides
 from extractor.checks.globs import prefixes
+from extractor.checks.wiring.kinds.missing_name import HAS_NO
 from extractor.checks.wording import Message, slots
 from extractor.graph.public import is_private
 from extractor.model.tree import Module
@@ -54,12 +55,26 @@ def _lost_path(change: Change) -> str | None:
 
 def _without_types(brief: Message) -> Message:
     """Other annotations make nothing fail, so they are told only if nothing else differs."""
-    quoted, kept = iter(brief.quoted), list[Message]()
-    for clause in brief.template.split("; "):
-        own = tuple(islice(quoted, clause.count("{}")))
-        if not (kept and clause.startswith(_ABOUT_TYPES)):
-            kept.append(Message(clause, own))
-    return Message("; ".join(m.template for m in kept), tuple(q for m in kept for q in m.quoted))
+    if not brief.template.startswith("{} "):
+        return brief
+    quoted = iter(brief.quoted[1:])
+    clauses = [
+        Message(each, tuple(islice(quoted, each.count("{}"))))
+        for each in brief.template.removeprefix("{} ").split("; ")
+    ]
+    kept = [each for each in clauses if not each.template.startswith(_ABOUT_TYPES)] or clauses[:1]
+    names = (name for each in kept for name in each.quoted)
+    return Message("{} " + "; ".join(each.template for each in kept), (brief.quoted[0], *names))
+
+
+def cause_at(site: Message, change: Change) -> Message:
+    """What a package took from another is told under the name by which the site asks for it."""
+    cause = cause_of(change)
+    if cause.template == GONE and site.template == HAS_NO and change.member is None:
+        asked, lost = ".".join(site.quoted), cause.quoted[0]
+        if asked.partition(".")[0] != lost.partition(".")[0] and change.kind != "parents":
+            return Message(GONE, (asked,))
+    return cause
 
 
 def _is_a_loss(change: Change) -> bool:
@@ -75,8 +90,8 @@ def offer_of(change: Change, sides: Sides, definers: Definers) -> Message | None
         return Message("There is now {}.", (change.name,))
     if not _is_a_loss(change):
         is_called = change.kind in ("method", "function", "constructor", "hook")
-        fits = change.new and is_called and len(change.new) <= _LONGEST_SIGNATURE
-        return Message("Now: {}", ((change.new or "").removeprefix("private "),)) if fits else None
+        fits = is_called and "(" in (new := change.new or "") and len(new) <= _LONGEST_SIGNATURE
+        return Message("Now: {}", (new.removeprefix("private "),)) if fits else None
     if notice := _last_notice(change, sides):
         return Message("The old release said: {}", (notice,))
     word, module = (

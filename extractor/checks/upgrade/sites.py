@@ -5,7 +5,7 @@ from functools import cache, partial
 
 from extractor.checks.diff.report import Change, Consequence, Difference
 from extractor.checks.diff.sides import Sides
-from extractor.checks.upgrade.causes import Definers, cause_of, offer_of, subject_of
+from extractor.checks.upgrade.causes import Definers, cause_at, offer_of, subject_of
 from extractor.checks.upgrade.places import Places
 from extractor.checks.upgrade.report import Site, Verdict
 from extractor.checks.wiring.problems import Doubt
@@ -54,7 +54,7 @@ class Sites:
             message = Message(phrase, (*message.quoted, absent))
         is_explained = change.kind != "wiring"
         has_forms = is_explained and change.kind != "deprecation"
-        cause = cause_of(change) if is_explained else found.message
+        cause = cause_at(found.message, change) if is_explained else found.message
         told = cause if level == "deprecated" else message
         return Site(
             path=path,

@@ -36,11 +36,19 @@ def _is_standard_module(name: str) -> bool:
     return is_standard_module(name)
 
 
+def _is_standard_member(name: str) -> bool:
+    from extractor.languages.python.semantics.standard import is_standard_member
+
+    return is_standard_member(name)
+
+
 class Python(Language[Ledger]):
     name = "python"
     suffixes = (".py", ".pyi")
     ledger_type = Ledger
-    conventions = CONVENTIONS._replace(is_standard_module=_is_standard_module)
+    conventions = CONVENTIONS._replace(
+        is_standard_module=_is_standard_module, is_standard_member=_is_standard_member
+    )
     parser_distributions = ("libcst",)
     project_files = ("pyproject.toml", "setup.py", "setup.cfg", "hatch.toml", "*requirements*")
     package_marks = ("__init__.py",)

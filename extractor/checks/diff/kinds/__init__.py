@@ -13,6 +13,7 @@ from extractor.checks.diff.kinds.handlers import handler_changes
 from extractor.checks.diff.kinds.hooks import dropped_hooks
 from extractor.checks.diff.kinds.marks import lost_marks
 from extractor.checks.diff.kinds.members import member_changes
+from extractor.checks.diff.kinds.metaclasses import metaclass_conflicts
 from extractor.checks.diff.kinds.modules import module_changes
 from extractor.checks.diff.kinds.names import name_changes
 from extractor.checks.diff.kinds.secrets import secret_changes
@@ -25,6 +26,7 @@ KINDS: tuple[Callable[[Sides], Iterable[Draft]], ...] = (
     entry_point_changes,
     name_changes,
     ancestry_changes,
+    metaclass_conflicts,
     member_changes,
     dropped_hooks,
     lost_marks,

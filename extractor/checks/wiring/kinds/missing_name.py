@@ -11,6 +11,7 @@ from extractor.graph.grouping import grouped
 from extractor.model.cards import Card
 from extractor.model.sites import MissingName
 
+HAS_NO = "{} has no {}"
 _SIGNS_OF_ANOTHER_CLASS = 3
 """If an object lacks so many members, the annotation that gives its class is what is wrong."""
 
@@ -33,7 +34,7 @@ def missing_names(linker: Linker) -> Iterator[Problem]:
             and len(set(lacked[missing.path, missing.owner_id])) >= _SIGNS_OF_ANOTHER_CLASS
         ):
             certainty = min(certainty, Certainty.LIKELY)
-        message = Message("{} has no {}", (missing.owner, missing.name))
+        message = Message(HAS_NO, (missing.owner, missing.name))
         if certainty is linker.least is Certainty.CERTAIN:  # `diff` knows what became of the name.
             message = with_nearest(message, missing.name, _choices(missing, card, linker))
         at = missing.path, missing.line, missing.user

@@ -48,6 +48,7 @@ def _declared(ledger: Ledger, bodies: Bodies) -> object:
     return (
         (ledger.changed, ledger.global_names, ledger.has_dynamic_names, bool(ledger.unread)),
         tuple(sorted(bodies.importers)),
+        tuple(sorted(bodies.installers)),
         ledger.body,
         tuple([(each.name, *_with_bodies(each, bodies)) for each in followed]),
     )

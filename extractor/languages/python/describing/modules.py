@@ -6,6 +6,7 @@ from extractor.languages.python import ledger
 from extractor.languages.python.describing.imports import imports_of
 from extractor.languages.python.describing.served import served_by
 from extractor.languages.python.describing.signatures import notice_on_import
+from extractor.languages.python.semantics.certainty import is_given_a_catch_all
 from extractor.languages.python.semantics.names import bindings_in
 from extractor.languages.python.semantics.program import Program
 from extractor.languages.python.semantics.scopes import Binding, PyModule
@@ -119,7 +120,8 @@ def _may_answer_to_any_name(module: PyModule) -> bool:
     """Through its `__getattr__`, another class that it takes on, or an object in its place."""
     bound = module.scope.current
     is_disguised = "__class__" in bound or module.name in module.installs
-    return is_disguised or ("__getattr__" in bound and not refuses(module.scope))
+    has_catch_all = "__getattr__" in bound and not refuses(module.scope)
+    return is_disguised or has_catch_all or is_given_a_catch_all(module)
 
 
 def _is_from_a_search_path(binding: Binding) -> bool:

@@ -121,6 +121,16 @@ class Bodies:
             found |= last
         return found
 
+    @cached_property
+    def installers(self) -> set[str]:
+        """The functions that make a `__getattr__`, and reach into the globals of their caller."""
+        return {
+            each.name
+            for each in self.functions
+            if "__getattr__" in (body := self.of(each)).local_names
+            and b"f_globals" in bytes(body.steps)
+        }
+
     def may_be_a_loader(self, node: object) -> bool:
         """One with a function in it makes a decorator, which may be told its own class's name."""
         if type(node) is not Function or node.name not in self.importers:

@@ -1,5 +1,6 @@
 """Whether all names of a module or a class are known, so that a missing one is a fault."""
 
+from extractor.languages.python.ledger import Import
 from extractor.languages.python.semantics import ancestry
 from extractor.languages.python.semantics.methods import assigned_attributes, sets_any_attribute
 from extractor.languages.python.semantics.modifiers import has_unknown_decorator
@@ -35,6 +36,7 @@ def module_is_closed(module: PyModule, name: str) -> bool:
             or current.is_stub
             or current.name in current.installs
             or _may_serve(scope, name)
+            or is_given_a_catch_all(current)
         ):
             return False
         for star in scope.stars:
@@ -44,6 +46,17 @@ def module_is_closed(module: PyModule, name: str) -> bool:
                 seen.add(source)
                 pending.append(source)
     return True
+
+
+def is_given_a_catch_all(module: PyModule) -> bool:
+    """Whether a package calls a helper that puts a `__getattr__` into it, for lazy imports."""
+    called = module.ledger.words if module.ledger and module.is_package else ()
+    steps = (each.step for word in called for each in module.scope.at(word))
+    for step in (each for each in steps if type(each) is Import):
+        source = module.interpreter.find(step.module, module)
+        if type(source) is PyModule and source.file and step.name in source.bodies.installers:
+            return True
+    return False
 
 
 def class_is_closed(cls: PyClass, name: str, skip: int = 0) -> bool:

@@ -62,6 +62,10 @@ def is_standard_module(name: str) -> bool:
     return name in _table().modules or name in _PYTHON_2_MODULES or name in _SAME_AS
 
 
+def is_standard_member(name: str) -> bool:
+    return any(name in each and name in each.split() for each in _table().members.values())
+
+
 class Library:
     """Every name outside the tree, each as one object."""
 
