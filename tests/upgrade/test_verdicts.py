@@ -818,3 +818,68 @@ def test_a_hook_that_is_no_longer_called_has_no_new_form(judge):
     plugin = "import kiln\nclass Own(kiln.Kiln):\n def heat(self): ..."
     [site] = judge(host.format("self.heat()"), host.format("..."), plugin)["sites"]
     assert (site["level"], site["offers"]) == ("may-break", None)
+
+
+@pytest.mark.parametrize(
+    ("new", "verdict"),
+    [
+        ("", "broken"),
+        ("import heat\nglobals().update(heat.levels())", "broken"),
+        ("import heat\nglobals().update(heat.levels('WARM'))", "may-break"),
+        ("import heat\ndef __getattr__(name):\n return heat.level(name)", "fine"),
+        ("WARM = 1", "fine"),
+    ],
+)
+def test_a_name_that_an_open_catch_all_had_can_be_lost(judge, new, verdict):
+    old = """
+        import heat
+        def __getattr__(name):
+            if name in {'WARM': 1}:
+                return 1
+            return heat.level(name)
+        """
+    assert judge(old, new, "import kiln\ndef go():\n return kiln.WARM")["verdict"] == verdict
+
+
+@pytest.mark.usefixtures("either_size")
+@pytest.mark.parametrize(
+    ("helper", "levels"),
+    [("kiln.size = 1", [(4, "may-break")]), ("...", [(4, "broken"), (6, "may-break")])],
+)
+def test_an_attribute_may_now_be_set_by_a_function(judge, helper, levels):
+    old = "class Kiln:\n def check(self):\n  self.size = 1"
+    new = f"class Kiln:\n def check(self): ...\ndef check(kiln):\n {helper}"
+    plugin = "import kiln\nclass Own(kiln.Kiln):\n def a(self):\n  self.size\n"
+    user = judge(old, new, f"{plugin}class Other(kiln.Kiln):\n def b(self): self.size = 2")
+    assert [(site["line"], site["level"]) for site in user["sites"]] == levels
+
+
+def test_a_deprecated_method_that_goes_is_not_renamed(judge):
+    old = f"import warnings\nclass Kiln:\n def a(self): ...\n def size(self): {WARN}"
+    new = "import warnings\nclass Kiln:\n def a(self): ...\n def shelves(self): ..."
+    [site] = judge(old, new, "import kiln\nkiln.Kiln().size()")["sites"]
+    assert (site["cause"], site["offers"]) == (
+        "kiln.Kiln.size is gone",
+        "The old release said: No.",
+    )
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "verdict"),
+    [("0", "False", "fine"), ("True", "'deprecated'", "fine"), ("False", "True", "may-break")],
+)
+def test_only_a_default_with_another_effect_may_break_a_call(judge, old, new, verdict):
+    host = "def warm(slowly={}): ..."
+    assert (
+        judge(host.format(old), host.format(new), "import kiln\nkiln.warm()")["verdict"] == verdict
+    )
+
+
+def test_the_notice_of_a_helper_is_its_sentence_and_not_a_name(judge):
+    helper = f"import warnings\ndef deprecate(name, when, instead): {WARN}\n"
+    user = judge(
+        f"{helper}def warm(): ...",
+        f"{helper}def warm(): deprecate('warm', 3, 'heat or fire')",
+        "import kiln\nkiln.warm()",
+    )
+    assert user["sites"][0]["offers"] == "The host says: heat or fire"

@@ -20,6 +20,9 @@ from extractor.model.cards import Card
 from extractor.model.signatures import Parameter
 from extractor.model.sites import Call
 
+_PLACEHOLDERS = frozenset(["None", '"deprecated"', '"warn"'])
+"""Defaults that only tell a function that nothing was given."""
+
 
 def of_new_contract(
     calls: Sequence[Call], old: Contract, new: Contract, sides: Sides, *, receiver: bool = False
@@ -44,8 +47,8 @@ def of_new_contract(
         sources = bind(new.parameters, max(given, 0), call.keywords).sources
         for name in (name for name in other_defaults if name not in sources):
             message = Message("{} relies on the default of {}", (call.caller, name))
-            is_placeholder = "None" in (earlier[name].default, later[name].default)
-            yield Site("may break", message, *at, "guess" if is_placeholder else "")
+            defaults = {default_of(each[name]).known for each in (earlier, later)}
+            yield Site("may break", message, *at, "guess" if defaults & _PLACEHOLDERS else "")
         if call.unpacked_into and new.length and has_other_length(old, new):
             yield from _unpacking(call, new.length)
         elif not call.unpacked_into and new.length and (old.length or 0) > new.length:

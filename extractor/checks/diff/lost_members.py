@@ -11,6 +11,8 @@ from extractor.graph.members import ClassMember, Member, is_callable
 from extractor.model.cards import Attribute, Card, Method
 from extractor.model.conventions import Conventions
 
+_SET_FROM_OUTSIDE = rb"(?<!\bself)\.%b = "
+
 
 def judge_loss(
     draft: Draft, was: ClassMember, successor: str, old: Card, new: Card, sides: Sides
@@ -32,6 +34,8 @@ def judge_loss(
     suppliers = sorted(sides.new_unknowns(old, new) | catch_alls)
     if is_callable(member):
         suppliers = [each for each in suppliers if not _gives_only_data(new, each, graph)]
+    if is_set_elsewhere := not successor and _is_now_set_from_outside(was, sides):
+        suppliers.append(sides.unit_today(owner.unit))
     draft.uncertain = bool(suppliers or bases)
     # A method that does not call the one of its base is seldom an override.
     if named := [*filter(None, suppliers), *(bases if isinstance(member, Attribute) else ())]:
@@ -42,7 +46,8 @@ def judge_loss(
     if not isinstance(member, Attribute) or member.scope == "class":
         draft.sites += overrides.of_lost_hook(owner, new, name, successor, sides)
     draft.sites += untyped_uses.reads_on_named_parameters(owner, name, sides)
-    draft.sites += callers.idle_assignments(owner, name, sides)
+    if not is_set_elsewhere:
+        draft.sites += callers.idle_assignments(owner, name, sides)
     if isinstance(member, Method):
         effect = breaks_if(not draft.uncertain)
         draft.sites += callers.of_uncallable(owner, name, sides, Message("which is gone"), effect)
@@ -64,6 +69,15 @@ def _is_still_inherited(was: ClassMember, old: Card, new: Card, sides: Sides) ->
     called = calls_elsewhere(was.id, sides.before.graph)
     has_unknown_base = not new.mro_complete and new.bases == old.bases
     return has_unknown_base and any(each.rpartition(".")[2] == name for each in called)
+
+
+def _is_now_set_from_outside(was: ClassMember, sides: Sides) -> bool:
+    """As where a method that set `self.size` has become a function that sets `rack.size`."""
+    (owner, member), unit = was, sides.unit_today(was.owner.unit)
+    if not (isinstance(member, Attribute) and member.scope == "instance"):
+        return False
+    count = sides.now.count_in(unit, member.name, _SET_FROM_OUTSIDE)
+    return count > 0 and count > sides.before.count_in(owner.unit, member.name, _SET_FROM_OUTSIDE)
 
 
 def _gives_only_data(card: Card, catch_all: str, index: Index) -> bool:

@@ -23,6 +23,7 @@ _LITERAL = re.compile(r"""-?\d[\d.]*|"[^"#]*"|'[^']*'|:\w+|(?i:true|false|none|n
 _PROSE = re.compile(r"""["'].*\b[a-z]{2,} [a-z]{2,} [a-z]{2,}\b.*""", re.DOTALL)
 _NAME = re.compile(r"[\w.]+")
 _ANYTHING = ("typing.Any", "object")
+_AS_NUMBER = {"False": "0", "True": "1"}
 
 
 class Value(NamedTuple):
@@ -45,7 +46,9 @@ class Value(NamedTuple):
 
     def equals(self, other: "Value") -> bool | None:
         if self.known and other.known:
-            return self.known == other.known
+            return _AS_NUMBER.get(self.known, self.known) == _AS_NUMBER.get(
+                other.known, other.known
+            )
         return True if self.text == other.text and self.known == other.known else None
 
     def gives_way_to(self, new: "Value") -> bool:

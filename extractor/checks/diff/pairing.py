@@ -125,6 +125,8 @@ def pair_members(before: Sequence[Member], now: Sequence[Member]) -> dict[str, M
 
     def likeness(one: tuple[Member, str], other: tuple[Member, str]) -> float:
         (old, old_neighbour), (new, new_neighbour) = one, other
+        if isinstance(old, Method) and old.deprecated is not None:
+            return 0  # It was to go, and what replaces it was there already.
         if isinstance(old, Method) and isinstance(new, Method):
             same_shape = (old.signature, old.sorts) == (new.signature, new.sorts)
             same_summary = bool(old.summary) and old.summary == new.summary

@@ -80,6 +80,12 @@ class Side:
         written = re.compile(rb"""[^#]*[."']%b\b""" % re.escape(word.encode()))
         return any(written.match(line) for line in self.lines(path) if word.encode() in line)
 
+    def count_in(self, unit: str, word: str, pattern: bytes = rb"\b%b\b") -> int:
+        """How often the text of a unit has a word, within a pattern."""
+        written, texts = word.encode(), (self.text(m.path) for m in self.graph.modules_of(unit))
+        search = re.compile(pattern % re.escape(written)).findall
+        return sum(len(search(text)) for text in texts if written in text)
+
     def has_name(self, name: str, unit: str) -> bool:
         """Whether a qualified name leads anywhere, be it out of the workspace."""
         holder, _, word = name.rpartition(".")
@@ -137,6 +143,11 @@ class Side:
     @cached_property
     def problems(self) -> list[Problem]:
         return problems(self.linker)
+
+    @cached_property
+    def names_missed(self) -> dict[str, list[str]]:
+        """By the name of the module or class that lacks them."""
+        return grouped((each.owner, each.name) for each in self.model.missing_names)
 
     @cached_property
     def unresolved_calls(self) -> dict[str, list[UnresolvedCall]]:

@@ -171,7 +171,9 @@ def _effect(problem: Problem, draft: Draft | None, sides: Sides) -> Effect | Non
         has_others = any(each.extra is None for each in sides.now.graph.units[unit].requirements)
         return breaks_if(draft and draft.kind == "requirement" and not has_others)
     if problem.certainty is Certainty.CERTAIN:
-        return breaks_if(problem.raises)
+        # The body that now sets an attribute may have been skimmed.
+        may_be_set = draft and draft.kind == "attribute" and draft.uncertain
+        return breaks_if(problem.raises and not (may_be_set and problem.code == "missing-name"))
     if problem.code == "not-implemented":
         card = sides.now.linker.class_around(problem.subject, problem.path)
         old = sides.card_before.get(card.id) if card else None

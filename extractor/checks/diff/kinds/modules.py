@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from extractor.checks.diff.drafts import Draft, Site, Subject, breaks_if
 from extractor.checks.diff.reasons import Why
-from extractor.checks.diff.side import notice_of
+from extractor.checks.diff.side import Side, notice_of
 from extractor.checks.diff.sides import Sides
 from extractor.checks.wording import Message
 from extractor.graph.grouping import grouped
@@ -17,7 +17,8 @@ def module_changes(sides: Sides) -> Iterator[Draft]:
     gone = []
     for old in sides.before.model.modules:
         if new := sides.module_today(old):
-            if _offers(old) != _offers(new) and not sides.may_depend_on_unread(new.path):
+            may_differ = _offers(old) != _offers(new) or not old.names_complete
+            if may_differ and not sides.may_depend_on_unread(new.path):
                 yield from _lost_names(old, new, sides)
         elif old.name not in sides.now.graph.submodules and sides.is_seen(old.path):
             gone.append(old)
@@ -32,16 +33,19 @@ def _offers(module: Module) -> object:
 def _lost_names(old: Module, new: Module, sides: Sides) -> Iterator[Draft]:
     """The loss of one that stands for a definition of the workspace is told with that."""
     before, now = sides.before, sides.now
-    had = {*old.names, *old.exports, *old.served}
+    shims = _lost_shims(old, new, sides)
+    had = {*old.names, *old.exports, *old.served, *shims}
     built_in = now.graph.conventions(new.language).module_members
     unbound = had.difference(now.graph.module_names(new).known, built_in)
     unlisted = set(old.listed or ()) - set(new.listed) if new.listed is not None else set()
     for name in sorted(unbound | (unlisted & had) - built_in):
         path, defined = f"{old.name}.{name}", before.graph.definition(before.graph.id_in(old, name))
         is_told = name in unbound and defined and path in before.api.paths(defined)
-        is_meant = name in (*(old.listed or ()), *old.served, *old.outside_reexports)
+        is_meant = name in (*(old.listed or ()), *old.served, *shims, *old.outside_reexports)
         is_api = is_meant and not is_told and not is_private(name) and before.api.has_module(old)
         uncertain = name in unbound and sides.may_still_supply(new, name)
+        if name in shims and not _has_catch_all(new, now):
+            uncertain = uncertain and now.count_in(new.unit, name) > 0
         phrase = "no longer has {}" if name in unbound else "no longer lists {} for export"
         why = Why.NAME_REMOVED if name in unbound else Why.NAME_UNLISTED
         yield Draft(
@@ -58,6 +62,20 @@ def _lost_names(old: Module, new: Module, sides: Sides) -> Iterator[Draft]:
             members=(name,),
             explains=[(old.name, name)],
         )
+
+
+def _lost_shims(old: Module, new: Module, sides: Sides) -> set[str]:
+    """The names that code now asks for in vain, and that an open catch-all had as strings."""
+    if old.names_complete or not _has_catch_all(old, sides.before):
+        return set()
+    asked = {*sides.now.names_missed.get(new.name, ())} - {*old.names, *old.served}
+    asked.difference_update(sides.before.names_missed.get(old.name, ()))
+    text = sides.before.text(old.path).replace(b"'", b'"')
+    return {name for name in asked if f'"{name}"'.encode() in text}
+
+
+def _has_catch_all(module: Module, side: Side) -> bool:
+    return not side.graph.conventions(module.language).catch_alls.isdisjoint(module.names)
 
 
 def _removed(gone: list[Module], sides: Sides) -> Iterator[Draft]:

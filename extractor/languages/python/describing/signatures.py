@@ -168,8 +168,10 @@ def is_a_deprecation(warning: ledger.Call, place: Place) -> bool:
 
 
 def _first_text(call: ledger.Call) -> str:
-    """A bare version, as in `deprecated("1.4", "Use pay.")`, only if there is no other."""
+    """A single word, as in `deprecated("1.4", "Use pay.")`, only if there is no other."""
     given = (*call.arguments, *[keyword.value for keyword in call.keywords])
     texts = [a.value for a in given if isinstance(a, ledger.Const) and isinstance(a.value, str)]
-    first = min(texts, key=lambda text: text.replace(".", "").isdigit(), default="")
+    first = min(
+        texts, key=lambda text: (" " not in text, text.replace(".", "").isdigit()), default=""
+    )
     return " ".join(first.split())
