@@ -826,7 +826,7 @@ def test_a_hook_that_is_no_longer_called_has_no_new_form(judge):
         ("", "broken"),
         ("import heat\nglobals().update(heat.levels())", "broken"),
         ("import heat\nglobals().update(heat.levels('WARM'))", "may-break"),
-        ("import heat\ndef __getattr__(name):\n return heat.level(name)", "fine"),
+        ("import heat\ndef __getattr__(name):\n return heat.level(name)", "may-break"),
         ("WARM = 1", "fine"),
     ],
 )
@@ -883,3 +883,17 @@ def test_the_notice_of_a_helper_is_its_sentence_and_not_a_name(judge):
         "import kiln\nkiln.warm()",
     )
     assert user["sites"][0]["offers"] == "The host says: heat or fire"
+
+
+@pytest.mark.usefixtures("either_size")
+@pytest.mark.parametrize(("sent", "verdict"), [("heat=1", "fine"), ("level=1", "broken")])
+def test_a_signal_may_be_sent_by_a_module_that_no_user_loads(judge, sent, verdict):
+    def host(arguments):
+        return {
+            "kiln/__init__.py": "import blinker\nfired = blinker.Signal()",
+            "kiln/jobs/__init__.py": "",
+            "kiln/jobs/run.py": f"from kiln import fired\ndef run():\n fired.send(1, {arguments})",
+        }
+
+    plugin = "import kiln\ndef heard(sender, heat): ...\nkiln.fired.connect(heard)"
+    assert judge(host("heat=1"), host(sent), plugin)["verdict"] == verdict

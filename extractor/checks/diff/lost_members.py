@@ -3,6 +3,7 @@
 from extractor.checks.diff import callers, overrides, untyped_uses
 from extractor.checks.diff.drafts import Draft, breaks_if
 from extractor.checks.diff.reasons import Why
+from extractor.checks.diff.side import Side
 from extractor.checks.diff.sides import Sides
 from extractor.checks.diff.timing import calls_elsewhere
 from extractor.checks.wording import Message
@@ -10,8 +11,6 @@ from extractor.graph.index import Index
 from extractor.graph.members import ClassMember, Member, is_callable
 from extractor.model.cards import Attribute, Card, Method
 from extractor.model.conventions import Conventions
-
-_SET_FROM_OUTSIDE = rb"(?<!\bself)\.%b = "
 
 
 def judge_loss(
@@ -76,8 +75,12 @@ def _is_now_set_from_outside(was: ClassMember, sides: Sides) -> bool:
     (owner, member), unit = was, sides.unit_today(was.owner.unit)
     if not (isinstance(member, Attribute) and member.scope == "instance"):
         return False
-    count = sides.now.count_in(unit, member.name, _SET_FROM_OUTSIDE)
-    return count > 0 and count > sides.before.count_in(owner.unit, member.name, _SET_FROM_OUTSIDE)
+
+    def count(side: Side, unit: str) -> int:
+        every = side.count_in(unit, f".{member.name} = ")
+        return every and every - side.count_in(unit, f"self.{member.name} = ")
+
+    return (now := count(sides.now, unit)) > 0 and now > count(sides.before, owner.unit)
 
 
 def _gives_only_data(card: Card, catch_all: str, index: Index) -> bool:

@@ -80,11 +80,11 @@ class Side:
         written = re.compile(rb"""[^#]*[."']%b\b""" % re.escape(word.encode()))
         return any(written.match(line) for line in self.lines(path) if word.encode() in line)
 
-    def count_in(self, unit: str, word: str, pattern: bytes = rb"\b%b\b") -> int:
-        """How often the text of a unit has a word, within a pattern."""
-        written, texts = word.encode(), (self.text(m.path) for m in self.graph.modules_of(unit))
-        search = re.compile(pattern % re.escape(written)).findall
-        return sum(len(search(text)) for text in texts if written in text)
+    def count_in(self, unit: str, part: str) -> int:
+        """How often the text of a unit has it."""
+        return sum(
+            self.text(each.path).count(part.encode()) for each in self.graph.modules_of(unit)
+        )
 
     def has_name(self, name: str, unit: str) -> bool:
         """Whether a qualified name leads anywhere, be it out of the workspace."""

@@ -22,6 +22,9 @@ _AWAITED = re.compile(rb"await (?:super\([\w, ]*\))?[\w.]*?(\w+)\(")
 _DEFINED = re.compile(rb"def (\w+)")
 _KEY = re.compile(rb"""\((?<=\w\()\s*+(?:["']([\w.:-]++)["']|(?>(?:\w*+\.)*)([A-Z_]{3,}+)\b)""")
 _ANY_SUBCLASS = re.compile(rb"ype(?:\[|\(self\))"), re.compile(rb"__class__(?!\.)")
+_CONNECTS = re.compile(rb"\.connect(?:_via)?\b")
+_RECEIVES = re.compile(rb"receiver\(([^)=]*)")
+_SENDS = re.compile(rb"\.send(?:_robust)?\(")
 _WORD = re.compile(rb"\w+")
 _DECLARED = re.compile(rb"\b(\w+)(?::| =) \S*\Z")
 _LONGEST_WORD = 100
@@ -55,6 +58,20 @@ def skimming(units: Iterable[str], hosts: Sequence[bytes], users: Iterable[bytes
         _decoded(results),
         _decoded(awaited),
     )
+
+
+def signals_heard(users: bytes) -> set[bytes]:
+    """The last words of what they connect to, or are receivers of."""
+    words = {word for found in _RECEIVES.findall(users) for word in _WORD.findall(found)}
+    return (words | _words_before(_CONNECTS, users)) - {b"self", b"sender"}
+
+
+def signals_sent(host: bytes) -> set[bytes]:
+    return _words_before(_SENDS, host)
+
+
+def _words_before(pattern: re.Pattern[bytes], text: bytes) -> set[bytes]:
+    return {word for at in pattern.finditer(text) for word in _WORD.findall(_before(at))[-1:]}
 
 
 def _decoded(words: Iterable[bytes]) -> dict[str, None]:

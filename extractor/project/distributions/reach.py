@@ -1,8 +1,8 @@
 """Which files of a world a question needs, told from their text before any is parsed.
 
 Of a host, that is what its users import, what those modules import as they load, and the modules
-that define what a string names. All other files stay within reach of the interpreter, which parses
-one only if a name leads there.
+that define what a string names or send a signal to a user. All other files stay within reach of the
+interpreter, which parses one only if a name leads there.
 """
 
 import operator
@@ -19,6 +19,7 @@ from extractor.graph.grouping import grouped, reachable
 from extractor.languages import LANGUAGES
 from extractor.languages.base import SourceFile
 from extractor.languages.projects import Memo
+from extractor.project.distributions.callbacks import signals_heard, signals_sent
 from extractor.project.distributions.distribution import LANGUAGE, Distribution, module_name
 from extractor.project.layout import MAX_FILE_BYTES, Workspace
 
@@ -58,7 +59,7 @@ class Modules:
         self._names: dict[tuple[str, _Scan], set[str]] = {}
         self.paths_of = cache(self._paths_of)
         self._texts: dict[str, bytes] = {}
-        """Those whose imports were asked for. Most of them are read again, and few of the rest."""
+        """Those that were scanned. Most of them are read again, and few of the rest."""
 
     def __contains__(self, name: str) -> bool:
         return name in self._by_name or name in self._compiled
@@ -154,6 +155,13 @@ class Modules:
             defines = re.compile(rb"(?m)^(?:def|class) %b\b" % re.escape(word.encode())).search
             if not all(defines(self.text(path)) for path in self.paths_named([module])):
                 yield module
+
+    def senders(self, signals: set[bytes], owners: Collection[str]) -> set[str]:
+        """The modules of the owners that send one of these, and the packages around them."""
+        paths = (p for name in self.distributions.keys() & owners for p in self.paths_of(name))
+        texts = ((path, self._texts.setdefault(path, self.text(path))) for path in paths)
+        found = (path for path, text in texts if b".send" in text and signals & signals_sent(text))
+        return {name for path in found for name in _starts(module_name(self._by_path[path].file))}
 
     def new_definers(self, word: str, owners: Iterable[str], before: "Modules") -> list[str]:
         """The modules that have come to define a name at their top level, or to have it."""
@@ -277,9 +285,11 @@ def reach(
     imported = now.paths_named({name for path in own for name in now.named_in(path)})
     own |= {path for path in imported if _is_test(path) and now.owner(path) in users}
     own |= {path for path in now.packages_around(own) if now.owner(path) not in changed}
-    text = b" ".join(map(now.text, own)).translate(_WORDS_ALONE)
-    words = {word.decode() for word in set(text.split())}
+    text = b" ".join(map(now.text, own))
+    words = {word.decode() for word in set(text.translate(_WORDS_ALONE).split())}
     modules = _modules_of_hosts(own, (before, now), changed, tops)
+    if signals := signals_heard(text):
+        modules.update(name for side in (before, now) for name in side.senders(signals, hosts))
     return Reach(users, own | before.paths_named(modules), own | now.paths_named(modules), words)
 
 

@@ -15,6 +15,8 @@ from extractor.model.dispatch import Listener, Send, hook_arguments
 def bad_hooks(linker: Linker) -> Iterator[Problem]:
     dispatch = linker.graph.dispatch
     for listener in chain.from_iterable(dispatch.listeners.values()):
+        if listener.path not in linker.judged:
+            continue
         sends = dispatch.sends_to(listener)
         if not sends:
             yield from _unsent(listener, linker)
