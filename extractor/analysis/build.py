@@ -1,10 +1,10 @@
 """From a workspace to its model: read the ledgers, resolve them, and link the results."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from itertools import chain
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
@@ -32,6 +32,8 @@ from extractor.languages.stack import with_deep_stack, with_deep_stacks
 from extractor.model.tree import Gap, Model
 from extractor.project.layout import Workspace
 from extractor.project.loose import with_loose_marked
+
+T = TypeVar("T")
 
 _FILES_WORTH_OVERLAPPING = 400
 _BY_NAME = attrgetter("unit", "name")
@@ -65,27 +67,29 @@ class Builder:
     def build(self, workspace: Workspace, state: str = "") -> Model:
         """`state` names another state of a workspace, such as a commit, so that both are cached."""
         with Workers() as workers:
-            return self.build_each({state: workspace}, workers)[0]
+            return self.build_each({state: workspace}, workers, lambda _, model: model)[0]
 
-    def build_each(self, states: Mapping[str, Workspace], workers: Workers) -> list[Model]:
-        """They are resolved side by side, each with its share of the processes.
+    def build_each(
+        self, states: Mapping[str, Workspace], workers: Workers, use: Callable[[str, Model], T]
+    ) -> list[T]:
+        """They are resolved side by side, and each model is used as soon as it is ready.
 
         Two start at opposite ends, so that a library which both need is parsed only by the first.
         """
         jobs = self._options.processes // len(states)
-        read = [
-            self._read(workspace, state, workers, backwards=at % 2 == 1)
+        read = {
+            state: self._read(workspace, state, workers, backwards=len(states) - at == 2)
             for at, (state, workspace) in enumerate(states.items())
-        ]
+        }
 
-        def model_of(each: _Read) -> Model:
-            resolved = self._resolve(workers, jobs or 1, each)
+        def finish(state: str) -> T:
+            resolved = self._resolve(workers, jobs or 1, read[state])
             workers.end_idle()  # The records can take their memory.
-            return self._model(each, resolved)
+            return use(state, self._model(read[state], resolved))
 
         if not jobs:
-            return [with_deep_stack(model_of, each) for each in read]
-        return with_deep_stacks(model_of, read)
+            return [with_deep_stack(finish, state) for state in states]
+        return with_deep_stacks(finish, [*states])
 
     def _read(
         self, workspace: Workspace, state: str, workers: Workers, *, backwards: bool

@@ -31,6 +31,7 @@ from extractor.project.distributions.resolving import World
 from extractor.project.layout import Workspace
 
 BYTES_WORTH_SKIMMING = 2**20
+_STATES = ("upgrade from", "upgrade to")
 Judgement = tuple[Sequence[User], Sequence[Message]]
 
 
@@ -114,15 +115,15 @@ class Judge:
         if sum(map(len, hosts)) > BYTES_WORTH_SKIMMING:
             users = (new.text(path) for path in reached.now if new.owner(path) not in changes)
             like = replace(like, skimming=skimming(changes, hosts, users))
-        before, now = (
-            side.as_workspace(paths, replace(like, pins=_pins(side))) for side, paths in pairs
+        states, units = dict(zip(_STATES, pairs, strict=True)), set(reached.users)
+        workspaces = {
+            state: side.as_workspace(paths, replace(like, pins=_pins(side)))
+            for state, (side, paths) in states.items()
+        }
+        before, now = self._builder.build_each(
+            workspaces, self._workers, lambda state, model: _side(states[state][0], model, units)
         )
-        models = self._builder.build_each(
-            {"upgrade from": before, "upgrade to": now}, self._workers
-        )
-        units = set(reached.users)
-        sides = _side(old, models[0], units), _side(new, models[1], units)
-        return Sides(*sides, Audience(units, reached.words, sides[0].graph, sides[1].graph))
+        return Sides(before, now, Audience(units, reached.words, before.graph, now.graph))
 
     def _user(self, found: Distribution, changes: World) -> User:
         excluding = [
@@ -183,4 +184,7 @@ def _side(modules: Modules, model: Model, users: set[str]) -> Side:
     around = Surroundings(conventions, installed=lambda _, name: name in modules)
     stems = (n.replace(".", "/") for each in modules.distributions.values() for n in each.compiled)
     compiled = {stem + end: "compiled" for stem in stems for end in (".py", ".pyi")}
-    return Side(Graph(model, around), modules.text, left_out=compiled, judged=users)
+    side = Side(Graph(model, around), modules.text, left_out=compiled, judged=users)
+    # These are worked out now, while the other side may still be at work.
+    _ = side.problems, side.graph.names, side.graph.unit_dependencies
+    return side
