@@ -26,7 +26,8 @@ from extractor.model.pins import Pins
 from extractor.model.tree import Model
 from extractor.project.distributions.callbacks import skimming
 from extractor.project.distributions.distribution import Distribution
-from extractor.project.distributions.reach import Modules, Reach, reach, reach_further, text_of
+from extractor.project.distributions.modules import Modules, text_of
+from extractor.project.distributions.reach import Reach, reach, reach_further
 from extractor.project.distributions.resolving import World
 from extractor.project.layout import Workspace
 
@@ -163,14 +164,15 @@ class Judge:
                 yield Message("{} imports nothing that is replaced.", (name,))
 
 
-def _unmodelled(sides: Sides) -> Iterator[str]:
-    """The names of what users call, read or extend, and of which the models have no record."""
+def _unmodelled(sides: Sides) -> Iterator[set[str]]:
+    """For each side, the names of what users call, read or extend, and it has no record of."""
     for side in sides.before, sides.now:
         model, paths = side.model, side.linker.judged
-        yield from (call.callee for call in model.outside_calls if call.path in paths)
-        yield from (word for each in model.modules if each.path in paths for word in each.mentions)
+        called = {call.callee for call in model.outside_calls if call.path in paths}
+        words = {word for each in model.modules if each.path in paths for word in each.mentions}
         ancestors = {each for card in model.cards if card.path in paths for each in card.mro_ids}
-        yield from ancestors & side.graph.outside.keys()
+        outside = ancestors & side.graph.outside.keys()
+        yield called | outside | {word for word in words if "." in word}
 
 
 def _pins(modules: Modules) -> Pins:

@@ -88,3 +88,9 @@ def judge(upgrade, dist):
         return done.users["glaze"]
 
     return user
+
+
+@pytest.fixture(params=[0, 10**6], ids=["skimmed", "whole"])
+def either_size(request, monkeypatch):
+    monkeypatch.setattr("extractor.commands.replacing.BYTES_WORTH_SKIMMING", request.param)
+    monkeypatch.setenv("SYSTEM_MODEL_CACHE_DIR", f"cache-{request.param}")

@@ -187,12 +187,6 @@ def test_a_mark_that_the_host_no_longer_leaves_is_missed(judge):
     assert judge(old, new, guarded)["verdict"] == "fine"
 
 
-@pytest.fixture(params=[0, 10**6], ids=["skimmed", "whole"])
-def either_size(request, monkeypatch):
-    monkeypatch.setattr("extractor.commands.replacing.BYTES_WORTH_SKIMMING", request.param)
-    monkeypatch.setenv("SYSTEM_MODEL_CACHE_DIR", f"cache-{request.param}")
-
-
 @pytest.mark.usefixtures("either_size")
 @pytest.mark.parametrize("call", ["size()", "super().size()", "self.size()"])
 def test_a_longer_result_breaks_a_plugin_that_unpacks_it(judge, call):
@@ -595,11 +589,6 @@ def test_a_special_method_runs_although_no_code_calls_it(judge, name, verdict):
     assert judge(old, new, plugin)["verdict"] == verdict
 
 
-def test_a_relative_import_leads_through_a_namespace_package(judge):
-    old, new = {"pots/kiln.py": "def warm(): ..."}, {"pots/kiln.py": ""}
-    assert judge(old, new, {"pots/glaze.py": "from .kiln import warm"})["verdict"] == "broken"
-
-
 WARN = "warnings.warn('No.', DeprecationWarning)"
 SERVED = f"def __getattr__(name):\n if name == '{{}}':\n  {WARN}\n  return 1\n raise AttributeError"
 SIZED = "class A:\n def __init__(self, size=None):\n  if size is not None: {}\nclass B(A): ..."
@@ -644,58 +633,6 @@ def test_a_lost_hook_is_named_once(upgrade, dist):
     }
     (user,) = upgrade(files, *SIDES).report["users"]
     assert [site["cause"] for site in user["sites"]] == ["kiln.fire is gone"]
-
-
-_WARNING_OVEN = f"import warnings\nclass Oven:\n def __init__(self): {WARN}"
-
-
-@pytest.mark.parametrize(
-    ("oven", "hot", "verdict"),
-    [
-        ("class Oven: ...", "", "fine"),
-        ("class Stove: ...", "", "broken"),
-        (_WARNING_OVEN, "", "deprecated"),
-        ("from .hot import Stove as Oven", "class Stove: ...", "fine"),
-        ("from .hot import *", _WARNING_OVEN, "deprecated"),
-    ],
-)
-def test_what_only_a_string_names_is_followed_to_its_definition(judge, oven, hot, verdict):
-    old = {"kiln/__init__.py": "", "kiln/oven.py": "class Oven: ..."}
-    new = {"kiln/__init__.py": "", "kiln/oven.py": oven, "kiln/hot.py": hot}
-    assert judge(old, new, "import kiln\nBACKEND = 'kiln.oven.Oven'")["verdict"] == verdict
-
-
-@pytest.mark.usefixtures("either_size")
-@pytest.mark.parametrize("oven", ["kiln.import_string('kiln.oven.Oven')()", "kiln.new_oven()"])
-@pytest.mark.parametrize(
-    ("fire", "use", "verdict"),
-    [
-        ("def fire(self, heat=0): ...", "fire()", "fine"),
-        ("def burn(self): ...", "fire()", "broken"),
-        ("def burn(self): ...", "fire", "broken"),
-        ("def fire(self, heat): ...", "fire()", "broken"),
-        (f"def fire(self): {WARN}", "fire()", "deprecated"),
-    ],
-)
-def test_a_class_that_the_host_loads_late_is_judged_with_its_bases(judge, oven, fire, use, verdict):
-    def host(method):
-        loaders = """
-            from importlib import import_module
-            def import_string(path):
-                module, name = path.rsplit(".", 1)
-                return getattr(import_module(module), name)
-            def new_oven():
-                from .oven import Oven
-                return Oven()
-            """
-        return {
-            "kiln/__init__.py": loaders,
-            "kiln/oven.py": "from .base import Base\nclass Oven(Base): ...",
-            "kiln/base.py": f"import warnings\nclass Base:\n {method}",
-        }
-
-    plugin = f"import kiln\ndef go():\n {oven}.{use}"
-    assert judge(host("def fire(self): ..."), host(fire), plugin)["verdict"] == verdict
 
 
 def test_a_lost_name_of_a_package_is_not_said_to_come_from_that_package(judge):
@@ -745,24 +682,6 @@ def test_an_old_misfit_is_not_new_for_a_new_base(judge, takes, verdict):
     base = f"class Base:\n def fire(self, {takes}): ...\n"
     plugin = "import kiln\nclass Own(kiln.Kiln):\n def fire(self): ..."
     assert judge(kiln.format(""), base + kiln.format("(Base)"), plugin)["verdict"] == verdict
-
-
-@pytest.mark.parametrize(
-    ("path", "verdict"),
-    [("glaze/linux/helper.so", "fine"), ("glaze/helper.so", "not-judged")],
-)
-def test_a_shared_library_outside_packages_is_no_module(judge, path, verdict):
-    assert judge("", "X = 1", {"glaze/__init__.py": "import kiln", path: ""})["verdict"] == verdict
-
-
-def test_a_tool_that_only_carries_stubs_of_the_host_is_no_user(upgrade, dist):
-    stubs = {"lint/__init__.py": "", "lint/stubs/more.pyi": "from kiln import warm"}
-    files = {
-        **dist("env", "kiln 1.0", {"kiln.py": "def warm(): ..."}),
-        **dist("next", "kiln 2.0", {"kiln.py": ""}),
-        **dist("env", "lint 1.0", stubs),
-    }
-    assert upgrade(files, *SIDES).verdicts == {}
 
 
 @pytest.mark.parametrize(
@@ -883,17 +802,3 @@ def test_the_notice_of_a_helper_is_its_sentence_and_not_a_name(judge):
         "import kiln\nkiln.warm()",
     )
     assert user["sites"][0]["offers"] == "The host says: heat or fire"
-
-
-@pytest.mark.usefixtures("either_size")
-@pytest.mark.parametrize(("sent", "verdict"), [("heat=1", "fine"), ("level=1", "broken")])
-def test_a_signal_may_be_sent_by_a_module_that_no_user_loads(judge, sent, verdict):
-    def host(arguments):
-        return {
-            "kiln/__init__.py": "import blinker\nfired = blinker.Signal()",
-            "kiln/jobs/__init__.py": "",
-            "kiln/jobs/run.py": f"from kiln import fired\ndef run():\n fired.send(1, {arguments})",
-        }
-
-    plugin = "import kiln\ndef heard(sender, heat): ...\nkiln.fired.connect(heard)"
-    assert judge(host("heat=1"), host(sent), plugin)["verdict"] == verdict

@@ -10,7 +10,8 @@ from msgspec import structs
 from extractor.model.errors import SystemModelError
 from extractor.project.distributions.distribution import Distribution, of_workspace
 from extractor.project.distributions.installed import installed_in
-from extractor.project.distributions.reach import Modules, reach
+from extractor.project.distributions.modules import Modules
+from extractor.project.distributions.reach import reach
 from extractor.project.layout import Workspace
 
 
