@@ -257,6 +257,7 @@ def test_django_refuses_an_option_that_it_no_longer_lists(upgrade, dist):
         ("def warm(): ...", {"kiln/new.py": "def warm(): ..."}, "There is now kiln.new.warm."),
         ("from oven import warm", {}, "It came from oven."),
         ("def warm():\n 'A.\\n\\n.. deprecated:: Use it.'", {}, "The old release said: Use it."),
+        ("def warm():\n 'A.\\n\\n.. deprecated:: 3.6'", {}, None),
         ("def warm(): ...", {"kiln/__init__.py": "def warm(a): ..."}, "Now: warm(a)"),
     ],
 )
@@ -802,3 +803,11 @@ def test_the_notice_of_a_helper_is_its_sentence_and_not_a_name(judge):
         "import kiln\nkiln.warm()",
     )
     assert user["sites"][0]["offers"] == "The host says: heat or fire"
+
+
+@pytest.mark.parametrize(("meta", "verdict"), [("Meta", "may-break"), ("type", "broken")])
+def test_a_new_metaclass_may_write_the_constructor_that_is_gone(judge, meta, verdict):
+    old = "class Kiln:\n def __init__(self, **fields): ..."
+    new = f"class Meta(type):\n def __new__(cls, *given): ...\nclass Kiln(metaclass={meta}): ..."
+    plugin = "import kiln\nclass Own(kiln.Kiln): ...\ndef go():\n Own(heat=1)"
+    assert judge(old, new, plugin)["verdict"] == verdict

@@ -20,6 +20,7 @@ def judge_loss(
     graph, (owner, member), name = sides.now.graph, was, was.member.name
     conventions = graph.conventions(new.language)
     if name in conventions.constructors:
+        draft.uncertain = bool(sides.new_unknowns(old, new))  # A metaclass may write one.
         return  # What a call of the class now takes is compared by itself.
     if _is_still_inherited(was, old, new, sides):
         if uncovered := graph.member(new, name):

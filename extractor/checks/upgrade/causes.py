@@ -83,7 +83,8 @@ def _is_a_loss(change: Change) -> bool:
 
 def offer_of(change: Change, sides: Sides, definers: Definers) -> Message | None:
     if change.kind == "deprecation":
-        return Message("The host says: {}", (change.new,)) if change.new else None
+        said = change.new or ""
+        return Message("The host says: {}", (said,)) if _has_words(said) else None
     if _lost_path(change):
         return Message("It is still at {}.", (change.name,))
     if change.kind in ("moved", "renamed"):
@@ -131,4 +132,9 @@ def _last_notice(change: Change, sides: Sides) -> str | None:
     holder, _, word = name.rpartition(".")
     notices = [notice_of(getattr(e, "member", e)) for e in graph.names.resolve(name)]
     notices += (getattr(each, "served", {}).get(word) for each in graph.names.resolve(holder))
-    return next(filter(None, notices), None)
+    return next(filter(_has_words, notices), None)
+
+
+def _has_words(notice: str | None) -> bool:
+    """Some have only the version since which they hold."""
+    return any(map(str.isalpha, notice or ""))
