@@ -78,7 +78,7 @@ class Builder:
         """
         jobs = self._options.processes // len(states)
         read = {
-            state: self._read(workspace, state, workers, backwards=len(states) - at == 2)
+            state: self._read(workspace, state, workers, backwards=at == 0 and len(states) > 1)
             for at, (state, workspace) in enumerate(states.items())
         }
 

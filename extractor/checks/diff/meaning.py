@@ -46,9 +46,8 @@ class Value(NamedTuple):
 
     def equals(self, other: "Value") -> bool | None:
         if self.known and other.known:
-            return _AS_NUMBER.get(self.known, self.known) == _AS_NUMBER.get(
-                other.known, other.known
-            )
+            own, others = (_AS_NUMBER.get(each, each) for each in (self.known, other.known))
+            return own == others
         return True if self.text == other.text and self.known == other.known else None
 
     def gives_way_to(self, new: "Value") -> bool:

@@ -82,9 +82,12 @@ class Side:
 
     def count_in(self, unit: str, part: str) -> int:
         """How often the text of a unit has it."""
-        return sum(
-            self.text(each.path).count(part.encode()) for each in self.graph.modules_of(unit)
-        )
+        written = part.encode()
+        return sum(self.text(each.path).count(written) for each in self.graph.modules_of(unit))
+
+    def text_at(self, path: str, line: int) -> bytes:
+        """Empty if the file has no such line."""
+        return b"".join(self.lines(path)[line - 1 : line])
 
     def has_name(self, name: str, unit: str) -> bool:
         """Whether a qualified name leads anywhere, be it out of the workspace."""

@@ -41,7 +41,7 @@ def _is_bare(call: UnresolvedCall, sides: Sides) -> bool:
     graph = sides.now.graph
     if not graph.conventions(graph.modules[call.path].language).receiver_is_parameter:
         return False  # There, it may be a call on the caller's own object.
-    text = b"".join(sides.now.lines(call.path)[call.line - 1 : call.line])
+    text = sides.now.text_at(call.path, call.line)
     before = re.findall(rb"(\.?)\b%b\(" % re.escape(call.name.encode()), text)
     return bool(before) and not any(before)
 

@@ -28,7 +28,7 @@ class Places:
         users: Collection[str],
         applications: Collection[str],
     ) -> None:
-        self._graph, self._lines = side.graph, side.lines
+        self._graph, self._lines, self._text_at = side.graph, side.lines, side.text_at
         self._lambdas = cache(lambda path: lambda_bodies(side.text(path)))
         self._users, self._applications = users, applications
         sites = [s for each in difference.changes for s in (*each.broken_sites, *each.may_break)]
@@ -47,8 +47,7 @@ class Places:
         if not any(each.line == line and not each.in_function for each in module.imports):
             if (code := self._function_at(path, line)) != path:
                 return code
-            text = b"".join(self._lines(path)[line - 1 : line])
-            if is_in_one(self._lambdas(path), line, text, message.quoted):
+            if is_in_one(self._lambdas(path), line, self._text_at(path, line), message.quoted):
                 return apart
         is_script = any(map(_MAIN_GUARD.match, headings_around(self._lines(path), line)))
         return apart if is_script else path

@@ -67,7 +67,7 @@ def signals_heard(users: bytes) -> set[bytes]:
 
 
 def signals_sent(host: bytes) -> set[bytes]:
-    return _words_before(_SENDS, host)
+    return _words_before(_SENDS, host) if b".send" in host else set()
 
 
 def _words_before(pattern: re.Pattern[bytes], text: bytes) -> set[bytes]:

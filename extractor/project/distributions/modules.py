@@ -79,6 +79,9 @@ class Modules:
         owner, file = self._by_path[path]
         return self._texts.get(path) or text_of(owner.files[file])
 
+    def _kept_text(self, path: str) -> bytes:
+        return self._texts.setdefault(path, self.text(path))
+
     def named_in(self, path: str) -> set[str]:
         """The dotted names that a file imports or has as strings, and all that they start with."""
         return self._scanned(path, _names)
@@ -89,7 +92,7 @@ class Modules:
 
     def _scanned(self, path: str, scan: _Scan) -> set[str]:
         if (path, scan) not in self._names:
-            file, text = self._by_path[path].file, self._texts.setdefault(path, self.text(path))
+            file, text = self._by_path[path].file, self._kept_text(path)
             package = file.import_path.split("/")[:-1]
             names = {".".join(package)}
             for name in self._memo(scan, text).decode().split():
@@ -130,8 +133,12 @@ class Modules:
         return module_name(self._by_path[other].file) in self._scanned(path, _imports_on_loading)
 
     def packages_around(self, paths: Iterable[str]) -> set[str]:
+        return self.paths_named(self._names_around(paths))
+
+    def _names_around(self, paths: Iterable[str]) -> set[str]:
+        """Those of these modules, and of their packages."""
         names = (module_name(self._by_path[path].file) for path in paths)
-        return self.paths_named({start for name in names for start in starts_of(name)})
+        return {start for name in names for start in starts_of(name)}
 
     def loaded_by(self, names: Iterable[str], owners: Collection[str]) -> set[str]:
         """Those modules of the owners that are named, and those that they load."""
@@ -153,9 +160,7 @@ class Modules:
     def senders(self, signals: set[bytes], owners: Collection[str]) -> set[str]:
         """The modules of the owners that send one of these, and the packages around them."""
         paths = (p for name in self.distributions.keys() & owners for p in self.paths_of(name))
-        texts = ((path, self._texts.setdefault(path, self.text(path))) for path in paths)
-        found = (path for path, text in texts if b".send" in text and signals & signals_sent(text))
-        return {name for path in found for name in starts_of(module_name(self._by_path[path].file))}
+        return self._names_around(p for p in paths if signals & signals_sent(self._kept_text(p)))
 
     def new_definers(self, word: str, owners: Iterable[str], before: "Modules") -> list[str]:
         """The modules that have come to define a name at their top level, or to have it."""

@@ -55,8 +55,8 @@ def reach(
         is_plugin = not hosts.isdisjoint(each.required_names)
         groups = tuple(entry.group for entry in each.unit.entry_points)
         is_loaded = any(group.startswith(tuple(tops)) for group in groups) and is_plugin
-        is_opaque = (each.problem and (is_plugin or name in whole)) or (each.compiled and is_plugin)
         is_whole = is_plugin or name in whole
+        is_opaque = (each.problem and is_whole) or (each.compiled and is_plugin)
         # A tool may carry the stubs of a host, which never run.
         files = [path for path in leading.get(name, ()) if is_whole or not path.endswith(".pyi")]
         if files or is_loaded or is_opaque:

@@ -60,7 +60,9 @@ def sites_in(folder: Path) -> list[Path]:
         return sites
     if is_own_project(folder) or (folder.name == "src" and is_project(folder.parent)):
         return []
-    inner = [folder] if has_metadata(folder) else [folder / n for n in sorted(names_in(folder))]
+    if has_metadata(folder):
+        return [folder]
+    inner = [folder / name for name in sorted(names_in(folder))]
     return [] if any(map(is_own_project, inner)) else [*filter(has_metadata, inner)]
 
 

@@ -26,10 +26,8 @@ from extractor.languages.python.sites.walk import ModuleWalk
 
 class Describer:
     def __init__(self, program: Program, watched_calls: frozenset[str] = frozenset()) -> None:
-        self._watched, self._watched_in_hosts = (
-            watched_calls,
-            frozenset(program.skimming.watched_calls),
-        )
+        self._watched = watched_calls
+        self._watched_in_hosts = frozenset(program.skimming.watched_calls)
         self._registry = Registry(program)
         self._inference = Inference(self._registry)
         self._cards = Cards(self._inference)
@@ -48,8 +46,7 @@ class Describer:
             uses_of_classes = [walk.uses_of_class(entry) for entry in entries]
             uses, sites = walk.uses_of_module(), walk.sites
             class_making = tuple(class_making_gaps(module, sites.named_calls, self._causes))
-            is_skimmed = module.unit in self._program.skimming.units
-            watched = self._watched_in_hosts if is_skimmed else self._watched
+            watched = self._watched_in_hosts if self._program.skims(module) else self._watched
             declarations = declarations_of(module, self._inference, watched)
         cards = [self._cards.card(*pair) for pair in zip(entries, uses_of_classes, strict=True)]
         record = self._modules.record(module, uses, sites)

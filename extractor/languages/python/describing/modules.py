@@ -77,7 +77,7 @@ class Modules:
         scope, offered = module.scope, self._program.stars.exports(module)
         lazy = scope.typed if "__getattr__" in scope.current else {}
         starred = self._starred_names(module) if module.is_package and scope.stars else ()
-        is_skimmed = module.unit in self._program.skimming.units
+        is_skimmed = self._program.skims(module)
         exports, reexports = {}, []
         for name in sorted({*scope.current, *lazy, *offered.listed, *starred}):
             choices = bindings_in(scope, name) or lazy.get(name, ())

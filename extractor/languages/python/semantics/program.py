@@ -67,6 +67,10 @@ class Program:
         self._modules_found: dict[tuple[str, PyModule, bool], Value] = {}
         self._sight_of = cache(self._find_sight)
 
+    def skims(self, module: PyModule) -> bool:
+        """Whether it is of a large host, which matters only for what others build on."""
+        return module.unit in self.skimming.units
+
     def load(self, paths: Collection[str]) -> None:
         """Run these modules. Any other runs only if one of them needs it."""
         self.modules = [

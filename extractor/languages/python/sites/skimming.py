@@ -43,7 +43,7 @@ class Skimmer:
 
     def __init__(self, knowledge: Knowledge) -> None:
         skimming, classes = knowledge.program.skimming, knowledge.symbols.registry.entries
-        self._knowledge, self._skimming = knowledge, skimming
+        self._knowledge, self._skimming, self._skims = knowledge, skimming, knowledge.program.skims
         self._always = {*skimming.callees}
         self._undeclared: set[str] = set()
         """The methods of users' subclasses that the host's class lacks."""
@@ -61,7 +61,7 @@ class Skimmer:
         self._is_a_word_of_note = cache(lambda callee: last_word(callee) in self._words)
 
     def _is_hosts(self, cls: PyClass) -> bool:
-        return cls.place.scope.module.unit in self._skimming.units
+        return self._skims(cls.place.scope.module)
 
     def _hosts_among(self, classes: Sequence[Class]) -> list[PyClass]:
         return [each for each in classes if type(each) is PyClass and self._is_hosts(each)]
@@ -81,7 +81,7 @@ class Skimmer:
         self, node: Function, module: PyModule, cls: PyClass | None
     ) -> set[str] | None:
         """Those that its body may call. None if all of the body matters."""
-        if module.unit not in self._skimming.units or node.name in CONVENTIONS.catch_alls:
+        if not self._skims(module) or node.name in CONVENTIONS.catch_alls:
             return None
         body, found = module.bodies.of(node), set[str]()
         if named := [*filter(self._is_a_word_of_note, body.callees)]:
@@ -102,14 +102,14 @@ class Skimmer:
     ) -> Sequence[Step]:
         """Of a module or a class. Where all else only binds names, some of its functions."""
         others = (each for each in steps if type(each) not in (Function, ClassStatement))
-        if module.unit in self._skimming.units and all(self.only_binds(e, module) for e in others):
+        if self._skims(module) and all(self.only_binds(e, module) for e in others):
             functions = (each for each in steps if type(each) is Function)
             return [each for each in functions if self.callees_of_note(each, module, cls) != set()]
         return steps
 
     def only_binds(self, step: Step, module: PyModule) -> bool:
         """Whether a statement outside functions is a host's, and does no more than bind names."""
-        if module.unit not in self._skimming.units:
+        if not self._skims(module):
             return False
         if type(step) is not Assign:
             return type(step) is Import

@@ -207,7 +207,7 @@ class Parameters:
     def _by_callers(self, function: PyFunction, name: str) -> Value:
         node, scope = function.node, function.place.scope
         assert type(node) is Function
-        if scope.module.unit in self._knowledge.program.skimming.units:
+        if self._knowledge.program.skims(scope.module):
             return UNKNOWN
         word = scope.path[-1] if node.name == "__init__" and scope.owner else node.name
         callers = self._callers.naming(word, scope.module)
